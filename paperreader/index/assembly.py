@@ -3,10 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from string import ascii_lowercase
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paperreader.index.arrays import Integers, Scores, as_texts, mapped, save, spans, starts_of
 from paperreader.index.document import feature_worth
@@ -14,7 +17,7 @@ from paperreader.index.vocabulary import Vocabulary
 
 
 def assemble(folder: Path, shards: Sequence[Path]) -> None:
-    terms = np.unique(np.concatenate([mapped(shard, "terms") for shard in shards]))
+    terms = np.unique(_joined(shards, "terms"))
     numbers = [terms.searchsorted(mapped(shard, "terms")) for shard in shards]
     columns = ("posting_rows", "posting_weights", "posting_fields", "posting_forms")
     starts = _interleave(folder, shards, numbers, len(terms), "term_counts", columns)
@@ -23,8 +26,7 @@ def assemble(folder: Path, shards: Sequence[Path]) -> None:
     _save_topicality(folder, shards, numbers, starts)
 
     spellings, word_terms, counts = (
-        np.concatenate([mapped(shard, name) for shard in shards])
-        for name in ("words", "word_terms", "word_counts")
+        _joined(shards, name) for name in ("words", "word_terms", "word_counts")
     )
     words, firsts, places = np.unique(spellings, return_index=True, return_inverse=True)
     save(
@@ -38,6 +40,11 @@ def assemble(folder: Path, shards: Sequence[Path]) -> None:
     for shard in shards:
         definitions.update(json.loads((shard / "acronyms.json").read_bytes()))
     (folder / "acronyms.json").write_text(json.dumps(definitions), encoding="ascii")
+
+
+def _joined(shards: Sequence[Path], name: str) -> NDArray[Any]:
+    """Copied one by one, so that only one file is open however many shards there are."""
+    return np.concatenate([mapped(shard, name).copy() for shard in shards])
 
 
 def _join_pairs(
@@ -63,7 +70,7 @@ def _join_pairs(
 
 def _save_heavy_prefixes(folder: Path, starts: Integers) -> None:
     """For the first letters that thousands of words start with: each paper's best weight."""
-    vocabulary, rows = Vocabulary(folder), mapped(folder, "rows")
+    vocabulary, rows = Vocabulary(partial(mapped, folder)), mapped(folder, "rows")
     heavy = {}
     for prefix in (
         first + second for first in ascii_lowercase for second in ("", *ascii_lowercase)

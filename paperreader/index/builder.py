@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from paperreader.index import manifest
-from paperreader.index.arrays import Integers, mapped, save
+from paperreader.index.arrays import Integers, save
 from paperreader.index.columns import Columns, current_rows
 from paperreader.index.head_start import HeadStart
 from paperreader.index.lock import only_builder
+from paperreader.index.packed import Packed
 from paperreader.index.segment_build import SegmentBuild
 from paperreader.store.papers import Papers
 from paperreader.system.errors import explaining
@@ -18,6 +19,8 @@ from paperreader.system.progress import SILENT, Progress
 
 _SMALL_SEGMENT = 1000
 _MOST_SMALL_SEGMENTS = 4
+# Each holds one open file, and adds to the time of every query.
+_MOST_SEGMENTS = 20
 
 
 def update_index(
@@ -63,12 +66,17 @@ def update_index(
 
 
 def _worth_keeping(root: Path, names: list[str], revisions: Integers) -> dict[str, Integers]:
-    """The up-to-date rows of each segment that is not mostly outdated, nor one of many crumbs."""
+    """The up-to-date rows of each segment that is not mostly outdated, nor small among many."""
     kept = {}
     for name in names:
-        rows = mapped(root / name, "rows")
-        current = current_rows(rows, mapped(root / name, "revisions"), revisions)
+        array = Packed(root / name).array
+        rows = array("rows")
+        current = current_rows(rows, array("revisions"), revisions)
         if len(current) * 2 >= len(rows):
             kept[name] = current
     large = {name: rows for name, rows in kept.items() if len(rows) >= _SMALL_SEGMENT}
-    return large if len(kept) - len(large) >= _MOST_SMALL_SEGMENTS else kept
+    if len(kept) - len(large) >= _MOST_SMALL_SEGMENTS:
+        kept = large
+    if len(kept) >= _MOST_SEGMENTS:
+        return dict(sorted(kept.items(), key=lambda one: -len(one[1]))[: _MOST_SEGMENTS // 2])
+    return kept

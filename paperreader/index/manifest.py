@@ -8,7 +8,7 @@ from pathlib import Path
 from paperreader.system.files import write_atomically
 
 # Raise this whenever analysis, weights or the arrays change: older indexes are then rebuilt.
-FORMAT = 1
+FORMAT = 2
 NAME = "manifest.json"
 
 # For each file of a segment: its size, modification time and checksum.

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paperreader.index.arrays import Integers, Mask, Scores, Texts, mapped, place_keys, spans
+from paperreader.index.arrays import Integers, Mask, Scores, Texts, place_keys, spans
 from paperreader.index.document import FIELDS
+from paperreader.index.packed import Packed
 from paperreader.index.vocabulary import Vocabulary
 
 _FIELD_WEIGHTS = np.array([field.weight for field in FIELDS], np.float32)
@@ -31,26 +32,21 @@ NO_HITS = Hits(np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 class Segment:
     def __init__(self, folder: Path) -> None:
-        self.rows, self.revisions = mapped(folder, "rows"), mapped(folder, "revisions")
-        self.vocabulary = Vocabulary(folder)
-        self._heavy = {
-            key.decode(): place for place, key in enumerate(mapped(folder, "heavy_prefixes"))
-        }
-        self._heavy_weights = mapped(folder, "heavy_weights")
+        array = Packed(folder).array
+        self.rows, self.revisions = array("rows"), array("revisions")
+        self.vocabulary = Vocabulary(array)
+        self._heavy = {key.decode(): place for place, key in enumerate(array("heavy_prefixes"))}
+        self._heavy_weights = array("heavy_weights")
         self._starts, self._rows, self._weights, self._fields, self._forms = (
-            mapped(folder, f"posting_{name}")
-            for name in ("starts", "rows", "weights", "fields", "forms")
+            array(f"posting_{name}") for name in ("starts", "rows", "weights", "fields", "forms")
         )
-        self._masses, self.genericness = (
-            mapped(folder, "term_masses"),
-            mapped(folder, "genericness"),
-        )
+        self._masses, self.genericness = array("term_masses"), array("genericness")
         # These are read one number at a time, which a memoryview does fastest.
         self._term_pairs, self._seconds, self._pair_starts = (
-            mapped(folder, name).data for name in ("term_pairs", "pair_seconds", "pair_starts")
+            array(name).data for name in ("term_pairs", "pair_seconds", "pair_starts")
         )
         self._pair_rows, self._pair_fields, self._positions = (
-            mapped(folder, f"pair_{name}") for name in ("rows", "fields", "positions")
+            array(f"pair_{name}") for name in ("rows", "fields", "positions")
         )
         self.definitions = (folder / "acronyms.json").read_bytes()
         # By row: whether this segment has the paper as it is now. None while it has them all.

@@ -14,6 +14,7 @@ import numpy as np
 from paperreader.domain.paper import Paper
 from paperreader.index.arrays import Integers
 from paperreader.index.assembly import assemble
+from paperreader.index.packed import pack
 from paperreader.index.shard import build_shard
 from paperreader.store.papers import Papers
 from paperreader.system.jobs import Job
@@ -41,6 +42,7 @@ class SegmentBuild:
         self._sizes: dict[int, int] = {}
         self._done: dict[int, float] = {}
         self._progress = SILENT
+        self._is_finished = False
 
     @property
     def is_idle(self) -> bool:
@@ -69,12 +71,16 @@ class SegmentBuild:
         assemble(self.folder, shards)
         for shard in shards:
             shutil.rmtree(shard)
+        pack(self.folder)
+        self._is_finished = True
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
         for job in list(self._jobs):
             job.cancel()
         self._pool.shutdown()
+        if not self._is_finished:  # it may be what filled the disk
+            shutil.rmtree(self.folder, ignore_errors=True)
 
     def _start(
         self, first: int, size: int, load: Callable[[], Mapping[int, Paper]], is_apart: bool

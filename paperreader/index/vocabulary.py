@@ -1,10 +1,12 @@
 """A segment's terms, and the words that they stand for. Both are sorted."""
 
-from pathlib import Path
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from paperreader.index.arrays import Integers, Mask, Texts, mapped
+from paperreader.index.arrays import Integers, Mask, Texts
 from paperreader.text.terms import TERM_BYTES
 
 
@@ -14,10 +16,10 @@ def _located(known: Texts, wanted: Texts) -> tuple[Integers, Mask]:
 
 
 class Vocabulary:
-    def __init__(self, folder: Path) -> None:
-        self.terms: Texts = mapped(folder, "terms")
-        self._words: Texts = mapped(folder, "words")
-        self._word_terms, self._counts = mapped(folder, "word_terms"), mapped(folder, "word_counts")
+    def __init__(self, array: Callable[[str], NDArray[Any]]) -> None:
+        self.terms: Texts = array("terms")
+        self._words: Texts = array("words")
+        self._word_terms, self._counts = array("word_terms"), array("word_counts")
 
     def number(self, term: str) -> int | None:
         key = term.encode()
