@@ -1,11 +1,12 @@
 """Opening the library file, transactions, and SQLite's failures in plain words."""
 
 import os
+import shutil
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any, Literal
 
 from paperreader.store import schema
@@ -78,6 +79,36 @@ class Database:
             self.all("ROLLBACK" if is_trial else "COMMIT")
         finally:
             self._connection().rollback()
+
+    @contextmanager
+    def large_transaction(self, is_trial: bool = False) -> Iterator[None]:
+        """One that gives back the room that it took in the log, even if it filled the disk."""
+        self._empty_log()  # on a full disk, earlier commits could not be moved out of it
+        self.all("PRAGMA cache_size = -49152")
+        try:
+            with self.transaction(is_trial=is_trial):
+                yield
+                if not is_trial:
+                    self._check_room()
+        finally:
+            self._empty_log()
+            self.all("PRAGMA cache_size = -2000")
+            self.all("PRAGMA shrink_memory")
+
+    def _check_room(self) -> None:
+        """A commit that fits the log, but not the library's file too, would keep the disk full."""
+        size = self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        logged = sum(log.stat().st_size for log in self.path.parent.glob(f"{self.path.name}-wal"))
+        needed = 2 * (size - self.path.stat().st_size) - logged
+        if (lacking := needed - shutil.disk_usage(self.path.parent).free) > 0:
+            raise PaperReaderError(
+                f"The disk of {self.path} is too full. Nothing was changed: free at least "
+                f"{lacking / 1e6 + 1:,.0f} MB, and try again."
+            )
+
+    def _empty_log(self) -> None:
+        with suppress(sqlite3.Error):  # the log is then emptied later, and loses nothing
+            self._connection().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def revision(self, counter: Counter) -> int:
         """A number that grows whenever any process changes the papers, or the marks."""

@@ -55,15 +55,12 @@ def add_batches(
                 if len(spool) % 500 == 0:
                     progress.step(f"Reading: {len(spool):,} papers")
             etags.update(batch.etags)
-        database.all("PRAGMA cache_size = -49152")
-        with database.transaction(is_trial=is_trial):
+        with database.large_transaction(is_trial):
             journal = Journal.begin(database, _subject(origins), number=number)
             intake = _Intake(database, origins, journal, report, listener_for(len(spool)))
             intake.add_all(spool, marks, progress)
             journal.end(str(report))
             database.each("INSERT OR REPLACE INTO etags VALUES (?, ?)", etags.items())
-        database.all("PRAGMA cache_size = -2000")
-        database.all("PRAGMA shrink_memory")
     return report
 
 

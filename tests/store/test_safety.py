@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -124,10 +125,26 @@ def test_a_write_that_cannot_happen_is_explained(workspace, pragma, advice):
     assert workspace.marks.all() == {}
 
 
+@pytest.mark.parametrize("is_log_full", [True, False])
+def test_a_first_import_that_fills_the_disk_gives_the_room_back(
+    library, home, write, monkeypatch, is_log_full
+):
+    many = [paper(f"Many{n:06}", f"Lamp {n}", "Wick. " * 20_000) for n in range(40)]
+    database = library._workspace._database
+    if is_log_full:
+        database.all("PRAGMA max_page_count = 1000")
+    else:
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**6))
+    with pytest.raises(PaperReaderError, match=r"full.*Nothing was changed"):
+        library.import_file(write("many.json", many))
+    assert (home / "library.sqlite-wal").stat().st_size == 0
+    assert len(library.search(limit=0)) == 19
+
+
 @pytest.mark.parametrize(
     "spoil", [lambda _: None, lambda data: data[: len(data) // 2], lambda data: bytes(len(data))]
 )
-@pytest.mark.parametrize("pattern", ["manifest.json", "*/posting_rows.npy", "*/whoosh-*/*.seg"])
+@pytest.mark.parametrize("pattern", ["manifest.json", "*/arrays.bin", "*/whoosh-*/*.seg"])
 def test_a_damaged_index_heals_itself(stocked, spoil, pattern):
     (path,) = (stocked / "cache/index").glob(pattern)
     data = spoil(path.read_bytes())
