@@ -51,7 +51,7 @@ def _exit_on_signals(reader: "Reader") -> None:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         reader.leave_soon()
 
-    for name in ("SIGTERM", "SIGHUP"):
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), leave)
 
@@ -76,7 +76,8 @@ def _attach_keyboard() -> None:
     try:
         if not sys.stderr.isatty():
             raise OSError
-        os.dup2(os.open("CONIN$" if sys.platform == "win32" else "/dev/tty", os.O_RDONLY), 0)
+        # Windows lets only a writer set the console's mode.
+        os.dup2(os.open("CONIN$" if sys.platform == "win32" else "/dev/tty", os.O_RDWR), 0)
     except OSError as error:
         raise PaperReaderError(
             "The reader needs a terminal. In a script, use a command: see `paperreader --help`."

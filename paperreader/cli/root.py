@@ -1,5 +1,6 @@
 """The `paperreader` command, and the table of its subcommands."""
 
+import errno
 import os
 import sys
 from contextlib import closing
@@ -39,12 +40,17 @@ class _Root(click.Group):
         except PaperReaderError as error:
             console.say(f"paperreader: {error}")
             ctx.exit(1)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
         except OSError as error:
+            if _is_broken_pipe(error):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(0)
             console.say(f"paperreader: {error}")
             ctx.exit(1)
+
+
+def _is_broken_pipe(error: OSError) -> bool:
+    is_as_on_windows = error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_as_on_windows)
 
 
 @click.group(

@@ -3,6 +3,7 @@
 import glob
 import os
 import shutil
+import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,6 +12,7 @@ from pathlib import Path
 from paperreader.system.errors import PaperReaderError, explaining
 
 _ABANDONED_SECONDS = 60
+_TRIES_ON_WINDOWS = 40
 
 
 def write_atomically(path: Path, pieces: Iterable[bytes], overwrite: bool = True) -> None:
@@ -34,6 +36,16 @@ def write_atomically(path: Path, pieces: Iterable[bytes], overwrite: bool = True
                 os.fsync(sink.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses for as long as another program, such as BibTeX, has the target open."""
+    for _ in range(_TRIES_ON_WINDOWS if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(0.05)
+    draft.replace(target)

@@ -38,6 +38,7 @@ class Job(Generic[T]):
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+                creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
             )
 
     def result(self, progress: Progress = SILENT) -> T:
@@ -102,6 +103,10 @@ def serve() -> None:
         os.nice(3)  # the keyboard comes first
     source, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not enter the replies
+    # On Windows a library that inspects standard input as it loads, as NumPy's do, would hang
+    # behind the thread that waits on this pipe.
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     call = pickle.load(source)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
 

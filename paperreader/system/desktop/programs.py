@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -53,14 +54,26 @@ def editor_command() -> str:
     return os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
 
 
+def _arguments(editor: str) -> list[str]:
+    """Its program is looked up here, since Windows would not find one that is a .cmd file."""
+    if program := shutil.which(editor):  # a path with spaces, and no quotes
+        return [program]
+    words = shlex.shlex(editor, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""
+    try:
+        first, *rest = words
+    except ValueError as error:
+        raise PaperReaderError(f"Cannot read EDITOR: {error}.") from error
+    return [shutil.which(first) or first, *rest]
+
+
 def edit(path: Path) -> None:
     """Wait while the user's own editor has a file."""
     if not (editor := editor_command()):
         raise PaperReaderError("Set EDITOR to use your own editor.")
-    try:
-        command = shlex.split(editor, posix=sys.platform != "win32")
-    except ValueError as error:
-        raise PaperReaderError(f"Cannot read EDITOR: {error}.") from error
+    command = _arguments(editor)
     # ctrl+c reaches both programs, and is meant for the editor. It would inherit SIG_IGN.
     earlier = signal.signal(signal.SIGINT, lambda *_: None)
     try:
