@@ -13,7 +13,7 @@ from paperreader.cli.root import root
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests import samples
-from tests.servers import Server
+from tests.servers import PASSWORD, Server
 
 # FUZZ=50 pytest makes the property tests and random trials 50 times as long.
 FUZZ = int(os.environ.get("FUZZ", "1"))
@@ -31,8 +31,8 @@ _OUTSIDE = (
     "DISPLAY", "WAYLAND_DISPLAY", "TMUX", "BROWSER", "EDITOR", "VISUAL", "NO_COLOR", "SSH_TTY",
     "SSH_CONNECTION", "SSH_CLIENT", "OPENREVIEW_USERNAME", "OPENREVIEW_PASSWORD",
 )  # fmt: skip
-SERVICES = [f"PAPERREADER_{name}_URL" for name in ("SITE", "PAPERCOPILOT", "OPENREVIEW")]
-SERVICES.append("HF_ENDPOINT")
+_MIRRORED = ("SITE", "PAPERCOPILOT", "PAPERCOPILOT_MEDIA", "OPENREVIEW", "ARXIV", "DOI")
+SERVICES = [*(f"PAPERREADER_{name}_URL" for name in _MIRRORED), "HF_ENDPOINT"]
 # Tests rank by words unless they ask for the `model`.
 _MODEL = os.environ.pop("PAPERREADER_MODEL", None) or os.environ.get("PAPERREADER_TEST_MODEL")
 if _MODEL:
@@ -56,7 +56,9 @@ def server(_server, monkeypatch):
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("paperreader.sources.http.FIRST_PAUSE_SECONDS", 0)
+    monkeypatch.setenv("PAPERREADER_PAPERCOPILOT_MEDIA_URL", f"{_server.url}/media")
+    for pause in ("failures.FIRST_PAUSE", "arxiv.PAUSE", "doi.PAUSE"):
+        monkeypatch.setattr(f"paperreader.sources.{pause}_SECONDS", 0)
     return _server
 
 
@@ -118,6 +120,12 @@ def model(model_files, stocked):
 def embedded(model, workspace):
     workspace.meaning.embed()
     return workspace
+
+
+@pytest.fixture
+def login(monkeypatch):
+    monkeypatch.setenv("OPENREVIEW_USERNAME", "user@example.org")
+    monkeypatch.setenv("OPENREVIEW_PASSWORD", PASSWORD)
 
 
 @pytest.fixture

@@ -1,12 +1,14 @@
-"""Loopback stand-ins for the conference site, Paper Copilot, OpenReview and Hugging Face."""
+"""Loopback stand-ins for the services, as unkind as they are reported to be."""
 
+import hashlib
 import json
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
+from xml.sax.saxutils import escape
 from zlib import crc32
 
 from paperreader.domain.model import REPOSITORY, REVISION
@@ -14,6 +16,7 @@ from paperreader.domain.model import REPOSITORY, REVISION
 EVENTS = "/static/virtual/data/iclr-2026-orals-posters.json"
 ABSTRACTS = "/static/virtual/data/iclr-2026-abstracts.json"
 COPILOT = "/iclr/iclr2026.json"
+FORUM = "https://openreview.net/forum?id="
 MAIN_TRACK = "https://openreview.net/group?id=ICLR.cc/2026/Conference"
 
 
@@ -37,11 +40,12 @@ class Request:
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address = urlsplit(self.path)
+        self.server.times.append(time.monotonic())
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         query = dict(parse_qsl(address.query))
         request = Request(address.path, query, dict(self.headers), sent and json.loads(sent))
         self.server.requests.append(request)
-        route = self.server.routes.get(address.path, Reply(status=404))
+        route = self.server.routes.get(unquote(address.path), Reply(status=404))
         reply = route(request) if callable(route) else route
         with suppress(OSError):
             self._send(reply if isinstance(reply, Reply) else Reply(reply))
@@ -81,7 +85,7 @@ class Server(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def reset(self):
-        self.routes, self.requests, self.statuses = {}, [], []
+        self.routes, self.requests, self.statuses, self.times = {}, [], [], []
 
     def __exit__(self, *_):
         self.shutdown()
@@ -109,9 +113,79 @@ def site_files(papers):
         events.append(event)
         if is_oral:
             talk = {"id": number + 100_000, "eventtype": "Oral", "related_events_ids": [number]}
-            events.append(event | talk | {"paper_url": ""})
+            events.append(event | talk | {"paper_url": f"{FORUM}2026-Oral--{number}-5e1f"})
         abstracts[str(number)] = paper["abstract"]
     return {EVENTS: {"count": len(events), "next": None, "results": events}, ABSTRACTS: abstracts}
+
+
+def copilot_files(rows, path=COPILOT):
+    """A large list, as GitHub gives it: a Git LFS pointer, and the file on another host."""
+    data = rows if isinstance(rows, bytes) else json.dumps(rows).encode()
+    digest = hashlib.sha256(data).hexdigest()
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize {len(data)}\n"
+    return {path: pointer.encode(), f"/media{path}": data}
+
+
+def preprint(id, title, abstract="We count herons.", authors=("Ada Test",), **facts):
+    return {"id": id, "title": title, "abstract": abstract, "authors": authors, **facts}
+
+
+_ARXIV = 'xmlns:arxiv="http://arxiv.org/schemas/atom"'
+
+
+def arxiv_day(papers):
+    items = "".join(
+        f"<item><title>{escape(one['title'])}</title><link>https://arxiv.org/abs/{one['id']}</link>"
+        f"<description>arXiv:{one['id']}v2 Announce Type: {one.get('kind', 'new')} \n"
+        f"Abstract: {escape(one['abstract'])}</description><category>cs.LG</category>"
+        "<pubDate>Fri, 11 Dec 2026 00:00:00 -0500</pubDate>"
+        f"<arxiv:announce_type>{one.get('kind', 'new')}</arxiv:announce_type>"
+        f"<dc:creator>{escape(', '.join(one['authors']))}</dc:creator></item>"
+        for one in papers
+    )
+    return (
+        f'<?xml version="1.0"?><rss {_ARXIV} xmlns:dc="http://purl.org/dc/elements/1.1/" '
+        f'version="2.0"><channel><title>cs.LG</title>{items}</channel></rss>'
+    ).encode()
+
+
+def arxiv_api(papers):
+    def feed(entries):
+        atom = 'xmlns="http://www.w3.org/2005/Atom"'
+        return f'<?xml version="1.0"?><feed {_ARXIV} {atom}>{entries}</feed>'.encode()
+
+    def entry(one):
+        authors = "".join(f"<author><name>{name}</name></author>" for name in one["authors"])
+        doi = f"<arxiv:doi>{one['doi']}</arxiv:doi>" if "doi" in one else ""
+        return (
+            f"<entry><id>http://arxiv.org/abs/{one['id']}v3</id>{authors}{doi}"
+            f"<title>{escape(one['title'])}</title><summary> {escape(one['abstract'])}</summary>"
+            '<published>2024-01-09T10:00:00Z</published><arxiv:primary_category term="cs.CV"/>'
+            "</entry>"
+        )
+
+    def query(request):
+        ids = request.query["id_list"].split(",")
+        if bad := next((id for id in ids if id.startswith("nowhere/")), None):
+            error = f"<title>Error</title><summary>incorrect id format for {bad}</summary>"
+            return Reply(feed(f"<entry><id>https://arxiv.org/api/errors</id>{error}</entry>"), 400)
+        found = [one for one in papers if one["id"] in ids]
+        return feed("".join(map(entry, found[: int(request.query.get("max_results", 10))])))
+
+    return {"/api/query": query}
+
+
+def doi_routes(*works):
+    """A redirect to the agency, which gives data only to those who ask for it."""
+
+    def agency(work):
+        return lambda request: work if "csl+json" in request.headers["Accept"] else b"<html>"
+
+    routes = {}
+    for number, work in enumerate(works):
+        routes[f"/{work['DOI'].lower()}"] = Reply(status=302, headers={"Location": f"/w{number}"})
+        routes[f"/w{number}"] = agency(work)
+    return routes
 
 
 PASSWORD, TOKEN, CODE = "hunter-secret", "token-secret", "123456"
@@ -129,8 +203,14 @@ def note(id, content, forum=None, kind="Submission", signature="Authors", replyt
     }
 
 
-def openreview_routes(notes, two_factor=False):
-    """What openreview-py's client sends and expects."""
+def old_note(id, content, group="ICLR.cc/2019/Conference", kind="Blind_Submission", forum=None):
+    """As API 1 has it."""
+    facts = {"id": id, "forum": forum or id, "replyto": forum, "content": content}
+    return facts | {"invitation": f"{group}/-/{kind}", "signatures": [group]}
+
+
+def openreview_routes(notes, two_factor=False, prefix=""):
+    """What openreview-py's clients send and expect. Any token but the last login's has expired."""
     session = {"token": TOKEN, "user": {"profile": {"id": "~Test_User1"}}}
 
     def refusal(status, name, message):
@@ -145,22 +225,34 @@ def openreview_routes(notes, two_factor=False):
     def verify(request):
         return session if request.body["code"] == CODE else refusal(400, "Error", "Invalid code")
 
-    def listing(request):
-        if request.headers.get("Authorization") != f"Bearer {TOKEN}":
-            return refusal(403, "ChallengeRequiredError", "Challenge verification required")
-        query = request.query
-        found = [
-            one
-            for one in sorted(notes, key=lambda one: one["id"])
-            if one["id"] > query.get("after", "")
-            and (
-                one["forum"] == query.get("forum")
-                or one["content"].get("venueid") == {"value": query.get("content.venueid")}
-            )
-        ]
-        return {"notes": found[: int(query.get("limit", 1000))], "count": len(found)}
+    def is_wanted(one, request):
+        query, venue = request.query, one["content"].get("venueid", "")
+        venue = venue["value"] if isinstance(venue, dict) else venue
+        return one["id"] > query.get("after", "") and (
+            one["id"] in (request.body["ids"] if request.body else [query.get("id")])
+            or one["forum"] == query.get("forum")
+            or one.get("invitation", "") == query.get("invitation")
+            or query.get("content.venueid") == venue
+        )
 
-    return {"/login": login, "/mfa/verify": verify, "/notes": listing}
+    def listing(request):
+        if not (token := request.headers.get("Authorization")):
+            return refusal(403, "ChallengeRequiredError", "Challenge verification required")
+        if token != f"Bearer {TOKEN}":
+            return refusal(401, "TokenExpiredError", "Token has expired. Please log in again.")
+        found = sorted((one for one in notes if is_wanted(one, request)), key=lambda one: one["id"])
+        if "id" in request.query and not found:
+            return refusal(404, "NotFoundError", "The Note was not found")
+        if request.query.get("details") == "directReplies":
+            found = [
+                one
+                | {"details": {"directReplies": [n for n in notes if n["replyto"] == one["id"]]}}
+                for one in found
+            ]
+        return {"notes": found[: int(request.query.get("limit", 1000))], "count": len(found)}
+
+    routes = {"/login": login, "/mfa/verify": verify, "/notes": listing, "/notes/search": listing}
+    return {prefix + path: route for path, route in routes.items()}
 
 
 def review_thread(forum):

@@ -41,8 +41,12 @@ def _ids(
         if value != "-":
             ids.append(value)
         elif not context.resilient_parsing:
-            ids += _ids_in(sys.stdin.buffer.read().decode("utf-8-sig", "replace").splitlines())
+            ids += _ids_in(input_lines())
     return tuple(ids)
+
+
+def input_lines() -> list[str]:
+    return sys.stdin.buffer.read().decode("utf-8-sig", "replace").splitlines()
 
 
 def _ids_in(lines: Iterable[str]) -> Iterator[str]:

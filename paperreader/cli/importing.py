@@ -1,6 +1,5 @@
-"""Commands that bring things in: import, sync, venues and pdf."""
+"""The command that imports files."""
 
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,13 +8,8 @@ import click
 from paperreader.cli import console
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.records import ImportReport
-from paperreader.domain.venues import COPILOT_OFFER, editions
-from paperreader.domain.venues import venues as venue_table
 from paperreader.library import account
 from paperreader.library.session import open_next_on
-from paperreader.system.desktop.programs import open_file
-from paperreader.system.errors import PaperReaderError
-from paperreader.system.progress import counted
 from paperreader.text.spans import one_line
 
 
@@ -83,73 +77,3 @@ def import_(
         view := workspace.views.of_import(request.name, report.details.rows)
     ):
         open_next_on(workspace.folders, view)
-
-
-def _venue_names(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-    return [edition.name for edition in editions() if edition.name.startswith(start)]
-
-
-@click.command(epilog="Example: paperreader sync iclr2026 neurips2025")
-@click.argument("names", metavar="[VENUE]...", nargs=-1, shell_complete=_venue_names)
-@click.option(
-    "--from",
-    "source",
-    type=click.Choice(["site", "papercopilot", "openreview"]),
-    help="Without it: the conference's site, and failing that Paper Copilot.",
-)
-def sync(names: tuple[str, ...], source: str | None) -> None:
-    """Download venues (default: iclr2026).
-
-    With --from openreview a VENUE is any id there, such as ICLR.cc/2026/Conference.
-    """
-    workspace = console.workspace()
-    for name in names or ["iclr2026"]:
-        with console.progress_bar() as progress:
-            report = workspace.downloader.sync(name, source, progress)
-        put_report(report, f"{name}: ")
-        if report.added and report.from_site:
-            console.say(f"{COPILOT_OFFER}: paperreader sync {name} --from papercopilot")
-
-
-@click.command(epilog="Example: paperreader venues --remove icml2025")
-@click.option(
-    "--remove", metavar="VENUE", help="Remove its papers, apart from those you marked or cited."
-)
-def venues(remove: str | None) -> None:
-    """List the venues that are here, and those that can be downloaded."""
-    workspace = console.workspace()
-    if remove:
-        gone, kept = workspace.history.remove_venue(remove)
-        console.put(f"Removed {counted(gone, 'paper')}; kept {kept:,} that you marked or cited.")
-        return
-    console.put("In the library:")
-    for (venue, year), count in workspace.views.editions().items():
-        name = " ".join(str(part) for part in (venue or "no venue", year) if part)
-        console.put(f"  {name:<24}{counted(count, 'paper'):>14}")
-    console.put("\nTo download with `paperreader sync`:")
-    for short, offer in venue_table().items():
-        names = f"{short}{offer.years[-1]}"
-        earlier = f" (also {', '.join(map(str, offer.years[:-1]))})" if offer.years[1:] else ""
-        console.put(f"  {names:<13}{offer.name}{earlier}")
-
-
-@click.command(
-    epilog="Example: paperreader pdf liu2026robust", context_settings=console.DASHED_ARGUMENTS
-)
-@console.ids_argument
-def pdf(ids: tuple[str, ...]) -> None:
-    """Download PDFs, print their paths, and open the first in the system's viewer."""
-    workspace = console.workspace()
-    rows, paths = workspace.views.rows_of(ids), []
-    folder = workspace.settings.pdf_folder
-    for row in rows:
-        try:
-            with console.progress_bar() as progress:
-                paths.append(workspace.documents.pdf(row, folder, progress))
-            console.put(str(paths[-1]))
-        except PaperReaderError as error:
-            console.say(f"paperreader: {error}")
-    if paths:
-        open_file(paths[0])
-    if len(paths) < len(rows):
-        sys.exit(1)

@@ -9,7 +9,16 @@ from typing import Any
 
 import click
 
-from paperreader.cli import citing, console, importing, maintenance, reading, removing, suggesting
+from paperreader.cli import (
+    citing,
+    console,
+    downloading,
+    importing,
+    maintenance,
+    reading,
+    removing,
+    suggesting,
+)
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
@@ -90,9 +99,10 @@ for command in (
     importing.import_,
     removing.imports,
     removing.remove,
-    importing.sync,
-    importing.venues,
-    importing.pdf,
+    downloading.sync,
+    downloading.add,
+    downloading.venues,
+    downloading.pdf,
     reading.search,
     reading.show,
     reading.bookmark,

@@ -10,6 +10,8 @@ from paperreader.text.identifiers import is_code_link
 from paperreader.text.markup import plain, plain_line, render
 from paperreader.text.spans import Look
 
+# The venue of a paper that came from there, for as long as no other is known.
+ARXIV = "arXiv"
 ACCEPTED = ("oral", "spotlight", "poster", "accepted")
 UNPUBLISHED = ("rejected", "withdrawn", "submitted")
 _PROVISIONAL_TITLE_LENGTH = 80
@@ -93,6 +95,11 @@ class Paper:
 def edition(paper: Paper) -> str:
     """Venue and year, as in "ICLR 2026"."""
     return " ".join(str(part) for part in (paper.venue, paper.year) if part)
+
+
+def has_venue(paper: Paper) -> bool:
+    """Whether it is known to have gone anywhere but to arXiv."""
+    return paper.venue not in (None, "", ARXIV)
 
 
 def standing(paper: Paper) -> str:

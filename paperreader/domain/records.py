@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 from paperreader.domain.paper import Paper
 
+# Starts the origin of papers that the user asked for one by one.
+LOOKED_UP = "links:"
+
 
 class Trust(IntEnum):
     """Whose word wins where records of one paper disagree."""
@@ -16,6 +19,8 @@ class Trust(IntEnum):
     HEARSAY = 5
     STARTER = 10
     FILE = 20
+    # arXiv and the DOI agencies.
+    REGISTRY = 25
     PAPER_COPILOT = 30
     CONFERENCE = 40
     EDIT = 90
@@ -56,6 +61,8 @@ class Batch(NamedTuple):
     trust: Trust
     entries: Iterable[Entry]
     etags: Mapping[str, str] = {}
+    # The ids of papers that were asked for, and are here already.
+    present: Iterable[str] = ()
 
 
 @dataclass
@@ -85,7 +92,7 @@ class ImportReport:
     # What was merged, and whatever else the user should know.
     remarks: list[str] = field(default_factory=list, repr=False)
     # A conference's site has no ratings, so Paper Copilot is worth offering after it.
-    from_site: bool = field(default=False, repr=False)
+    lacks_ratings: bool = field(default=False, repr=False)
     details: Details = field(default_factory=Details, repr=False, compare=False)
 
     def __str__(self) -> str:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from paperreader.domain.paper import UNPUBLISHED
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import ASSETS
 from paperreader.text.folding import words
 
-COPILOT_OFFER = "Paper Copilot can add ratings and keywords (up to 91 MB, as for ICLR 2026)"
+COPILOT_SIZE = "up to 91 MB"
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,15 @@ class Venue:
     site: str | None
     site_from: int
     copilot: str
+    openreview: str | None
+    doubles_authors: bool
     proceedings: str
     titles: Mapping[str, str]
 
     def title(self, year: int | None) -> str:
-        return self.titles.get(str(year), self.proceedings)
+        return self.titles.get(str(year)) or " ".join(
+            self.proceedings.format(year=year or "").split()
+        )
 
     def has_site(self, year: int) -> bool:
         return bool(self.site) and year >= self.site_from
@@ -64,6 +69,8 @@ def venues() -> dict[str, Venue]:
             site=facts.get("site"),
             site_from=facts.get("site_from", 0),
             copilot=facts.get("copilot", short.lower()),
+            openreview=facts.get("openreview"),
+            doubles_authors=facts.get("doubles_authors", False),
             proceedings=facts.get("proceedings", facts["name"]),
             titles=facts.get("titles", {}),
         )
@@ -82,6 +89,11 @@ def editions() -> list[Edition]:
     return sorted(offered, key=lambda edition: -edition.year)
 
 
+def names_edition(name: str) -> bool:
+    """As "iclr2026" does, and an id at OpenReview does not."""
+    return "/" not in name and bool(known_venue(read_placement(name).venue))
+
+
 def edition_named(name: str) -> Edition:
     placement = read_placement(name)
     if not (venue := known_venue(placement.venue)):
@@ -93,7 +105,7 @@ def edition_named(name: str) -> Edition:
 _DECISIONS = {
     "withdrawn": r"withdr[ae]w|撤",
     "rejected": r"reject|拒|not accepted",
-    "oral": r"\boral|\btalk|top.?5\b|口头",
+    "oral": r"(?:\b|conditional)oral|\btalk|top.?5\b|口头",
     "spotlight": r"spotlight|highlight|top.?25\b",
     "poster": r"poster|regular|海报",
     "submitted": r"submi[st]|\bactive|under review|pending",
@@ -101,15 +113,16 @@ _DECISIONS = {
 }
 _TRACKS = {
     "blog": r"blog",
-    "journal": r"journal|\b[tj]mlr\b|annals",
+    "journal": r"journal|\b(?:[tj]mlr|tog)\b|annals",
     "workshop": r"workshop",
     "findings": r"findings",
     "tiny papers": r"tiny.?papers",
     "datasets and benchmarks": r"datasets?.{1,5}benchmarks?",
+    "evaluations and datasets": r"evaluations?.{1,5}datasets?",
     "position": r"\bposition",
 }
 # Tracks that are printed in the conference's own proceedings.
-PROCEEDINGS_TRACKS = (None, "datasets and benchmarks", "position")
+PROCEEDINGS_TRACKS = (None, "datasets and benchmarks", "evaluations and datasets", "position")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _STANDING = re.compile(
     # Only at an end of the name, since "Oral History" is no decision.
@@ -121,7 +134,7 @@ _STANDING = re.compile(
 _FILLER = re.compile(
     r"proceedings|proc|of|the|in|advances|annual|conference|on|ieee|cvf|rsj|acm|cc|org|main|track"
     r"|volume|long|short|papers?|posts?|blind|notable|top|submission|desk|to|at|human|language"
-    r"|technologies|\d+(?:st|nd|rd|th)?|\w+(?:th|ty|first|second|third)|first|second|third"
+    r"|sigkdd|conditional(?:ly)?|technologies|\d+(?:st|nd|rd|th)?|\w+(?:th|ty|first|second|third)|first|second|third"
 )
 
 
@@ -133,6 +146,12 @@ def read_decision(text: str) -> str | None:
 @lru_cache(maxsize=256)
 def read_track(text: str) -> str | None:
     return _first_named(_TRACKS, text)
+
+
+def is_acceptance(status: str) -> bool:
+    """Venues have many words for yes, and few for no. "Invite to workshop" is a no."""
+    decision = read_decision(status)
+    return decision not in UNPUBLISHED if decision else read_track(status) != "workshop"
 
 
 def _first_named(patterns: Mapping[str, str], text: str) -> str | None:
@@ -151,7 +170,9 @@ def read_placement(text: str) -> Placement:
     year = read_year(text)
     if not text or re.match(r"(?i)arxiv|corr\b|preprint", text):
         return Placement(year=year)
-    spaced = re.sub(r"(?<=[a-zA-Z])'?(?=\d\d)", " ", text.replace("_", " "))
+    if titled := _titled_editions().get(text.partition(" (Volume")[0]):
+        return titled
+    spaced = re.sub(r"(?<=[a-zA-Z])'?(?=\d\d)", " ", _with_short_name(text).replace("_", " "))
     venue, rest = _venue_named(words(spaced))
     # What is left must be idle words, or "Asian Conference on Learning Theory" would be COLT.
     others = [word for word in rest if not _FILLER.fullmatch(word)]
@@ -160,11 +181,27 @@ def read_placement(text: str) -> Placement:
     if venue and (is_exact or (track and track != "journal")):
         if not year and (short_year := re.search(rf"(?i){venue.short} ?['’-]?(\d\d)\b", text)):
             year = 2000 + int(short_year[1])
-        year = year or next((int(y) for y, title in venue.titles.items() if title == text), None)
         return Placement(venue.short, year, decision, track)
     standing = " ".join(_STANDING.findall(text))
     name = " ".join(_STANDING.sub("", _YEAR.sub("", text)).replace("()", "").split()).strip(" ,-/")
     return Placement(name or None, year, read_decision(standing))
+
+
+@cache
+def _titled_editions() -> dict[str, Placement]:
+    return {
+        title: Placement(venue.short, int(year))
+        for venue in venues().values()
+        for year, title in venue.titles.items()
+    }
+
+
+def _with_short_name(text: str) -> str:
+    """In place of the start of an id at OpenReview, such as "ACM.org/TheWebConf"."""
+    for venue in venues().values():
+        if venue.openreview and text.startswith(f"{venue.openreview}/"):
+            return venue.short + text.removeprefix(venue.openreview)
+    return text
 
 
 def _venue_named(found: list[str]) -> tuple[Venue | None, list[str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from paperreader.domain.paper import UNPUBLISHED, Paper, edition
+from paperreader.domain.paper import UNPUBLISHED, Paper, edition, has_venue
 from paperreader.domain.reference import DRAFTS, JOURNALS
 from paperreader.domain.venues import PROCEEDINGS_TRACKS, known_venue
 from paperreader.text.identifiers import Kind, public_id
@@ -73,7 +73,7 @@ def outlet_of(paper: Paper) -> dict[str, str]:
 
 
 def _implied_outlet(paper: Paper) -> dict[str, str]:
-    if not paper.venue:
+    if not has_venue(paper):
         found = public_id(paper.url or "") or public_id(paper.id)
         is_on_arxiv = found and found[0] is Kind.ARXIV
         return {"type": "article", "eprint": found[1]} if found and is_on_arxiv else _manuscript("")
@@ -82,13 +82,14 @@ def _implied_outlet(paper: Paper) -> dict[str, str]:
         return _manuscript(f"Submitted to {edition(paper)}{outcome}")
     venue = known_venue(paper.venue)
     if not venue and paper.track == "journal":
-        return {"type": "article-journal", "container-title": paper.venue}
+        return {"type": "article-journal", "container-title": str(paper.venue)}
     if paper.track == "findings":
-        return {"type": "paper-conference", "container-title": f"Findings of {edition(paper)}"}
+        title = f"Findings of the Association for Computational Linguistics: {edition(paper)}"
+        return {"type": "paper-conference", "container-title": title}
     if paper.track not in PROCEEDINGS_TRACKS:
         track = str(paper.track).removesuffix(" track")
         return _manuscript(f"Presented at {edition(paper)}, {track} track")
-    title = venue.title(paper.year) if venue else paper.venue
+    title = venue.title(paper.year) if venue else str(paper.venue)
     return {"type": "paper-conference", "container-title": title}
 
 

@@ -12,6 +12,8 @@ from paperreader.text.spans import one_line
 _BLANKS = {"", "-", "—", "n/a", "na", "#n/a", "nan", "null", "none"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+# Conference sites give their talks such links, which lead nowhere.
+_MADE_UP_FORUM = re.compile(r"openreview\.net/\w+\?id=\d{4}-[A-Za-z]+--")
 # Scopus puts its id of an author after the name.
 _AUTHOR_ID = re.compile(r" \(\d{5,}\)|\[No author name available\]")
 
@@ -40,7 +42,7 @@ def link_in(value: object) -> str | None:
     if re.match(r"(?i)www\.|(?:openreview\.net|arxiv\.org|doi\.org|github\.com)/", link):
         link = f"https://{link}"
     match = re.match(r"(?i)https?://[^\s;]+(?:;(?!\s|https?:)[^\s;]+)*", link)
-    return match[0] if match else None
+    return match[0] if match and not _MADE_UP_FORUM.search(link) else None
 
 
 def _listed(value: object) -> object:

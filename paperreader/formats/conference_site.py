@@ -1,8 +1,10 @@
 """The two files of a conference's site: its events, and their abstracts by event id."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any
 from urllib.parse import urljoin
 
@@ -14,6 +16,7 @@ from paperreader.domain.venues import (
     read_placement,
     read_track,
 )
+from paperreader.formats.cells import link_in
 from paperreader.formats.fields import record_from
 from paperreader.text.folding import squeezed
 
@@ -44,7 +47,9 @@ def read_events(
     main = sorted(group for group in groups if group.endswith("/Conference"))
     if main and not edition.venue:
         edition = read_placement(main[0])
-    for twins in _by_paper(events):
+    papers = _by_paper(events)
+    uses = Counter(id for twins in papers for id in {_text(event, "id") for event in twins})
+    for twins in papers:
         place = f"event {twins[0].get('id')}"
         kind = _text(twins[0], "eventtype")
         if all(event.get("visible") is False for event in twins):
@@ -52,7 +57,9 @@ def read_events(
         elif kind and not read_decision(kind) and not twins[0].get("paper_url"):
             yield Skip(place, f"it is not a paper ({kind})")
         else:
-            yield _entry(twins, abstracts, edition, has_main_track=bool(main))
+            # An id that two papers share does not say whose its abstract is.
+            ids = (id for event in twins if uses[id := _text(event, "id")] == 1)
+            yield _entry(twins, place, tuple(dict.fromkeys(ids)), abstracts, edition, bool(main))
 
 
 def _text(event: Event, name: str) -> str:
@@ -70,30 +77,39 @@ def _related(event: Event) -> list[str]:
 
 def _by_paper(events: Sequence[Event]) -> list[list[Event]]:
     """Each poster with its talk, if it has one. Either of the two may hold the link."""
-    papers = {_text(event, "id"): [event] for event in events if not _is_talk(event)}
+    papers: dict[tuple[str, str], list[Event]] = {}
+    for poster in filterfalse(_is_talk, events):
+        papers.setdefault(_name(poster), []).append(poster)
+    by_id = {id: twins for (id, _), twins in papers.items()}
+    titled = {title: twins for (_, title), twins in papers.items()}
     claimed = {talk: twins for twins in papers.values() for talk in _related(twins[0])}
-    titled = {squeezed(_text(twins[0], "name")): twins for twins in papers.values()}
-    alone = []
     for talk in filter(_is_talk, events):
-        linked = [papers[one] for one in _related(talk) if one in papers]
-        same_title = titled.get(squeezed(_text(talk, "name")))
-        if same_title and any(one is same_title for one in linked):
+        linked = [by_id[one] for one in _related(talk) if one in by_id]
+        same_title = titled.get(_name(talk)[1])
+        if same_title and _text(same_title[0], "id") in _related(talk):
             linked = [same_title]
         twins = linked[0] if linked else claimed.get(_text(talk, "id"), same_title)
-        if twins:
-            twins.append(talk)
-        else:
-            alone.append([talk])
-    return [*papers.values(), *alone]
+        (twins or papers.setdefault(_name(talk), [])).append(talk)
+    return list(papers.values())
+
+
+def _name(event: Event) -> tuple[str, str]:
+    """Ids repeat, both for one paper and for two."""
+    return _text(event, "id"), squeezed(_text(event, "name"))
 
 
 def _entry(
-    twins: list[Event], abstracts: Mapping[str, Any], edition: Placement, has_main_track: bool
+    twins: list[Event],
+    place: str,
+    ids: tuple[str, ...],
+    abstracts: Mapping[str, Any],
+    edition: Placement,
+    has_main_track: bool,
 ) -> Entry:
     def first(name: str) -> Any:
         return next(filter(None, (event.get(name) for event in twins)), None)
 
-    ids = tuple(_text(event, "id") for event in twins)
+    forum = next(filter(None, (link_in(event.get("paper_url")) for event in twins)), None)
     venue = known_venue(edition.venue)
     page = first("virtualsite_url")
     values = {
@@ -102,10 +118,10 @@ def _entry(
         "authors": first("authors"),
         "area": str(first("topic") or "").replace("->", " › "),
         "keywords": first("keywords"),
-        "url": first("paper_url") or (page and venue and urljoin(venue.site or "", str(page))),
+        "url": forum or (page and venue and urljoin(venue.site or "", str(page))),
         "pdf_url": first("paper_pdf_url"),
     }
-    entry = record_from(values, f"event {ids[0]}", edition)
+    entry = record_from(values, place, edition)
     if isinstance(entry, Skip):
         return entry
     shown = [read_decision(_text(event, "eventtype")) for event in reversed(twins)]

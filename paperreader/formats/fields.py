@@ -77,6 +77,9 @@ def record_from(
     if not (one_line(title) or one_line(abstract) or is_named):
         return Skip(place, "it has neither a title nor an abstract")
     placement = _placement(found, reference, default or Placement())
+    venue = known_venue(placement.venue)
+    if venue and venue.doubles_authors and len(authors) == 2 and authors[0] == authors[1]:
+        authors = authors[:1]  # elsewhere they would be two people of one name
     doi = public_id(line_in(found.get("doi")))
     is_ours = "bookmarked" in found
     key = line_in(found.get("citation_key") or (is_ours and found.get("key")))

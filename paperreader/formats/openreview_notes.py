@@ -5,12 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 from paperreader.domain.records import Entry, Skip
-from paperreader.domain.venues import Placement, known_venue, read_placement
+from paperreader.domain.venues import (
+    Placement,
+    known_venue,
+    read_decision,
+    read_placement,
+    read_track,
+)
 from paperreader.formats.fields import record_from
+from paperreader.formats.stated_outlet import with_stated_outlet
 from paperreader.text.identifiers import forum_url
 
 Note = Mapping[str, Any]
-_NOT_FACTS = ("venue", "venueid", "authorids", "author_emails")
+_NOT_FACTS = ("venue", "venueid", "authorids", "author_emails", "_bibtex")
 
 
 def is_note(value: Note) -> bool:
@@ -44,7 +51,21 @@ def read_note(note: Note, place: str) -> Entry:
         return entry
     venue, year, decision, track = _placement(note, content)
     paper = replace(entry.paper, venue=venue, year=year, decision=decision, track=track)
-    return entry._replace(paper=paper)
+    return with_stated_outlet(entry._replace(paper=paper), content.get("_bibtex"))
+
+
+def _verdict(note: Note) -> str:
+    """Before 2021 the decision is in a reply, which comes with the note if it is asked for."""
+    details = note.get("details")
+    replies = details.get("directReplies") if isinstance(details, dict) else None
+    rulings = [
+        content_of(reply)
+        for reply in (replies if isinstance(replies, list) else ())
+        if isinstance(reply, dict) and is_note(reply)
+        if any(one.endswith(("Decision", "Meta_Review")) for one in invitations_of(reply))
+    ]
+    verdicts = (one.get(name) for name in ("decision", "recommendation") for one in rulings)
+    return str(next(filter(None, verdicts), ""))
 
 
 def _placement(note: Note, content: Mapping[str, Any]) -> Placement:
@@ -56,6 +77,8 @@ def _placement(note: Note, content: Mapping[str, Any]) -> Placement:
     if content.get("venueid") and filed.decision:
         decision = filed.decision
     track = filed.track or label.track
+    if not content.get("venue") and (verdict := _verdict(note)):
+        decision, track = read_decision(verdict), track or read_track(verdict)
     if "/Workshop/" in group and (venue := known_venue(filed.venue)):
         name = group.split("/Workshop/")[1].split("/")[0].replace("_", " ")
         if name != "-":

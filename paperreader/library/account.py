@@ -12,6 +12,20 @@ def omissions(report: ImportReport) -> list[str]:
     return [*(f"Skipped {place}: {reason}." for place, reason in report.skipped), *report.remarks]
 
 
+def additions(report: ImportReport) -> str:
+    """What came of adding papers by their links."""
+    counts = {"added": report.added, "filled in": report.updated, "here already": report.unchanged}
+    parts = [f"{count:,} {what}" for what, count in counts.items() if count]
+    return ", ".join(parts) + "." if parts else "Nothing was added."
+
+
+def failures(report: ImportReport) -> list[str]:
+    return [
+        f"Could not get {place}: {reason}{'' if '://' in reason.split()[-1] else '.'}"
+        for place, reason in ((place, reason.rstrip(".")) for place, reason in report.skipped)
+    ]
+
+
 def consequences(report: ImportReport, marks: Marks, is_trial: bool = False) -> list[str]:
     details, lines = report.details, []
     given = ["a bookmark"] * marks.bookmarked + [f"#{tag}" for tag in marks.tags]
@@ -20,8 +34,9 @@ def consequences(report: ImportReport, marks: Marks, is_trial: bool = False) -> 
         lines.append(f"{verb} {' and '.join(given)} to {counted(len(details.rows), 'paper')}.")
     if details.bare:
         lines.append(
-            f"Only a title or a link is known of {counted(details.bare, 'new paper')}: a later "
-            "download fills in those that it has."
+            f"Only a title or a link is known of {counted(details.bare, 'new paper')}. A later "
+            "download fills in those that it has, and `paperreader add --fill` (in the reader, "
+            "adding by link) looks up the links."
         )
     return lines
 

@@ -2,12 +2,13 @@
 
 import re
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from paperreader.domain.paper import Paper
 from paperreader.domain.reviews import Post
 from paperreader.formats.openreview_threads import thread_from
-from paperreader.sources.openreview import OpenReview
+from paperreader.sources.source import Context
 from paperreader.store.database import Database
 from paperreader.store.downloads import save_reviews, saved_reviews
 from paperreader.store.keys import Keys, Use
@@ -21,16 +22,16 @@ _UNSAFE_IN_NAME = re.compile(r"[/:*?<>|]")
 
 
 class Documents:
-    def __init__(self, database: Database) -> None:
-        self._database, self._papers = database, Papers(database)
-        # OpenReview's session token, for the next request of this run. It is never stored.
-        self.token: str | None = None
+    def __init__(self, database: Database, context: Callable[[Progress], Context]) -> None:
+        self._database, self._papers, self._context = database, Papers(database), context
         self._last_pdf = 0.0
 
     def saved_reviews(self, row: int) -> list[Post] | None:
         return saved_reviews(self._database, row)
 
     def fetch_reviews(self, row: int, progress: Progress) -> list[Post]:
+        from paperreader.sources.openreview import OpenReview
+
         forum = next(
             (name for kind, name in self._papers.aliases(row) if kind is Kind.OPENREVIEW), None
         )
@@ -38,9 +39,7 @@ class Documents:
             raise PaperReaderError(
                 "This paper has no OpenReview page, so it has no reviews to fetch."
             )
-        session = OpenReview(progress, self.token)
-        thread = thread_from(session.forum(forum), forum)
-        self.token = session.token
+        thread = thread_from(OpenReview(self._context(progress)).forum(forum), forum)
         if not thread:
             raise PaperReaderError(
                 "OpenReview shows no reviews of this paper: they may not be public."
@@ -58,11 +57,10 @@ class Documents:
         path = folder / f"{_UNSAFE_IN_NAME.sub(lambda sign: f'%{ord(sign[0]):X}', paper.key)}.pdf"
         if not path.is_file():
             time.sleep(max(0, self._last_pdf + PDF_PAUSE_SECONDS - time.monotonic()))
-            session = OpenReview(progress, self.token)
             try:
-                download_pdf(paper, path, session, progress)
+                download_pdf(paper, path, self._context(progress))
             finally:
-                self.token, self._last_pdf = session.token, time.monotonic()
+                self._last_pdf = time.monotonic()
         keys.hand_out([row], Use.CITED)  # the file is named after it
         return path
 

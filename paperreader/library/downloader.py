@@ -1,58 +1,59 @@
-"""Downloading whole venues."""
+"""Downloading whole lists: a venue, or a day of arXiv."""
 
-from importlib import import_module
+from collections.abc import Callable
 
-from paperreader.domain.records import Batch, ImportReport, Trust
-from paperreader.domain.venues import Edition, edition_named
-from paperreader.formats.limits import TooLargeError
+from paperreader.domain.records import Batch, ImportReport
+from paperreader.domain.venues import edition_named
 from paperreader.library.importer import Importer
-from paperreader.sources.openreview import OpenReview
+from paperreader.sources.failures import OfflineError
+from paperreader.sources.source import Context
+from paperreader.sources.table import SOURCES
 from paperreader.store.database import Database
-from paperreader.store.downloads import saved_etags
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress
 
-SOURCES = {"site": "site", "papercopilot": "paper_copilot"}
+LIST_SOURCES = tuple(name for name, source in SOURCES.items() if source.has_lists)
 
 
 class Downloader:
-    def __init__(self, database: Database, importer: Importer) -> None:
-        self._database, self._importer, self._papers = database, importer, Papers(database)
+    def __init__(
+        self, database: Database, importer: Importer, context: Callable[[Progress], Context]
+    ) -> None:
+        self._papers, self._importer, self._context = Papers(database), importer, context
 
     def sync(self, name: str, source: str | None, progress: Progress) -> ImportReport:
-        """With no `source`: the conference's site, and failing that Paper Copilot."""
-        if source == "openreview" or (source is None and "/" in name):
-            venue_id = name.partition("group?id=")[2] or name
-            if "/" not in venue_id:
-                edition = edition_named(name)
-                domain = (
-                    "colmweb.org/COLM"
-                    if edition.venue.short == "COLM"
-                    else f"{edition.venue.short}.cc"
-                )
-                venue_id = f"{domain}/{edition.year}/Conference"
-            return self._importer.add([OpenReview(progress, None).venue(venue_id)], progress)
-        edition = edition_named(name)
-        if source is None and edition.venue.has_site(edition.year):
-            try:
-                batch = self._download(edition, "site", progress)
-            except PaperReaderError as error:
-                progress.note(f"{error} Trying Paper Copilot instead.")
-                batch = self._download(edition, "papercopilot", progress)
-        else:
-            batch = self._download(edition, source or "papercopilot", progress)
+        """With no `source`: each that offers the list, until one gives it."""
+        choices = [source] if source else [one for one in SOURCES if SOURCES[one].offers(name)]
+        if not choices:
+            raise PaperReaderError(f"No source has {edition_named(name)}: import a file of it.")
+        source, batch = _first_answer(name, choices, self._context(progress))
         if batch is None:
-            here = self._papers.editions().get((edition.venue.short, edition.year), 0)
-            return ImportReport(unchanged=here)
-        report = self._importer.add([batch], progress)
-        report.from_site = batch.trust is Trust.CONFERENCE and bool(edition.venue.copilot)
+            venue, year = edition_named(name)
+            report = ImportReport(unchanged=self._papers.editions().get((venue.short, year), 0))
+        else:
+            report = self._importer.add([batch], progress) if batch.entries else ImportReport()
+        report.lacks_ratings = source == "site" and bool(edition_named(name).venue.copilot)
         return report
 
-    def _download(self, edition: Edition, source: str, progress: Progress) -> Batch | None:
-        module = import_module(f"paperreader.sources.{SOURCES[source]}")
-        try:
-            batch: Batch | None = module.download(edition, saved_etags(self._database), progress)
-            return batch and batch._replace(entries=list(batch.entries))
-        except TooLargeError as error:
-            raise PaperReaderError(f"The list for {edition} {error}.") from error
+
+def _first_answer(name: str, sources: list[str], context: Context) -> tuple[str, Batch | None]:
+    source, *others = sources
+    try:
+        return source, SOURCES[source](context).download(name)
+    except PaperReaderError as error:
+        if not others:
+            raise
+        failure = error
+    note = f"{failure} Trying {SOURCES[others[0]].title} instead."
+    if not isinstance(failure, OfflineError):
+        context.progress.note(note)
+        return _first_answer(name, others, context)
+    try:
+        return _first_answer(name, others, context)
+    except OfflineError:
+        note = ""  # being offline is said once
+        raise failure from None
+    finally:
+        if note:
+            context.progress.note(note)

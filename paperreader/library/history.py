@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from paperreader.domain.paper import ARXIV
 from paperreader.domain.records import Deed
 from paperreader.domain.venues import read_placement
 from paperreader.library.changes import Change, Changes
 from paperreader.store.database import Database
 from paperreader.store.history import deeds, open_deed
 from paperreader.store.papers import Papers
-from paperreader.store.removal import bring_back, remove_edition, remove_papers, wanted_among
+from paperreader.store.removal import bring_back, remove_editions, remove_papers, wanted_among
 from paperreader.store.undoing import undo_import
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -67,16 +68,18 @@ class History:
     def remove_venue(self, name: str) -> tuple[int, int]:
         """Remove a venue. Returns how many papers went, and how many marked ones stayed."""
         venue, year, _, _ = read_placement(name)
+        is_all_arxiv = name.strip().casefold() == ARXIV.casefold()
         here = [
             edition
             for edition in self._papers.editions()
             if name.casefold() == " ".join(str(part) for part in edition if part).casefold()
+            or (is_all_arxiv and edition[0] == ARXIV)
             or (venue and (str(edition[0]).casefold(), edition[1]) == (venue.casefold(), year))
         ]
         if not here:
             raise PaperReaderError(
                 f"The library has no venue {name!r}. `paperreader venues` lists them."
             )
-        counts = remove_edition(self._database, *here[0])
+        counts = remove_editions(self._database, here)
         self._changes.announce(Change.PAPERS)
         return counts

@@ -27,10 +27,12 @@ class Request(NamedTuple):
     marks: Marks = UNMARKED
     # In place of files.
     text: str = ""
+    looked_up: tuple[Batch, ...] = ()
 
     @property
     def name(self) -> str:
-        return ", ".join(path.name or str(path) for path in self.paths[:3]) or PASTED
+        names = ", ".join(path.name or str(path) for path in self.paths[:3])
+        return names or ("links" if self.looked_up else PASTED)
 
 
 class Importer:
@@ -50,6 +52,8 @@ class Importer:
         """A trial gives the same report, and stores nothing."""
         from paperreader.formats import read_paths
 
+        if request.looked_up:
+            return self.add(request.looked_up, progress, request.marks, is_trial)
         if request.text:
             with explaining("write a temporary file"), tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, PASTED)

@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from paperreader.domain.marks import Marks
 from paperreader.domain.records import ImportReport
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
@@ -11,6 +12,7 @@ from paperreader.system.progress import Progress
 from paperreader.system.settings import Folders
 
 if TYPE_CHECKING:
+    from paperreader.library.adder import Added
     from paperreader.library.importer import Request
 
 
@@ -41,19 +43,27 @@ def sync(folders: Folders, name: str, source: str | None, progress: Progress) ->
         return workspace.downloader.sync(name, source, progress)
 
 
+def add(
+    folders: Folders, texts: list[str], marks: Marks, token: str | None, progress: Progress
+) -> tuple["Added", str | None]:
+    with closing(Workspace(folders)) as workspace:
+        workspace.login.token = token
+        return workspace.adder.add(texts, marks, progress), workspace.login.token
+
+
 def reviews(folders: Folders, row: int, token: str | None, progress: Progress) -> str | None:
     """Returns OpenReview's token, so that the user logs in once for the evening."""
     with closing(Workspace(folders)) as workspace:
-        workspace.documents.token = token
+        workspace.login.token = token
         workspace.documents.fetch_reviews(row, progress)
-        return workspace.documents.token
+        return workspace.login.token
 
 
 def pdfs(
     folders: Folders, rows: list[int], token: str | None, progress: Progress
 ) -> tuple[dict[int, Path], str | None]:
     with closing(Workspace(folders)) as workspace:
-        workspace.documents.token = token
+        workspace.login.token = token
         paths = {}
         for row in rows:
             try:
@@ -62,4 +72,4 @@ def pdfs(
                 if len(rows) == 1:
                     raise
                 progress.note(str(error))
-        return paths, workspace.documents.token
+        return paths, workspace.login.token

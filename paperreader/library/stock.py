@@ -35,12 +35,16 @@ class Stock:
         self._queue.perform(act, is_undoing=True)
         return act
 
-    def take_in(self, request: Request, report: ImportReport) -> None:
-        """After an import: make it a step of undo, and show its papers."""
+    def record(self, request: Request, report: ImportReport) -> None:
+        """After an import: make it a step of undo."""
         workspace = self._workspace
-        number = report.details.number
-        self._queue.record(Import(workspace.history, workspace.importer, request, number))
-        if view := workspace.views.of_import(request.name, report.details.rows):
+        if number := report.details.number:  # or else all were here, and nothing changed
+            self._queue.record(Import(workspace.history, workspace.importer, request, number))
+
+    def take_in(self, request: Request, report: ImportReport) -> None:
+        """And show its papers."""
+        self.record(request, report)
+        if view := self._workspace.views.of_import(request.name, report.details.rows):
             self._navigator.enter(view)
 
     def follow(self, act: Act) -> None:

@@ -80,6 +80,11 @@ class Views:
     def rows_of(self, names: Iterable[str]) -> list[int]:
         return self._papers.rows_of(names)
 
+    def bare_among(self, rows: Iterable[int]) -> list[str]:
+        """The ids of those that looking up their links would fill in."""
+        bare = set(self._papers.bare())
+        return [paper.id for _, paper in self._papers.each([row for row in rows if row in bare])]
+
     def all_rows(self) -> list[int]:
         return self._papers.rows()
 

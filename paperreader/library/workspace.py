@@ -23,6 +23,7 @@ from paperreader.system.progress import SILENT, Progress
 from paperreader.system.settings import Folders, Settings, load_settings
 
 if TYPE_CHECKING:
+    from paperreader.library.adder import Adder
     from paperreader.library.bib_links import BibLinks
     from paperreader.library.citations import Citations
     from paperreader.library.correcting import Correction
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from paperreader.library.downloader import Downloader
     from paperreader.library.history import History
     from paperreader.library.importer import Importer
+    from paperreader.sources.source import Context, Login
     from paperreader.store.restoring import Restored
 
 
@@ -114,13 +116,31 @@ class Workspace:
     def downloader(self) -> "Downloader":
         from paperreader.library.downloader import Downloader
 
-        return Downloader(self._database, self.importer)
+        return Downloader(self._database, self.importer, self._context)
 
     @cached_property
     def documents(self) -> "Documents":
         from paperreader.library.documents import Documents
 
-        return Documents(self._database)
+        return Documents(self._database, self._context)
+
+    @cached_property
+    def adder(self) -> "Adder":
+        from paperreader.library.adder import Adder
+
+        return Adder(self._database, self.importer, self._context)
+
+    @cached_property
+    def login(self) -> "Login":
+        from paperreader.sources.source import Login
+
+        return Login()
+
+    def _context(self, progress: Progress) -> "Context":
+        from paperreader.sources.source import Context
+        from paperreader.store.downloads import saved_etags
+
+        return Context(progress, self.folders.paces, saved_etags(self._database), self.login)
 
     def needs_indexing(self) -> bool:
         return self._indexer.is_behind()

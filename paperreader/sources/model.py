@@ -26,6 +26,8 @@ def download_model(folder: Path, progress: Progress) -> None:
                 raise ValueError(f"{name} is not the file that was published")
         except Exception as error:  # the client raises those of its own HTTP library too
             cause = (str(error).splitlines() or [type(error).__name__])[0].split(". ")[0]
+            if type(error).__name__ == "LocalEntryNotFoundError":
+                cause = "Hugging Face cannot be reached"
             raise PaperReaderError(
                 f"Cannot download {REPOSITORY}: {cause.rstrip('.')}. Everything works by words "
                 "without it. Try again, or set PAPERREADER_MODEL to a copy of it."

@@ -1,46 +1,84 @@
 """Paper Copilot's lists (github.com/papercopilot/paperlists), kept by a volunteer."""
 
-import os
-from collections.abc import Mapping
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
-from paperreader.domain.paper import UNPUBLISHED, Paper
-from paperreader.domain.records import Batch, Record, Skip, Trust
-from paperreader.domain.venues import Edition, Placement
+from paperreader.domain.records import Batch, Entry, Record, Trust
+from paperreader.domain.venues import Placement, edition_named, is_acceptance, names_edition
 from paperreader.formats.paper_copilot import read_row
-from paperreader.sources.http import fetch
+from paperreader.sources.http import Download, Request, base_url, fetch
+from paperreader.sources.source import Source
 from paperreader.system.errors import PaperReaderError
-from paperreader.system.progress import Progress
+from paperreader.system.progress import counted
 
-_BASE = "https://raw.githubusercontent.com/papercopilot/paperlists/main"
+_REPOSITORY = "papercopilot/paperlists/main"
+_POINTER = re.compile(
+    rb"version https://git-lfs\S+\s.*?oid sha256:([0-9a-f]{64})\s+size (\d{1,15})\b", re.DOTALL
+)
 
 
-def download(edition: Edition, etags: Mapping[str, str], progress: Progress) -> Batch | None:
-    """The accepted papers; None if nothing has changed since those ETags."""
-    venue, year = edition
-    if not venue.copilot:
-        raise PaperReaderError(f"Paper Copilot has no list for {venue.short}.")
-    base = (os.environ.get("PAPERREADER_PAPERCOPILOT_URL") or _BASE).rstrip("/")
-    url = f"{base}/{venue.copilot}/{venue.copilot}{year}.json"
-    with fetch(url, f"Downloading {edition} from Paper Copilot", progress, etags.get(url)) as reply:
-        if reply is None:
-            return None
-        rows = (row for row in reply.json() if isinstance(row, dict))
-        entries = [
-            read_row(row, f"record {n}", Placement(venue.short, year))
-            for n, row in enumerate(rows, 1)
-        ]
-    papers = [entry.paper for entry in entries if isinstance(entry, Record)]
-    is_mixed = any(paper.decision in UNPUBLISHED for paper in papers)
-    kept = [one for one in entries if isinstance(one, Skip) or _is_accepted(one.paper, is_mixed)]
-    if not any(isinstance(entry, Record) for entry in kept):
-        raise PaperReaderError(
-            f"Paper Copilot lists no accepted papers for {edition} yet. Try again later."
+class PaperCopilot(Source):
+    title, trust = "Paper Copilot", Trust.PAPER_COPILOT
+
+    @staticmethod
+    def offers(name: str) -> bool:
+        return names_edition(name) and bool(edition_named(name).venue.copilot)
+
+    def download(self, name: str) -> Batch | None:
+        """The accepted papers."""
+        venue, year = edition = edition_named(name)
+        if not venue.copilot:
+            raise PaperReaderError(f"Paper Copilot has no list for {venue.short}.")
+        path = f"{venue.copilot}/{venue.copilot}{year}.json"
+        url = (
+            f"{base_url('PAPERCOPILOT', f'https://raw.githubusercontent.com/{_REPOSITORY}')}/{path}"
         )
-    progress.note("Data from Paper Copilot (papercopilot.com).")
-    return Batch(f"papercopilot:{edition}", Trust.PAPER_COPILOT, kept, {url: reply.etag or ""})
+        request = Request(url, f"{edition} from Paper Copilot", self.context.etags.get(url))
+        with fetch(request, self.progress) as reply:
+            if reply.status == 304:
+                return None
+            with self._pointed_at(reply, path, request.label) as whole:
+                entries, left_out = self._accepted(whole.json(), Placement(venue.short, year))
+        if not any(isinstance(entry, Record) for entry in entries):
+            raise PaperReaderError(
+                f"Paper Copilot lists no accepted papers for {edition} yet. Try again later."
+            )
+        rest = f", without {counted(left_out, 'submission')} not listed as accepted" * bool(
+            left_out
+        )
+        self.progress.note(f"Data from Paper Copilot (papercopilot.com){rest}.")
+        return Batch(f"papercopilot:{edition}", self.trust, entries, {url: reply.etag})
 
+    @contextmanager
+    def _pointed_at(self, reply: Download, path: str, label: str) -> Iterator[Download]:
+        """For a large file GitHub gives a Git LFS pointer, with the real one's hash and size."""
+        if not (pointer := _POINTER.match(reply.start(1024))):
+            yield reply
+            return
+        media = f"https://media.githubusercontent.com/media/{_REPOSITORY}"
+        url = f"{base_url('PAPERCOPILOT_MEDIA', media)}/{path}"
+        with fetch(Request(url, label, size=int(pointer[2])), self.progress) as whole:
+            whole.refuse_web_page("JSON")
+            data: Any = whole.file.data
+            data.seek(0)
+            if hashlib.file_digest(data, "sha256").hexdigest() != pointer[1].decode():
+                raise PaperReaderError(
+                    f"The file from {whole.host} is cut off or is not the one that was published: "
+                    "its SHA-256 hash does not match its Git LFS pointer. Try again later."
+                )
+            yield whole
 
-def _is_accepted(paper: Paper, list_has_rejections: bool) -> bool:
-    if paper.decision:
-        return paper.decision not in UNPUBLISHED
-    return not list_has_rejections or paper.track in ("journal", "findings")
+    def _accepted(self, rows: Iterator[Any], edition: Placement) -> tuple[list[Entry], int]:
+        """And how many were not. A row with no status counts unless others were turned down."""
+        kept: list[tuple[Entry, bool]] = []
+        number = 0
+        for number, row in enumerate((row for row in rows if isinstance(row, dict)), 1):
+            if number % 500 == 0:
+                self.progress.step(f"Reading Paper Copilot's list: {number:,} papers")
+            if is_acceptance(status := str(row.get("status") or "").strip()):
+                kept.append((read_row(row, f"record {number}", edition), bool(status)))
+        entries = [entry for entry, has_status in kept if has_status or len(kept) == number]
+        return entries, number - len(entries)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from paperreader.domain.paper import Paper
 from paperreader.formats.pdf_text import is_whole_pdf
-from paperreader.sources.http import fetch
+from paperreader.sources.http import Request, base_url, fetch
 from paperreader.sources.openreview import OpenReview
+from paperreader.sources.source import Context
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import write_atomically
-from paperreader.system.progress import Progress
 from paperreader.text.identifiers import Kind, public_id
 
 _OPENREVIEW = "https://openreview.net"
@@ -29,24 +29,21 @@ def pdf_link(paper: Paper) -> str:
     raise PaperReaderError(f"{paper.key} has no link to a PDF.{page}")
 
 
-def _fetched(paper: Paper, link: str, label: str, session: OpenReview, progress: Progress) -> bytes:
+def _fetched(paper: Paper, link: str, label: str, context: Context) -> bytes:
     forum = public_id(paper.url or "")
     is_on_openreview = link.startswith(f"{_OPENREVIEW}/")
     if is_on_openreview and forum and os.environ.get("OPENREVIEW_USERNAME"):
-        progress.step(label)
-        return session.pdf(forum[1])
-    mirror = os.environ.get("PAPERREADER_OPENREVIEW_URL") if is_on_openreview else None
-    address = mirror.rstrip("/") + link.removeprefix(_OPENREVIEW) if mirror else link
-    with fetch(address, label, progress) as reply:
-        assert reply
-        reply.file.data.seek(0)
-        return reply.file.data.read()
+        return OpenReview(context).pdf(forum[1], label)
+    if is_on_openreview:
+        link = base_url("OPENREVIEW", _OPENREVIEW) + link.removeprefix(_OPENREVIEW)
+    with fetch(Request(link, label), context.progress) as reply:
+        return reply.start(reply.file.size)
 
 
-def download_pdf(paper: Paper, path: Path, session: OpenReview, progress: Progress) -> None:
+def download_pdf(paper: Paper, path: Path, context: Context) -> None:
     link = pdf_link(paper)
     try:
-        data = _fetched(paper, link, f"Downloading {path.name}", session, progress)
+        data = _fetched(paper, link, f"Downloading {path.name}", context)
         if not is_whole_pdf(data):
             cause = "a cut-off or damaged PDF" if b"%PDF-" in data[:1024] else "a page, not a PDF"
             raise PaperReaderError(f"The reply for {paper.key} is {cause}.")

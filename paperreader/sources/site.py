@@ -1,88 +1,106 @@
 """A conference's own site: a file of events, and a file of their abstracts."""
 
-import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 from paperreader.domain.records import Batch, Trust
-from paperreader.domain.venues import Edition, Placement
+from paperreader.domain.venues import Placement, edition_named, names_edition
 from paperreader.formats import conference_site
-from paperreader.sources.http import Download, NotFoundError, fetch
+from paperreader.sources.failures import NotFoundError
+from paperreader.sources.http import Request, base_url, fetch
+from paperreader.sources.source import Source
 from paperreader.system.errors import PaperReaderError
-from paperreader.system.progress import Progress
 
 _MOST_PAGES = 200
 
 
-def download(edition: Edition, etags: Mapping[str, str], progress: Progress) -> Batch | None:
-    """None if nothing has changed since those ETags."""
-    venue, year = edition
-    base = os.environ.get("PAPERREADER_SITE_URL") or venue.site
-    if not base or not venue.site:
-        raise PaperReaderError(f"{venue.short} has no site to download from: try Paper Copilot.")
-    stem = f"{base.rstrip('/')}/static/virtual/data/{venue.short.lower()}-{year}"
-    events_url, abstracts_url = f"{stem}-orals-posters.json", f"{stem}-abstracts.json"
-    label, tags = f"Downloading {edition}", dict.fromkeys((events_url, abstracts_url), "")
-    events = _events(events_url, label, etags.get(events_url), tags, progress)
-    abstracts: Mapping[str, Any] = {}
-    failure = None
-    try:
-        known = etags.get(abstracts_url) if events is None else None
-        with fetch(abstracts_url, f"{label}'s abstracts", progress, known) as reply:
-            if reply is None:
-                return None
-            abstracts, tags[abstracts_url] = _abstracts(reply), reply.etag or ""
-    except NotFoundError as error:
-        failure = error
-    if events is None:
-        events = _events(events_url, label, None, tags, progress) or []
-    if failure and not any(event.get("abstract") for event in events):
-        progress.note(
-            f"The site has no abstracts file for {edition}, so its papers come without abstracts. "
-            "Sync again later, or add Paper Copilot's data."
-        )
-    entries = conference_site.read_events(events, abstracts, Placement(venue.short, year))
-    return Batch(f"site:{edition}", Trust.CONFERENCE, entries, tags)
+class _Page(NamedTuple):
+    events: list[Mapping[str, Any]]
+    count_in_all: int
+    next: str
+    etag: str
 
 
-def _events(
-    url: str, label: str, etag: str | None, tags: dict[str, str], progress: Progress
-) -> list[Mapping[str, Any]] | None:
-    events: list[Mapping[str, Any]] = []
-    visited: list[str] = []
-    address = url
-    while address not in visited and len(visited) < _MOST_PAGES:
-        visited.append(address)
-        with fetch(address, label, progress, etag if address == url else None) as reply:
-            if reply is None:
+class Site(Source):
+    title, trust = "its own site", Trust.CONFERENCE
+
+    @staticmethod
+    def offers(name: str) -> bool:
+        return names_edition(name) and (edition := edition_named(name)).venue.has_site(edition.year)
+
+    def download(self, name: str) -> Batch | None:
+        venue, year = edition = edition_named(name)
+        if not venue.site:
+            raise PaperReaderError(
+                f"{venue.short} has no site to download from: try Paper Copilot."
+            )
+        stem = f"{base_url('SITE', venue.site)}/static/virtual/data/{venue.short.lower()}-{year}"
+        label, known = f"Downloading {edition}", self.context.etags
+        listing = Request(f"{stem}-orals-posters.json", label)
+        texts = Request(f"{stem}-abstracts.json", f"{label}'s abstracts")
+        first = self._page(listing._replace(etag=known.get(listing.url)))
+        found = self._abstracts(texts if first else texts._replace(etag=known.get(texts.url)))
+        if found is None:
+            return None
+        abstracts, abstracts_tag = found
+        events, events_tag = self._events(listing, first or self._page(listing))
+        if not (abstracts or any(event.get("abstract") for event in events)):
+            self.progress.note(
+                f"The site has no abstracts for {edition}, so its papers come without abstracts. "
+                "Sync again later, or add Paper Copilot's data."
+            )
+        entries = list(conference_site.read_events(events, abstracts, Placement(venue.short, year)))
+        tags = {listing.url: events_tag, texts.url: abstracts_tag}
+        return Batch(f"site:{edition}", self.trust, entries, tags)
+
+    def _events(self, request: Request, page: _Page | None) -> tuple[list[Mapping[str, Any]], str]:
+        """As many as the site gives, and their ETag if they are all, and in one file."""
+        if not (page and page.events):
+            raise PaperReaderError("The site lists no papers yet. Try again later.")
+        events, visited, cause = list(page.events), [request.url], ""
+        while page and page.next and page.next not in visited and len(visited) < _MOST_PAGES:
+            visited.append(page.next)
+            try:
+                if urlsplit(page.next).hostname != urlsplit(request.url).hostname:
+                    raise PaperReaderError(f"It continues on another host, {page.next}")
+                page = self._page(request._replace(url=page.next)) or page
+            except PaperReaderError as error:
+                cause = f" ({str(error).split('. ')[0]})"
+                break
+            events += page.events
+        missing = page.count_in_all - len(events)
+        if missing > 0 or cause:
+            count = f"{len(events):,} of {page.count_in_all:,} events came, and {missing:,} are"
+            self.progress.note(
+                f"The site's list is incomplete{cause}: {count if missing > 0 else 'its end is'} "
+                "missing. Sync again later, or add Paper Copilot's data."
+            )
+        return events, "" if missing > 0 or visited[1:] else page.etag
+
+    def _page(self, request: Request) -> _Page | None:
+        with fetch(request, self.progress) as reply:
+            if reply.status == 304:
                 return None
             page = next(reply.json(), None)
         if not (isinstance(page, dict) and isinstance(page.get("results"), list)):
-            raise PaperReaderError(f"{address} is not a list of events. Try again later.")
-        events += [event for event in page["results"] if isinstance(event, dict)]
-        if not page.get("next"):
-            # One page's tag cannot vouch for the others.
-            tags[url] = (reply.etag or "") if address == url else ""
-            break
-        address = urljoin(address, str(page["next"]))
-        if urlsplit(address).hostname != urlsplit(url).hostname:
-            raise PaperReaderError(
-                f"The list continues on another host, {address}, which is not followed."
-            )
-    count = page.get("count") if isinstance(page, dict) else None
-    distinct = len({str(event.get("id")) for event in events})
-    if isinstance(count, int) and distinct < count:
-        raise PaperReaderError(
-            f"The site's list is incomplete: {distinct:,} of {count:,} events. Try again later."
+            raise PaperReaderError(f"{request.url} is not a list of events. Try again later.")
+        return _Page(
+            [event for event in page["results"] if isinstance(event, dict)],
+            page["count"] if isinstance(page.get("count"), int) else 0,
+            urljoin(request.url, str(page["next"])) if page.get("next") else "",
+            reply.etag,
         )
-    if not events:
-        raise PaperReaderError("The site lists no papers yet. Try again later.")
-    return events
 
-
-def _abstracts(reply: Download) -> Mapping[str, Any]:
-    abstracts = next(reply.json(), None)
-    if not isinstance(abstracts, dict):
-        raise PaperReaderError(f"{reply.file.name} is not a file of abstracts. Try again later.")
-    return abstracts
+    def _abstracts(self, request: Request) -> tuple[Mapping[str, Any], str] | None:
+        """With their ETag. Earlier years have no such file."""
+        try:
+            with fetch(request, self.progress) as reply:
+                if reply.status == 304:
+                    return None
+                abstracts = next(reply.json(), None)
+        except NotFoundError:
+            return {}, ""
+        if not isinstance(abstracts, dict):
+            raise PaperReaderError(f"{request.url} is not a file of abstracts. Try again later.")
+        return abstracts, reply.etag

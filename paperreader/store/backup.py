@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from paperreader.domain.records import Trust
+from paperreader.domain.records import LOOKED_UP, Trust
 from paperreader.store.database import Database
 from paperreader.store.facts import FACTS, LISTS
 from paperreader.store.keys import Use
@@ -22,7 +22,8 @@ _IN_USE = (
 )
 _PRECIOUS = (
     f"{_IN_USE} UNION SELECT row FROM keys WHERE use = {Use.FIXED} AND row > 0 "
-    f"UNION SELECT row FROM records WHERE trust IN ({Trust.FILE}, {Trust.HEARSAY})"
+    f"UNION SELECT row FROM records WHERE trust IN ({Trust.FILE}, {Trust.HEARSAY}) "
+    f"OR origin LIKE '{LOOKED_UP}%'"
 )
 _RECORDS = (
     "json((SELECT json_group_array(json_array(trust, origin, json(body))) FROM "

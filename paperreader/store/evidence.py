@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
 
-from paperreader.domain.paper import Paper
+from paperreader.domain.paper import ARXIV, Paper, has_venue
 from paperreader.domain.reference import DRAFTS, JOURNALS
 from paperreader.domain.work import is_preprint, outlet_of
 from paperreader.store.identity import Identity
@@ -20,7 +20,7 @@ _SMALL_WORDS = {"the", "of", "and", "on", "in", "for", "proceedings", "proc"}
 
 def details_clash(one: Paper, other: Paper) -> bool:
     """Whether their venues, types, years or places in a volume tell them apart."""
-    has_venues = bool(one.venue and other.venue)
+    has_venues = has_venue(one) and has_venue(other)
     if has_venues and not _is_same_venue(str(one.venue), str(other.venue)):
         return True
     kinds = [_type(one), _type(other)]
@@ -97,7 +97,8 @@ def _under_one_title(new: Paper, old: Paper) -> float:
 def belies_id(new: Paper, old: Paper, kind: Kind) -> bool:
     """Whether two works only share an id: chapters do, and so do entries copied from another."""
     is_cited = new.source_reference.variables or old.source_reference.variables
-    if not (is_cited and new.source_title and old.source_title):
+    is_revision = new.venue == old.venue == ARXIV
+    if is_revision or not (is_cited and new.source_title and old.source_title):
         return False
     are_strangers = share_no_author(new, old)
     if squeezed(new.title) == squeezed(old.title):

@@ -8,7 +8,7 @@ from os.path import basename
 
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.paper import Paper
-from paperreader.domain.records import Batch, ImportReport, Listener, Record, Skip, Trust
+from paperreader.domain.records import LOOKED_UP, Batch, ImportReport, Listener, Record, Skip, Trust
 from paperreader.domain.work import is_preprint, is_published
 from paperreader.store.database import Database
 from paperreader.store.facts import SourcedPaper
@@ -40,6 +40,7 @@ def add_batches(
     report, number = ImportReport(), None
     origins: list[str] = []
     etags: dict[str, str] = {}
+    present: list[str] = []
     with explaining("write a temporary file"), tempfile.TemporaryFile() as file:
         # All is read first, so that bad input changes nothing and the write lock is brief.
         spool = Spool(file)
@@ -55,9 +56,11 @@ def add_batches(
                 if len(spool) % 500 == 0:
                     progress.step(f"Reading: {len(spool):,} papers")
             etags.update(batch.etags)
+            present += batch.present
         with database.large_transaction(is_trial):
             journal = Journal.begin(database, _subject(origins), number=number)
             intake = _Intake(database, origins, journal, report, listener_for(len(spool)))
+            intake.count_in(present)
             intake.add_all(spool, marks, progress)
             journal.end(str(report))
             database.each("INSERT OR REPLACE INTO etags VALUES (?, ?)", etags.items())
@@ -66,6 +69,7 @@ def add_batches(
 
 def _subject(origins: Sequence[str]) -> str:
     names = [basename(one) if one.startswith("file:") else one for one in origins]
+    names = ["links"] if all(one.startswith(LOOKED_UP) for one in origins) else names
     return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
 
 
@@ -104,6 +108,10 @@ class _Intake:
         self._keyed: list[int] = []
         self._counts = Counter[Outcome]()
 
+    def count_in(self, ids: Iterable[str]) -> None:
+        self._met = dict.fromkeys(filter(None, map(self._papers.find, ids)))
+        self._counts[Outcome.UNCHANGED] += len(self._met)
+
     def add_all(self, arrivals: Spool, marks: Marks, progress: Progress) -> None:
         for done, arrival in enumerate(arrivals):
             if done % 250 == 0:
@@ -118,7 +126,8 @@ class _Intake:
         first = self._papers.by_row(details.rows[:_FIRST_FEW])
         details.first = [(paper, row in self._added) for row, paper in first.items()]
         details.bare = self._database.value(
-            "SELECT count(*) FROM papers WHERE row > ? AND source_abstract = '' AND authors = '[]'",
+            "SELECT count(*) FROM papers WHERE row > ? AND source_abstract = '' AND authors = '[]' "
+            f"AND (SELECT max(trust) FROM records WHERE row = papers.row) <= {Trust.FILE}",
             (self._journal.last_row,),
         )
         # A record whose paper was later found to be another's copy has updated that one.

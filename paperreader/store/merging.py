@@ -6,7 +6,7 @@ from typing import Any
 
 from anyascii import anyascii
 
-from paperreader.domain.paper import ACCEPTED, Paper
+from paperreader.domain.paper import ACCEPTED, ARXIV, Paper, has_venue
 from paperreader.domain.records import Trust
 from paperreader.domain.reference import ROLES, VARIABLES
 from paperreader.domain.work import is_preprint, is_published
@@ -34,12 +34,13 @@ _PLACEMENT = ("venue", "year", "decision", "track")
 
 
 def merged(old: SourcedPaper, new: SourcedPaper) -> SourcedPaper:
+    old, new = _without_arxiv(old, new), _without_arxiv(new, old)
     old = _without_rumours(old, new, is_newer=False)
     new = _without_rumours(new, old, is_newer=True)
     if is_preprint(old.paper) and is_published(new.paper) and not _is_edit(new):
-        old = _as_published(old, new.paper)
+        old = _as_published(old, new)
     elif is_preprint(new.paper) and is_published(old.paper) and not _is_edit(new):
-        new = _as_published(new, old.paper)
+        new = _as_published(new, old)
     elif _revises(new.paper, old.paper):
         old = _without_entry(old, new.paper)
     ours, theirs, trust = facts_of(old.paper), facts_of(new.paper), dict(old.trust)
@@ -69,6 +70,15 @@ def _wins(name: str, new: SourcedPaper, old: SourcedPaper, theirs: Any, ours: An
     return lead > 0 or (lead == 0 and not _respelled(name, ours, theirs))
 
 
+def _without_arxiv(one: SourcedPaper, other: SourcedPaper) -> SourcedPaper:
+    """arXiv does not say where else a paper went, so even a list's word on that stands."""
+    if one.paper.venue == ARXIV and has_venue(other.paper):
+        return _without(
+            one, ("venue", "year") if other.paper.year else ("venue",), facts_of(one.paper)
+        )
+    return one
+
+
 def _without_rumours(one: SourcedPaper, other: SourcedPaper, is_newer: bool) -> SourcedPaper:
     """Without where a list says that it appeared, if the other has its own word on that."""
     rumours = [name for name in _PLACEMENT if one.trust.get(name) == Trust.HEARSAY]
@@ -79,7 +89,8 @@ def _without_rumours(one: SourcedPaper, other: SourcedPaper, is_newer: bool) -> 
     else:
         is_described = other.trust.get("source_title", 0) > Trust.HEARSAY
         is_placed = other.paper.source_reference or (is_described and is_preprint(other.paper))
-        is_outranked = bool(other.paper.venue or is_placed)
+        is_on_arxiv = other.trust.get("eprint") == Trust.REGISTRY and is_preprint(other.paper)
+        is_outranked = bool(other.paper.venue or (is_placed and not is_on_arxiv))
     return _without(one, rumours, facts_of(one.paper)) if is_outranked else one
 
 
@@ -87,8 +98,12 @@ def _is_edit(sourced: SourcedPaper) -> bool:
     return set(sourced.trust.values()) == {Trust.EDIT}
 
 
-def _as_published(preprint: SourcedPaper, published: Paper) -> SourcedPaper:
-    given = {name for name, sign in _IF_PUBLISHED_WITHOUT.items() if getattr(published, sign)}
+def _as_published(preprint: SourcedPaper, published: SourcedPaper) -> SourcedPaper:
+    given = {
+        name
+        for name, sign in _IF_PUBLISHED_WITHOUT.items()
+        if published.trust.get(sign, 0) > Trust.HEARSAY and getattr(published.paper, sign)
+    }
     # A correction of its title or authors outlasts publication, but not one of where it was.
     kept = {name for name in given | {"type"} if preprint.trust.get(name) == Trust.EDIT}
     gone = set() if "type" in kept else (_OF_THE_PREPRINT | given) - kept

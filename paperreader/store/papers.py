@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from paperreader.domain.paper import Paper
+from paperreader.domain.records import Trust
 from paperreader.store import fingerprints
 from paperreader.store.database import Database
 from paperreader.store.facts import FACTS, LISTS, reference_from
@@ -105,6 +106,16 @@ class Papers:
     def aliases(self, row: int) -> list[tuple[Kind, str]]:
         sql = "SELECT kind, alias FROM aliases WHERE row = ? ORDER BY kind, alias"
         return [(Kind(kind), alias) for kind, alias in self._database.all(sql, (row,))]
+
+    def bare(self) -> list[int]:
+        """Those that have a public id, and of which a list gave little more than that."""
+        return self._numbers(
+            "SELECT row FROM papers WHERE (source_title = '' OR source_abstract = '' OR "
+            f"authors = '[]') AND row IN (SELECT row FROM aliases WHERE kind <= {Kind.ARXIV}) "
+            "AND (SELECT max(trust) FROM records WHERE row = papers.row) <= "
+            "iif(source_title = '' OR source_abstract || authors = '[]', ?, ?)",
+            (Trust.FILE, Trust.HEARSAY),
+        )
 
     def _numbers(self, select: str, values: Sequence[object] = ()) -> list[int]:
         # One JSON text crosses into Python several times faster than a tuple for each paper.

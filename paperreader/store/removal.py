@@ -42,11 +42,13 @@ def delete_papers(database: Database, rows: Sequence[int]) -> None:
     database.advance("marks")
 
 
-def remove_edition(database: Database, venue: str | None, year: int | None) -> tuple[int, int]:
+def remove_editions(
+    database: Database, editions: Sequence[tuple[str | None, int | None]]
+) -> tuple[int, int]:
     """Returns how many papers went, and how many stayed since they are wanted."""
     with database.transaction():
         sql = "SELECT row FROM papers WHERE venue IS ? AND year IS ?"
-        rows = [row for (row,) in database.all(sql, (venue, year))]
+        rows = [row for edition in editions for (row,) in database.all(sql, edition)]
         wanted = wanted_among(database, rows)
         delete_papers(database, [row for row in rows if row not in wanted])
     return len(rows) - len(wanted), len(wanted)

@@ -53,6 +53,10 @@ class Folders:
         return self.cache / "model"
 
     @property
+    def paces(self) -> Path:
+        return self.cache / "paces"
+
+    @property
     def config_file(self) -> Path:
         return self.config / "config.toml"
 

@@ -7,8 +7,19 @@ import pytest
 
 from paperreader.formats.pdf_text import read_pages
 from paperreader.library import documents
+from paperreader.sources import openreview_session
+from paperreader.system.progress import SILENT
 from tests.pdfs import one_page_pdf
-from tests.servers import CODE, PASSWORD, TOKEN, Reply, note, openreview_routes, review_thread
+from tests.servers import (
+    CODE,
+    PASSWORD,
+    TOKEN,
+    Reply,
+    note,
+    old_note,
+    openreview_routes,
+    review_thread,
+)
 from tests.shared import needs
 
 VENUE = "ICLR.cc/2026/Workshop/Tides"
@@ -30,9 +41,13 @@ def submissions(count):
 
 
 @pytest.fixture
-def login(monkeypatch):
-    monkeypatch.setenv("OPENREVIEW_USERNAME", "user@example.org")
-    monkeypatch.setenv("OPENREVIEW_PASSWORD", PASSWORD)
+def api_1(server, login, monkeypatch):
+    """Serves notes from API 1, of which API 2 knows nothing."""
+    monkeypatch.delenv("PAPERREADER_OPENREVIEW_URL")
+    monkeypatch.setitem(openreview_session.APIS, 2, server.url)
+    monkeypatch.setitem(openreview_session.APIS, 1, f"{server.url}/old")
+    server.routes |= openreview_routes([])
+    return lambda notes: server.routes.update(openreview_routes(notes, prefix="/old"))
 
 
 def test_a_venue_in_pages_with_no_secret_kept(server, login, shell, library, home):
@@ -97,9 +112,90 @@ def test_the_browser_check_is_not_retried(server, stocked, shell):
     assert len(server.requests) == 1
 
 
-def test_an_empty_venue(server, login, shell):
-    server.routes |= openreview_routes([])
-    assert "no accepted papers" in shell(*SYNC, code=1).stderr
+def test_a_browser_check_that_comes_as_a_page(server, shell):
+    server.routes["/notes"] = b"<!DOCTYPE html><title>Verifying</title>"
+    assert "browser check" in shell(*SYNC, code=1).stderr and len(server.requests) == 1
+
+
+def test_an_expired_token_is_replaced_by_one_new_login(server, login, workspace):
+    server.routes |= openreview_routes(review_thread("Kelp000001"))
+    workspace.login.token = "an hour old"
+    assert workspace.documents.fetch_reviews(workspace.views.find("Kelp000001"), SILENT)
+    assert [request.path for request in server.requests] == ["/notes", "/login", "/notes"]
+    assert workspace.login.token == TOKEN
+
+
+@pytest.mark.parametrize("headers", [{"Retry-After": "1808"}, {}])
+def test_a_lockout_is_reported_and_not_slept_through(server, shell, headers):
+    message = "Too many requests. Please try again in 30 minutes and 8 seconds"
+    server.routes["/notes"] = Reply({"name": "RateLimitError", "message": message}, 429, headers)
+    assert "in 31 minutes" in shell(*SYNC, code=1).stderr and len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "id", "venue"),
+    [
+        ("aistats2025", "aistats.org/AISTATS/2025/Conference", "AISTATS"),
+        ("emnlp2023", "EMNLP/2023/Conference", "EMNLP"),
+        ("corl2024", "robot-learning.org/CoRL/2024/Conference", "CoRL"),
+        ("www2025", "ACM.org/TheWebConf/2025/Conference", "WWW"),
+        ("iclr2017", "ICLR.cc/2017/conference", "ICLR"),
+    ],
+)
+def test_each_venue_has_its_own_id(server, login, shell, library, name, id, venue):
+    bibtex = "@inproceedings{a, title={Tide}, booktitle={The Tenth Meeting}, year={2025}}"
+    content = {"title": "Tide", "venueid": id, "_bibtex": bibtex}
+    server.routes |= openreview_routes([note("Tide000001", content)])
+    shell("sync", name, "--from", "openreview")
+    paper = library.get("Tide000001")
+    assert (paper.venue, paper.reference["container-title"]) == (venue, "The Tenth Meeting")
+
+
+def test_an_id_that_is_not_known_is_not_guessed(server, shell):
+    assert "is not known" in shell("sync", "icra2024", "--from", "openreview", code=1).stderr
+    assert server.requests == []
+
+
+def test_api_1_lists_what_was_turned_down_too(api_1, shell, library):
+    group = "ICLR.cc/2023/Conference"
+    labels = ["ICLR 2023 notable top 5%", "Submitted to ICLR 2023", "ICLR 2023 Invite to Workshop"]
+    api_1(
+        [
+            old_note(
+                f"Tide00000{n}", {"title": f"Tide {n}", "venueid": group, "venue": label}, group
+            )
+            for n, label in enumerate(labels)
+        ]
+    )
+    result = shell("sync", "iclr2023", "--from", "openreview")
+    assert "1 added" in result.stdout and "Left out 2 submissions" in result.stderr
+    assert library.get("Tide000000").decision == "oral"
+
+
+def decided_in_replies(verdicts):
+    for n, verdict in enumerate(verdicts):
+        yield old_note(f"Tide00000{n}", {"title": f"Tide {n}", "authors": ["Ada Test"]})
+        yield old_note(
+            f"m{n}", {"recommendation": verdict}, kind="Meta_Review", forum=f"Tide00000{n}"
+        )
+
+
+def test_years_with_no_venueid(api_1, shell, library):
+    api_1(list(decided_in_replies(["Accept (Poster)", "Reject", "Invite to Workshop Track"])))
+    assert "1 added" in shell("sync", "iclr2019", "--from", "openreview").stdout
+    assert "@inproceedings" in library.cite(["Tide000000"])
+
+
+@pytest.mark.parametrize("count", [2, 7])
+def test_old_papers_by_id_come_with_their_decisions(api_1, shell, library, count):
+    api_1(list(decided_in_replies(["Accept (Oral)", *["Reject"] * (count - 1)])))
+    assert f"{count} added" in shell("add", *(f"Tide00000{n}" for n in range(count))).stderr
+    assert [library.get(f"Tide00000{n}").decision for n in (0, 1)] == ["oral", "rejected"]
+
+
+def test_an_old_papers_pdf_is_asked_of_api_1(api_1, server, stocked, shell):
+    server.routes["/old/pdf"] = one_page_pdf("Kelp")
+    assert shell("pdf", "Kelp000001").stdout.endswith("muller2026kelp.pdf\n")
 
 
 def test_reviews_are_ordered_rendered_and_kept(server, login, stocked, shell):

@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from paperreader.sources import http
-from tests.samples import PAPERS, STARTER_PAPERS
-from tests.servers import ABSTRACTS, COPILOT, EVENTS, Reply, site_files
+from paperreader.sources import failures
+from tests.conftest import SERVICES
+from tests.samples import PAPERS
+from tests.servers import ABSTRACTS, COPILOT, EVENTS, FORUM, Reply, site_files
 from tests.shared import conference_rows, needs_shared
 from tests.terminal import READER, Terminal
 
@@ -95,46 +96,56 @@ def test_when_the_site_fails_it_says_why_and_tries_paper_copilot(server, shell):
     )
 
 
-@pytest.mark.parametrize("path", [EVENTS, ABSTRACTS])
-@pytest.mark.parametrize(
-    ("reply", "cause", "attempts"),
-    [
-        (Reply(status=403), "refused the request (403)", 1),
-        (Reply(status=429, headers={"Retry-After": "0"}), "too many requests (429)", 3),
-        (Reply(status=429, headers={"Retry-After": "3600"}), "in 3600 seconds", 1),
-        (Reply(status=500), "server error (500)", 3),
-        (Reply(b"<html>Sign in</html>"), "in place of JSON", 1),
-        (Reply({"results": []}, cut_off=True), "cut off", 3),
-        (Reply({"results": []}, stall=2), "stalled", 1),
-        (Reply(b'{"results": ['), "not valid JSON", 1),
-    ],
-)
-def test_faults_name_their_cause_and_change_nothing(
-    site, shell, library, monkeypatch, path, reply, cause, attempts
-):
-    monkeypatch.setattr(http, "TIMEOUT_SECONDS", 0.5 if reply.stall else 15)
-    site.routes[path] = reply
-    assert cause in shell("sync", "--from", "site", code=1).stderr
-    assert [request.path for request in site.requests].count(path) == attempts
-    assert len(library.search(limit=0)) == STARTER_PAPERS
+@pytest.mark.parametrize("rest", [Reply(status=403), Reply(b"<html>"), "https://other.invalid/a"])
+def test_a_partial_programme_is_kept_and_its_gap_is_counted(site, shell, rest):
+    whole = site.routes[EVENTS]
+    after = rest if isinstance(rest, str) else "/more"
+    site.routes |= {"/more": rest, EVENTS: whole | {"results": whole["results"][:4], "next": after}}
+    for counts in ("3 added", "3 unchanged"):
+        result = shell("sync")
+        assert counts in result.stdout
+        assert f"4 of {whole['count']} events came, and {whole['count'] - 4} are" in result.stderr
 
 
-def test_a_missing_or_incomplete_list(site, shell):
-    site.routes[EVENTS]["count"] += 1
-    assert "incomplete" in shell("sync", "--from", "site", code=1).stderr
+def test_event_ids_may_repeat(site, shell, library):
+    events = site.routes[EVENTS]["results"]
+    other = events[2] | {"name": "On Herons", "paper_url": f"{FORUM}Heron00001"}
+    site.routes[EVENTS] = {"count": len(events) + 2, "results": [*events, events[0], other]}
+    result = shell("sync")
+    assert "10 added, 0 updated, 0 unchanged" in result.stdout and "incomplete" not in result.stderr
+    assert library.get("Kelp000001").abstract and not library.get("Heron00001").abstract
+
+
+def test_an_oral_with_no_poster_does_not_keep_its_made_up_link(site, shell, library):
+    del site.routes[EVENTS]["results"][0]
+    site.routes[EVENTS]["count"] -= 1
+    shell("sync")
+    assert library.search("kelp is:oral")[0].url == "https://iclr.cc/virtual/2026/poster/1"
+
+
+def test_the_evaluations_track_is_in_the_proceedings(server, shell):
+    group = "https://openreview.net/group?id=NeurIPS.cc/2026/Evaluations_and_Datasets_Track"
+    files = site_files([PAPERS[0] | {"sourceurl": group}, PAPERS[1]])
+    server.routes |= {path.replace("iclr", "neurips"): body for path, body in files.items()}
+    shell("sync", "neurips2026")
+    assert "Neural Information Processing Systems}" in shell("cite", "Kelp000001").stdout
+
+
+def test_a_missing_list(site, shell):
     assert "no such file (404)" in shell("sync", "icml2025", code=1).stderr
 
 
-def test_offline(shell, monkeypatch):
+def test_being_offline_is_said_once(shell, monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("PAPERREADER_SITE_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
-        assert "offline" in shell("sync", "--from", "site", code=1).stderr
+        for name in SERVICES:
+            monkeypatch.setenv(name, f"http://127.0.0.1:{closed.getsockname()[1]}")
+        assert shell("sync", code=1).stderr.count("offline") == 1
 
 
 def test_retry_after_is_honoured(site, shell, monkeypatch):
     waits, replies = [], [Reply(status=429, headers={"Retry-After": "7"}), site.routes[EVENTS]]
-    monkeypatch.setattr(http.time, "sleep", lambda seconds: seconds and waits.append(seconds))
+    monkeypatch.setattr(failures.time, "sleep", lambda seconds: seconds and waits.append(seconds))
     site.routes[EVENTS] = lambda _: replies.pop(0)
     assert "9 added" in shell("sync").stdout and waits == [7]
 
@@ -166,5 +177,6 @@ def test_from_a_fresh_install_to_a_searchable_conference(server):
     with Terminal(READER) as reader:
         reader.until("Press D for all of ICLR 2026")
         reader.press("D\r", until="of 5,352")  # and one starter paper that the file lacks
+        reader.until("Xenova")  # the last step has failed
         reader.press("/reward haking\r", until="Showing results for “reward hacking”")
         assert "Hacking" in "".join(reader.lines[2:5])

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from paperreader.tui.commands.add import Add
     from paperreader.tui.commands.cite import Cite
     from paperreader.tui.commands.correct import Correct
+    from paperreader.tui.commands.download import Download
     from paperreader.tui.commands.fetch import Fetch
     from paperreader.tui.commands.find import Find
     from paperreader.tui.commands.general import General
@@ -103,8 +104,14 @@ class Actions:
     def add(self) -> "Add":
         from paperreader.tui.commands.add import Add
 
+        return Add(self.workspace, self.browser, self.jobs, self.runner, self.bar, self.keys)
+
+    @cached_property
+    def download(self) -> "Download":
+        from paperreader.tui.commands.download import Download
+
         listing, changes = self.browser.listing, self.workspace.changes
-        return Add(
+        return Download(
             listing, changes, self.workspace.meaning, self.jobs, self.runner, self.bar, self.keys
         )
 

@@ -1,82 +1,55 @@
-"""Downloading a venue, or the model."""
+"""Adding papers by their links or ids."""
 
-import re
-from collections.abc import Mapping
+import asyncio
 from dataclasses import dataclass
 
-from paperreader.domain.model import SIZE
-from paperreader.domain.records import ImportReport
-from paperreader.domain.results import Ranking
-from paperreader.domain.venues import COPILOT_OFFER, editions
-from paperreader.library import jobs
-from paperreader.library.account import omissions
-from paperreader.library.changes import Changes
-from paperreader.library.listing import Listing
-from paperreader.library.meaning import Meaning
-from paperreader.tui.commands.jobs import DOWNLOADING, Jobs
+from paperreader.domain.marks import UNMARKED
+from paperreader.library import account, jobs
+from paperreader.library.browser import Browser
+from paperreader.library.workspace import Workspace
+from paperreader.system.progress import counted
+from paperreader.tui.commands.jobs import Jobs
 from paperreader.tui.commands.runner import Runner
-from paperreader.tui.render.items import Item, containing
 from paperreader.tui.render.keys import Keys
 from paperreader.tui.render.typeset import Paragraph, run
 from paperreader.tui.screens.dialog import Sheet
-from paperreader.tui.screens.picker import Picker
+from paperreader.tui.screens.prompt import Prompt
 from paperreader.tui.widgets.bars import BottomBar
 
-_MODEL = "model"
+_KINDS = "Paste links or ids from arXiv or OpenReview, or DOIs: one, several, or a whole message."
+_MOST_IN_THE_BAR = 2
 
 
 @dataclass(frozen=True)
 class Add:
-    listing: Listing
-    changes: Changes
-    meaning: Meaning
+    workspace: Workspace
+    browser: Browser
     jobs: Jobs
     runner: Runner
     bar: BottomBar
     keys: Keys
 
-    async def download(self) -> None:
-        items = _offers(self.listing.editions)
-        if self.meaning.can_fetch:
-            items.insert(
-                1, Item("The model that ranks by meaning", _MODEL, f"Hugging Face · {SIZE}")
-            )
-        # Straight after it was offered, it is what the user has come for.
-        chosen = _MODEL if self.listing.results.ranking is Ranking.WORDS else None
-
-        def narrow(text: str) -> list[Item]:
-            if "/" in text:
-                return [Item(text.strip(), (text.strip(), "openreview"), "OpenReview")]
-            return containing(items, re.sub(r"(?<=[a-z]{2})(?=\d)", " ", text.lower()))
-
-        title = "Download a venue, or type an OpenReview id"
-        picker = Picker(title, items, verb="download", narrow=narrow, chosen=chosen)
-        if (choice := await self.runner.ask(picker)) == _MODEL:
-            await self.jobs.run(DOWNLOADING, jobs.fetch_model)
-            self.bar.say("The model is here. It reads the papers while you go on.")
-            self.changes.poll()
-        elif choice:
-            await self._report(choice[0], *await self.jobs.run(DOWNLOADING, jobs.sync, *choice))
-
-    async def _report(self, subject: str, report: ImportReport, notes: list[str]) -> None:
-        if report.from_site and report.added:
-            notes = [*notes, f"{COPILOT_OFFER}: press {self.keys.key('download')}."]
-        self.bar.say(" ".join([f"{subject}: {report}.", *notes]))
-        self.changes.poll()
-        if (report.skipped or report.remarks) and not report.from_site:
-            lines = [Paragraph([run(line)], hanging=2) for line in omissions(report)]
-            await self.runner.ask(Sheet(f"{subject}: {report}", lines, "tall"))
-
-
-def _offers(here: Mapping[tuple[str | None, int | None], int]) -> list[Item]:
-    items = []
-    for edition in editions():
-        count = here.get((edition.venue.short, edition.year), 0)
-        has_site = edition.venue.has_site(edition.year)
-        source = "its own site" if has_site else "Paper Copilot"
-        detail = f"{source} · {count:,} here" if count else source
-        items.append(Item(str(edition), (edition.name, None), detail))
-        if has_site and count and edition.venue.copilot:
-            label = f"{edition}: add ratings and keywords"
-            items.append(Item(label, (edition.name, "papercopilot"), "Paper Copilot · up to 91 MB"))
-    return items
+    async def run(self) -> None:
+        listing, login = self.browser.listing, self.workspace.login
+        bare = await asyncio.to_thread(self.browser.views.bare_among, listing.rows)
+        offer = f" Enter alone fills in {counted(len(bare), 'listed paper')} from their links."
+        text = await self.runner.ask(Prompt("Add papers", remark=_KINDS + offer * bool(bare)))
+        if text is None or not (texts := [text] if text else bare):
+            return
+        ((request, report), login.token), notes = await self.jobs.run(
+            "Adding", jobs.add, texts, UNMARKED, login.token, holds_keys=True
+        )
+        self.workspace.changes.poll()
+        if text:
+            self.browser.stock.take_in(request, report)
+        else:
+            self.browser.stock.record(request, report)
+        said = [account.additions(report), *notes]
+        if dismissed := sum(listing.marks_of(row).dismissed for row in report.details.rows):
+            said.append(f"You have dismissed {dismissed:,}: search is:dismissed.")
+        details = [*account.failures(report), *report.remarks]
+        is_brief = len(details) <= _MOST_IN_THE_BAR
+        self.bar.say(" ".join(said + details * is_brief), bool(report.skipped))
+        if not is_brief:
+            lines = [Paragraph([run(line)], hanging=2) for line in details]
+            await self.runner.ask(Sheet(said[0].rstrip("."), lines, "tall"))

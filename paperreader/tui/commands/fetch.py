@@ -59,8 +59,8 @@ class Fetch:
         if not (rows := list(self.listing.targets())):
             return
         documents = self.workspace.documents
-        (paths, documents.token), notes = await self.jobs.run(
-            "Fetching the PDF", jobs.pdfs, rows, documents.token
+        (paths, self.workspace.login.token), notes = await self.jobs.run(
+            "Fetching the PDF", jobs.pdfs, rows, self.workspace.login.token
         )
         if len(rows) > 1:
             saved = f"{counted(len(paths), 'PDF')} in {self.workspace.settings.pdf_folder}."
@@ -80,8 +80,8 @@ class Fetch:
         if not (row and paper):
             return
         if not documents.saved_reviews(row) or self.panes.page.document == "reviews":
-            documents.token, _ = await self.jobs.run(
-                "Fetching the reviews", jobs.reviews, row, documents.token
+            self.workspace.login.token, _ = await self.jobs.run(
+                "Fetching the reviews", jobs.reviews, row, self.workspace.login.token
             )
         if self._is_still_on(row):
             self.panes.open(reviews_page(paper, documents.saved_reviews(row) or []), "reviews")

@@ -25,14 +25,15 @@ class _Running(Progress):
     """Hears its job on a thread, and passes everything on to the screen's."""
 
     def __init__(
-        self, label: str, job: "Job[Any]", post: Callable[..., object], jobs: "Jobs"
+        self, prefix: str, label: str, job: "Job[Any]", post: Callable[..., object], jobs: "Jobs"
     ) -> None:
-        self.label, self.job, self._post, self._jobs = label, job, post, jobs
+        self._prefix, self.label = prefix, prefix + label
+        self.job, self._post, self._jobs = job, post, jobs
         self.share: float | None = None
         self.notes: list[str] = []
 
     def step(self, label: str, done: float = 0, total: float | None = None) -> None:
-        self.label, self.share = label, done / total if total else None
+        self.label, self.share = self._prefix + label, done / total if total else None
         self._post(self._jobs.show_progress)
 
     def note(self, message: str) -> None:
@@ -54,7 +55,12 @@ class Jobs:
         return name in self._running if name else bool(self._running)
 
     async def run(
-        self, name: str, function: Callable[..., T], *arguments: object, holds_keys: bool = False
+        self,
+        name: str,
+        function: Callable[..., T],
+        *arguments: object,
+        holds_keys: bool = False,
+        prefix: str = "",
     ) -> tuple[T, list[str]]:
         """Its result and its notes. One job of each name runs at a time.
 
@@ -67,7 +73,7 @@ class Jobs:
                 f"{name} is under way: wait, or press {self._keys.key('cancel')}."
             )
         job = Job(function, self._folders, *arguments)
-        running = self._running[name] = _Running(name, job, self._bar.call_later, self)
+        running = self._running[name] = _Running(prefix, name, job, self._bar.call_later, self)
         listener = SerialWorker()
         outcome = asyncio.wrap_future(listener.submit(lambda: job.result(running)))
         listener.close()
@@ -77,7 +83,7 @@ class Jobs:
                 await asyncio.wait([outcome], timeout=_HOLDING_SECONDS)
             result = await self._runner.aside(outcome)
         except PaperReaderError as error:
-            raise PaperReaderError(" ".join([*running.notes, str(error)])) from error
+            raise type(error)(" ".join([*running.notes, str(error)])) from error
         finally:
             job.cancel()  # it is still running if the reader is closing
             del self._running[name]
@@ -101,8 +107,8 @@ class Jobs:
         label, share = (job.label, job.share) if job else ("", None)
         self._bar.show_job(label, share, self._keys.key("cancel"))
 
-    def cancel(self) -> None:
-        if running := self._foremost():
+    def cancel(self, name: str | None = None) -> None:
+        if running := self._running.get(name) if name else self._foremost():
             running.job.cancel()
 
     def _foremost(self) -> _Running | None:

@@ -87,7 +87,8 @@ COMMANDS = [
         ("code", "O", "Open the paper's code", lambda do: do.fetch.code()),
         ("pdf", "p", "Download and open the PDF", lambda do: do.fetch.pdf()),
         ("reviews", "R", "Reviews; again, to refresh them", lambda do: do.fetch.reviews()),
-        ("download", "D", "Download a venue", lambda do: do.add.download()),
+        ("download", "D", "Download a venue, or arXiv's latest", lambda do: do.download.choose()),
+        ("add", "+", "Add papers by link or id", lambda do: do.add.run()),
         ("import_file", "I", "Import a file, or pasted text", lambda do: do.importing.run()),
     ),
     *_group(

@@ -13,7 +13,8 @@ from paperreader.tui.theme import Role
 from paperreader.tui.widgets.canvas import Canvas
 
 _MOST_MESSAGE_LINES = 6
-_BAR_CELLS = 16
+_BAR_CELLS = 12
+_BESIDE_THE_BAR = 24
 
 
 class Rule(Canvas):
@@ -99,6 +100,9 @@ class BottomBar(Rule):
             self.redraw()
 
     def show_job(self, label: str, share: float | None, cancel_key: str) -> None:
+        room = max(10, self.size.width - _BAR_CELLS - _BESIDE_THE_BAR)
+        if len(label) > room:  # its end has the figures
+            label = f"{label[: room // 3]}…{label[room // 3 + 1 - room :]}"
         self._job = [run(f" {label} ")] if label else []
         if label and share is not None:
             filled = round(min(1, share) * _BAR_CELLS)

@@ -1,0 +1,97 @@
+"""arXiv: a category's latest announcements, and papers by their ids."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
+from paperreader.formats import arxiv_feed
+from paperreader.sources.http import Request, base_url, fetch
+from paperreader.sources.pace import paced
+from paperreader.sources.source import Source
+from paperreader.system.errors import PaperReaderError
+from paperreader.system.progress import counted
+from paperreader.text.identifiers import Kind
+
+PAUSE_SECONDS = 3.0
+# More would make the address longer than some proxies take.
+BATCH = 100
+_NAME = re.compile(r"(?i)\s*(?:arxiv\b[:：\s]*+(?!\.org)|\S*arxiv\.org/(?:list|rss)/)")
+_CATEGORY = re.compile(r"([a-z-]+)(?:\.([a-z-]+))?")
+
+
+class Arxiv(Source):
+    title, trust, id_kind = "arXiv", Trust.REGISTRY, Kind.ARXIV
+
+    @staticmethod
+    def offers(name: str) -> bool:
+        return bool(_NAME.match(name))
+
+    def download(self, name: str) -> Batch:
+        categories = _categories(name)
+        url = f"{base_url('ARXIV', 'https://rss.arxiv.org')}/rss/{categories}"
+        with fetch(
+            self._request(url, f"Downloading {categories} from arXiv"), self.progress
+        ) as reply:
+            if reply.status == 400:
+                raise _unknown(categories)
+            reply.refuse_web_page("a feed")
+            entries = arxiv_feed.read(reply.file)
+        if not entries:
+            self.progress.note(
+                f"arXiv has announced nothing in {categories} today, as on weekends and holidays."
+            )
+        return Batch(f"arxiv:{categories}", self.trust, entries)
+
+    def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
+        for start in range(0, len(ids), BATCH):
+            done = f": {start:,} so far" * bool(start)
+            label = f"Asking arXiv for {counted(len(ids), 'paper')}{done}"
+            yield from self._batch(ids[start : start + BATCH], label).items()
+
+    def _batch(self, ids: Sequence[str], label: str) -> dict[str, Entry]:
+        base = base_url("ARXIV", "https://export.arxiv.org")
+        url = f"{base}/api/query?id_list={','.join(ids)}&max_results={len(ids)}"
+        try:
+            with fetch(self._request(url, label), self.progress) as reply:
+                reply.refuse_web_page("a feed")
+                entries = arxiv_feed.read(reply.file)
+        except arxiv_feed.QueryError as error:
+            # One id that it cannot read fails the whole batch, and is named.
+            if not (bad := next((id for id in ids if id in re.split(r"\s|\.$", str(error))), "")):
+                raise
+            rest = [id for id in ids if id != bad]
+            return {bad: Skip(bad, str(error)), **(self._batch(rest, label) if rest else {})}
+        found = {one.place: _with_publication(one) for one in entries if isinstance(one, Record)}
+        return {id: found.get(f"arXiv:{id}") or Skip(id, "arXiv has no such paper") for id in ids}
+
+    def _request(self, url: str, label: str) -> Request:
+        pace = partial(paced, self.context.pace_folder / "arxiv", PAUSE_SECONDS)
+        return Request(url, label, statuses=(200, 400), pace=pace)
+
+
+def _categories(name: str) -> str:
+    """As the feed's address has them: "cs.LG+stat.ML"."""
+    typed = _NAME.sub("", name, count=1).partition("/")[0].strip()
+    matches = [_CATEGORY.fullmatch(one) for one in re.split(r"[+,\s]+", typed.lower())]
+    if not all(matches):
+        raise _unknown(typed)
+    parts = (match.groups("") for match in matches if match)
+    return "+".join(
+        f"{field}.{sub.upper() if len(sub) == 2 else sub}".rstrip(".") for field, sub in parts
+    )
+
+
+def _unknown(category: str) -> PaperReaderError:
+    return PaperReaderError(
+        f"arXiv has no category {category!r}. Name one as in arxiv:cs.LG; they are listed at "
+        "https://arxiv.org/category_taxonomy"
+    )
+
+
+def _with_publication(record: Record) -> Record:
+    doi, outlet = (record.unused.get(name) for name in ("published_doi", "published_in"))
+    if not (doi or outlet):
+        return record
+    advice = f"; add doi:{str(doi).split()[0]} to cite that version" if doi else ""
+    return record._replace(remark=f"it is also published{f' in {outlet}' * bool(outlet)}{advice}")

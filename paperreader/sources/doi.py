@@ -1,0 +1,43 @@
+"""doi.org, which passes a request on to the DOI's own agency."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from urllib.parse import quote
+
+from paperreader.domain.records import Entry, Skip, Trust
+from paperreader.formats.doi_metadata import read_work
+from paperreader.sources.failures import NotFoundError, UnavailableError
+from paperreader.sources.http import Request, base_url, fetch
+from paperreader.sources.pace import paced
+from paperreader.sources.source import Source
+from paperreader.system.errors import PaperReaderError
+from paperreader.text.identifiers import Kind
+
+PAUSE_SECONDS = 0.2
+_CSL = "application/vnd.citationstyles.csl+json"
+
+
+class DoiResolver(Source):
+    title, trust, id_kind, has_lists = "doi.org", Trust.REGISTRY, Kind.DOI, False
+
+    def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
+        for number, doi in enumerate(ids, 1):
+            try:
+                yield doi, self._work(doi, f"Asking for DOI {number:,} of {len(ids):,}")
+            except NotFoundError:
+                yield doi, Skip(doi, "there is no such DOI (404)")
+            except UnavailableError:
+                raise
+            except PaperReaderError as error:  # the next may be with another agency
+                yield doi, Skip(doi, str(error))
+
+    def _work(self, doi: str, label: str) -> Entry:
+        url = f"{base_url('DOI', 'https://doi.org')}/{quote(doi)}"
+        pace = partial(paced, self.context.pace_folder / "doi", PAUSE_SECONDS)
+        request = Request(url, label, accept=_CSL, statuses=(200, 204, 406), pace=pace)
+        with fetch(request, self.progress) as reply:
+            is_data = reply.status == 200 and not reply.is_web_page
+            item = next(reply.json(), None) if is_data else None
+        if not (isinstance(item, dict) and item):
+            return Skip(doi, f"its agency gave no reference. Import one from https://doi.org/{doi}")
+        return read_work(item, doi)

@@ -1,0 +1,86 @@
+"""How a request fails, in plain words, and when it is worth another."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import TypeVar
+
+from paperreader.system.errors import PaperReaderError
+from paperreader.system.progress import Progress
+
+T = TypeVar("T")
+ATTEMPTS = 3
+FIRST_PAUSE_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 30
+
+
+class NotFoundError(PaperReaderError):
+    pass
+
+
+class UnavailableError(PaperReaderError):
+    """The fault is the service's or the connection's, so other requests would fail too."""
+
+
+class OfflineError(UnavailableError):
+    pass
+
+
+class PassingError(UnavailableError):
+    """A failure that another attempt may not meet."""
+
+    def __init__(self, message: str, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+def offline(host: str, cause: object) -> OfflineError:
+    return OfflineError(
+        f"Cannot connect to {host} ({cause}). You may be offline: check your connection or "
+        "proxy, then try again."
+    )
+
+
+def stalled(host: str) -> UnavailableError:
+    return UnavailableError(
+        f"{host} stalled: the download timed out. Check your connection, then try again."
+    )
+
+
+def cut_off(host: str) -> PassingError:
+    return PassingError(f"The reply from {host} was cut off. Try again later.")
+
+
+def check_overload(host: str, status: int, wait: float | None) -> None:
+    when = "in a few minutes"
+    if wait and wait > 1:
+        when = f"in {wait:.0f} seconds" if wait < 120 else f"in {-(-wait // 60):.0f} minutes"
+    if status == 429:
+        raise PassingError(f"{host} has had too many requests (429). Try again {when}.", wait)
+    if status >= 500:
+        raise PassingError(f"{host} has a server error ({status}). Try again {when}.", wait)
+
+
+def retry_after(header: str) -> float | None:
+    if header.strip().isdecimal():
+        return float(header[:12])
+    try:
+        return max(0, (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds())
+    except (ValueError, TypeError):
+        return None
+
+
+def retrying(request: Callable[[], T], label: str, progress: Progress) -> T:
+    """A short wait is shown, and a long one is left to the user."""
+    attempt = 1
+    while True:
+        try:
+            return request()
+        except PassingError as error:
+            wait = FIRST_PAUSE_SECONDS * attempt if error.wait is None else error.wait
+            if attempt == ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
+                raise
+            progress.step(f"{label}: trying again in {wait:.0f} s")
+            time.sleep(wait)
+            attempt += 1
