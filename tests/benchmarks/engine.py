@@ -16,6 +16,7 @@ from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.benchmarks.measures import percentile, prefixes, report, seconds, shell, typed_texts
 from tests.benchmarks.rivals import Fts5, StockWhoosh, Tantivy
+from tests.servers import Server, copilot_files
 from tests.shared import DATA
 
 ARCHIVE, CONFERENCE = DATA / "archive.jsonl.gz", DATA / "iclr2026.csv"
@@ -95,11 +96,11 @@ def large_list(scratch):
                 break
         sink.write("]")
     _, peak = shell(scratch / "list", "import", path, watching_memory=True)
-    report(
-        f"import and index 91 MB ({number + 1:,} papers), all processes",
-        peak,
-        500,
-        "limit",
-        most=1,
-        unit="MB",
-    )
+    report("import and index 91 MB, all processes", peak, 500, "limit", most=1, unit="MB")
+    with Server() as server:
+        server.routes |= copilot_files(path.read_bytes())
+        mirrors = {"PAPERCOPILOT": server.url, "PAPERCOPILOT_MEDIA": f"{server.url}/media"}
+        mirrors = {f"PAPERREADER_{name}_URL": url for name, url in mirrors.items()}
+        sync = ("sync", "--from", "papercopilot")
+        _, peak = shell(scratch / "sync", *sync, watching_memory=True, **mirrors)
+    report("the same through its Git LFS pointer", peak, 500, "limit", most=1, unit="MB")

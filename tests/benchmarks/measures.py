@@ -35,11 +35,11 @@ def report(measure, ours, theirs, baseline, most=None, least=None, unit="ms"):
     )
 
 
-def shell(home, *arguments, watching_memory=False):
+def shell(home, *arguments, watching_memory=False, **variables):
     """Run a command. Returns its seconds and, if watched, the peak megabytes of its processes."""
     command = [sys.executable, "-m", "paperreader", *map(str, arguments)]
     started, peak = time.perf_counter(), 0
-    environment = {**psutil.Process().environ(), "PAPERREADER_HOME": str(home)}
+    environment = {**psutil.Process().environ(), "PAPERREADER_HOME": str(home), **variables}
     process = psutil.Popen(
         command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
