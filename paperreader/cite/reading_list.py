@@ -11,7 +11,8 @@ from paperreader.cite.citation import Warn, separated
 from paperreader.domain.paper import Paper, standing
 from paperreader.text.spans import printable
 
-_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)|^[#+=-]|(?<=^\d)[.)](?= )", re.MULTILINE)
+_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)|^[#+=-]|(?<= )#(?=#*$)", re.MULTILINE)
+_NUMBERED = re.compile(r"^(\d{1,9})([.)])(?= |$)", re.MULTILINE)
 _CSV_COLUMNS = (
     "title", "authors", "venue", "year", "decision", "track", "area", "keywords", "rating", "url",
     "doi", "key", "bookmarked", "tags", "note", "abstract", "provisional_title",
@@ -22,18 +23,20 @@ _REFERENCE_COLUMNS = {
 }  # fmt: skip
 
 
-def _escaped(text: str) -> str:
-    return _MARKDOWN_SIGN.sub(lambda match: f"\\{match[0]}", printable(text))
+def escaped(text: str) -> str:
+    """So that Markdown shows it as it is."""
+    text = _MARKDOWN_SIGN.sub(lambda match: f"\\{match[0]}", printable(text))
+    return _NUMBERED.sub(r"\1\\\2", text)
 
 
 def _linked_title(paper: Paper) -> str:
-    title = _escaped(f"Untitled: {paper.title}" if paper.provisional_title else paper.title)
+    title = escaped(f"Untitled: {paper.title}" if paper.provisional_title else paper.title)
     return f"[{title}]({quote(paper.url, safe='/:?=&#%+,;@')})" if paper.url else title
 
 
 def markdown(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
     def line(paper: Paper) -> str:
-        facts = _linked_title(paper), _escaped(", ".join(paper.authors)), _escaped(standing(paper))
+        facts = _linked_title(paper), escaped(", ".join(paper.authors)), escaped(standing(paper))
         return ". ".join(filter(None, facts)) + "."
 
     lines = map(line, papers)
@@ -55,8 +58,8 @@ def digest(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
         }
         blocks = [
             f"## {_linked_title(paper)}",
-            "\n".join(f"- {name}: {_escaped(value)}" for name, value in facts.items() if value),
-            _escaped(paper.abstract),
+            "\n".join(f"- {name}: {escaped(value)}" for name, value in facts.items() if value),
+            escaped(paper.abstract),
             # The note is the user's own Markdown; only HTML is kept from running.
             "\n".join(
                 f"> {line}" for line in printable(paper.note or "").replace("<", "\\<").splitlines()

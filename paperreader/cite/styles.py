@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from paperreader.cite import bibtex, json_text, reading_list, ris
 from paperreader.cite.citation import Citation, Warn, Writer
+from paperreader.cite.handout.markdown import brief
+from paperreader.cite.handout.page import html
 from paperreader.domain.paper import Paper
 from paperreader.domain.work import gaps
 from paperreader.system.errors import PaperReaderError
@@ -56,11 +58,14 @@ STYLES = {
     "ris": Style("RIS", ".ris", ris.ris),
     "csl-json": Style("CSL-JSON", ".json", json_text.csl_json),
 }
-TABLES = {
+# These cite nothing, so they fix no keys and warn of no gaps.
+LISTINGS = {
+    "brief": Style("Hand-out in Markdown", ".md", brief),
+    "html": Style("Hand-out as a web page", ".html", html),
     "csv": Style("CSV for Excel", ".csv", reading_list.spreadsheet),
     "json": Style("JSON", ".json", json_text.own_json),
 }
-FORMATS = {**STYLES, "markdown": Style("Markdown digest", ".md", reading_list.digest), **TABLES}
+FORMATS = {**STYLES, "markdown": Style("Markdown digest", ".md", reading_list.digest), **LISTINGS}
 
 
 def style_named(name: str, exporting: bool = False) -> Style:
@@ -83,7 +88,8 @@ def style_named(name: str, exporting: bool = False) -> Style:
 def format_for(path: Path) -> str:
     """The format that a file's name suggests."""
     by_suffix = {style.suffix: name for name, style in reversed(FORMATS.items())} | {
-        ".json": "json"
+        ".json": "json",
+        ".htm": "html",
     }
     return by_suffix.get(path.suffix.lower(), "bibtex")
 
@@ -95,7 +101,7 @@ def pieces(papers: Iterable[Paper], style: Style, warn: Warn) -> Iterator[str]:
                 warn(gap)
             yield paper
 
-    return style.write(papers if style in TABLES.values() else checked(), warn)
+    return style.write(papers if style in LISTINGS.values() else checked(), warn)
 
 
 def write(papers: Iterable[Paper], style: Style) -> Citation:

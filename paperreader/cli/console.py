@@ -41,7 +41,7 @@ def _ids(
         if value != "-":
             ids.append(value)
         elif not context.resilient_parsing:
-            ids += _ids_in(input_lines())
+            ids += input_ids()
     return tuple(ids)
 
 
@@ -49,9 +49,9 @@ def input_lines() -> list[str]:
     return sys.stdin.buffer.read().decode("utf-8-sig", "replace").splitlines()
 
 
-def _ids_in(lines: Iterable[str]) -> Iterator[str]:
-    for line in lines:
-        yield from line.strip().partition("  ")[0].replace(",", " ").split()
+def input_ids() -> list[str]:
+    starts = (line.strip().partition("  ")[0] for line in input_lines())
+    return [id for start in starts for id in start.replace(",", " ").split()]
 
 
 ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True, callback=_ids)

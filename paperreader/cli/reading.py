@@ -1,4 +1,4 @@
-"""Commands that find and mark papers: search, show and bookmark."""
+"""Commands that find and print papers: search and show."""
 
 import shutil
 import sys
@@ -12,7 +12,6 @@ from paperreader.domain.paper import Paper, code_links, standing
 from paperreader.domain.results import SORTS
 from paperreader.domain.reviews import Post
 from paperreader.library.views import View
-from paperreader.system.progress import counted
 from paperreader.text.markup import plain, plain_line
 
 
@@ -106,36 +105,3 @@ def _post_text(post: Post) -> str:
 def _post_json(post: Post) -> dict[str, object]:
     fields = {name: plain(text) for name, text in (*post.scores, *post.sections)}
     return {"kind": post.kind.lower(), "author": post.author, "depth": post.depth, "fields": fields}
-
-
-@click.group(epilog="Example: paperreader bookmark add liu2026robust")
-def bookmark() -> None:
-    """Add, remove and list bookmarks."""
-
-
-def _set_bookmarks(ids: tuple[str, ...], on: bool) -> None:
-    workspace = console.workspace()
-    changed = workspace.marks.change(ids, lambda marks: marks.with_bookmark(on))
-    console.say(f"{'Added' if on else 'Removed'} {counted(len(changed), 'bookmark')}.")
-
-
-@bookmark.command(context_settings=console.DASHED_ARGUMENTS)
-@console.ids_argument
-def add(ids: tuple[str, ...]) -> None:
-    """Bookmark papers."""
-    _set_bookmarks(ids, on=True)
-
-
-@bookmark.command(context_settings=console.DASHED_ARGUMENTS)
-@console.ids_argument
-def remove(ids: tuple[str, ...]) -> None:
-    """Remove bookmarks."""
-    _set_bookmarks(ids, on=False)
-
-
-@bookmark.command("list")
-@console.json_option
-def list_(as_data: bool) -> None:
-    """List the bookmarks."""
-    workspace = console.workspace()
-    console.put_papers(workspace.views.papers(workspace.marks.bookmarks()), as_data)

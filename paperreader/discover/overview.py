@@ -4,9 +4,9 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from paperreader.domain.choices import Chart, Choice
+from paperreader.domain.choices import Chart, Choice, clause
 from paperreader.index.arrays import Mask
-from paperreader.search.facets import Facets, clause
+from paperreader.search.facets import Facets
 from paperreader.search.profiles import FUNCTION_WORDS
 from paperreader.text.folding import words
 from paperreader.text.terms import term

@@ -1,5 +1,6 @@
 """Counted values that papers can be filtered by."""
 
+import re
 from typing import NamedTuple
 
 
@@ -16,3 +17,9 @@ class Choice(NamedTuple):
 class Chart(NamedTuple):
     title: str
     bars: list[Choice]
+
+
+def clause(field: str, value: str) -> str:
+    """The part of a query that asks for this value."""
+    value = " ".join(re.sub(r'["“”]', " ", value).split())
+    return f"{field}:{value}" if re.fullmatch(r"[\w.]+", value) else f'{field}:"{value}"'

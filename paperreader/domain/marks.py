@@ -1,8 +1,9 @@
 """What the user has made of a paper, and how one change to that is taken back."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from paperreader.text.spans import one_line
@@ -15,9 +16,23 @@ class Marks:
     read: bool = False
     tags: tuple[str, ...] = ()
     note: str = ""
+    # In seconds since 1970; 0 where it is not known.
+    bookmarked_at: float = field(default=0, compare=False, repr=False)
 
     def with_bookmark(self, on: bool) -> "Marks":
-        return replace(self, bookmarked=on, dismissed=self.dismissed and not on)
+        at = self.bookmarked_at if self.bookmarked else time.time()
+        return replace(self, bookmarked=on, bookmarked_at=at, dismissed=self.dismissed and not on)
+
+    def with_tags(self, tags: Iterable[str]) -> "Marks":
+        """A tag is the same in any letter case."""
+        known = {tag.casefold() for tag in self.tags}
+        return replace(
+            self, tags=(*self.tags, *(tag for tag in tags if tag.casefold() not in known))
+        )
+
+    def without_tags(self, tags: Iterable[str]) -> "Marks":
+        gone = {tag.casefold() for tag in tags}
+        return replace(self, tags=tuple(tag for tag in self.tags if tag.casefold() not in gone))
 
     def with_dismissal(self, on: bool) -> "Marks":
         return replace(self, dismissed=on, bookmarked=self.bookmarked and not on)
@@ -35,6 +50,9 @@ class Marks:
             read=self.read or other.read,
             tags=tuple(dict.fromkeys(self.tags + other.tags)),
             note=note,
+            bookmarked_at=self.bookmarked_at
+            if self.bookmarked
+            else other.bookmarked_at or time.time(),
         )
 
 
@@ -60,6 +78,16 @@ def bookmarked_rows(marks: Mapping[int, Marks]) -> list[int]:
     return sorted(row for row, one in marks.items() if one.bookmarked)
 
 
+def rows_by_tag(marks: Mapping[int, Marks]) -> dict[str, list[int]]:
+    """In alphabetical order, each tag under the first spelling of it that is met."""
+    spellings: dict[str, str] = {}
+    rows: dict[str, dict[int, None]] = {}
+    for row, one in marks.items():
+        for tag in one.tags:
+            rows.setdefault(spellings.setdefault(tag.casefold(), tag), {})[row] = None
+    return {tag: list(rows[tag]) for tag in sorted(rows, key=str.casefold)}
+
+
 class MarkChange(NamedTuple):
     before: Marks
     after: Marks
@@ -80,6 +108,7 @@ class MarkChange(NamedTuple):
             read=before.read if now.read == after.read else now.read,
             tags=tuple(tags),
             note=_reverted_note(now.note, before.note, after.note),
+            bookmarked_at=verdict.bookmarked_at,
         )
 
 

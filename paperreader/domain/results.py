@@ -8,7 +8,7 @@ from typing import NamedTuple
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.paper import Paper
 
-SORTS = ("match", "rating", "title", "added")
+SORTS = ("match", "rating", "title", "added", "bookmarked")
 
 
 class Care(Enum):

@@ -66,6 +66,10 @@ class Columns:
         return self.mask(self._papers.column("has_translation")[0])
 
     @cached_property
+    def is_new(self) -> Mask:
+        return self.exists & (np.arange(self.size) >= self._papers.newest().start)
+
+    @cached_property
     def decisions(self) -> tuple[list[str], Integers]:
         return self._coded("decision")
 

@@ -12,16 +12,19 @@ from paperreader.library.mark_queue import MarkQueue
 from paperreader.library.navigator import Load, Navigator, load_at_once
 from paperreader.library.session import load_session, save_session
 from paperreader.library.triage import Triage
+from paperreader.library.views import View
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.serial_worker import SerialWorker
 
 if TYPE_CHECKING:
     from paperreader.library.notes import NoteDraft
+    from paperreader.library.shelves import Shelves
     from paperreader.library.stock import Stock
 
 T = TypeVar("T")
 _NOTICEABLE_SECONDS = 0.025
+_FEWEST_TO_RANK = 3
 
 
 class Browser:
@@ -37,6 +40,7 @@ class Browser:
         self.navigator = Navigator(self.views, self.listing, queue, load, self._session)
         self.triage = Triage(self.listing, queue, self.navigator)
         self.searches = workspace.habits.searches
+        self._look_for_news()
         self._drafts: list[NoteDraft] = []
         self._ended: deque[Future[list[str]]] = deque()
         workspace.changes.subscribe(self._follow)
@@ -85,10 +89,15 @@ class Browser:
         shown = self._queue.shown
         warnings = [*self._failures(), *self._reports()]
         if Change.PAPERS in change:
-            self.listing.forget_papers()
+            self.notice_papers()
         if change & (Change.PAPERS | Change.INDEX) or self._queue.shown is not shown:
             self.navigator.reload()
         return warnings
+
+    def notice_papers(self) -> None:
+        """They have changed. `catch_up` calls it, but a command may need it sooner."""
+        self.listing.forget_papers()
+        self._look_for_news()
 
     def remember_search(self, query: str) -> None:
         def save() -> list[str]:
@@ -98,6 +107,26 @@ class Browser:
         if query:
             self.searches = [*(one for one in self.searches if one != query), query]
             self._report(self._files, save)
+
+    def shelves(self) -> "Shelves":
+        from paperreader.library.shelves import shelves
+
+        return shelves(self.views, self._queue.shown, self._workspace.habits.saved_searches)
+
+    def rank_new(self) -> None:
+        """Take up the offer of the new papers, ranked for this user."""
+
+        def settle() -> list[str]:
+            self._workspace.habits.settle_news()
+            return []
+
+        self.listing.offers_new = False
+        self._report(self._files, settle)
+        self.navigator.enter(View("recommended", "is:new "))
+
+    def _look_for_news(self) -> None:
+        is_worth_it = len(self.listing.new_rows) >= _FEWEST_TO_RANK
+        self.listing.offers_new = is_worth_it and self._workspace.habits.has_news
 
     def remember_place(self) -> None:
         session = self.navigator.session()

@@ -47,7 +47,7 @@ class Citations:
     def export(self, rows: Sequence[int], name: str, warn: Warn) -> Iterator[bytes]:
         """The text in pieces, with a newline at its end."""
         style = styles.style_named(name, exporting=True)
-        if style in styles.TABLES.values():
+        if style in styles.LISTINGS.values():
             self._keys.hand_out(rows, Use.LISTED)
         else:
             self._links.clear_keys(rows, Use.FIXED)

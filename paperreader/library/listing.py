@@ -13,6 +13,7 @@ from paperreader.library.views import View, Views
 _GONE = Paper(source_title="(removed)")
 _READ_AHEAD = 8
 _MOST_CACHED = 300
+_MOST_NEW = 0.95
 
 
 class Place(NamedTuple):
@@ -28,7 +29,10 @@ class Listing:
     def __init__(self, views: Views, queue: MarkQueue) -> None:
         self._views, self._queue = views, queue
         self._papers: dict[int, Paper] = {}
-        self.editions = views.editions()
+        self.editions, self.new_rows = views.editions(), views.newest()
+        # Whether `r` is to rank the new papers alone.
+        self.offers_new = False
+        self._seen: tuple[object, object, int] = (None, None, 0)
         # Counts the times that the papers changed, for whoever caches what it makes of them.
         self.generation = 0
         self.view = View()
@@ -61,6 +65,22 @@ class Listing:
     def has_bookmarks(self) -> bool:
         return any(marks.bookmarked for marks in self._queue.shown.values())
 
+    @property
+    def seen(self) -> int:
+        """How many of the listed papers have a mark of any kind."""
+        rows, marks = self.rows, self._queue.shown
+        if self._seen[0] is not rows or self._seen[1] is not marks:
+            self._seen = rows, marks, _count_among(rows, marks.keys()) if marks else 0
+        return self._seen[2]
+
+    def is_news(self, row: int) -> bool:
+        """Where nearly all papers are new, that says nothing of one."""
+        return row in self.new_rows and self._has_older_papers
+
+    @property
+    def _has_older_papers(self) -> bool:
+        return len(self.new_rows) < _MOST_NEW * sum(self.editions.values())
+
     def is_bookmark_saved(self, row: int) -> bool:
         return self._queue.stored.get(row, UNMARKED).bookmarked
 
@@ -80,6 +100,7 @@ class Listing:
 
     def forget_papers(self) -> None:
         self._papers, self.editions = {}, self._views.editions()
+        self.new_rows = self._views.newest()
         self.generation += 1
 
     def related_rows(self) -> list[int]:
@@ -113,6 +134,30 @@ class Listing:
         if row and paper and self.selection.pop(row, None) is None:
             self.selection[row] = paper.id
 
+    def select_all(self) -> None:
+        """Or none, if all are selected."""
+        is_whole = all(row in self.selection for row in self.rows)
+        self.selection = {} if is_whole else self.selection | self._views.ids(self.rows)
+
+    def select_next(self, count: int) -> None:
+        """So many papers, from the cursor on."""
+        self.selection |= self._views.ids(self.rows[self.cursor : self.cursor + count])
+
+    def extend_selection(self, step: int) -> None:
+        """Move by one, and select both ends; or, going back over a selection, shorten it."""
+        left = self.row
+        self.go_to(self.cursor + step)
+        if left and (row := self.row):
+            if row != left and row in self.selection and left in self.selection:
+                del self.selection[left]
+            else:
+                self.selection |= self._views.ids([left, row])
+
+    def go_past(self, rows: Collection[int]) -> None:
+        """To the first paper from the cursor on that is none of these."""
+        places = range(self.cursor, len(self.rows))
+        self.go_to(next((one for one in places if self.rows[one] not in rows), len(self.rows)))
+
     def hide_dismissed(self, among: Iterable[int]) -> None:
         """Take these rows off the list if they are dismissed, unless it is a list of such."""
         rows = {row for row in among if self.marks_of(row).dismissed}
@@ -129,6 +174,14 @@ class Listing:
         """Take a new order for what lies below the cursor."""
         kept = list(self.rows[: self.cursor + 1])
         self.results, self.rows = results, _spliced(kept, results.rows, set(kept))
+
+
+def _count_among(rows: Sequence[int], wanted: Collection[int]) -> int:
+    if not isinstance(rows, memoryview):
+        return len(set(wanted).intersection(rows))
+    import numpy as np
+
+    return int(np.isin(rows, np.fromiter(wanted, np.int32), kind="table").sum())
 
 
 def _spliced(head: Sequence[int], rows: Sequence[int], gone: Collection[int]) -> Sequence[int]:

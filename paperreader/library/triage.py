@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from paperreader.domain.marks import Edit, Marks, tags_in
+from paperreader.domain.marks import Edit, Marks, rows_by_tag, tags_in
 from paperreader.library.listing import Listing
 from paperreader.library.mark_queue import Act, MarkQueue, Step
 from paperreader.library.navigator import Navigator
@@ -25,7 +25,22 @@ class Triage:
         self._resting: tuple[int | None, float] = (None, _NEVER)
 
     def toggle_bookmark(self) -> Toggled:
-        return self._toggle(lambda marks: marks.bookmarked, Marks.with_bookmark)
+        return self._toggle(lambda marks: marks.bookmarked, self._bookmarking())
+
+    def keep(self) -> int:
+        """Bookmark, and move on. Returns how many papers."""
+        targets, switched = self._listing.targets(), self._bookmarking()
+        self._change(targets, lambda marks: replace(switched(marks, True), read=True))
+        self._listing.go_past(targets)
+        return len(targets)
+
+    def _bookmarking(self) -> Callable[[Marks, bool], Marks]:
+        """What is kept of a project's recommendations joins the project."""
+        view = self._listing.view
+        tags = (view.name,) if view.kind == "recommended" and view.name else ()
+        return lambda marks, on: (marks.with_tags if on else marks.without_tags)(
+            tags
+        ).with_bookmark(on)
 
     def toggle_dismissal(self) -> Toggled:
         return self._toggle(lambda marks: marks.dismissed, Marks.with_dismissal)
@@ -53,7 +68,7 @@ class Triage:
             self.mark_as_read()
 
     def known_tags(self) -> list[str]:
-        return sorted({tag for marks in self._queue.shown.values() for tag in marks.tags})
+        return list(rows_by_tag(self._queue.shown))
 
     def shared_tags(self, targets: Mapping[int, str]) -> list[str]:
         first, *others = (self._listing.marks_of(row).tags for row in targets)

@@ -1,5 +1,6 @@
 """Every way of looking at the papers. The search engine is loaded when one first needs it."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -22,6 +23,7 @@ BOOKMARKS = "is:bookmarked"
 Kind = Literal["all", "bookmarks", "similar", "recommended", "topic", "imported"]
 # More papers than this are a conference, and not somebody's selection.
 _LONGEST_LIST = 3000
+_ONE_TAG = re.compile(r'\s*tags?:(?:#?([^\s"()]+)|"#?([^"]+)")\s*')
 
 
 class View(NamedTuple):
@@ -38,6 +40,14 @@ class View(NamedTuple):
     def is_plain(self) -> bool:
         """Whether the store alone can list it, without loading the search engine."""
         return self.kind in ("all", "bookmarks") and not self.query.strip() and self.sort == "match"
+
+    @property
+    def project(self) -> str:
+        """The tag that it lists the papers of, or recommends for."""
+        if self.kind == "recommended":
+            return self.name
+        match = _ONE_TAG.fullmatch(self.query) if self.kind in ("all", "bookmarks") else None
+        return match[1] or match[2] if match else ""
 
     @property
     def full_query(self) -> str:
@@ -87,6 +97,13 @@ class Views:
 
     def all_rows(self) -> list[int]:
         return self._papers.rows()
+
+    def ids(self, rows: Iterable[int]) -> dict[int, str]:
+        return self._papers.ids(rows)
+
+    def newest(self) -> range:
+        """The rows that is:new finds."""
+        return self._papers.newest()
 
     def editions(self) -> dict[tuple[str | None, int | None], int]:
         """How many papers each venue and year has."""
@@ -158,6 +175,10 @@ class Views:
         self, query: str, containing: str = "", rows: Sequence[int] | None = None
     ) -> list[Choice]:
         return self._facets.choices(query, containing, rows)
+
+    def leads(self, paper: Paper) -> list[Choice]:
+        """Its authors and keywords, to follow to their other papers."""
+        return self._facets.of_paper(paper)
 
     def may_complete(self, query: str) -> bool:
         """A quick test of whether `completion` is worth asking now."""

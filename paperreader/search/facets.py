@@ -8,7 +8,8 @@ from itertools import islice
 
 import numpy as np
 
-from paperreader.domain.choices import Choice
+from paperreader.domain.choices import Choice, clause
+from paperreader.domain.paper import Paper
 from paperreader.index.arrays import Integers, Mask
 from paperreader.index.word_index import Index
 from paperreader.search.filters import STATES
@@ -23,11 +24,6 @@ from paperreader.text.terms import terms
 _MOST_VALUES = 40
 _RATINGS = (8, 7, 6, 5)
 _BEING_TYPED = re.compile(r'(?:^|[\s(])-?(?:([a-z]+):(?:"([^"]*)|([^\s"]*))|([a-z]{2,}))$')
-
-
-def clause(field: str, value: str) -> str:
-    value = " ".join(re.sub(r'["“”]', " ", value).split())
-    return f"{field}:{value}" if re.fullmatch(r"[\w.]+", value) else f'{field}:"{value}"'
 
 
 class Keywords:
@@ -125,6 +121,7 @@ class Facets:
                 [
                     ("bookmarked", "is:bookmarked"),
                     ("unread", "is:unread"),
+                    ("new", "is:new"),
                     *((f"#{tag}", clause("tag", tag)) for tag in tags),
                 ]
             ),
@@ -142,6 +139,20 @@ class Facets:
                 found.sort(key=lambda choice: -choice.papers)
             choices += [choice for choice in found if choice.papers]
         return choices
+
+    def of_paper(self, paper: Paper) -> list[Choice]:
+        """Its authors, keywords and area, each with how many papers have it."""
+        shown = self._searcher.snapshot()[1].shown[: self.index.size]
+        values = {
+            "author": paper.authors[:_MOST_VALUES],
+            "keyword": map(_bare, paper.keywords[:_MOST_VALUES]),
+            "area": [paper.area or ""],
+        }
+        return [
+            self.counted(facet, label, clause(facet, label), shown)
+            for facet, labels in values.items()
+            for label in dict.fromkeys(filter(terms, labels))
+        ]
 
     @staticmethod
     def may_complete(text: str) -> bool:

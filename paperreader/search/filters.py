@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from paperreader.domain.paper import ACCEPTED, UNPUBLISHED
 from paperreader.index.arrays import Mask
 from paperreader.search.marked import Marked
-from paperreader.search.query import Filter
+from paperreader.search.query import Filter, Query, leaves
 
 
 def _decided(*wanted: str) -> Callable[[Marked], Mask]:
@@ -27,6 +27,7 @@ STATES: dict[str, dict[str, Callable[[Marked], Mask]]] = {
         "unread": lambda marked: ~marked.read,
         "read": lambda marked: marked.read,
         "dismissed": lambda marked: marked.dismissed,
+        "new": lambda marked: marked.columns.is_new,
         **{decision: _decided(decision) for decision in (*ACCEPTED, *UNPUBLISHED)},
         "accepted": _decided(*ACCEPTED),
     },
@@ -49,6 +50,15 @@ def state_named(test: Filter) -> str | None:
     return next(
         (name for name in STATES.get(test.name, ()) if name.startswith(test.value.lower())), None
     )
+
+
+def unknown_state(query: Query) -> str:
+    """What to tell the user, if an is: or a has: names nothing."""
+    for test in leaves(query, negated=True):
+        if isinstance(test, Filter) and test.name in STATES and not state_named(test):
+            known = ", ".join(STATES[test.name])
+            return f"There is no {test.name}:{test.value[:40]}. After {test.name}: come {known}."
+    return ""
 
 
 def passing(test: Filter, marked: Marked) -> Mask:

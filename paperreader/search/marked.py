@@ -1,13 +1,14 @@
 """The user's marks in searchable form. They are read from the store, so they need no indexing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
-from paperreader.domain.marks import Marks
+from paperreader.domain.marks import Marks, bookmarked_rows
 from paperreader.index.acronyms import Run
-from paperreader.index.arrays import Mask
+from paperreader.index.arrays import Mask, Scores
 from paperreader.index.columns import Columns
 from paperreader.index.segment import NO_HITS, Hits
 from paperreader.search.recent import Recent
@@ -25,11 +26,14 @@ class Marked:
         self.marks, self.columns = marks, columns
         # What was worked out from these marks and this index, and holds as long as they do.
         self.recent = Recent()
-        self._written = [
-            (row, one)
-            for row, one in marks.items()
-            if (one.note or one.tags) and row < columns.size
-        ]
+        # By note and tags, since thousands of papers may have been given the same.
+        self._written: dict[tuple[str, tuple[str, ...]], list[int]] = {}
+        for row, one in marks.items():
+            if (one.note or one.tags) and row < columns.size:
+                self._written.setdefault((one.note, one.tags), []).append(row)
+
+    def _rows(self, test: Callable[[str, tuple[str, ...]], object]) -> list[int]:
+        return list(chain.from_iterable(rows for key, rows in self._written.items() if test(*key)))
 
     @cached_property
     def bookmarked(self) -> Mask:
@@ -54,31 +58,34 @@ class Marked:
 
     @cached_property
     def tags(self) -> list[str]:
-        return sorted({tag for _, marks in self._written for tag in marks.tags})
+        return sorted({tag for _, tags in self._written for tag in tags})
 
     def tagged(self, tag: str | None) -> Mask:
         """Papers with this tag, or with any."""
         wanted = tag and tag.casefold().removeprefix("#")
         return self.columns.mask(
-            [
-                row
-                for row, marks in self._written
-                if any(wanted in (None, one.casefold()) for one in marks.tags)
-            ]
+            self._rows(lambda _, tags: any(wanted in (None, one.casefold()) for one in tags))
         )
 
     def noted(self) -> Mask:
-        return self.columns.mask([row for row, marks in self._written if marks.note])
+        return self.columns.mask(self._rows(lambda note, _: note))
 
     def hits(self, run: Run, prefix: str | None, with_tags: bool) -> Hits:
         if not self._written:
             return NO_HITS
         stems, start = f" {' '.join(run)} ", f" {prefix}"
-        rows = []
-        for row, marks in self._written:
-            stemmed, spelt = _searchable(
-                " ".join((marks.note, *marks.tags)) if with_tags else marks.note
-            )
-            if stems in stemmed or (prefix and start in spelt):
-                rows.append(row)
+
+        def has_words(note: str, tags: tuple[str, ...]) -> bool:
+            stemmed, spelt = _searchable(" ".join((note, *tags)) if with_tags else note)
+            return stems in stemmed or bool(prefix and start in spelt)
+
+        rows = self._rows(has_words)
         return Hits(np.array(rows, np.int32), np.full(len(rows), 0.7, np.float32))
+
+    @cached_property
+    def by_bookmarking(self) -> Scores:
+        """By row: higher for a later bookmark, and 0 for none."""
+        rows = sorted(bookmarked_rows(self.marks), key=lambda row: self.marks[row].bookmarked_at)
+        order = np.zeros(max(self.columns.size, max(rows, default=0) + 1), np.float32)
+        order[rows] = np.arange(1, len(rows) + 1)
+        return order

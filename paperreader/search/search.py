@@ -11,7 +11,7 @@ from paperreader.domain.results import Care, Ranking, Results
 from paperreader.index.arrays import Mask, Scores
 from paperreader.index.current import CurrentIndex
 from paperreader.search import questions
-from paperreader.search.filters import state_named
+from paperreader.search.filters import state_named, unknown_state
 from paperreader.search.framing import unframed, unquoted
 from paperreader.search.marked import Marked
 from paperreader.search.profiles import Profiles
@@ -29,6 +29,7 @@ from paperreader.search.scoring import Scorer
 from paperreader.search.spelling import corrected, nearly_titled
 from paperreader.search.translation import Translation, is_chinese, translation
 from paperreader.store.papers import Papers
+from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.text.markup import plain_line
 from paperreader.text.spans import one_line
@@ -57,6 +58,11 @@ class Search:
         name = text.strip()[:MOST_CHARACTERS]
         if len(name) > 5 and " " not in name and (row := self._papers.find(name)):
             return index.columns.mask([row]) * _FIRST, Results(query=text)  # an id, key or URL
+        if trouble := unknown_state(query):
+            if self._care is Care.LITERAL:
+                raise PaperReaderError(trouble)
+            if not self._papers.titled(name):
+                return np.zeros(index.size, np.float32), Results(query=text, notice=trouble)
         if self._care is Care.LITERAL:
             scores, results = self._exactly(query, text)
         else:

@@ -66,7 +66,10 @@ class Searcher:
         if sort == "match" or not results.rows:
             return results
         rows = np.asarray(results.rows)
-        order: Scores = getattr(self.snapshot()[0].columns, f"by_{sort}")
+        index, marked = self.snapshot()
+        order: Scores = (
+            marked.by_bookmarking if sort == "bookmarked" else getattr(index.columns, f"by_{sort}")
+        )
         rows = rows[np.argsort(-order.take(rows, mode="clip"), kind="stable")]
         return replace(results, rows=as_ints(rows), first_weak=None)
 

@@ -2,12 +2,19 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from paperreader.domain.records import Batch, Entry, Record, Trust
-from paperreader.domain.venues import Placement, edition_named, is_acceptance, names_edition
+from paperreader.domain.records import Batch, Entry, Trust
+from paperreader.domain.venues import (
+    Edition,
+    Placement,
+    edition_named,
+    is_acceptance,
+    names_edition,
+)
 from paperreader.formats.paper_copilot import read_row
 from paperreader.sources.http import Download, Request, base_url, fetch
 from paperreader.sources.source import Source
@@ -15,6 +22,7 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 
 _REPOSITORY = "papercopilot/paperlists/main"
+_CREDIT = "Data from Paper Copilot (papercopilot.com)"
 _POINTER = re.compile(
     rb"version https://git-lfs\S+\s.*?oid sha256:([0-9a-f]{64})\s+size (\d{1,15})\b", re.DOTALL
 )
@@ -37,19 +45,12 @@ class PaperCopilot(Source):
             f"{base_url('PAPERCOPILOT', f'https://raw.githubusercontent.com/{_REPOSITORY}')}/{path}"
         )
         request = Request(url, f"{edition} from Paper Copilot", self.context.etags.get(url))
-        with fetch(request, self.progress) as reply:
+        with ExitStack() as files:
+            reply = files.enter_context(fetch(request, self.progress))
             if reply.status == 304:
                 return None
-            with self._pointed_at(reply, path, request.label) as whole:
-                entries, left_out = self._accepted(whole.json(), Placement(venue.short, year))
-        if not any(isinstance(entry, Record) for entry in entries):
-            raise PaperReaderError(
-                f"Paper Copilot lists no accepted papers for {edition} yet. Try again later."
-            )
-        rest = f", without {counted(left_out, 'submission')} not listed as accepted" * bool(
-            left_out
-        )
-        self.progress.note(f"Data from Paper Copilot (papercopilot.com){rest}.")
+            whole = files.enter_context(self._pointed_at(reply, path, request.label))
+            entries = self._accepted(whole, edition, files.pop_all())
         return Batch(f"papercopilot:{edition}", self.trust, entries, {url: reply.etag})
 
     @contextmanager
@@ -71,14 +72,30 @@ class PaperCopilot(Source):
                 )
             yield whole
 
-    def _accepted(self, rows: Iterator[Any], edition: Placement) -> tuple[list[Entry], int]:
-        """And how many were not. A row with no status counts unless others were turned down."""
-        kept: list[tuple[Entry, bool]] = []
-        number = 0
-        for number, row in enumerate((row for row in rows if isinstance(row, dict)), 1):
-            if number % 500 == 0:
-                self.progress.step(f"Reading Paper Copilot's list: {number:,} papers")
-            if is_acceptance(status := str(row.get("status") or "").strip()):
-                kept.append((read_row(row, f"record {number}", edition), bool(status)))
-        entries = [entry for entry, has_status in kept if has_status or len(kept) == number]
-        return entries, number - len(entries)
+    def _accepted(self, reply: Download, edition: Edition, files: ExitStack) -> Iterator[Entry]:
+        """One at a time, to bound memory. A row with no status counts unless some are refused."""
+        placement, counts = Placement(edition.venue.short, edition.year), Counter[str]()
+        undecided = []
+        with files:
+            for number, row in enumerate(reply.json(), 1):
+                if not isinstance(row, dict):
+                    continue
+                if not (status := str(row.get("status") or "").strip()):
+                    undecided.append(read_row(row, f"record {number}", placement))
+                elif is_acceptance(status):
+                    counts["accepted"] += 1
+                    yield read_row(row, f"record {number}", placement)
+                else:
+                    counts["left out"] += 1
+        counts["left out" if counts["left out"] else "accepted"] += len(undecided)
+        if not counts["accepted"]:
+            raise PaperReaderError(
+                f"Paper Copilot lists no accepted papers for {edition} yet. Try again later."
+            )
+        if left_out := counts["left out"]:
+            self.progress.note(
+                f"{_CREDIT}, without {counted(left_out, 'submission')} not accepted."
+            )
+        else:
+            yield from undecided
+            self.progress.note(f"{_CREDIT}.")

@@ -35,6 +35,7 @@ _ENTRIES = f"""
     SELECT CAST(group_concat(json_object(
         'paper', json_object('id', id, 'key', key, {_COLUMNS}, 'marks', json_object(
             'bookmarked', bookmarked, 'dismissed', dismissed, 'read', read,
+            'bookmarked_at', iif(bookmarked, bookmarked_at, NULL),
             'tags', json(coalesce(tags, '[]')), 'note', coalesce(note, ''))),
         'reference', json(reference),
         'trust', json(trust),

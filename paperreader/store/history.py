@@ -116,4 +116,4 @@ class Journal:
 
 
 def _after(id: str, marks: list[object], keys: dict[str, int]) -> After:
-    return After(id, marks_from([*marks[:3], json.dumps(marks[3]), marks[4]]), keys)
+    return After(id, marks_from([*marks[:3], json.dumps(marks[3]), *marks[4:]]), keys)

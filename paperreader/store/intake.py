@@ -20,6 +20,7 @@ from paperreader.store.keys import Keys, Use
 from paperreader.store.marks import MarkStore
 from paperreader.store.matching import Matcher
 from paperreader.store.papers import Papers
+from paperreader.store.preferences import NEWS, Preferences
 from paperreader.store.records import Records, StoredRecord, body_of
 from paperreader.store.spool import Arrival, Spool
 from paperreader.system.errors import explaining
@@ -60,9 +61,12 @@ def add_batches(
         with database.large_transaction(is_trial):
             journal = Journal.begin(database, _subject(origins), number=number)
             intake = _Intake(database, origins, journal, report, listener_for(len(spool)))
+            has_bookmarks = database.value("SELECT 1 FROM marks WHERE bookmarked")
             intake.count_in(present)
             intake.add_all(spool, marks, progress)
             journal.end(str(report))
+            if report.added and has_bookmarks:
+                Preferences(database).remember(NEWS, True)
             database.each("INSERT OR REPLACE INTO etags VALUES (?, ?)", etags.items())
     return report
 

@@ -7,15 +7,15 @@ from typing import Any
 from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, edited
 from paperreader.store.database import Database
 
-MARK_COLUMNS = "bookmarked, dismissed, read, tags, note"
+MARK_COLUMNS = "bookmarked, dismissed, read, tags, note, bookmarked_at"
 
 
 def marks_from(values: Sequence[Any]) -> Marks:
-    bookmarked, dismissed, read, tags, note = values
+    bookmarked, dismissed, read, tags, note, bookmarked_at = values
     if bookmarked is None:
         return UNMARKED
     names = () if tags == "[]" else tuple(json.loads(tags))
-    return Marks(bool(bookmarked), bool(dismissed), bool(read), names, note)
+    return Marks(bool(bookmarked), bool(dismissed), bool(read), names, note, bookmarked_at)
 
 
 class MarkStore:
@@ -63,6 +63,14 @@ class MarkStore:
             return
         tags = json.dumps(marks.tags, ensure_ascii=False)
         self._database.all(
-            "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)",
-            (row, marks.bookmarked, marks.dismissed, marks.read, tags, marks.note),
+            "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (
+                row,
+                marks.bookmarked,
+                marks.dismissed,
+                marks.read,
+                tags,
+                marks.note,
+                marks.bookmarked_at,
+            ),
         )

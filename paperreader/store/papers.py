@@ -1,6 +1,7 @@
 """Reading papers. Inside the program a paper is known by its row, a small integer."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
@@ -106,6 +107,40 @@ class Papers:
     def aliases(self, row: int) -> list[tuple[Kind, str]]:
         sql = "SELECT kind, alias FROM aliases WHERE row = ? ORDER BY kind, alias"
         return [(Kind(kind), alias) for kind, alias in self._database.all(sql, (row,))]
+
+    def ids(self, rows: Iterable[int]) -> dict[int, str]:
+        """By row, in the order asked for."""
+        sql = "SELECT row, papers.id FROM json_each(?) CROSS JOIN papers ON row = value"
+        return dict(self._database.all(sql, (json.dumps(list(rows)),)))
+
+    def newest(self) -> range:
+        """The rows that the latest import or download added, of those that added any."""
+        end = 1 + self._database.value("SELECT coalesce(max(row), 0) FROM papers")
+        first = self._first_added_with(end - 1)
+        sql = "SELECT origin FROM records WHERE row <= ? ORDER BY row DESC, number LIMIT 1"
+        source, _, edition = (self._database.value(sql, (first,)) or "").partition(":")
+        # The ratings that follow a conference's own list are part of the same download.
+        if (
+            source == "papercopilot"
+            and self._database.value(sql, (first - 1,)) == f"site:{edition}"
+        ):
+            first = self._first_added_with(first - 1)
+        is_starter = self._added_from(first) >> 24 <= 1  # the library's first revision
+        return range(end if is_starter else first, end)
+
+    def _first_added_with(self, row: int) -> int:
+        """Rows rise with the revisions that added them, so it need not read them all."""
+        sql = "SELECT added FROM papers WHERE row <= ? ORDER BY row DESC LIMIT 1"
+        first = bisect_left(
+            range(row), self._database.value(sql, (row,)) or 0, key=self._added_from
+        )
+        return int(
+            self._database.value("SELECT min(row) FROM papers WHERE row >= ?", (first,)) or 0
+        )
+
+    def _added_from(self, row: int) -> int:
+        sql = "SELECT added FROM papers WHERE row >= ? ORDER BY row LIMIT 1"
+        return int(self._database.value(sql, (row,)) or 0)
 
     def bare(self) -> list[int]:
         """Those that have a public id, and of which a list gave little more than that."""

@@ -5,6 +5,9 @@ from typing import Any
 
 from paperreader.store.database import Database
 
+# Whether papers have come that the reader has yet to rank for the user.
+NEWS = "news"
+
 
 class Preferences:
     def __init__(self, database: Database) -> None:

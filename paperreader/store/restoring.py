@@ -27,6 +27,7 @@ from paperreader.text.spans import one_line
 _LARGEST = 500_000_000
 # The kind of alias that format 1 gave to a merged copy's key.
 _OLD_KEY = 6
+_SEARCHES = ("history", "saved_searches")
 
 
 class Restored(NamedTuple):
@@ -76,8 +77,12 @@ def _restore_preferences(preferences: Preferences, saved: dict[str, Any]) -> lis
     for name in ("style", "theme"):
         if name in saved and preferences.get(name) is None:
             preferences.set(name, str(saved[name]))
-    history = [*map(str, saved.get("history", [])), *preferences.get("history", [])]
-    preferences.set("history", list(dict.fromkeys(history)))
+    for name in ("translations", "one_line"):
+        if name in saved and preferences.get(name) is None:
+            preferences.set(name, bool(saved[name]))
+    for name in _SEARCHES:
+        if queries := [*map(str, saved.get(name, [])), *preferences.get(name, [])]:
+            preferences.set(name, list(dict.fromkeys(queries)))
     # A path from another machine is not ours to write to unasked.
     unlinked = saved.get("bib_files", {}).keys() - preferences.get("bib_files", {}).keys()
     return [
@@ -107,7 +112,8 @@ def _read(path: Path) -> tuple[list[_Saved], dict[str, Any], str | None]:
         if (version := backup["paperreader_backup"]) > FORMAT:
             raise PaperReaderError(f"{path} is from a newer paperreader. Upgrade to restore it.")
         preferences = checked(backup["preferences"], dict)
-        checked(preferences.get("history", []), list)
+        for name in _SEARCHES:
+            checked(preferences.get(name, []), list)
         checked(preferences.get("bib_files", {}), dict)
         entries = backup["papers"] if version == FORMAT else map(_from_format_1, backup["papers"])
         return list(map(_saved, entries)), preferences, checked(backup["config"], str | None)
@@ -137,9 +143,8 @@ def _saved(entry: Any) -> _Saved:
     facts = checked_facts(own | (entry["reference"] or {}))
     tags = tuple(one_line(checked(tag, str)) for tag in checked(marks["tags"], list))
     flags = {name: bool(marks[name]) for name in ("bookmarked", "dismissed", "read")}
-    paper = replace(
-        paper_from(facts), marks=Marks(**flags, tags=tags, note=checked(marks["note"], str))
-    )
+    note, at = checked(marks["note"], str), float(marks.get("bookmarked_at") or 0)
+    paper = replace(paper_from(facts), marks=Marks(**flags, tags=tags, note=note, bookmarked_at=at))
     trust = _trust(entry["trust"])
     # The paper's own key first, since the first to be adopted is the one that it goes by.
     keys = sorted(

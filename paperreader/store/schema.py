@@ -128,6 +128,7 @@ MIGRATIONS = [
     UPDATE papers SET trust = json_patch('{{}}', json_object({_TRUST_BY_NAME}));
     DROP INDEX papers_pinned;
     ALTER TABLE papers DROP COLUMN key_pinned;
+    ALTER TABLE marks ADD COLUMN bookmarked_at REAL NOT NULL DEFAULT 0;
     ALTER TABLE papers ADD COLUMN reference TEXT;
     ALTER TABLE papers ADD COLUMN translated_title TEXT;
     ALTER TABLE papers ADD COLUMN translated_abstract TEXT;

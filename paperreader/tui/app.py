@@ -16,11 +16,12 @@ from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.markup import plain
 from paperreader.tui.commands.actions import Actions
+from paperreader.tui.commands.count import Count
 from paperreader.tui.commands.follower import Follower
 from paperreader.tui.commands.jobs import Jobs
 from paperreader.tui.commands.keymap import rebound
 from paperreader.tui.commands.refiner import Refiner
-from paperreader.tui.commands.runner import Runner
+from paperreader.tui.commands.runner import Outcome, Runner
 from paperreader.tui.commands.table import COMMANDS
 from paperreader.tui.loader import PATIENCE_SECONDS, Loader
 from paperreader.tui.render.keys import Keys
@@ -54,6 +55,10 @@ class Reader(App[None], inherit_bindings=False):
         for binding in (binding for command in commands for binding in command.bindings()):
             # With priority a key need not bubble up from the pane, which would cost a fifth.
             self._bindings.bind(binding.key, binding.action, binding.description, priority=True)
+        taken = {key for command in commands for key in command.keys}
+        for digit in set(Count.KEYS) - taken:
+            self._bindings.bind(digit, f"count({digit!r})", priority=True)
+        self._count = Count()
         for theme in THEMES.values():
             self.register_theme(theme)
         self.theme = theme_for(settings.theme or workspace.habits.theme, self.console.color_system)
@@ -72,6 +77,7 @@ class Reader(App[None], inherit_bindings=False):
         page = ReadingPane(browser.listing, browser.views.reason, Loader(self, self._show))
         page.shows_translations = workspace.habits.shows_translations
         self._panes = panes = Panes(PaperList(browser.listing), page)
+        panes.papers.is_one_line = workspace.habits.has_one_line_rows
         self._bar = bar = BottomBar(panes.divider)
         self._main = MainScreen(browser.listing, keys, line, panes, bar)
         jobs = Jobs(workspace.folders, runner, bar, keys)
@@ -142,21 +148,29 @@ class Reader(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action != "run":
+        if action not in ("run", "count"):
             return True
         is_typing = self.focused is self._line
         return self.screen is self._main and (not is_typing or parameters[0] in ("palette", "quit"))
 
     def action_run(self, name: str) -> None:
-        command = self._commands[name]
+        command, count = self._commands[name], self._count.take()
+
+        def start() -> Outcome:
+            self._actions.count = count
+            return command.action(self._actions)
 
         async def once_listed() -> None:
             await self._searches.finished()
-            self._runner.run(lambda: command.action(self._actions))
+            self._runner.run(start)
 
         # A command acts on the view that was asked for, not on the one that is still drawn.
         is_early = self.browser.navigator.is_changing and command.group != "general"
-        self._runner.run(once_listed if is_early else lambda: command.action(self._actions))
+        self._runner.run(once_listed if is_early else start)
+
+    def action_count(self, digit: str) -> None:
+        self._count.add(digit)
+        self._bar.say(self._count.typed)
 
     def on_bottom_bar_chosen(self, event: BottomBar.Chosen) -> None:
         if self.focused is self._line:

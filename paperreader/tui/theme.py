@@ -12,21 +12,23 @@ from textual.theme import BUILTIN_THEMES, Theme
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.spans import Look
 
-Role = Literal["text", "quiet", "rule", "accent", "match", "selected"]
+Role = Literal["text", "read", "quiet", "rule", "accent", "match", "selected"]
 
 
 class _Palette(NamedTuple):
     paper: str
     cursor: str
     text: str
+    # The title of a paper that has been read.
+    read: str
     quiet: str
     rule: str
     accent: str
 
 
 _OURS = {
-    "dark": _Palette("#16181d", "#262a33", "#d9d7d0", "#8b8f99", "#3a3f4a", "#e2b05e"),
-    "light": _Palette("#faf8f2", "#ece7d9", "#26262b", "#6d6c68", "#cfcabb", "#9a4f0b"),
+    "dark": _Palette("#16181d", "#262a33", "#e2e0d9", "#9c9ea3", "#7f8591", "#3a3f4a", "#e2b05e"),
+    "light": _Palette("#faf8f2", "#ece7d9", "#1f1f24", "#62615f", "#76736b", "#cfcabb", "#9a4f0b"),
 }
 
 
@@ -79,13 +81,14 @@ def _palette(name: str) -> _Palette:
     theme = THEMES[name]
     if theme.ansi:
         accent = str(theme.accent).removeprefix("ansi_")
-        return _Palette("default", "default", "default", "dim", "dim", accent)
+        return _Palette("default", "default", "default", "dim", "dim", "dim", accent)
     colours = theme.to_color_system().generate()
     paper, text, accent_colour = (
         Color.parse(colours[role]) for role in ("background", "foreground", "text-accent")
     )
-    cursor, quiet, rule = (paper.blend(text, share).hex6 for share in (0.09, 0.62, 0.22))
-    return _Palette(paper.hex6, cursor, text.hex6, quiet, rule, accent_colour.hex6)
+    cursor, *greys = (paper.blend(text, share).hex6 for share in (0.09, 0.7, 0.58, 0.22))
+    read, quiet, rule = greys
+    return _Palette(paper.hex6, cursor, text.hex6, read, quiet, rule, accent_colour.hex6)
 
 
 @cache

@@ -75,6 +75,16 @@ class Model:
             self.marks, self.selected = marks, []
             self.go(self.cursor, row)
 
+    def keep(self):
+        kept = self.targets
+        self.mark_targets(lambda marks: replace(marks.with_bookmark(True), read=True))
+        while self.row in kept and self.cursor < len(self.rows) - 1:
+            self.cursor += 1
+
+    def select_all(self):
+        others = [row for row in self.rows if row not in self.selected]
+        self.selected = self.selected + others if others else []
+
     def select(self):
         if row := self.row:
             others = [one for one in self.selected if one != row]
@@ -92,6 +102,8 @@ class Model:
             "u": lambda: self.reverse(self.done, self.undone),
             "ctrl+r": lambda: self.reverse(self.undone, self.done),
             "space": self.select,
+            "y": self.keep,
+            "*": self.select_all,
         }[key]()
 
 
@@ -100,7 +112,7 @@ def _act(reader, model, chance):
     word = "".join(chance.choices("xbuj", k=3))
     kind = chance.choices(["key", "search", "clear", "tag", "note"], [12, 2, 1, 1, 1])[0]
     if kind == "key":
-        reader.send(key := chance.choice([*"jjjkGbbxxUuu", "ctrl+r", "space"]))
+        reader.send(key := chance.choice([*"jjjkGbbxxUuuy*", "ctrl+r", "space"]))
         model.press(key)
     elif kind == "search":
         reader.send("/", *(query := chance.choice(QUERIES)), "enter")
@@ -154,7 +166,7 @@ async def test_any_keys_at_any_size_leave_a_working_reader(workspace, seed):
     # With no way to type a path, every file that this writes lands in the test's own folder.
     keys = [key for command in COMMANDS for key in command.keys]
     keys = [key for key in keys if key not in ("q", "ctrl+q", "ctrl+c", "/", ".")]
-    keys += [*'ael"(-*中', "backspace", "left", *["escape", "enter"] * 5]
+    keys += [*'ael"(-*中25', "backspace", "left", *["escape", "enter"] * 5]
     async with reading(workspace) as reader:
         for _ in range(40):
             width, height = reader.app.size

@@ -1,4 +1,4 @@
-"""Each screen, in both themes and sizes. `pytest --snapshot-update` redraws them."""
+"""Each screen, dark, light and in 16 colours, at two sizes. `pytest --snapshot-update` redraws them."""
 
 from itertools import groupby
 from string import ascii_letters
@@ -23,10 +23,16 @@ SCREENS = {
     "tags": ["t"],
     "export": ["e"],
     "download": ["D"],
+    "one-line": ["b", "j", "L"],
+    "zoom": ["z"],
+    "saved": ["t", *"thesis", "enter", "/", *"kelp", "enter", "S"],
+    "follow": ["F"],
+    "add": ["+"],
     "reviews": ["R"],
     "help": ["?"],
     "palette": ["ctrl+p"],
 }
+_LOOKS = ("bold", "dim", "italic", "underline", "reverse")
 
 
 def _drawing(reader):
@@ -36,7 +42,7 @@ def _drawing(reader):
         cells = ""
         for segment in strip:
             style = segment.style
-            looks = [one for one in ("bold", "dim", "italic", "underline") if getattr(style, one)]
+            looks = [one for one in _LOOKS if getattr(style, one)]
             ink = [*looks, style.color.name] if segment.text.strip() else []
             name = " ".join([*ink, "on", style.bgcolor.name])
             cells += letters.setdefault(name, ascii_letters[len(letters)]) * segment.cell_length
@@ -46,7 +52,7 @@ def _drawing(reader):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (130, 36)], ids=["small", "large"])
-@pytest.mark.parametrize("theme", ["dark", "light"])
+@pytest.mark.parametrize("theme", ["dark", "light", "terminal-dark"])
 @pytest.mark.parametrize("name", SCREENS)
 async def test_screen(workspace, snapshot, name, theme, size):
     workspace.habits.choose_theme(theme)

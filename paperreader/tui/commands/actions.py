@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from textual.app import App
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from paperreader.tui.commands.find import Find
     from paperreader.tui.commands.general import General
     from paperreader.tui.commands.importing import Importing
+    from paperreader.tui.commands.saved import Saved
 
 
 @dataclass
@@ -46,6 +47,23 @@ class Actions:
     runner: Runner
     bar: BottomBar
     keys: Keys
+    # The number that was typed before the command now starting, or 0.
+    count: int = 0
+
+    @property
+    def times(self) -> int:
+        return self.count or 1
+
+    @property
+    def counted(self) -> Self:
+        """With a count standing for that many papers from the cursor on."""
+        if self.count > 1:
+            self.browser.listing.select_next(self.count)
+        return self
+
+    def back(self) -> None:
+        if not self.count:  # which is all that it then takes back
+            self.move.back()
 
     def search(self) -> Outcome:
         if self.document.is_open:
@@ -75,6 +93,13 @@ class Actions:
         from paperreader.tui.commands.find import Find
 
         return Find(self.browser, self.panes, self.runner, self.bar, self.keys)
+
+    @cached_property
+    def saved(self) -> "Saved":
+        from paperreader.tui.commands.saved import Saved
+
+        habits, links = self.workspace.habits, self.workspace.links
+        return Saved(self.browser, habits, links, self.panes, self.runner, self.bar, self.keys)
 
     @cached_property
     def cite(self) -> "Cite":
@@ -110,10 +135,8 @@ class Actions:
     def download(self) -> "Download":
         from paperreader.tui.commands.download import Download
 
-        listing, changes = self.browser.listing, self.workspace.changes
-        return Download(
-            listing, changes, self.workspace.meaning, self.jobs, self.runner, self.bar, self.keys
-        )
+        changes, meaning = self.workspace.changes, self.workspace.meaning
+        return Download(self.browser, changes, meaning, self.jobs, self.runner, self.bar, self.keys)
 
     @cached_property
     def importing(self) -> "Importing":

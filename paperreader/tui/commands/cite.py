@@ -2,16 +2,18 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from paperreader.cite.citation import Citation
 from paperreader.cite.styles import FORMATS, STYLES, style_named
 from paperreader.library.bib_links import BibLinks
 from paperreader.library.browser import Browser
 from paperreader.library.citations import Citations
+from paperreader.library.shelves import project_query
 from paperreader.library.views import BOOKMARKS
 from paperreader.system.desktop.clipboard import Delivery
 from paperreader.system.errors import PaperReaderError
@@ -27,7 +29,13 @@ from paperreader.tui.widgets.bars import BottomBar
 
 T = TypeVar("T")
 _PREVIEWED = 3
-_OWN_STYLE, _LINKED = "own style", "linked"
+_OWN_STYLE = "own style"
+
+
+class _Link(NamedTuple):
+    subject: str
+    query: str
+    file: str
 
 
 @dataclass(frozen=True)
@@ -102,10 +110,14 @@ class Cite:
             "This list": [] if is_bookmarks else list(listing.rows),
         }
         items = [Item(one, one, counted(len(rows), "paper")) for one, rows in sets.items() if rows]
-        items.append(Item("Keep a .bib file in step with the bookmarks", _LINKED))
+        links = [_Link("your bookmarks", BOOKMARKS, "refs.bib")]
+        if tag := listing.view.project:
+            name = re.sub(r"\W+", "-", tag).strip("-") or "refs"
+            links.insert(0, _Link(f"#{tag}", project_query(tag), f"{name}.bib"))
+        items += [Item(f"Keep a .bib file in step with {one.subject}", one) for one in links]
         chosen = await self.runner.ask(Picker("Export", items, verb="choose"))
-        if chosen == _LINKED:
-            await self._link()
+        if isinstance(chosen, _Link):
+            await self._link(chosen)
         elif chosen:
             await self._export(sets[chosen])
 
@@ -123,10 +135,10 @@ class Cite:
         warnings = await self._in_turn(lambda: self.citations.export_to(rows, name, path, exists))
         self._say(f"Wrote {counted(len(rows), 'paper')} to {path}.", warnings)
 
-    async def _link(self) -> None:
-        if path := await self._ask_path("The .bib file to keep in step", "refs.bib"):
-            change = await self._in_turn(lambda: self.links.link(path, BOOKMARKS))
-            self._say(f"{path} now follows your bookmarks: {change}.", change.warnings)
+    async def _link(self, link: _Link) -> None:
+        if path := await self._ask_path("The .bib file to keep in step", link.file):
+            change = await self._in_turn(lambda: self.links.link(path, link.query))
+            self._say(f"{path} now follows {link.subject}: {change}.", change.warnings)
 
     async def _ask_path(self, title: str, default: str) -> Path | None:
         remark = f"In {Path.cwd()}"

@@ -10,13 +10,14 @@ from paperreader.domain.results import Ranking
 from paperreader.domain.venues import COPILOT_SIZE, editions
 from paperreader.library import jobs
 from paperreader.library.account import omissions
+from paperreader.library.browser import Browser
 from paperreader.library.changes import Changes
-from paperreader.library.listing import Listing
 from paperreader.library.meaning import Meaning
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.jobs import CancelledError
 from paperreader.tui.commands.jobs import DOWNLOADING, Jobs
 from paperreader.tui.commands.runner import Runner
+from paperreader.tui.render.captions import offer_of_new
 from paperreader.tui.render.items import Item, containing
 from paperreader.tui.render.keys import Keys
 from paperreader.tui.render.typeset import Paragraph, run
@@ -51,7 +52,7 @@ class _Run:
 
 @dataclass
 class Download:
-    listing: Listing
+    browser: Browser
     changes: Changes
     meaning: Meaning
     jobs: Jobs
@@ -69,15 +70,19 @@ class Download:
                 await self._follow(current)
             finally:
                 self._run = None
+            self.browser.notice_papers()
             retry = [f"Press {self.keys.key('download')} to try again."] * current.has_failed
-            self.bar.say(" ".join(current.said + retry), current.has_failed)
+            self.bar.say(
+                " ".join([*current.said, *retry, *offer_of_new(self.browser.listing, self.keys)]),
+                current.has_failed,
+            )
             if current.left_out and len(steps) == 1:
                 lines = [Paragraph([run(line)], hanging=2) for line in current.left_out]
                 await self.runner.ask(Sheet(current.said[0].rstrip("."), lines, "tall"))
 
     def _picker(self) -> Picker:
         model = (_MODEL,) * self.meaning.can_fetch
-        items = _offers(self.listing.editions, model)
+        items = _offers(self.browser.listing.editions, model)
 
         def narrow(text: str) -> list[Item]:
             if "/" in text:
@@ -96,7 +101,7 @@ class Download:
             ]
 
         # Straight after it was offered, the model is what the user has come for.
-        chosen = model if self.listing.results.ranking is Ranking.WORDS else None
+        chosen = model if self.browser.listing.results.ranking is Ranking.WORDS else None
         title = "Download a venue, or type an arXiv category or an OpenReview id"
         return Picker(
             title,

@@ -8,11 +8,11 @@ from paperreader.domain.choices import Choice
 from paperreader.domain.results import SORTS, Topic
 from paperreader.library.browser import Browser
 from paperreader.library.listing import Place
-from paperreader.library.views import BOOKMARKS, View
+from paperreader.library.views import View
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.tui.commands.runner import Outcome, Runner
-from paperreader.tui.render.items import Item
+from paperreader.tui.render.items import Item, containing
 from paperreader.tui.render.keys import Keys
 from paperreader.tui.widgets.bars import BottomBar
 from paperreader.tui.widgets.panes import Panes
@@ -42,9 +42,27 @@ class Find:
             self.panes.focus_list()
             self.browser.navigator.search(f"{query} {clause} ".lstrip())
 
+    async def follow(self) -> None:
+        from paperreader.tui.screens.picker import Picker
+
+        if not (paper := self.browser.listing.paper):
+            return
+        if not (items := _grouped(await asyncio.to_thread(self.browser.views.leads, paper))):
+            raise PaperReaderError(
+                f"This paper names no authors or keywords. Press {self.keys.key('similar')} "
+                "for papers like it."
+            )
+        picker = Picker(
+            "Follow", items, verb="list its papers", narrow=lambda text: containing(items, text)
+        )
+        if clause := await self.runner.ask(picker):
+            self.panes.focus_list()
+            self.browser.navigator.enter(View(query=f"{clause} "))
+
     def sort(self) -> None:
         view = self.browser.listing.view
-        following = SORTS[(SORTS.index(view.sort) + 1) % len(SORTS)]
+        sorts = SORTS if view.kind == "bookmarks" or view.sort == SORTS[-1] else SORTS[:-1]
+        following = sorts[(sorts.index(view.sort) + 1) % len(sorts)]
         self.panes.focus_list()
         self.browser.navigator.show(Place(view._replace(sort=following)))
 
@@ -64,7 +82,13 @@ class Find:
     def recommend(self) -> Outcome:
         view, views = self.browser.listing.view, self.browser.views
         tag = views.tag_of(view.query) if "tag" in view.query.lower() else ""
-        if view.kind == "recommended" or tag or views.matching(BOOKMARKS):
+        listing = self.browser.listing
+        wants_new = listing.offers_new or "is:new" in view.query.lower()
+        if wants_new and listing.has_bookmarks and not (tag or view.kind == "recommended"):
+            self.panes.focus_list()
+            self.browser.rank_new()
+            return None
+        if view.kind == "recommended" or tag or listing.has_bookmarks:
             self.toggle(View("recommended", name=tag))
             return None
         keep = self.keys.key("bookmark")

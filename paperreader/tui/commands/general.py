@@ -20,6 +20,7 @@ from paperreader.tui.render.keys import Keys
 from paperreader.tui.render.typeset import GAP, Paragraph, Run, run
 from paperreader.tui.theme import THEMES, theme_for
 from paperreader.tui.widgets.bars import BottomBar
+from paperreader.tui.widgets.paper_list import PaperList
 from paperreader.tui.widgets.reading_pane import ReadingPane
 
 _KEY_COLUMN = 22
@@ -29,7 +30,7 @@ _QUERIES = {
     "(DPO OR RLHF) safety": "Either; brackets group",
     "title:agent": "Also abstract: author: keyword: area: venue: tag: note:",
     "rating:>=6 year:2026": "Numbers, also as 5..7",
-    "is:oral has:code": "Also is:bookmarked is:unread is:dismissed has:note",
+    "is:oral has:code": "Also is:new is:bookmarked is:unread is:dismissed has:note",
 }
 
 
@@ -53,9 +54,14 @@ class General:
         for group, commands in groupby(self.commands, lambda command: command.group):
             paragraphs.append(Paragraph([Run(group.capitalize(), look=Look.BOLD)]))
             paragraphs += [*(_entry(self.keys.all(one.name), one.help) for one in commands), GAP]
+        paragraphs += [Paragraph([Run("Counts", look=Look.BOLD)]), self._counts(), GAP]
         paragraphs.append(Paragraph([Run("Queries", look=Look.BOLD)]))
         paragraphs += [_entry(*one) for one in _QUERIES.items()]
         await self.runner.ask(Sheet("Help", paragraphs))
+
+    def _counts(self) -> Paragraph:
+        down, tags, last = map(self.keys.key, ("down", "tags", "last"))
+        return _entry(f"5{down} 25{tags} 100{last}", "Five down; tag the next 25; go to the 100th")
 
     async def palette(self) -> None:
         from paperreader.tui.screens.picker import Picker
@@ -83,14 +89,19 @@ class General:
 
     async def _choose_theme(self, name: str) -> None:
         self.app.theme = theme_for(name, self.app.console.color_system)
-        saving = self.browser.in_turn(lambda: self.habits.choose_theme(name))
-        await self.runner.aside(asyncio.wrap_future(saving))
+        await self._remember(lambda: self.habits.choose_theme(name))
+
+    async def layout(self, papers: PaperList) -> None:
+        papers.is_one_line = on = not papers.is_one_line
+        await self._remember(lambda: self.habits.use_one_line_rows(on))
+
+    async def _remember(self, write: Callable[[], None]) -> None:
+        await self.runner.aside(asyncio.wrap_future(self.browser.in_turn(write)))
 
     async def translations(self, page: ReadingPane) -> None:
         page.shows_translations = on = not page.shows_translations
         self.bar.say(f"Translations are {'shown' if on else 'hidden'}.")
-        saving = self.browser.in_turn(lambda: self.habits.show_translations(on))
-        await self.runner.aside(asyncio.wrap_future(saving))
+        await self._remember(lambda: self.habits.show_translations(on))
 
     async def cancel(self) -> None:
         if text := self.app.screen.get_selected_text():

@@ -12,6 +12,7 @@ from paperreader.library.importer import Request
 from paperreader.text.identifiers import public_id
 from paperreader.tui.commands.jobs import Jobs
 from paperreader.tui.commands.runner import Runner
+from paperreader.tui.render.captions import offer_of_new
 from paperreader.tui.render.keys import Keys
 from paperreader.tui.screens.importing import ImportPrompt, Preview
 from paperreader.tui.screens.prompt import Prompt, typed_path
@@ -51,10 +52,12 @@ class Importing:
             _IMPORTING, jobs.import_, request, False, holds_keys=True
         )
         self.changes.poll()
+        self.browser.notice_papers()
         self.browser.stock.take_in(request, report)
         undo = f"{self.keys.key('undo')} takes it back."
         marked = account.consequences(report, request.marks)[: request.marks != Marks()]
-        self.bar.say(" ".join([f"{request.name}: {report}.", *marked, *notes, undo]))
+        offer = offer_of_new(self.browser.listing, self.keys)
+        self.bar.say(" ".join([f"{request.name}: {report}.", *marked, *notes, undo, *offer]))
 
 
 def _request(text: str) -> Request:

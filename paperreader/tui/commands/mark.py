@@ -31,6 +31,12 @@ class Mark:
         count, on = self.browser.triage.toggle_bookmark()
         self._report(f"{'Added' if on else 'Removed'} {count:,} bookmarks." if count > 1 else "")
 
+    def keep(self) -> None:
+        if self.panes.page.document:
+            self.panes.focus_list()
+        count = self.browser.triage.keep()
+        self._report(f"Kept {count:,} papers." if count > 1 else "")
+
     def dismiss(self) -> None:
         if self.panes.page.document:
             self.panes.focus_list()
@@ -72,14 +78,15 @@ class Mark:
         )
         if (typed := await self.runner.ask(prompt)) is not None:
             triage.retag(targets, shared, typed)
-            self._report("")
+            self._report(f"Changed the tags of {len(targets):,} papers." * (len(targets) > 1))
 
     async def note(self) -> None:
         from paperreader.tui.screens.note import NoteEditor
 
         paper, draft = self.browser.listing.paper, self.browser.note()
         if paper and draft:
-            await self.runner.ask(NoteEditor(paper.title[:60], draft, self.browser.wait))
+            with self.panes.page_in_view() as width:
+                await self.runner.ask(NoteEditor(paper.title[:60], draft, self.browser.wait, width))
             draft.finish()
             self._report("")
             if draft.failure:

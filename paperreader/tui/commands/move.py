@@ -18,8 +18,12 @@ class Move:
     def step(self, count: int) -> None:
         self._move(count, count)
 
-    def to_end(self, direction: int) -> None:
-        self._move(direction * _FAR, direction * _FAR)
+    def to_end(self, direction: int, number: int) -> None:
+        """Or to the paper of that number, unless it is 0."""
+        if number and not self.panes.page.document:
+            self.browser.listing.go_to(number - 1)
+        else:
+            self._move(direction * _FAR, direction * _FAR)
 
     def page(self, direction: int) -> None:
         lines = max(2, self.panes.page.size.height - 2)
@@ -32,13 +36,23 @@ class Move:
             return
         listing.go_to(listing.cursor + papers)
 
-    def select(self) -> None:
+    def select(self, count: int) -> None:
+        listing = self.browser.listing
         if self.panes.page.document:
             self.page(1)
         else:
-            listing = self.browser.listing
-            listing.toggle_selection()
-            listing.go_to(listing.cursor + 1)
+            listing.select_next(count) if count > 1 else listing.toggle_selection()
+            listing.go_to(listing.cursor + count)
+
+    def extend(self, step: int, count: int) -> None:
+        listing = self.browser.listing
+        for _ in range(0 if self.panes.page.document else min(count, len(listing.rows))):
+            listing.extend_selection(step)
+
+    def zoom(self) -> None:
+        if self.browser.listing.rows or self.panes.is_zoomed:
+            self.panes.zoom()
+            self.browser.triage.mark_as_read()
 
     def read(self) -> None:
         if self.panes.is_reading:

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from paperreader.domain.paper import ARXIV
 from paperreader.domain.results import Ranking
 from paperreader.library.listing import Listing
 from paperreader.library.views import View
@@ -10,7 +11,12 @@ from paperreader.tui.render.keys import Keys
 from paperreader.tui.render.typeset import Line, Run, run
 
 Focus = Literal["list", "search", "paper", "document"]
-_SORTS = {"rating": "by rating", "title": "by title", "added": "newest first"}
+_SORTS = {
+    "rating": "by rating",
+    "title": "by title",
+    "added": "newest first",
+    "bookmarked": "last bookmarked first",
+}
 _RANKINGS = {
     Ranking.TERMS: "",
     Ranking.WORDS: "by words",
@@ -20,12 +26,13 @@ _RANKINGS = {
 _STARTER_ONLY = 100
 _FOOTERS = {
     "list": {
-        "search": "search", "bookmark": "bookmark", "copy": "cite", "similar": "similar",
-        "filter": "filter", "dismiss": "dismiss", "recommend": "for you", "help": "help",
+        "search": "search", "keep": "keep", "dismiss": "dismiss", "copy": "cite",
+        "similar": "similar", "recommend": "for you", "filter": "filter", "tags": "tag",
+        "saved": "saved", "zoom": "zoom", "help": "help",
     },
     "paper": {
-        "back": "list", "bookmark": "bookmark", "copy": "cite", "page": "page", "pdf": "PDF",
-        "reviews": "reviews", "help": "help",
+        "back": "list", "keep": "keep", "dismiss": "dismiss", "copy": "cite", "page": "page",
+        "pdf": "PDF", "reviews": "reviews", "follow": "follow", "zoom": "zoom", "help": "help",
     },
     "document": {
         "back": "back", "search": "find", "next_match": "next match", "next_section": "next part",
@@ -43,7 +50,13 @@ class Hint(NamedTuple):
 
 def status(listing: Listing) -> Line:
     view = listing.view
-    names = [f"{venue} {year or ''}".strip() for venue, year in listing.editions if venue]
+    names = list(
+        {
+            venue if venue == ARXIV else f"{venue} {year or ''}".strip()
+            for venue, year in listing.editions
+            if venue
+        }
+    )
     library = names[0] if len(names) == 1 else f"{len(names)} venues" if names else ""
     order = _SORTS.get(view.sort) or _RANKINGS[listing.results.ranking]
     order = order or ("best match" if view.query.strip() else "")
@@ -51,14 +64,22 @@ def status(listing: Listing) -> Line:
     return [
         run(f"{library} · " if library else "", "quiet"),
         Run(place),
-        Run(f" · {order} " if order else " ", "quiet"),
+        Run("".join(f" · {one}" for one in (_seen(listing), order) if one) + " ", "quiet"),
     ]
+
+
+def _seen(listing: Listing) -> str:
+    if not listing.rows:
+        return ""
+    percent = 100 * listing.seen // len(listing.rows)
+    return f"{percent if percent or not listing.seen else '<1'}% seen"
 
 
 def heading(listing: Listing) -> Line:
     view = listing.view
     seed = listing.paper_of(listing.results.liked[0]) if _has_one_seed(listing) else None
     names = {
+        "all": f"Project #{view.project}" if view.project else "",
         "bookmarks": "Bookmarks",
         "recommended": f"Recommended for {f'#{view.name}' if view.name else 'you'}",
         "topic": f"Topic: {view.name}",
@@ -78,6 +99,10 @@ def standing_message(listing: Listing, keys: Keys) -> str:
     """What the bottom bar says when nothing has just happened."""
     if listing.rows and listing.results.notice:
         return listing.results.notice
+    if listing.rows and listing.view.project:
+        return _project_advice(listing.view, keys)
+    for offer in offer_of_new(listing, keys):
+        return offer
     if sum(listing.editions.values()) < _STARTER_ONLY:
         return f"Press {keys.key('download')} for all of ICLR 2026."
     if listing.view == View() and not listing.has_bookmarks:
@@ -85,6 +110,20 @@ def standing_message(listing: Listing, keys: Keys) -> str:
             f"Press {keys.key('overview')} for a map of the topics, or {keys.key('search')} to ask."
         )
     return ""
+
+
+def offer_of_new(listing: Listing, keys: Keys) -> list[str]:
+    is_open = listing.offers_new and listing.view.kind != "recommended" and listing.has_bookmarks
+    return [f"Press {keys.key('recommend')} for the new papers, ranked for you."] if is_open else []
+
+
+def _project_advice(view: View, keys: Keys) -> str:
+    if view.kind == "recommended":
+        return f"What you keep with {keys.key('keep')} joins #{view.name}."
+    return (
+        f"Press {keys.key('recommend')} for more like these, or {keys.key('export')} for a "
+        "hand-out or a linked .bib."
+    )
 
 
 def empty_message(listing: Listing, keys: Keys) -> str:

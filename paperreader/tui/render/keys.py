@@ -2,7 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-_SHOWN = {"escape": "esc", "pagedown": "PgDn", "pageup": "PgUp", "down": "↓", "up": "↑"}
+_SHOWN = {
+    "escape": "esc",
+    "pagedown": "PgDn",
+    "pageup": "PgUp",
+    "down": "↓",
+    "up": "↑",
+    "shift+down": "shift+↓",
+    "shift+up": "shift+↑",
+}
 
 
 class Keys:

@@ -8,6 +8,7 @@ from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper, code_links, standing
 from paperreader.domain.results import Reason
 from paperreader.domain.reviews import Post
+from paperreader.text.key_sentence import key_sentence
 from paperreader.text.markup import plain_line, render
 from paperreader.text.spans import Look
 from paperreader.tui.render.typeset import (
@@ -16,6 +17,7 @@ from paperreader.tui.render.typeset import (
     Paragraph,
     Run,
     highlighted,
+    pieces,
     run,
     runs_of,
     text_of,
@@ -36,7 +38,12 @@ def _title(paper: Paper) -> Line:
 
 @lru_cache(maxsize=16)  # the same few papers come first from one typed letter to the next
 def _abstract(source: str) -> Line:
-    return runs_of(render(source))
+    runs = runs_of(render(source))
+    text = text_of(runs)
+    if not (key := key_sentence(text)):
+        return runs
+    before, sentence, after = pieces(runs, [(0, key[0]), key, (key[1], len(text))])
+    return [*before, *(one._replace(look=one.look | Look.BOLD) for one in sentence), *after]
 
 
 def paper_page(
@@ -71,6 +78,10 @@ def paper_page(
             Run(f": {reason.shared}", "accent"),
         ]
         page += [GAP, Paragraph(why)]
+    if tldrs := list(filter(None, (paper.tldr, paper.translated_tldr))):
+        page.append(GAP)
+        for tldr in tldrs:
+            page.append(found([Run("TL;DR ", "accent"), *runs_of(render(tldr), look=Look.ITALIC)]))
     if not paper.source_abstract:
         label = (
             "Model-written summary, until the abstract is here:"
@@ -80,13 +91,11 @@ def paper_page(
         page += [GAP, Paragraph([Run(label, "quiet", Look.ITALIC)])]
     else:
         page.append(GAP)
-    page += [found(_abstract(paper.source_abstract or paper.summary or "")), GAP]
+    body = _abstract(paper.source_abstract) or runs_of(render(paper.summary or ""))
+    page += [found(body), GAP]
     page += [found(_abstract(paper.translated_abstract)), GAP] if paper.translated_abstract else []
     page += fact("tags", " ".join(f"#{tag}" for tag in marks.tags), "accent")
     page += fact("note", marks.note, "text", Look.ITALIC)
-    page += fact(
-        "in short", "\n".join(map(plain_line, filter(None, (paper.tldr, paper.translated_tldr))))
-    )
     page += fact("keywords", " · ".join(map(plain_line, paper.keywords)))
     page += fact("page", paper.url or "", look=Look.LINK)
     page += fact("code", "\n".join(code_links(paper)), look=Look.LINK)

@@ -1,14 +1,15 @@
-"""One paper as the lines of its row in the list."""
+"""One paper as the lines of its row in the list: its title, and a quiet line of facts."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import Marks
-from paperreader.domain.paper import Paper
+from paperreader.domain.paper import Paper, edition
 from paperreader.text.markup import is_prose, plain, render
-from paperreader.text.spans import Look
+from paperreader.text.spans import Look, one_line
 from paperreader.tui.render.typeset import (
     Line,
     Run,
@@ -23,32 +24,40 @@ from paperreader.tui.render.typeset import (
 )
 from paperreader.tui.theme import Role
 
-HANGING = 1
 # Enough for the rows that the last few letters of a query have shown.
 _MOST_CACHED = 100
+_SHORTEST_PASSAGE = 18
+_DOT = Run(" · ", "quiet")
 
 
-def row_lines(
-    paper: Paper,
-    marks: Marks,
-    highlighter: Highlighter,
-    on_cursor: bool,
-    width: int,
-    with_passage: bool,
-) -> list[Line]:
-    role: Role = "quiet" if marks.read and not (on_cursor or marks.bookmarked) else "text"
+class Layout(NamedTuple):
+    """What all the rows of a list share."""
+
+    width: int
+    highlighter: Highlighter
+    is_one_line: bool
+    with_venue: bool
+    with_passage: bool
+
+
+def row_lines(paper: Paper, marks: Marks, is_new: bool, is_dim: bool, layout: Layout) -> list[Line]:
+    width, highlighter = layout.width, layout.highlighter
     source = paper.source_title[:400] or paper.title
-    title = _title(source, paper.provisional_title, role)
+    title = _title(source, paper.provisional_title, "read" if is_dim else "text")
     matches, lacking = highlighter.ranges_and_lacking(text_of(title))
-    lines = [*_title_lines(title, tuple(matches), _badge(paper, marks), width)]
-    if (
-        with_passage
-        and lacking
-        and (passage := _passage(paper, marks, highlighter, lacking, width))
-    ):
-        cut = text_of(shortened([run(passage)], width - HANGING))
-        lines.append(highlighted([Run(cut, "quiet", Look.ITALIC)], highlighter.ranges(passage)))
-    return lines
+    if layout.is_one_line:
+        return [spread(highlighted(list(title), matches), _badge(paper, marks, is_new), width)]
+    lines = [*_title_lines(title, tuple(matches), width)]
+    facts = _facts(paper, marks, is_new, layout.with_venue)
+    if layout.with_passage and lacking:
+        lead = [*facts, _DOT] if facts else []
+        is_beside = width - width_of(lead) >= _SHORTEST_PASSAGE
+        room = width - width_of(lead) * is_beside
+        if passage := _passage(paper, marks, highlighter, lacking, room):
+            cut = text_of(shortened([run(passage)], room))
+            found = highlighted([Run(cut, "quiet", Look.ITALIC)], highlighter.ranges(passage))
+            return [*lines, lead + found] if is_beside else [*lines, shortened(facts, width), found]
+    return [*lines, shortened(facts or [run(_stand_in(paper), "quiet")], width)]
 
 
 @lru_cache(maxsize=_MOST_CACHED)
@@ -61,15 +70,42 @@ def _title(source: str, is_provisional: bool, role: Role) -> tuple[Run, ...]:
 
 @lru_cache(maxsize=_MOST_CACHED)
 def _title_lines(
-    runs: tuple[Run, ...], matches: tuple[tuple[int, int], ...], badge: str, width: int
+    runs: tuple[Run, ...], matches: tuple[tuple[int, int], ...], width: int
 ) -> list[Line]:
-    title, end = list(runs), [run(badge, "quiet")]
-    room = width - width_of(end) if width_of(title) <= width else width
+    title = list(runs)
     # The second line takes all the rest, and is then cut to fit.
-    breaks = list(islice(line_ranges(title, room, hanging=-1000), 2))
+    breaks = list(islice(line_ranges(title, width, hanging=-1000), 2))
     lines = list(pieces(highlighted(title, matches), breaks))
-    lines[-1] = spread(lines[-1], end, width - HANGING * (len(lines) > 1))
-    return lines
+    return [*lines[:-1], shortened(lines[-1], width)]
+
+
+def _standing(paper: Paper) -> list[str]:
+    """A poster is the usual, and goes without saying."""
+    return [
+        "" if paper.decision in (None, "poster", "accepted") else str(paper.decision).title(),
+        "" if paper.rating is None else f"{paper.rating:.1f}",
+    ]
+
+
+def _facts(paper: Paper, marks: Marks, is_new: bool, with_venue: bool) -> Line:
+    known = " · ".join(filter(None, (edition(paper) if with_venue else "", *_standing(paper))))
+    own = [" ".join(f"#{tag}" for tag in marks.tags), "note" * bool(marks.note), "new" * is_new]
+    mine = " · ".join(filter(None, own))
+    if not mine:
+        return [run(known, "quiet")] if known else []
+    return [*([run(f"{known} · ", "quiet")] if known else []), run(mine, "accent")]
+
+
+def _stand_in(paper: Paper) -> str:
+    """So that a row with no facts still has the line that parts it from the next."""
+    authors = f"{paper.authors[0]}{' et al.' * bool(paper.authors[1:])}" if paper.authors else ""
+    return one_line(authors or paper.area or edition(paper))
+
+
+def _badge(paper: Paper, marks: Marks, is_new: bool) -> Line:
+    mine = f"{' #' * bool(marks.tags)}{' ✎' * bool(marks.note)}{' new' * is_new}"
+    decision, rating = _standing(paper)
+    return [Run(mine, "accent"), run(f"{f' {decision}' * bool(decision)} {rating:>3}", "quiet")]
 
 
 def _passage(
@@ -87,12 +123,3 @@ def _other_texts(paper: Paper, marks: Marks) -> Iterator[str]:
     yield "" if paper.source_abstract else plain(paper.summary or "")
     yield from (", ".join(paper.authors), ", ".join(paper.keywords), plain(paper.tldr or ""))
     yield from (marks.note, " ".join(marks.tags), paper.area or "")
-
-
-def _badge(paper: Paper, marks: Marks) -> str:
-    facts = [
-        "✎" if marks.note or marks.tags else "",
-        "" if paper.decision in (None, "poster", "accepted") else str(paper.decision).title(),
-        "" if paper.rating is None else f"{paper.rating:.1f}",
-    ]
-    return "".join(f" {fact}" for fact in facts if fact)

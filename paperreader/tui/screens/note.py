@@ -17,6 +17,7 @@ from paperreader.tui.screens.dialog import Dialog
 from paperreader.tui.widgets.text_box import TextBox
 
 _PATIENCE_SECONDS = 0.2
+_FRAME = 6
 
 
 class NoteEditor(Dialog[None]):
@@ -27,9 +28,15 @@ class NoteEditor(Dialog[None]):
     ]
 
     def __init__(
-        self, title: str, draft: NoteDraft, wait_for_writes: Callable[[float], bool]
+        self, title: str, draft: NoteDraft, wait_for_writes: Callable[[float], bool], width: int
     ) -> None:
-        super().__init__(f"Note on {title}", "enter save · ctrl+n new line · ctrl+e $EDITOR")
+        """It stands over the list, which is that wide; with a `width` of 0, below the abstract."""
+        hint = "enter save · ctrl+n new line · ctrl+e $EDITOR"
+        is_cramped = 0 < width < len(hint) + _FRAME
+        super().__init__(
+            f"Note on {title}", "enter save" if is_cramped else hint, "" if width else "below"
+        )
+        self._width, self._more_keys = width, "ctrl+n new line\nctrl+e $EDITOR" * is_cramped
         self._draft, self._wait_for_writes = draft, wait_for_writes
         self._area = TextBox(draft.text)
         self._trouble = Static(classes="trouble")
@@ -37,10 +44,16 @@ class NoteEditor(Dialog[None]):
         self._has_refused = False
 
     def parts(self) -> Iterable[Widget]:
-        return self._area, self._trouble
+        return (
+            self._area,
+            self._trouble,
+            *([Static(Content(self._more_keys))] if self._more_keys else []),
+        )
 
     def on_mount(self) -> None:
         self._area.move_cursor(self._area.document.end)
+        if self._width:
+            self.query_one("#box").styles.width = self._width
         self._say("")
         self.set_interval(_PATIENCE_SECONDS, self._show_failure)
 

@@ -50,11 +50,11 @@ class Page(Canvas):
         self._margin, self._measure = margin, measure
         self._paragraphs: Sequence[Paragraph] = ()
         self._lines: list[_SetLine] = []
-        self._set_for: int | None = None
+        self._set_for: tuple[int, int] | None = None
         self._sought: re.Pattern[str] | None = None
         self._match = -1
         self.top = 0
-        self.is_active = False
+        self.is_active = self.is_centred = False
 
     def show(self, paragraphs: Sequence[Paragraph], keep_place: bool = False) -> None:
         self._paragraphs, self._set_for = paragraphs, None
@@ -66,11 +66,12 @@ class Page(Canvas):
 
     def _set(self) -> list[_SetLine]:
         width = max(8, min(self._measure, self.size.width - self._margin - max(1, self._margin)))
-        if width != self._set_for:
-            self._set_for, self._lines = width, list(self._typeset(width))
+        left = max(self._margin, (self.size.width - width) // 2 * self.is_centred)
+        if (width, left) != self._set_for:
+            self._set_for, self._lines = (width, left), list(self._typeset(width, left))
         return self._lines
 
-    def _typeset(self, width: int) -> Iterator[_SetLine]:
+    def _typeset(self, width: int, left: int) -> Iterator[_SetLine]:
         for paragraph, (runs, indent, hanging, starts_section) in enumerate(self._paragraphs):
             if self._sought:
                 runs = highlighted(
@@ -78,7 +79,7 @@ class Page(Canvas):
                 )
             ranges = list(line_ranges(runs, width - indent, hanging))
             for number, line in enumerate(pieces(runs, ranges)):
-                margin = self._margin + indent + hanging * bool(number)
+                margin = left + indent + hanging * bool(number)
                 is_start = starts_section and not number
                 yield _SetLine(margin, line, is_start, paragraph, ranges[number][0])
 
@@ -102,7 +103,7 @@ class Page(Canvas):
             length = len(text_of(runs))
             start, end = (min(length, max(0, x - margin)) for x in span)
             runs = highlighted(runs, [(start, length if span[1] < 0 else end)], "selected")
-        if self.is_active and margin:
+        if self.is_active and margin and not self.is_centred:
             return [Run("▏", "accent"), Run(" " * (margin - 1)), *runs]
         return [Run(" " * margin), *runs]
 

@@ -1,6 +1,7 @@
-"""The list and the reading pane: side by side, or one at a time on a narrow screen."""
+"""The list and the reading pane: side by side, or one at a time if narrow or zoomed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from textual.containers import Horizontal
 from textual.geometry import Region
@@ -21,6 +22,7 @@ class Panes(Horizontal):
     def __init__(self, papers: PaperList, page: ReadingPane) -> None:
         super().__init__(papers, page)
         self.papers, self.page = papers, page
+        self.is_zoomed = self._must_show_page = False
 
     @property
     def is_reading(self) -> bool:
@@ -36,11 +38,28 @@ class Panes(Horizontal):
         self.page.show_document(paragraphs, kind)
         self.focus_page()
 
+    def zoom(self) -> None:
+        """Give the reading pane the whole screen, or the list its part again."""
+        self.is_zoomed = not self.is_zoomed
+        self.focus_page() if self.is_zoomed or self.page.document else self.focus_list()
+        self.fit()
+
+    @contextmanager
+    def page_in_view(self) -> Iterator[int]:
+        """On a narrow screen too. Gives the width of the list beside it, or 0."""
+        self._must_show_page = True
+        self.fit()
+        try:
+            yield self.papers.size.width if self.papers.has_divider else 0
+        finally:
+            self._must_show_page = False
+            self.fit()
+
     def follow_focus(self) -> None:
         self.page.is_active = self.screen.focused is self.page
         self.papers.is_active = not self.is_reading
         if not self.is_reading:
-            self.page.document = None
+            self.page.document, self.is_zoomed = None, False
         self.page.redraw()
         self.fit()
 
@@ -52,10 +71,13 @@ class Panes(Horizontal):
         self.call_after_refresh(self.post_message, self.Resized())
 
     def fit(self) -> None:
-        is_narrow = self.app.size.width < _TWO_PANES
-        self.set_class(is_narrow, "narrow")
-        self.set_class(is_narrow and self.is_reading, "reading")
-        self.papers.has_divider = not is_narrow
+        is_single = self.app.size.width < _TWO_PANES or self.is_zoomed
+        self.set_class(is_single, "single")
+        self.set_class(is_single and (self.is_reading or self._must_show_page), "reading")
+        self.page.is_centred = self.is_zoomed
+        if self.papers.has_divider == is_single:
+            self.papers.has_divider = not is_single
+            self.call_after_refresh(self.post_message, self.Resized())
 
     def divider(self) -> int | None:
         """The column between the two, if both show."""

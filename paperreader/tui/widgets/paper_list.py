@@ -9,7 +9,7 @@ from textual.strip import Strip
 
 from paperreader.domain.results import Ranking
 from paperreader.library.listing import Listing
-from paperreader.tui.render.rows import HANGING, row_lines
+from paperreader.tui.render.rows import Layout, row_lines
 from paperreader.tui.render.typeset import (
     Line,
     Run,
@@ -43,6 +43,7 @@ class PaperList(Canvas, can_focus=True):
         self._cached_for: object = None
         self._rows_drawn: list[int] = []
         self.has_divider = self.is_active = True
+        self.is_one_line = False
         self.empty_message = ""
 
     @property
@@ -51,7 +52,15 @@ class PaperList(Canvas, can_focus=True):
 
     def draw(self, width: int, height: int) -> list[Strip]:
         listing = self._listing
-        state = (width, self.theme, self.has_divider, listing.highlighter, listing.generation)
+        self._row_layout = Layout(
+            width - _GUTTER - 2,
+            listing.highlighter,
+            self.is_one_line,
+            with_venue=len(listing.editions) > 1,
+            # No one passage says why a paper answers a question.
+            with_passage=listing.results.ranking is Ranking.TERMS or bool(listing.results.liked),
+        )
+        state = (self._row_layout, self.theme, self.has_divider, listing.generation)
         if state != self._cached_for or len(self._entries) > _MOST_CACHED:
             self._entries, self._cached_for = {}, state
         strips, self._rows_drawn = [], []
@@ -94,10 +103,9 @@ class PaperList(Canvas, can_focus=True):
         key = (row, on_cursor and self.is_active, on_cursor, is_selected, marks, star)
         if key not in self._entries:
             paper = listing.paper_at(place)
-            # No one passage says why a paper answers a question.
-            is_exact = listing.results.ranking is Ranking.TERMS or bool(listing.results.liked)
-            room = width - _GUTTER - 2
-            lines = row_lines(paper, marks, listing.highlighter, on_cursor, room, is_exact)
+            is_dim = marks.read and not (on_cursor or marks.bookmarked)
+            is_new = listing.is_news(row) and not marks.read
+            lines = row_lines(paper, marks, is_new, is_dim, self._row_layout)
             bar = Run(("▌" if self.is_active else "▏") if on_cursor else " ", "accent")
             sign = (
                 star if marks.bookmarked else "×" if marks.dismissed else "·" if marks.read else " "
@@ -107,9 +115,7 @@ class PaperList(Canvas, can_focus=True):
                 "accent" if marks.bookmarked or is_selected else "quiet",
             )
             self._entries[key] = [
-                self._framed(
-                    [bar, Run(" " * (2 + HANGING)) if number else signs, *line], width, on_cursor
-                )
+                self._framed([bar, Run("  ") if number else signs, *line], width, on_cursor)
                 for number, line in enumerate(lines)
             ]
         if row == listing.results.first_weak:

@@ -1,0 +1,1 @@
+"""A hand-out for a reading group, as Markdown or as one page of HTML."""

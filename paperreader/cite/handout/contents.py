@@ -1,0 +1,97 @@
+"""What a hand-out says, whatever it is written in."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import quote
+
+from paperreader.domain.paper import Paper, code_links, standing
+from paperreader.text.key_sentence import key_sentence
+from paperreader.text.markup import plain_line
+from paperreader.text.spans import one_line, printable
+
+_MOST_AUTHORS = 6
+_UNTAGGED = "Other papers"
+
+
+class Card(NamedTuple):
+    """All of it is plain text."""
+
+    title: str
+    byline: str
+    note: str
+    # Its label says whose words the gist is.
+    gist_label: str
+    gist: str
+    links: tuple[tuple[str, str], ...]
+    # Where a section's order has one, such as the number of a poster's board.
+    place: str = ""
+
+
+class Section(NamedTuple):
+    title: str
+    cards: list[Card]
+    # The titles of papers that belong here too, each with the section that has its card.
+    also: list[tuple[str, str]]
+
+
+class Handout(NamedTuple):
+    title: str
+    sections: list[Section]
+
+
+def by_tag(papers: Iterable[Paper]) -> Handout:
+    """A tag that all the papers have names the whole. A paper's card is under its first other."""
+    spellings: dict[str, str] = {}
+    cards = [
+        (
+            card_of(paper),
+            tuple(dict.fromkeys(spellings.setdefault(tag.casefold(), tag) for tag in paper.tags)),
+        )
+        for paper in papers
+    ]
+    common = [tag for tag in spellings.values() if all(tag in tags for _, tags in cards)]
+    names = sorted(set(spellings.values()) - set(common), key=str.casefold)
+    sections = {tag: Section(one_line(f"#{tag}"), [], []) for tag in names}
+    rest = Section(_UNTAGGED if sections else "", [], [])
+    for card, tags in cards:
+        home, *others = [sections[tag] for tag in tags if tag in sections] or [rest]
+        home.cards.append(card)
+        for section in others:
+            section.also.append((card.title, home.title))
+    title = ": ".join(filter(None, ("Reading list", " ".join(f"#{tag}" for tag in common))))
+    return Handout(one_line(title), [*sections.values(), *([rest] if rest.cards else [])])
+
+
+def card_of(paper: Paper, place: str = "") -> Card:
+    more = len(paper.authors) - _MOST_AUTHORS
+    authors = ", ".join(paper.authors[:_MOST_AUTHORS]) + f" and {more} more" * (more > 0)
+    rating = "" if paper.rating is None else f"rated {paper.rating:g}"
+    return Card(
+        f"Untitled: {paper.title}" if paper.provisional_title else paper.title,
+        one_line(" · ".join(filter(None, (authors, standing(paper), rating)))),
+        printable(paper.note or "").strip(),
+        *_gist(paper),
+        _links(paper),
+        place,
+    )
+
+
+def _gist(paper: Paper) -> tuple[str, str]:
+    if paper.tldr:
+        return "TL;DR", plain_line(paper.tldr)
+    if key := key_sentence(paper.abstract):
+        return "From the abstract", one_line(paper.abstract[key[0] : key[1]])
+    if paper.abstract:
+        return "Abstract", one_line(paper.abstract)
+    return "Model-written summary", plain_line(paper.summary or "")
+
+
+def _links(paper: Paper) -> tuple[tuple[str, str], ...]:
+    page = paper.url or (paper.doi and f"https://doi.org/{paper.doi}")
+    named = [("Paper", page), ("PDF", paper.pdf_url), *(("Code", one) for one in code_links(paper))]
+    return tuple(
+        (name, quote(url, safe="/:?=&#%+,;@"))
+        for name, url in named
+        if url and re.match(r"(?i)https?://", url)
+    )

@@ -1,0 +1,67 @@
+"""A hand-out as one page of HTML, which loads nothing and runs nothing."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from paperreader.cite.citation import Warn
+from paperreader.cite.handout.contents import Card, Handout, Section, by_tag
+from paperreader.domain.paper import Paper
+from paperreader.system.progress import counted
+from paperreader.system.settings import ASSETS
+
+_HEAD = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<header>
+<h1>{title}</h1>
+<p class="quiet">{count}</p>
+"""
+
+
+def html(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
+    return page(by_tag(papers))
+
+
+def page(handout: Handout) -> Iterator[str]:
+    sections = handout.sections
+    count = len({(card.title, card.byline) for section in sections for card in section.cards})
+    style = (ASSETS / "handout.css").read_text(encoding="utf-8")
+    yield _HEAD.format(title=escape(handout.title), style=style, count=counted(count, "paper"))
+    if sections[1:]:
+        links = (f'<a href="#s{n}">{escape(one.title)}</a>' for n, one in enumerate(sections))
+        yield f"<nav>{' '.join(links)}</nav>\n"
+    yield "</header>\n"
+    for number, section in enumerate(sections):
+        yield from _section(section, number)
+    yield "</body>\n</html>"
+
+
+def _section(section: Section, number: int) -> Iterator[str]:
+    yield f'<section id="s{number}">\n'
+    yield f"<h2>{escape(section.title)}</h2>\n" if section.title else ""
+    yield from map(_card, section.cards)
+    for title, home in section.also:
+        where = f'<span class="quiet">under {escape(home)}</span>'
+        yield f'<p class="also">{escape(title)} {where}</p>\n'
+    yield "</section>\n"
+
+
+def _card(card: Card) -> str:
+    links = " ".join(f'<a href="{escape(url)}">{name}</a>' for name, url in card.links)
+    place = card.place and f'<span class="place">{escape(card.place)}</span> '
+    parts = (
+        f"<h3>{place}{escape(card.title)}</h3>",
+        card.byline and f'<p class="quiet">{escape(card.byline)}</p>',
+        card.note and f'<p class="note">{escape(card.note)}</p>',
+        card.gist and f'<p><span class="label">{card.gist_label}</span> {escape(card.gist)}</p>',
+        links and f'<p class="links">{links}</p>',
+    )
+    return "<article>\n" + "".join(f"{part}\n" for part in parts if part) + "</article>\n"

@@ -1,0 +1,118 @@
+"""The sentence of an abstract that says what the paper does, found by the authors' own phrasing."""
+
+import re
+from collections.abc import Iterator
+
+# Some abstracts have lost the space after a full stop.
+_END = re.compile(
+    r"[.!?][\"”’)]?(?:\s+(?=[^\sa-z])|(?=(?:We|In|This|Our|To|However)\b))|[\n。！？]+"
+)
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:e\.g|i\.e|al|vs|cf|resp|w\.r\.t|a\.k\.a|Fig|Eq|Dr|U\.S)|\s[A-Z])\.$"
+)
+_ADVERBS = r"(?:(?:(?!apply)\w+ly|first|thus|therefore|here|hence|now|instead|then|also|further|have|will),? )*"
+_SUBJECT = re.compile(
+    r"\b(?:we|i|(?:this|our|the present) (?:\w+ )?(?:paper|work|study|article|research|survey))"
+    rf",? {_ADVERBS}"
+)
+_MADE = "(?:propos|introduc|present|develop)"
+_MAKING = r"propos|introduc|present|develop|devis|put(?:s|ting)? for|pioneer|unveil|contribut"
+_BUILDING = r"design|construct|buil[dt]|creat|curat|formulat|reformulat|refram|recast|releas"
+_STUDYING = (
+    r"stud[yi]|investigat|analy[sz]|explor|examin|revisit|rethink|consider|address|tackl|provid"
+    r"|establish|prov[ei]|show|demonstrat|deriv|characteri[sz]|formali[sz]|conduct|perform|extend"
+    r"|generali[sz]|giv|offer|argu|advocat|aim|seek|focus|take|bridg|clos|fill|answer|resolv|solv"
+    r"|initiat|describ|report|uncover|reveal|discover|identif|challeng|leverag|use|appl|adapt|train"
+    r"|combin|model|cast|fram|improv|quantif|compar|benchmark|overcom|survey|review|ask|learn"
+)
+# What each kind of claim is worth. Making a thing says more of a paper than studying one.
+_AFTER_SUBJECT = [
+    (re.compile(pattern), worth)
+    for pattern, worth in (
+        (rf"(?:\w+ and )?(?:{_MAKING})", 3.0),
+        (rf".{{0,160}} (?:by|and|via|through) {_ADVERBS}{_MADE}(?:e|es|ing|s)?\b", 2.9),
+        (_BUILDING, 2.4),
+        (_STUDYING, 1.9),
+    )
+]
+# Each is looked for only in a sentence that has its plain sign, which is far quicker to find.
+_IMPERSONAL = [
+    (signs, re.compile(pattern), worth)
+    for signs, pattern, worth in (
+        (("本文", "我们"), r"(?:本文|我们)[^，。]{0,6}(?:提出|介绍|设计)", 3.0),
+        (
+            ("proposed", "presented", "introduced", "developed"),
+            rf" (?:is|are|was) {_MADE}ed\b(?! by| in \d)",
+            2.1,
+        ),
+        (
+            ("contribution", "main result"),
+            r"\bour (?:main|key|primary|central) (?:contrib|result)",
+            2.1,
+        ),
+        (("本文", "我们"), "", 1.9),
+    )
+]
+_WHOLE_PAPER = re.compile(r"(?i)\b(?:this|our|the present) (?:paper|work|study|article)\b|^here\b")
+_ANSWER = re.compile(
+    r"(?i)^(?:to (?:address|overcome|tackle|bridge|solve|fill|close|this end)|motivated|inspired)"
+)
+_NAMING = re.compile(
+    r"(?:propos|introduc|present|develop)\w* \S*[A-Z]|\b(?:called|named|termed|dubbed)\b"
+)
+_ADDITION = re.compile(
+    r"(?i)^(?:also|further|moreover|additionally|in addition|finally|lastly|second|third|then|next"
+    r"|besides|meanwhile|specifically|to further|as a by)|\bwe (?:also|further|then|additionally)\b"
+)
+_EVIDENCE = re.compile(r"(?i)\b(?:experiments?|effectiveness|outperform\w*|code|ablations?)\b")
+_FEWEST_WORDS, _LONGEST, _CLEAR = 8, 20_000, 1.3
+
+
+def key_sentence(abstract: str) -> tuple[int, int] | None:
+    """Where it starts and ends in plain text. None if no sentence clearly is one."""
+    spans = list(_sentences(abstract[:_LONGEST]))
+    best, found, earlier = _CLEAR, None, 0
+    for start, end in spans if spans[1:] else ():
+        if worth := _worth(abstract[start:end], is_late=start > len(abstract) * 0.6):
+            # The main claim comes early, and before the lesser ones.
+            worth -= 0.6 * start / len(abstract) + 0.2 * earlier
+            earlier += 1
+            if worth > best:
+                best, found = worth, (start, end)
+    return found
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for gap in _END.finditer(text):
+        end = gap.start() + len(gap[0].rstrip())
+        if end > start and not _ABBREVIATION.search(text[max(start, end - 8) : end]):
+            yield start, end
+            start = gap.end()
+    if start < len(text):
+        yield start, len(text)
+
+
+def _claims(lowered: str) -> Iterator[float]:
+    for subject in _SUBJECT.finditer(lowered):
+        claims = (worth for claim, worth in _AFTER_SUBJECT if claim.match(lowered, subject.end()))
+        yield next(claims, 0)
+    for signs, claim, worth in _IMPERSONAL:
+        if any(sign in lowered for sign in signs) and claim.search(lowered):
+            yield worth
+
+
+def _worth(sentence: str, is_late: bool) -> float:
+    if not (worth := max(_claims(sentence.lower()), default=0)):
+        return 0
+    is_about_all = bool(_WHOLE_PAPER.search(sentence))
+    is_empty = sentence.count(" ") < _FEWEST_WORDS - 1 and sentence.isascii() and worth < 3
+    return (
+        worth
+        + 0.5 * is_about_all
+        + 0.3 * bool(_ANSWER.match(sentence))
+        + 0.4 * bool(_NAMING.search(sentence))
+        - 1.1 * bool(_ADDITION.search(sentence))
+        - 0.8 * bool(is_late and worth < 2.5 and not is_about_all and _EVIDENCE.search(sentence))
+        - 1.2 * is_empty
+    )
