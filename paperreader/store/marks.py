@@ -62,15 +62,8 @@ class MarkStore:
             self._database.all("DELETE FROM marks WHERE row = ?", (row,))
             return
         tags = json.dumps(marks.tags, ensure_ascii=False)
+        at = marks.bookmarked_at if marks.bookmarked else 0
         self._database.all(
             "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (
-                row,
-                marks.bookmarked,
-                marks.dismissed,
-                marks.read,
-                tags,
-                marks.note,
-                marks.bookmarked_at,
-            ),
+            (row, marks.bookmarked, marks.dismissed, marks.read, tags, marks.note, at),
         )

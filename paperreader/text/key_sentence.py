@@ -5,12 +5,15 @@ from collections.abc import Iterator
 
 # Some abstracts have lost the space after a full stop.
 _END = re.compile(
-    r"[.!?][\"”’)]?(?:\s+(?=[^\sa-z])|(?=(?:We|In|This|Our|To|However)\b))|[\n。！？]+"
+    r"[.!?][\"”’)]?(?:\s+(?=[^\sa-z])|(?=(?:We|In|This|Our|To|However|Furthermore|Moreover)\b))|[\n。！？]+"
 )
 _ABBREVIATION = re.compile(
     r"(?:\b(?:e\.g|i\.e|al|vs|cf|resp|w\.r\.t|a\.k\.a|Fig|Eq|Dr|U\.S)|\s[A-Z])\.$"
 )
-_ADVERBS = r"(?:(?:(?!apply)\w+ly|first|thus|therefore|here|hence|now|instead|then|also|further|have|will),? )*"
+_ADVERBS = (
+    r"(?:(?:(?!apply)\w+ly|first|thus|therefore|here|hence|now|instead|then|also|further|have"
+    r"|will),? )*"
+)
 _SUBJECT = re.compile(
     r"\b(?:we|i|(?:this|our|the present) (?:\w+ )?(?:paper|work|study|article|research|survey))"
     rf",? {_ADVERBS}"
@@ -51,6 +54,7 @@ _IMPERSONAL = [
             2.1,
         ),
         (("本文", "我们"), "", 1.9),
+        (("in this",), r"in this (?:paper|work|study|article),? we ", 1.6),
     )
 ]
 _WHOLE_PAPER = re.compile(r"(?i)\b(?:this|our|the present) (?:paper|work|study|article)\b|^here\b")

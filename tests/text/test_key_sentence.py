@@ -16,6 +16,7 @@ AFTER = "We also propose a new oar. Code is available."
         "This paper presents a mast with two cameras.",
         "We close this gap in the marshes by introducing a floating hide.",
         "A counter that needs no boat is proposed.",
+        "In this work, we track every heron of one marsh for a year.",
         "We apply song recognition to the nests of one marsh.",
     ],
 )

@@ -1,4 +1,4 @@
-"""Each screen, dark, light and in 16 colours, at two sizes. `pytest --snapshot-update` redraws them."""
+"""Each screen in three themes and two sizes. `pytest --snapshot-update` redraws them."""
 
 from itertools import groupby
 from string import ascii_letters

@@ -26,9 +26,9 @@ _RANKINGS = {
 _STARTER_ONLY = 100
 _FOOTERS = {
     "list": {
-        "search": "search", "keep": "keep", "dismiss": "dismiss", "copy": "cite",
-        "similar": "similar", "recommend": "for you", "filter": "filter", "tags": "tag",
-        "saved": "saved", "zoom": "zoom", "help": "help",
+        "search": "search", "bookmark": "bookmark", "keep": "keep", "dismiss": "dismiss",
+        "copy": "cite", "similar": "similar", "filter": "filter", "recommend": "for you",
+        "tags": "tag", "saved": "saved", "zoom": "zoom", "help": "help",
     },
     "paper": {
         "back": "list", "keep": "keep", "dismiss": "dismiss", "copy": "cite", "page": "page",
@@ -64,7 +64,7 @@ def status(listing: Listing) -> Line:
     return [
         run(f"{library} · " if library else "", "quiet"),
         Run(place),
-        Run("".join(f" · {one}" for one in (_seen(listing), order) if one) + " ", "quiet"),
+        Run("".join(f" · {one}" for one in (order, _seen(listing)) if one) + " ", "quiet"),
     ]
 
 
