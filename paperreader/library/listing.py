@@ -25,6 +25,12 @@ class Place(NamedTuple):
     top: int = 0
 
 
+class _Summary(NamedTuple):
+    marks: object
+    seen: list[int]
+    has_bookmarks: bool
+
+
 class Listing:
     def __init__(self, views: Views, queue: MarkQueue) -> None:
         self._views, self._queue = views, queue
@@ -33,6 +39,7 @@ class Listing:
         # Whether `r` is to rank the new papers alone.
         self.offers_new = False
         self._seen: tuple[object, object, int] = (None, None, 0)
+        self._summed = _Summary(None, [], False)
         # Counts the times that the papers changed, for whoever caches what it makes of them.
         self.generation = 0
         self.view = View()
@@ -63,15 +70,24 @@ class Listing:
 
     @property
     def has_bookmarks(self) -> bool:
-        return any(marks.bookmarked for marks in self._queue.shown.values())
+        return self._summary().has_bookmarks
 
     @property
     def seen(self) -> int:
-        """How many of the listed papers have a mark of any kind."""
-        rows, marks = self.rows, self._queue.shown
-        if self._seen[0] is not rows or self._seen[1] is not marks:
-            self._seen = rows, marks, _count_among(rows, marks.keys()) if marks else 0
+        """How many of the listed papers have been read, or judged."""
+        rows, seen = self.rows, self._summary().seen
+        if self._seen[0] is not rows or self._seen[1] is not seen:
+            self._seen = rows, seen, _count_among(rows, seen) if seen else 0
         return self._seen[2]
+
+    def _summary(self) -> _Summary:
+        """Every frame asks, and there may be thousands of marks."""
+        if (marks := self._queue.shown) is not self._summed.marks:
+            seen = [
+                row for row, one in marks.items() if one.read or one.bookmarked or one.dismissed
+            ]
+            self._summed = _Summary(marks, seen, any(one.bookmarked for one in marks.values()))
+        return self._summed
 
     def is_news(self, row: int) -> bool:
         """Where nearly all papers are new, that says nothing of one."""

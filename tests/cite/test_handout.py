@@ -46,8 +46,8 @@ def handout(request, workspace, shell, write):
 
 def test_it_is_grouped_by_tag_with_the_note_before_the_gist(handout):
     parts = [
-        "Reading list: #group", "Herons", "under #birds", "Herons", HOSTILE,
-        "We propose a floating hide.", "Egrets", "Wade.", "Kelp Forests", "under #sea",
+        "Reading list: group", "Herons", "under birds", "Herons", HOSTILE,
+        "We propose a floating hide.", "Egrets", "Wade.", "Kelp Forests", "under sea",
         "We map kelp", "Other papers", "Counting Otters",
     ]  # fmt: skip
     text = handout.text
@@ -59,7 +59,7 @@ def test_it_is_grouped_by_tag_with_the_note_before_the_gist(handout):
 
 
 def test_the_users_text_stays_text(handout):
-    assert all(line in handout.text for line in NOTE.splitlines()) and "#<i>" in handout.text
+    assert all(line in handout.text for line in NOTE.splitlines()) and "<i>" in handout.text
     assert handout.tags.isdisjoint({"script", "img", "em", "i", "ol", "pre", "link"})
     assert all(link.startswith(("https://", "#")) for link in handout.links)
 

@@ -146,7 +146,7 @@ async def test_a_tag_is_a_project_with_its_list_suggestions_and_file(workspace, 
         await reader.press("S", *"sea")
         await reader.press("enter")
         assert "Project #sea" in reader.text and " 1 of 1 " in reader.text
-        await reader.press("e", "j", "j", "enter", "enter")
+        await reader.press("e", "j", "enter", "enter")
         await reader.until("sea.bib now follows #sea")
         await reader.press("r")
         kept = reader.current

@@ -18,7 +18,8 @@ class Card(NamedTuple):
     """All of it is plain text."""
 
     title: str
-    byline: str
+    authors: str
+    standing: str
     note: str
     # Its label says whose words the gist is.
     gist_label: str
@@ -52,24 +53,25 @@ def by_tag(papers: Iterable[Paper]) -> Handout:
     ]
     common = [tag for tag in spellings.values() if all(tag in tags for _, tags in cards)]
     names = sorted(set(spellings.values()) - set(common), key=str.casefold)
-    sections = {tag: Section(one_line(f"#{tag}"), [], []) for tag in names}
+    sections = {tag: Section(one_line(tag), [], []) for tag in names}
     rest = Section(_UNTAGGED if sections else "", [], [])
     for card, tags in cards:
         home, *others = [sections[tag] for tag in tags if tag in sections] or [rest]
         home.cards.append(card)
         for section in others:
             section.also.append((card.title, home.title))
-    title = ": ".join(filter(None, ("Reading list", " ".join(f"#{tag}" for tag in common))))
+    title = ": ".join(filter(None, ("Reading list", ", ".join(common))))
     return Handout(one_line(title), [*sections.values(), *([rest] if rest.cards else [])])
 
 
 def card_of(paper: Paper, place: str = "") -> Card:
-    more = len(paper.authors) - _MOST_AUTHORS
-    authors = ", ".join(paper.authors[:_MOST_AUTHORS]) + f" and {more} more" * (more > 0)
+    shown = paper.authors if len(paper.authors) <= _MOST_AUTHORS else paper.authors[:3]
+    more = len(paper.authors) - len(shown)
     rating = "" if paper.rating is None else f"rated {paper.rating:g}"
     return Card(
         f"Untitled: {paper.title}" if paper.provisional_title else paper.title,
-        one_line(" · ".join(filter(None, (authors, standing(paper), rating)))),
+        one_line(", ".join(shown) + f" and {more} more" * bool(more)),
+        one_line(" · ".join(filter(None, (standing(paper), rating)))),
         printable(paper.note or "").strip(),
         *_gist(paper),
         _links(paper),

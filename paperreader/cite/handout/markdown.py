@@ -24,7 +24,7 @@ def _card(card: Card, level: int) -> str:
     note = "\n".join(f"> {escaped(line.strip())}  " for line in card.note.splitlines())
     blocks = (
         f"{'#' * level} {escaped(card.title)}",
-        escaped(card.byline),
+        escaped(" · ".join(filter(None, (card.authors, card.standing)))),
         note.rstrip(),
         card.gist and f"**{card.gist_label}:** {escaped(card.gist)}",
         " · ".join(f"[{name}]({url})" for name, url in card.links),

@@ -32,7 +32,13 @@ def html(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
 
 def page(handout: Handout) -> Iterator[str]:
     sections = handout.sections
-    count = len({(card.title, card.byline) for section in sections for card in section.cards})
+    count = len(
+        {
+            (card.title, card.authors, card.standing)
+            for section in sections
+            for card in section.cards
+        }
+    )
     style = (ASSETS / "handout.css").read_text(encoding="utf-8")
     yield _HEAD.format(title=escape(handout.title), style=style, count=counted(count, "paper"))
     if sections[1:]:
@@ -59,9 +65,9 @@ def _card(card: Card) -> str:
     place = card.place and f'<span class="place">{escape(card.place)}</span> '
     parts = (
         f"<h3>{place}{escape(card.title)}</h3>",
-        card.byline and f'<p class="quiet">{escape(card.byline)}</p>',
+        card.authors and f'<p class="quiet">{escape(card.authors)}</p>',
         card.note and f'<p class="note">{escape(card.note)}</p>',
         card.gist and f'<p><span class="label">{card.gist_label}</span> {escape(card.gist)}</p>',
-        links and f'<p class="links">{links}</p>',
+        f'<p class="links"><span class="quiet">{escape(card.standing)}</span> {links}</p>',
     )
     return "<article>\n" + "".join(f"{part}\n" for part in parts if part) + "</article>\n"

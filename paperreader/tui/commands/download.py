@@ -154,7 +154,7 @@ class Download:
 
     async def _skip(self, current: _Run) -> None:
         items = [Item(f"Skip {one.what}", one, one.detail) for one in current.steps]
-        picker = Picker("A download is under way", items, verb="skip", size="short")
+        picker = Picker("A download is under way", items, verb="skip")
         if (step := await self.runner.ask(picker)) in current.steps:
             if step is current.steps[0]:
                 self.jobs.cancel(DOWNLOADING)

@@ -49,6 +49,8 @@ def row_lines(paper: Paper, marks: Marks, is_new: bool, is_dim: bool, layout: La
         return [spread(highlighted(list(title), matches), _badge(paper, marks, is_new), width)]
     lines = [*_title_lines(title, tuple(matches), width)]
     facts = _facts(paper, marks, is_new, layout.with_venue)
+    if facts[1:] and width_of(facts) > width:  # the user's own marks matter more
+        facts = _facts(paper, marks, is_new, with_venue=False)
     if layout.with_passage and lacking:
         lead = [*facts, _DOT] if facts else []
         is_beside = width - width_of(lead) >= _SHORTEST_PASSAGE

@@ -16,6 +16,8 @@ from paperreader.tui.widgets.line_input import LineInput
 from paperreader.tui.widgets.menu import Menu
 from paperreader.tui.widgets.page import Page
 
+_TALL = 34
+
 
 class Picker(Dialog[Any]):
     BINDINGS: ClassVar[list[BindingType]] = [*STEPS, Binding("enter", "choose", priority=True)]
@@ -43,6 +45,8 @@ class Picker(Dialog[Any]):
         )
         self._menu = Menu()
         self._menu.show(items, chosen)
+        # A few choices get a box of their own size.
+        self._height = len(items) + 2 + bool(narrow) if size == "tall" and not preview else None
 
     def parts(self) -> Iterable[Widget]:
         return [
@@ -62,6 +66,8 @@ class Picker(Dialog[Any]):
         self.action_choose()
 
     def on_mount(self) -> None:
+        if self._height and self._height < _TALL:
+            self.query_one("#box").styles.height = self._height
         self.watch(self._menu, "highlighted", self._show_preview)
 
     def _show_preview(self) -> None:

@@ -90,6 +90,16 @@ class PaperList(Canvas, can_focus=True):
         while first > top and (used := used + len(self._entry(first - 1, width))) <= height:
             first -= 1
         listing.top = min(first, listing.cursor)
+        if listing.top and len(listing.rows) - listing.top < height:
+            self._fill_from_above(width, height)
+
+    def _fill_from_above(self, width: int, height: int) -> None:
+        """Leave no room below the last paper while others are hidden above."""
+        listing, used = self._listing, 0
+        for place in reversed(range(len(listing.rows))):
+            if (used := used + len(self._entry(place, width))) > height:
+                break
+            listing.top = min(listing.top, place)
 
     def _entry(self, place: int, width: int) -> list[Strip]:
         listing = self._listing
