@@ -4,6 +4,7 @@ from itertools import groupby
 from string import ascii_letters
 
 import pytest
+from rich.style import Style
 
 from paperreader.domain.highlighter import Highlighter
 from paperreader.formats.openreview_threads import thread_from
@@ -35,16 +36,20 @@ SCREENS = {
 _LOOKS = ("bold", "dim", "italic", "underline", "reverse")
 
 
+def _name(colour):
+    return colour.name if colour else "default"
+
+
 def _drawing(reader):
     """The text, then each line's styles as letters with widths, then what the letters mean."""
     strips, letters, grid = reader.app.screen._compositor.render_strips(), {}, []
     for strip in strips:
         cells = ""
         for segment in strip:
-            style = segment.style
+            style = segment.style or Style()
             looks = [one for one in _LOOKS if getattr(style, one)]
-            ink = [*looks, style.color.name] if segment.text.strip() else []
-            name = " ".join([*ink, "on", style.bgcolor.name])
+            ink = [*looks, _name(style.color)] if segment.text.strip() else []
+            name = " ".join([*ink, "on", _name(style.bgcolor)])
             cells += letters.setdefault(name, ascii_letters[len(letters)]) * segment.cell_length
         grid.append("".join(f"{one}{len(list(same))}" for one, same in groupby(cells)))
     key = [f"{letter}: {name}" for name, letter in letters.items()]

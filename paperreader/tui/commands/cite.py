@@ -115,7 +115,9 @@ class Cite:
             name = re.sub(r"\W+", "-", tag).strip("-") or "refs"
             links.insert(0, _Link(f"#{tag}", project_query(tag), f"{name}.bib"))
         items += [Item(f"Keep a .bib file in step with {one.subject}", one) for one in links]
-        first = "This list" if tag and not listing.selection else None
+        first = (
+            "This list" if tag and listing.view.kind == "all" and not listing.selection else None
+        )
         chosen = await self.runner.ask(Picker("Export", items, verb="choose", chosen=first))
         if isinstance(chosen, _Link):
             await self._link(chosen)
