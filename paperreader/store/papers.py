@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from paperreader.domain.paper import Paper
-from paperreader.domain.records import Trust
 from paperreader.store import fingerprints
 from paperreader.store.database import Database
 from paperreader.store.facts import FACTS, LISTS, reference_from
@@ -43,6 +42,7 @@ _SEARCHED = {
 class Papers:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._counted: tuple[int, dict[tuple[str | None, int | None], int]] = (-1, {})
 
     def revision(self) -> int:
         return self._database.revision("papers")
@@ -144,6 +144,8 @@ class Papers:
 
     def bare(self) -> list[int]:
         """Those that have a public id, and of which a list gave little more than that."""
+        from paperreader.domain.records import Trust
+
         return self._numbers(
             "SELECT row FROM papers WHERE (source_title = '' OR source_abstract = '' OR "
             f"authors = '[]') AND row IN (SELECT row FROM aliases WHERE kind <= {Kind.ARXIV}) "
@@ -158,9 +160,10 @@ class Papers:
         return list(json.loads(text))
 
     def rows(self) -> list[int]:
-        sql = "SELECT (SELECT count(*) FROM papers), (SELECT max(row) FROM papers)"
-        count, last = self._database.all(sql)[0]
-        if count == last:  # no gaps, so a launch need not read them
+        count = sum(self.editions().values())
+        if count == self._database.value(
+            "SELECT max(row) FROM papers"
+        ):  # no gaps, so a launch need not read them
             return list(range(1, count + 1))
         return sorted(self._numbers("SELECT row FROM papers INDEXED BY papers_by_edition"))
 
@@ -177,8 +180,12 @@ class Papers:
         return json.loads(rows), json.loads(values)
 
     def editions(self) -> dict[tuple[str | None, int | None], int]:
-        sql = "SELECT venue, year, count(*) FROM papers GROUP BY venue, year"
-        return {(venue, year): count for venue, year, count in self._database.all(sql)}
+        """Counted once for each revision, since a launch asks twice."""
+        if (revision := self.revision()) != self._counted[0]:
+            sql = "SELECT venue, year, count(*) FROM papers GROUP BY venue, year"
+            counts = {(venue, year): count for venue, year, count in self._database.all(sql)}
+            self._counted = revision, counts
+        return self._counted[1]
 
     def containing(self, words: Sequence[str], fields: Iterable[str], rows: list[int]) -> list[int]:
         """Which of these rows hold the words in order, in the stored text: slow and rough."""

@@ -19,43 +19,33 @@ _SUBJECT = re.compile(
     rf",? {_ADVERBS}"
 )
 _MADE = "(?:propos|introduc|present|develop)"
-_MAKING = r"propos|introduc|present|develop|devis|put(?:s|ting)? for|pioneer|unveil|contribut"
-_BUILDING = r"design|construct|buil[dt]|creat|curat|formulat|reformulat|refram|recast|releas"
-_STUDYING = (
-    r"stud[yi]|investigat|analy[sz]|explor|examin|revisit|rethink|consider|address|tackl|provid"
-    r"|establish|prov[ei]|show|demonstrat|deriv|characteri[sz]|formali[sz]|conduct|perform|extend"
-    r"|generali[sz]|giv|offer|argu|advocat|aim|seek|focus|take|bridg|clos|fill|answer|resolv|solv"
-    r"|initiat|describ|report|uncover|reveal|discover|identif|challeng|leverag|use|appl|adapt|train"
-    r"|combin|model|cast|fram|improv|quantif|compar|benchmark|overcom|survey|review|ask|learn"
-)
-# What each kind of claim is worth. Making a thing says more of a paper than studying one.
-_AFTER_SUBJECT = [
-    (re.compile(pattern), worth)
-    for pattern, worth in (
-        (rf"(?:\w+ and )?(?:{_MAKING})", 3.0),
-        (rf".{{0,160}} (?:by|and|via|through) {_ADVERBS}{_MADE}(?:e|es|ing|s)?\b", 2.9),
-        (_BUILDING, 2.4),
-        (_STUDYING, 1.9),
-    )
-]
+# How the verbs start, by what their claim is worth: making a thing says more than studying one.
+_VERBS = {
+    3.0: "propos introduc present develop devis put pioneer unveil contribut",
+    2.4: "design construct build built creat curat formulat reformulat refram recast releas",
+    1.9: "study studi investigat analy explor examin revisit rethink consider address tackl prov "
+    "establish show demonstrat deriv characteri formali conduct perform extend generali giv offer "
+    "argu advocat aim seek focus take bridg clos fill answer resolv solv initiat describ report "
+    "uncover reveal discover identif challeng leverag use appl adapt train combin model cast fram "
+    "improv quantif compar benchmark overcom survey review ask learn",
+}
+_WORTHS = [(tuple(starts.split()), worth) for worth, starts in _VERBS.items()]
+_LATER_MAKING = re.compile(rf" (?:by|and|via|through) (?:\w+ly |first )?{_MADE}(?:es?|ing|s)?\b")
 # Each is looked for only in a sentence that has its plain sign, which is far quicker to find.
 _IMPERSONAL = [
-    (signs, re.compile(pattern), worth)
-    for signs, pattern, worth in (
-        (("本文", "我们"), r"(?:本文|我们)[^，。]{0,6}(?:提出|介绍|设计)", 3.0),
-        (
-            ("proposed", "presented", "introduced", "developed"),
-            rf" (?:is|are|was) {_MADE}ed\b(?! by| in \d)",
-            2.1,
-        ),
-        (
-            ("contribution", "main result"),
-            r"\bour (?:main|key|primary|central) (?:contrib|result)",
-            2.1,
-        ),
-        (("本文", "我们"), "", 1.9),
-        (("in this",), r"in this (?:paper|work|study|article),? we ", 1.6),
-    )
+    (("本文", "我们"), r"(?:本文|我们)[^，。]{0,6}(?:提出|介绍|设计)", 3.0),
+    (
+        ("proposed", "presented", "introduced", "developed"),
+        rf" (?:is|are|was) {_MADE}ed\b(?! by| in \d)",
+        2.1,
+    ),
+    (
+        ("contribution", "main result"),
+        r"\bour (?:main|key|primary|central) (?:contrib|result)",
+        2.1,
+    ),
+    (("本文", "我们"), "", 1.9),
+    (("in this",), r"in this (?:paper|work|study|article),? we ", 1.6),
 ]
 _WHOLE_PAPER = re.compile(r"(?i)\b(?:this|our|the present) (?:paper|work|study|article)\b|^here\b")
 _ANSWER = re.compile(
@@ -99,10 +89,11 @@ def _sentences(text: str) -> Iterator[tuple[int, int]]:
 
 def _claims(lowered: str) -> Iterator[float]:
     for subject in _SUBJECT.finditer(lowered):
-        claims = (worth for claim, worth in _AFTER_SUBJECT if claim.match(lowered, subject.end()))
-        yield next(claims, 0)
+        rest = lowered[subject.end() : subject.end() + 200]
+        yield from (worth for starts, worth in _WORTHS if rest.startswith(starts))
+        yield 2.9 if _LATER_MAKING.search(rest) else 0
     for signs, claim, worth in _IMPERSONAL:
-        if any(sign in lowered for sign in signs) and claim.search(lowered):
+        if any(sign in lowered for sign in signs) and re.search(claim, lowered):
             yield worth
 
 

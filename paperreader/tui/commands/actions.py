@@ -1,4 +1,4 @@
-"""Gives each group of commands what it needs. The larger ones are imported on first use."""
+"""Gives each group of commands what it needs. Each is imported on first use."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,11 +9,8 @@ from textual.app import App
 
 from paperreader.library.browser import Browser
 from paperreader.library.workspace import Workspace
-from paperreader.tui.commands.document import Document
 from paperreader.tui.commands.jobs import Jobs
 from paperreader.tui.commands.keymap import Command
-from paperreader.tui.commands.mark import Mark
-from paperreader.tui.commands.move import Move
 from paperreader.tui.commands.runner import Outcome, Runner
 from paperreader.tui.render.keys import Keys
 from paperreader.tui.widgets.bars import BottomBar
@@ -25,11 +22,14 @@ if TYPE_CHECKING:
     from paperreader.tui.commands.add import Add
     from paperreader.tui.commands.cite import Cite
     from paperreader.tui.commands.correct import Correct
+    from paperreader.tui.commands.document import Document
     from paperreader.tui.commands.download import Download
     from paperreader.tui.commands.fetch import Fetch
     from paperreader.tui.commands.find import Find
     from paperreader.tui.commands.general import General
     from paperreader.tui.commands.importing import Importing
+    from paperreader.tui.commands.mark import Mark
+    from paperreader.tui.commands.move import Move
     from paperreader.tui.commands.saved import Saved
 
 
@@ -77,15 +77,21 @@ class Actions:
         return self.general.palette()
 
     @cached_property
-    def move(self) -> Move:
+    def move(self) -> "Move":
+        from paperreader.tui.commands.move import Move
+
         return Move(self.browser, self.panes, self.jobs)
 
     @cached_property
-    def mark(self) -> Mark:
+    def mark(self) -> "Mark":
+        from paperreader.tui.commands.mark import Mark
+
         return Mark(self.browser, self.panes, self.runner, self.bar, self.keys)
 
     @cached_property
-    def document(self) -> Document:
+    def document(self) -> "Document":
+        from paperreader.tui.commands.document import Document
+
         return Document(self.panes.page, self.runner, self.bar, self.keys)
 
     @cached_property
