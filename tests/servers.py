@@ -110,10 +110,15 @@ def site_files(papers):
             "visible": True,
             "related_events_ids": [number + 100_000] * is_oral,
         }
-        events.append(event)
+        events.append(event | paper.get("poster", {}))
         if is_oral:
             talk = {"id": number + 100_000, "eventtype": "Oral", "related_events_ids": [number]}
-            events.append(event | talk | {"paper_url": f"{FORUM}2026-Oral--{number}-5e1f"})
+            events.append(
+                event
+                | talk
+                | {"paper_url": f"{FORUM}2026-Oral--{number}-5e1f"}
+                | paper.get("talk", {})
+            )
         abstracts[str(number)] = paper["abstract"]
     return {EVENTS: {"count": len(events), "next": None, "results": events}, ABSTRACTS: abstracts}
 

@@ -57,6 +57,7 @@ def as_json(paper: Paper) -> dict[str, object]:
         "tags": list(paper.tags),
         "note": paper.note,
         "reference": paper.reference,
+        "events": list(paper.events),
     }
 
 

@@ -75,6 +75,7 @@ def _described(paper: Paper) -> list[str]:
         plain_line(paper.translated_title or ""),
         ", ".join(paper.authors),
         " · ".join(filter(None, (standing(paper), paper.area, rating))),
+        *(f"{slot.kind.capitalize()}: {slot}" for slot in paper.slots),
     )
     facts = {
         "In short": " ".join(map(plain_line, filter(None, (paper.tldr, paper.translated_tldr)))),

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from paperreader.cli import (
+    agenda,
     citing,
     console,
     downloading,
@@ -113,6 +114,7 @@ for command in (
     suggesting.recommend,
     suggesting.topics,
     suggesting.model,
+    agenda.agenda,
     citing.cite,
     citing.export,
     citing.edit,

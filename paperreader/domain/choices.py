@@ -22,4 +22,4 @@ class Chart(NamedTuple):
 def clause(field: str, value: str) -> str:
     """The part of a query that asks for this value."""
     value = " ".join(re.sub(r'["“”]', " ", value).split())
-    return f"{field}:{value}" if re.fullmatch(r"[\w.]+", value) else f'{field}:"{value}"'
+    return f"{field}:{value}" if re.fullmatch(r"[\w.]+|[\d-]+", value) else f'{field}:"{value}"'

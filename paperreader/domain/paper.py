@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.marks import Marks
 from paperreader.domain.reference import NO_REFERENCE, Reference
 from paperreader.text.identifiers import is_code_link
@@ -44,6 +45,8 @@ class Paper:
     translated_title: str | None = field(default=None, repr=False)
     translated_abstract: str | None = field(default=None, repr=False)
     translated_tldr: str | None = field(default=None, repr=False)
+    talks: tuple[Event, ...] = field(default=(), repr=False)
+    posters: tuple[Event, ...] = field(default=(), repr=False)
 
     @cached_property
     def abstract(self) -> str:
@@ -73,6 +76,15 @@ class Paper:
         if not (title or abstract):
             return None
         return {"title": title and plain_line(title), "abstract": abstract and plain(abstract)}
+
+    @property
+    def slots(self) -> list[Slot]:
+        return slots_of(self.talks, self.posters, self.venue, self.year)
+
+    @property
+    def events(self) -> tuple[dict[str, str | None], ...]:
+        """Each has its `kind`, `session`, `start`, `end`, `room` and `position`."""
+        return tuple(slot.as_json() for slot in self.slots)
 
     @property
     def provisional_title(self) -> bool:

@@ -63,6 +63,8 @@ class Batch(NamedTuple):
     etags: Mapping[str, str] = {}
     # The ids of papers that were asked for, and are here already.
     present: Iterable[str] = ()
+    # Whether a paper that it once had, and now lacks, has left the programme.
+    is_whole_programme: bool = False
 
 
 @dataclass

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.paper import Paper
+
+if TYPE_CHECKING:
+    from paperreader.domain.agenda import Stop
 
 SORTS = ("match", "rating", "title", "added", "bookmarked")
 
@@ -41,6 +44,9 @@ class Results:
     # And the row from which on the papers are only loosely related.
     first_weak: int | None = None
     ranking: Ranking = Ranking.TERMS
+    # For an agenda, where a paper may stand twice: what each row is, and the place to open at.
+    stops: Sequence["Stop"] = ()
+    start: int = 0
 
 
 class Reason(NamedTuple):

@@ -27,6 +27,14 @@ class Venue:
     doubles_authors: bool
     proceedings: str
     titles: Mapping[str, str]
+    zones: Mapping[str, str | Mapping[str, str]]
+
+    def zone(self, year: int | None, place: str) -> str:
+        """An edition in several cities has a zone for each, by the name in a session's."""
+        zones = self.zones.get(str(year), "")
+        if isinstance(zones, str):
+            return zones
+        return next(zone for city, zone in zones.items() if city.lower() in place.lower())
 
     def title(self, year: int | None) -> str:
         return self.titles.get(str(year)) or " ".join(
@@ -73,6 +81,7 @@ def venues() -> dict[str, Venue]:
             doubles_authors=facts.get("doubles_authors", False),
             proceedings=facts.get("proceedings", facts["name"]),
             titles=facts.get("titles", {}),
+            zones=facts.get("zones", {}),
         )
         for short, facts in table.items()
     }

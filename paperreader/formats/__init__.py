@@ -9,6 +9,7 @@ from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
 from paperreader.domain.venues import Placement, read_placement
 from paperreader.formats.input_file import STANDARD_INPUT, InputFile, opened
 from paperreader.formats.kinds import READERS, reader_for, suffix_of
+from paperreader.formats.programme import take_programme
 from paperreader.system.errors import PaperReaderError, explaining
 
 
@@ -96,4 +97,10 @@ def _placed(record: Record, placement: Placement) -> Record:
         decision=paper.decision or placement.decision,
         track=paper.track or placement.track,
     )
+    if record.remark and (paper.talks or paper.posters):  # its day may have lacked only the year
+        unused = dict(record.unused)
+        talks, posters, remark = take_programme(unused, None, paper.year, paper.decision == "oral")
+        if talks or posters:
+            paper = replace(paper, talks=talks, posters=posters)
+            record = record._replace(unused=unused, remark=remark)
     return record._replace(paper=paper)

@@ -18,6 +18,7 @@ from paperreader.domain.venues import (
 )
 from paperreader.formats.cells import link_in
 from paperreader.formats.fields import record_from
+from paperreader.formats.programme import programme_of
 from paperreader.text.folding import squeezed
 
 Event = Mapping[str, Any]
@@ -128,7 +129,9 @@ def _entry(
     decided = read_decision(str(first("decision") or ""))
     decision = decided if decided in ("oral", "spotlight") else shown[0] or decided
     track = _track(str(first("sourceurl") or ""), str(first("eventtype")), has_main_track)
-    return Record(replace(entry.paper, decision=decision, track=track), entry.place, ids)
+    talks, posters, remark = programme_of(twins, edition.year)
+    paper = replace(entry.paper, decision=decision, track=track, talks=talks, posters=posters)
+    return Record(paper, entry.place, ids, remark=remark)
 
 
 def _track(source: str, kind: str, has_main_track: bool) -> str | None:

@@ -29,6 +29,7 @@ from paperreader.formats.cells import (
     source_in,
 )
 from paperreader.formats.headers import REFERENCE_FIELDS, TRANSLATED, fields_by_header
+from paperreader.formats.programme import take_programme
 from paperreader.formats.references import (
     fullest_date,
     page_range,
@@ -83,6 +84,8 @@ def record_from(
     doi = public_id(line_in(found.get("doi")))
     is_ours = "bookmarked" in found
     key = line_in(found.get("citation_key") or (is_ours and found.get("key")))
+    is_oral = placement.decision == "oral"
+    programme = take_programme(unused, found.get("date"), placement.year, is_oral)
     paper = Paper(
         id=_id(found, reference),
         source_title=title if one_line(title) else "",
@@ -106,9 +109,11 @@ def record_from(
         key=key if is_citation_key(key) else "",
         marks=_marks(found),
         source_reference=reference,
+        talks=programme.talks,
+        posters=programme.posters,
     )
     unused |= {name: found[name] for name in _MARKS if name in found and paper.marks == UNMARKED}
-    return Record(paper, place, unused={} if is_ours else unused)
+    return Record(paper, place, unused={} if is_ours else unused, remark=programme.remark)
 
 
 def _named(values: Mapping[Any, Any], place: str) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paperreader.index.arrays import Integers, Mask, Scores
+from paperreader.index.programme import Programme
 from paperreader.store.papers import Column, Papers
 
 
@@ -68,6 +69,10 @@ class Columns:
     @cached_property
     def is_new(self) -> Mask:
         return self.exists & (np.arange(self.size) >= self._papers.newest().start)
+
+    @cached_property
+    def programme(self) -> Programme:
+        return Programme(self._papers.programme())
 
     @cached_property
     def decisions(self) -> tuple[list[str], Integers]:

@@ -1,7 +1,7 @@
 """What the list pane shows: a view, its rows, and the cursor among them."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import UNMARKED, Marks
@@ -9,6 +9,9 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.results import Results
 from paperreader.library.mark_queue import MarkQueue
 from paperreader.library.views import View, Views
+
+if TYPE_CHECKING:
+    from paperreader.domain.agenda import Stop
 
 _GONE = Paper(source_title="(removed)")
 _READ_AHEAD = 8
@@ -45,6 +48,8 @@ class Listing:
         self.view = View()
         self.results = Results()
         self.rows: Sequence[int] = ()
+        # In an agenda, one for each of the rows.
+        self.stops: Sequence[Stop] = ()
         self.cursor = self.top = 0
         self.selection: dict[int, str] = {}  # ids by row, in the order of selecting
 
@@ -60,6 +65,10 @@ class Listing:
     def paper(self) -> Paper | None:
         paper = self.paper_at(self.cursor) if self.rows else None
         return None if paper is _GONE else paper
+
+    @property
+    def stop(self) -> "Stop | None":
+        return self.stops[self.cursor] if self.stops else None
 
     @property
     def place(self) -> Place:
@@ -121,7 +130,7 @@ class Listing:
 
     def related_rows(self) -> list[int]:
         """The rows, as far as they are more than loosely related to the view."""
-        rows, end = list(self.rows), self.results.first_weak
+        rows, end = list(dict.fromkeys(self.rows)), self.results.first_weak
         return rows[: rows.index(end) or None] if end in rows else rows
 
     def understood_query(self) -> str:
@@ -140,10 +149,18 @@ class Listing:
 
     def show(self, results: Results, place: Place) -> None:
         """With the cursor on the place's paper, at the same height, if that is still listed."""
-        self.results, self.rows = results, results.rows
+        session = self.stop and self.stop.session
+        self.results, self.rows, self.stops = results, results.rows, results.stops
         rows = list(self.rows) if place.row else []
-        self.go_to(rows.index(place.row) if place.row in rows else place.cursor)
+        self.go_to(rows.index(place.row) if place.row in rows else place.cursor or results.start)
+        if self.stops and place.row in rows:  # of a paper's talk and its poster, the one it was on
+            own = [number for number, row in enumerate(rows) if row == place.row]
+            self.cursor = min(
+                own, key=lambda one: (self.stops[one].session != session, abs(one - place.cursor))
+            )
         self.top = max(0, self.cursor - (place.cursor - place.top)) if place.top else 0
+        if results.start and not place.row:
+            self.top = self.cursor
 
     def toggle_selection(self) -> None:
         row, paper = self.row, self.paper
@@ -184,6 +201,7 @@ class Listing:
     def hide(self, rows: Collection[int]) -> None:
         above = sum(row in rows for row in self.rows[: self.cursor])
         self.rows = _spliced((), self.rows, rows)
+        self.stops = [stop for stop in self.stops if stop.row not in rows]
         self.go_to(self.cursor - above)
 
     def rerank(self, results: Results) -> None:

@@ -66,7 +66,7 @@ class Navigator:
             self._load(lambda results: self._listing.show(results, self._listing.place))
 
     def rerank(self) -> None:
-        if not self.is_changing:
+        if not (self.is_changing or self._listing.stops):
             self._load(self._listing.rerank)
 
     def refine(self, results: Results, is_typing: bool) -> None:

@@ -111,3 +111,5 @@ class Triage:
             self._listing.hide_dismissed(targets)
             if self._listing.view.kind == "recommended":
                 self._navigator.rerank()
+            elif self._listing.view.kind == "agenda":
+                self._navigator.reload()

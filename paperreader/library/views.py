@@ -16,11 +16,12 @@ from paperreader.store.papers import Papers
 
 if TYPE_CHECKING:
     from paperreader.discover.recommender import Recommender
+    from paperreader.library.planner import Planner
     from paperreader.search.facets import Facets
     from paperreader.search.searcher import Searcher
 
 BOOKMARKS = "is:bookmarked"
-Kind = Literal["all", "bookmarks", "similar", "recommended", "topic", "imported"]
+Kind = Literal["all", "bookmarks", "similar", "recommended", "topic", "imported", "agenda"]
 # More papers than this are a conference, and not somebody's selection.
 _LONGEST_LIST = 3000
 _ONE_TAG = re.compile(r'\s*tags?:(?:#?([^\s"()]+)|"#?([^"]+)")\s*')
@@ -57,6 +58,7 @@ class View(NamedTuple):
 class _Engine(NamedTuple):
     searcher: "Searcher"
     recommender: "Recommender"
+    planner: "Planner"
 
 
 class Views:
@@ -111,7 +113,9 @@ class Views:
 
     def results(self, view: View, typing: bool = False, care: Care = Care.MEANING) -> Results:
         """While `typing`, the query's last word may be unfinished."""
-        searcher, recommender = self._engine
+        searcher, recommender, planner = self._engine
+        if view.kind == "agenda":
+            return planner.of_bookmarks(view.query, typing)
         if view.kind == "recommended":
             results = recommender.recommended(view.query, typing, care, view.name)
         elif view.kind == "similar":
@@ -132,6 +136,10 @@ class Views:
         """None unless its papers are a selection from the library."""
         is_selection = 0 < len(rows) < min(_LONGEST_LIST, sum(self.editions().values()))
         return View("imported", name=name, rows=tuple(rows)) if is_selection else None
+
+    @property
+    def planner(self) -> "Planner":
+        return self._engine.planner
 
     def tag_of(self, query: str) -> str:
         """The tag that a query asks for, if it asks for just one."""
@@ -200,16 +208,19 @@ class Views:
             results = searcher.search("warm up", typing=True, care=Care.LITERAL)
             results.highlighter.ranges("热身")  # compiles the patterns for text beyond ASCII
         self.completion("")
+        self.planner.of_bookmarks()
 
     @property
     def _engine(self) -> _Engine:
         with self._loading:
             if self._loaded is None:
                 from paperreader.discover.recommender import Recommender
+                from paperreader.library.planner import Planner
                 from paperreader.search.searcher import Searcher
 
                 searcher = Searcher(self._indexer.current, self._papers, self._marks)
-                self._loaded = _Engine(searcher, Recommender(searcher, self._papers))
+                recommender = Recommender(searcher, self._papers)
+                self._loaded = _Engine(searcher, recommender, Planner(searcher, recommender))
             return self._loaded
 
     @property

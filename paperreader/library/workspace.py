@@ -24,6 +24,7 @@ from paperreader.system.settings import Folders, Settings, load_settings
 
 if TYPE_CHECKING:
     from paperreader.library.adder import Adder
+    from paperreader.library.agenda_files import AgendaFiles
     from paperreader.library.bib_links import BibLinks
     from paperreader.library.citations import Citations
     from paperreader.library.correcting import Correction
@@ -129,6 +130,12 @@ class Workspace:
         from paperreader.library.adder import Adder
 
         return Adder(self._database, self.importer, self._context)
+
+    @cached_property
+    def agenda_files(self) -> "AgendaFiles":
+        from paperreader.library.agenda_files import AgendaFiles
+
+        return AgendaFiles(self._database)
 
     @cached_property
     def login(self) -> "Login":

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from functools import cached_property
 from itertools import islice
 
@@ -12,6 +13,7 @@ from paperreader.domain.choices import Choice, clause
 from paperreader.domain.paper import Paper
 from paperreader.index.arrays import Integers, Mask
 from paperreader.index.word_index import Index
+from paperreader.search import schedule
 from paperreader.search.filters import STATES
 from paperreader.search.query import FIELD_NAMES, parse_query
 from paperreader.search.scoring import Scorer
@@ -125,6 +127,7 @@ class Facets:
                     *((f"#{tag}", clause("tag", tag)) for tag in tags),
                 ]
             ),
+            **{name: self._of_programme(name) for name in schedule.NAMES},
             "links": iter([("has code", "has:code")]),
             "area": ((one, clause("area", one)) for one in self.labels("area", among)),
             "keyword": ((one, clause("keyword", one)) for one in self.labels("keyword", among)),
@@ -139,6 +142,11 @@ class Facets:
                 found.sort(key=lambda choice: -choice.papers)
             choices += [choice for choice in found if choice.papers]
         return choices
+
+    def _of_programme(self, name: str) -> Iterator[tuple[str, str]]:
+        for value in self._values(name):
+            weekday = f"{date.fromisoformat(value):%A} " if name == "day" else ""
+            yield weekday + value, clause(name, value)
 
     def of_paper(self, paper: Paper) -> list[Choice]:
         """Its authors, keywords and area, each with how many papers have it."""
@@ -178,6 +186,8 @@ class Facets:
             return STATES[field]
         if field in ("venue", "area", "keyword"):
             return self.labels(field, self.index.columns.exists)
+        if field in schedule.NAMES:
+            return schedule.values_of(field, self.index.columns.programme)
         if field == "tag":
             return self._searcher.snapshot()[1].tags
         if field == "year":

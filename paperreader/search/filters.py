@@ -1,4 +1,4 @@
-"""The parts of a query that test a fact or a mark: is:, has:, tag:, year: and rating:."""
+"""The parts of a query that test a fact or a mark: is:, has:, tag:, year:, rating:, day:…."""
 
 import operator
 import re
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from paperreader.domain.paper import ACCEPTED, UNPUBLISHED
 from paperreader.index.arrays import Mask
+from paperreader.search import schedule
 from paperreader.search.marked import Marked
 from paperreader.search.query import Filter, Query, leaves
 
@@ -64,6 +65,8 @@ def unknown_state(query: Query) -> str:
 def passing(test: Filter, marked: Marked) -> Mask:
     if test.name == "tag":
         return marked.tagged(test.value)
+    if test.name in schedule.NAMES:
+        return marked.columns.mask(schedule.rows_passing(test, marked.columns.programme))
     if test.name in ("year", "rating"):
         return _compared(getattr(marked.columns, test.name), test.value)
     state = state_named(test)

@@ -13,7 +13,7 @@ from paperreader.text.spans import one_line
 MOST_CHARACTERS = 2000
 MOST_WORDS = 48
 _MOST_DEPTH = 16
-FILTERS = ("year", "rating", "tag", "is", "has")
+FILTERS = ("year", "rating", "tag", "is", "has", "day", "session", "room")
 # "translation" is a word of the field, which must not be completed or read as syntax.
 FIELD_NAMES = (*(name for name in FIELD_NUMBERS if name != "translation"), "note", *FILTERS)
 _OPERATORS = ("OR", "AND", "NOT")

@@ -1,10 +1,12 @@
 """A conference's own site: a file of events, and a file of their abstracts."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from paperreader.domain.records import Batch, Trust
+from paperreader.domain.events import UNSCHEDULED
+from paperreader.domain.records import Batch, Entry, Record, Trust
 from paperreader.domain.venues import Placement, edition_named, names_edition
 from paperreader.formats import conference_site
 from paperreader.sources.failures import NotFoundError
@@ -44,7 +46,7 @@ class Site(Source):
         if found is None:
             return None
         abstracts, abstracts_tag = found
-        events, events_tag = self._events(listing, first or self._page(listing))
+        events, events_tag, is_whole = self._events(listing, first or self._page(listing))
         if not (abstracts or any(event.get("abstract") for event in events)):
             self.progress.note(
                 f"The site has no abstracts for {edition}, so its papers come without abstracts. "
@@ -52,10 +54,13 @@ class Site(Source):
             )
         entries = list(conference_site.read_events(events, abstracts, Placement(venue.short, year)))
         tags = {listing.url: events_tag, texts.url: abstracts_tag}
-        return Batch(f"site:{edition}", self.trust, entries, tags)
+        entries = list(map(_with_all_its_events, entries)) if is_whole else entries
+        return Batch(f"site:{edition}", self.trust, entries, tags, is_whole_programme=is_whole)
 
-    def _events(self, request: Request, page: _Page | None) -> tuple[list[Mapping[str, Any]], str]:
-        """As many as the site gives, and their ETag if they are all, and in one file."""
+    def _events(
+        self, request: Request, page: _Page | None
+    ) -> tuple[list[Mapping[str, Any]], str, bool]:
+        """As many as the site gives; an ETag that vouches for them; and whether they are all."""
         if not (page and page.events):
             raise PaperReaderError("The site lists no papers yet. Try again later.")
         events, visited, cause = list(page.events), [request.url], ""
@@ -76,7 +81,7 @@ class Site(Source):
                 f"The site's list is incomplete{cause}: {count if missing > 0 else 'its end is'} "
                 "missing. Sync again later, or add Paper Copilot's data."
             )
-        return events, "" if missing > 0 or visited[1:] else page.etag
+        return events, "" if missing > 0 or visited[1:] else page.etag, missing <= 0 and not cause
 
     def _page(self, request: Request) -> _Page | None:
         with fetch(request, self.progress) as reply:
@@ -104,3 +109,13 @@ class Site(Source):
         if not isinstance(abstracts, dict):
             raise PaperReaderError(f"{request.url} is not a file of abstracts. Try again later.")
         return abstracts, reply.etag
+
+
+def _with_all_its_events(entry: Entry) -> Entry:
+    """A whole programme also says that a paper has no talk, or no poster."""
+    if not isinstance(entry, Record):
+        return entry
+    paper, none = entry.paper, (UNSCHEDULED,)
+    return entry._replace(
+        paper=replace(paper, talks=paper.talks or none, posters=paper.posters or none)
+    )

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from paperreader.domain.events import Event
 from paperreader.domain.paper import Paper
 from paperreader.domain.reference import NO_REFERENCE, ROLES, VARIABLES, Original, Reference
 from paperreader.text.names import Name
@@ -13,9 +14,10 @@ from paperreader.text.names import Name
 FACTS = (
     "venue", "year", "decision", "track", "area", "rating", "url", "pdf_url", "code_url", "doi",
     "keywords", "authors", "source_title", "tldr", "summary", "source_abstract",
-    "translated_title", "translated_abstract", "translated_tldr",
+    "translated_title", "translated_abstract", "translated_tldr", "talks", "posters",
 )  # fmt: skip
-LISTS = ("keywords", "authors")
+EVENTS = ("talks", "posters")
+LISTS = ("keywords", "authors", *EVENTS)
 ORIGINAL, RETYPED = "original:", "retyped:"
 _EMPTY: tuple[object, ...] = (None, "", (), [])
 _TYPES: dict[str, Any] = {"year": int, "rating": int | float}
@@ -55,9 +57,13 @@ def reference_facts(reference: Reference) -> Facts:
 
 def paper_from(facts: Mapping[str, Any]) -> Paper:
     own: Facts = {name: facts[name] for name in FACTS if name in facts}
-    own |= {name: tuple(own[name]) for name in LISTS if name in own}
+    own |= {name: list_from(name, own[name]) for name in LISTS if name in own}
     reference = reference_from(facts) if len(facts) > len(own) else NO_REFERENCE
     return Paper(**own, source_reference=reference)
+
+
+def list_from(name: str, items: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(map(Event._make, items) if name in EVENTS else items)
 
 
 def reference_from(facts: Mapping[str, Any]) -> Reference:
@@ -89,8 +95,10 @@ def checked_facts(given: Mapping[str, Any]) -> Facts:
     for notation, one in reference.originals.items():
         texts += [one.type, one.key, one.preamble, *one.stated, *one.overruled]
         texts += [part for field in one.fields for part in field[: 1 if notation == "csl" else 2]]
+    texts += [part for event in (*paper.talks, *paper.posters) for part in event]
     for text in texts:
         checked(text, str)
+    list(paper.events)  # refuses a time that is none
     if not all(_DATE.fullmatch(facts.get(name, "2000")) for name in ("issued", "accessed")):
         raise ValueError(given)
     return facts_of(paper)

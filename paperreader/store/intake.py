@@ -21,10 +21,11 @@ from paperreader.store.marks import MarkStore
 from paperreader.store.matching import Matcher
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import NEWS, Preferences
+from paperreader.store.programme import drop_slots, left_out
 from paperreader.store.records import Records, StoredRecord, body_of
 from paperreader.store.spool import Arrival, Spool
 from paperreader.system.errors import explaining
-from paperreader.system.progress import SILENT, Progress
+from paperreader.system.progress import SILENT, Progress, counted
 
 _FIRST_FEW = 5
 
@@ -42,6 +43,7 @@ def add_batches(
     origins: list[str] = []
     etags: dict[str, str] = {}
     present: list[str] = []
+    programmes: list[str] = []
     with explaining("write a temporary file"), tempfile.TemporaryFile() as file:
         # All is read first, so that bad input changes nothing and the write lock is brief.
         spool = Spool(file)
@@ -58,12 +60,17 @@ def add_batches(
                     progress.step(f"Reading: {len(spool):,} papers")
             etags.update(batch.etags)
             present += batch.present
+            programmes += [batch.origin] * batch.is_whole_programme
         with database.large_transaction(is_trial):
             journal = Journal.begin(database, _subject(origins), number=number)
             intake = _Intake(database, origins, journal, report, listener_for(len(spool)))
             has_bookmarks = database.value("SELECT 1 FROM marks WHERE bookmarked")
             intake.count_in(present)
             intake.add_all(spool, marks, progress)
+            if dropped := sum(map(intake.drop_slots_not_in, programmes)):
+                progress.note(
+                    f"Gone from the programme, and so without a slot: {counted(dropped, 'paper')}."
+                )
             journal.end(str(report))
             if report.added and has_bookmarks:
                 Preferences(database).remember(NEWS, True)
@@ -137,6 +144,14 @@ class _Intake:
         # A record whose paper was later found to be another's copy has updated that one.
         report.added, report.unchanged = len(self._added), self._counts[Outcome.UNCHANGED]
         report.updated = self._counts.total() - report.added - report.unchanged
+
+    def drop_slots_not_in(self, origin: str) -> int:
+        rows = left_out(self._database, origin, self._met)
+        self._journal.note(rows)
+        self._listener.changed(rows)
+        for row in rows:
+            drop_slots(self._database, self._filing, row, origin, self._journal.number)
+        return len(rows)
 
     def _add(self, arrival: Arrival, is_part: bool) -> None:
         """`is_part` if it is only the other half of a record of this import."""

@@ -5,10 +5,11 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
+from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.paper import Paper
 from paperreader.store import fingerprints
 from paperreader.store.database import Database
-from paperreader.store.facts import FACTS, LISTS, reference_from
+from paperreader.store.facts import FACTS, LISTS, list_from, reference_from
 from paperreader.store.marks import MARK_COLUMNS, marks_from
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.identifiers import Kind, public_id
@@ -179,6 +180,16 @@ class Papers:
         )[0]
         return json.loads(rows), json.loads(values)
 
+    def programme(self) -> Iterator[tuple[int, str, list[Slot]]]:
+        """The row, edition and slots of each paper that may have some."""
+        text = self._database.value(
+            f"SELECT json_group_array(json_array(row, {_EDITION}, venue, year, json(talks), "
+            "json(posters))) FROM papers WHERE talks != '[]' OR posters != '[]'"
+        )
+        for row, edition, venue, year, *events in json.loads(text):
+            talks, posters = (map(Event._make, one) for one in events)
+            yield row, edition or "", slots_of(talks, posters, venue, year)
+
     def editions(self) -> dict[tuple[str | None, int | None], int]:
         """Counted once for each revision, since a launch asks twice."""
         if (revision := self.revision()) != self._counted[0]:
@@ -199,7 +210,7 @@ class Papers:
 def _paper(values: Sequence[Any]) -> Paper:
     fields = dict(zip(COLUMNS, values, strict=False))
     for name in LISTS:
-        fields[name] = tuple(json.loads(fields[name]))
+        fields[name] = () if fields[name] == "[]" else list_from(name, json.loads(fields[name]))
     if reference := fields.pop("reference"):
         fields["source_reference"] = reference_from(json.loads(reference))
     return Paper(**fields, marks=marks_from(values[len(COLUMNS) :]))

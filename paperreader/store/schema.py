@@ -130,6 +130,11 @@ MIGRATIONS = [
     ALTER TABLE papers DROP COLUMN key_pinned;
     ALTER TABLE marks ADD COLUMN bookmarked_at REAL NOT NULL DEFAULT 0;
     ALTER TABLE papers ADD COLUMN reference TEXT;
+    ALTER TABLE papers ADD COLUMN talks TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE papers ADD COLUMN posters TEXT NOT NULL DEFAULT '[]';
+    CREATE INDEX papers_scheduled ON papers (venue, year, talks, posters)
+    WHERE talks != '[]' OR posters != '[]';
+    DELETE FROM etags;
     ALTER TABLE papers ADD COLUMN translated_title TEXT;
     ALTER TABLE papers ADD COLUMN translated_abstract TEXT;
     ALTER TABLE papers ADD COLUMN translated_tldr TEXT

@@ -27,6 +27,8 @@ class Arrival(NamedTuple):
         if paper.translated_title or paper.translated_abstract or paper.translated_tldr:
             content += repr((paper.translated_title, paper.translated_abstract))
             content += repr(paper.translated_tldr)
+        if paper.talks or paper.posters:
+            content += repr((paper.talks, paper.posters))
         trust = Trust.HEARSAY if record.is_hearsay else batch.trust
         return cls(record, Identity.of(record), batch.origin, trust, digest(content))
 

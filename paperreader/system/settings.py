@@ -80,7 +80,7 @@ def load_settings(folders: Folders) -> Settings:
     elif not isinstance(pdf_folder, str):
         problem = "pdf_folder must be a path in quotes"
     elif not isinstance(keys, dict) or not all(isinstance(key, str) for key in keys.values()):
-        problem = '[keys] must hold lines such as bookmark = "a"'
+        problem = '[keys] must hold lines such as bookmark = "w"'
     else:
         folder = folders.config / Path(pdf_folder).expanduser()
         return Settings(folder, str(theme) if theme else None, keys)

@@ -111,6 +111,8 @@ class Reader(App[None], inherit_bindings=False):
         self._follow(Change.QUEUE)
         if not self.browser.listing.view.is_plain:
             self.browser.navigator.reload()
+        if self.browser.listing.view.kind == "agenda":
+            self._runner.run(self._actions.agenda.suggest)
         self._runner.run(self._follower.index)
         await self._runner.aside(asyncio.to_thread(self._warm_up))
 

@@ -7,10 +7,10 @@ import tempfile
 from pathlib import Path
 
 import paperreader
-from tests.benchmarks import citing, engine, lists, meaning, screen, simulated_reader
+from tests.benchmarks import agenda, citing, engine, lists, meaning, screen, simulated_reader
 from tests.benchmarks.measures import report, shell
 
-PARTS = ("screen", "engine", "meaning", "citing", "import", "reader")
+PARTS = ("screen", "engine", "meaning", "citing", "agenda", "import", "reader")
 
 
 def main():
@@ -47,6 +47,9 @@ def main():
                 meaning.many_bookmarks(home, size)
         if "citing" in parts:
             citing.measure(scratch)
+        if "agenda" in parts:
+            agenda.stock(scratch / "agenda")
+            agenda.measure(scratch / "agenda")
         if "import" in parts:
             engine.first_import(scratch)
             lists.measure(scratch)

@@ -9,7 +9,8 @@ from rich.style import Style
 from paperreader.domain.highlighter import Highlighter
 from paperreader.formats.openreview_threads import thread_from
 from paperreader.store.downloads import save_reviews
-from tests.servers import review_thread
+from tests.programmes import IDS, SCHEDULED
+from tests.servers import review_thread, site_files
 from tests.tui.driver import reading
 
 SCREENS = {
@@ -26,6 +27,7 @@ SCREENS = {
     "download": ["D"],
     "one-line": ["b", "j", "L"],
     "zoom": ["z"],
+    "agenda": ["a"],
     "saved": ["t", *"thesis", "enter", "/", *"kelp", "enter", "S"],
     "follow": ["F"],
     "add": ["+"],
@@ -59,12 +61,16 @@ def _drawing(reader):
 @pytest.mark.parametrize("size", [(80, 24), (130, 36)], ids=["small", "large"])
 @pytest.mark.parametrize("theme", ["dark", "light", "terminal-dark"])
 @pytest.mark.parametrize("name", SCREENS)
-async def test_screen(workspace, snapshot, name, theme, size):
+async def test_screen(workspace, server, shell, snapshot, name, theme, size):
+    if name == "agenda":
+        server.routes |= site_files(SCHEDULED)
+        shell("sync")
+        shell("bookmark", "add", IDS[0], IDS[3], IDS[4], IDS[6])
     workspace.habits.choose_theme(theme)
     save_reviews(workspace._database, 1, thread_from(review_thread("a"), "a"))
     async with reading(workspace, size) as reader:
         await reader.press(*SCREENS[name])
-        await reader.press()
+        await reader.until("suggested") if name == "agenda" else await reader.press()
         assert _drawing(reader) == snapshot
 
 

@@ -1,10 +1,11 @@
 """What a hand-out says, whatever it is written in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
+from paperreader.domain.agenda import Stop, by_session
 from paperreader.domain.paper import Paper, code_links, standing
 from paperreader.text.key_sentence import key_sentence
 from paperreader.text.markup import plain_line
@@ -25,8 +26,9 @@ class Card(NamedTuple):
     gist_label: str
     gist: str
     links: tuple[tuple[str, str], ...]
-    # Where a section's order has one, such as the number of a poster's board.
+    # In an agenda: a talk's time or a poster's board, and what it overlaps.
     place: str = ""
+    warning: str = ""
 
 
 class Section(NamedTuple):
@@ -34,6 +36,8 @@ class Section(NamedTuple):
     cards: list[Card]
     # The titles of papers that belong here too, each with the section that has its card.
     also: list[tuple[str, str]]
+    # Neighbours with one title, such as the sessions of a day, differ in this.
+    subtitle: str = ""
 
 
 class Handout(NamedTuple):
@@ -64,7 +68,18 @@ def by_tag(papers: Iterable[Paper]) -> Handout:
     return Handout(one_line(title), [*sections.values(), *([rest] if rest.cards else [])])
 
 
-def card_of(paper: Paper, place: str = "") -> Card:
+def by_agenda(stops: Iterable[Stop], papers: Mapping[int, Paper]) -> Handout:
+    sections = []
+    for session, own in by_session(stops):
+        cards = [
+            card_of(papers[stop.row])._replace(place=stop.place, warning=stop.warning)
+            for stop in own
+        ]
+        sections.append(Section(one_line(own[0].day), cards, [], one_line(str(session or ""))))
+    return Handout("Agenda", sections)
+
+
+def card_of(paper: Paper) -> Card:
     shown = paper.authors if len(paper.authors) <= _MOST_AUTHORS else paper.authors[:3]
     more = len(paper.authors) - len(shown)
     rating = "" if paper.rating is None else f"rated {paper.rating:g}"
@@ -75,7 +90,6 @@ def card_of(paper: Paper, place: str = "") -> Card:
         printable(paper.note or "").strip(),
         *_gist(paper),
         _links(paper),
-        place,
     )
 
 

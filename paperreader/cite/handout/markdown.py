@@ -11,7 +11,7 @@ from paperreader.domain.paper import Paper
 def brief(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
     handout = by_tag(papers)
     yield f"# {escaped(handout.title)}"
-    for title, cards, also in handout.sections:
+    for title, cards, also, _ in handout.sections:
         yield f"\n\n## {escaped(title)}" if title else ""
         yield from (_card(card, level=3 if title else 2) for card in cards)
         if also:

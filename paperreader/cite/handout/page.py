@@ -41,18 +41,22 @@ def page(handout: Handout) -> Iterator[str]:
     )
     style = (ASSETS / "handout.css").read_text(encoding="utf-8")
     yield _HEAD.format(title=escape(handout.title), style=style, count=counted(count, "paper"))
-    if sections[1:]:
-        links = (f'<a href="#s{n}">{escape(one.title)}</a>' for n, one in enumerate(sections))
+    firsts = {one.title: number for number, one in reversed(list(enumerate(sections)))}
+    if len(firsts) > 1:
+        links = (
+            f'<a href="#s{n}">{escape(sections[n].title)}</a>' for n in sorted(firsts.values())
+        )
         yield f"<nav>{' '.join(links)}</nav>\n"
     yield "</header>\n"
     for number, section in enumerate(sections):
-        yield from _section(section, number)
+        yield from _section(section, number, is_first=firsts[section.title] == number)
     yield "</body>\n</html>"
 
 
-def _section(section: Section, number: int) -> Iterator[str]:
+def _section(section: Section, number: int, is_first: bool) -> Iterator[str]:
     yield f'<section id="s{number}">\n'
-    yield f"<h2>{escape(section.title)}</h2>\n" if section.title else ""
+    yield f"<h2>{escape(section.title)}</h2>\n" if section.title and is_first else ""
+    yield f'<p class="session">{escape(section.subtitle)}</p>\n' if section.subtitle else ""
     yield from map(_card, section.cards)
     for title, home in section.also:
         where = f'<span class="quiet">under {escape(home)}</span>'
@@ -66,6 +70,7 @@ def _card(card: Card) -> str:
     parts = (
         f"<h3>{place}{escape(card.title)}</h3>",
         card.authors and f'<p class="quiet">{escape(card.authors)}</p>',
+        card.warning and f'<p class="warning">{escape(card.warning)}</p>',
         card.note and f'<p class="note">{escape(card.note)}</p>',
         card.gist and f'<p><span class="label">{card.gist_label}</span> {escape(card.gist)}</p>',
         f'<p class="links"><span class="quiet">{escape(card.standing)}</span> {links}</p>',

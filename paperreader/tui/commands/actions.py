@@ -20,10 +20,12 @@ from paperreader.tui.widgets.search_line import SearchLine
 if TYPE_CHECKING:
     from paperreader.system.desktop.clipboard import Delivery
     from paperreader.tui.commands.add import Add
+    from paperreader.tui.commands.agenda import Agenda
     from paperreader.tui.commands.cite import Cite
     from paperreader.tui.commands.correct import Correct
     from paperreader.tui.commands.document import Document
     from paperreader.tui.commands.download import Download
+    from paperreader.tui.commands.export import Export
     from paperreader.tui.commands.fetch import Fetch
     from paperreader.tui.commands.find import Find
     from paperreader.tui.commands.general import General
@@ -101,6 +103,12 @@ class Actions:
         return Find(self.browser, self.panes, self.runner, self.bar, self.keys)
 
     @cached_property
+    def agenda(self) -> "Agenda":
+        from paperreader.tui.commands.agenda import Agenda
+
+        return Agenda(self.browser, self.panes, self.runner)
+
+    @cached_property
     def saved(self) -> "Saved":
         from paperreader.tui.commands.saved import Saved
 
@@ -111,8 +119,15 @@ class Actions:
     def cite(self) -> "Cite":
         from paperreader.tui.commands.cite import Cite
 
-        citations, links = self.workspace.citations, self.workspace.links
-        return Cite(self.browser, citations, links, self._copy, self.runner, self.bar, self.keys)
+        return Cite(
+            self.browser, self.workspace.citations, self._copy, self.runner, self.bar, self.keys
+        )
+
+    @cached_property
+    def export(self) -> "Export":
+        from paperreader.tui.commands.export import Export
+
+        return Export(self.workspace, self.browser, self.runner, self.bar)
 
     @cached_property
     def correct(self) -> "Correct":

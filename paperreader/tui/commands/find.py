@@ -31,7 +31,11 @@ class Find:
 
         listing = self.browser.listing
         view, query = listing.view, listing.understood_query()
-        among = list(listing.rows) if view.kind in ("similar", "recommended", "topic") else None
+        among = (
+            list(listing.rows)
+            if view.kind in ("similar", "recommended", "topic", "agenda")
+            else None
+        )
 
         def items(text: str) -> list[Item]:
             full = view._replace(query=query).full_query
@@ -61,6 +65,8 @@ class Find:
 
     def sort(self) -> None:
         view = self.browser.listing.view
+        if view.kind == "agenda":
+            raise PaperReaderError("The agenda is always in order of time.")
         sorts = SORTS if view.kind == "bookmarks" or view.sort == SORTS[-1] else SORTS[:-1]
         following = sorts[(sorts.index(view.sort) + 1) % len(sorts)]
         self.panes.focus_list()

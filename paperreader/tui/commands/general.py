@@ -30,6 +30,7 @@ _QUERIES = {
     "(DPO OR RLHF) safety": "Either; brackets group",
     "title:agent": "Also abstract: author: keyword: area: venue: tag: note:",
     "rating:>=6 year:2026": "Numbers, also as 5..7",
+    "day:fri room:201": "In the programme; also session:",
     "is:oral has:code": "Also is:new is:bookmarked is:unread is:dismissed has:note",
 }
 
@@ -89,19 +90,16 @@ class General:
 
     async def _choose_theme(self, name: str) -> None:
         self.app.theme = theme_for(name, self.app.console.color_system)
-        await self._remember(lambda: self.habits.choose_theme(name))
+        await self.runner.in_turn(self.browser, lambda: self.habits.choose_theme(name))
 
     async def layout(self, papers: PaperList) -> None:
         papers.is_one_line = on = not papers.is_one_line
-        await self._remember(lambda: self.habits.use_one_line_rows(on))
-
-    async def _remember(self, write: Callable[[], None]) -> None:
-        await self.runner.aside(asyncio.wrap_future(self.browser.in_turn(write)))
+        await self.runner.in_turn(self.browser, lambda: self.habits.use_one_line_rows(on))
 
     async def translations(self, page: ReadingPane) -> None:
         page.shows_translations = on = not page.shows_translations
         self.bar.say(f"Translations are {'shown' if on else 'hidden'}.")
-        await self._remember(lambda: self.habits.show_translations(on))
+        await self.runner.in_turn(self.browser, lambda: self.habits.show_translations(on))
 
     async def cancel(self) -> None:
         if text := self.app.screen.get_selected_text():

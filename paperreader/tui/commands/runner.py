@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from textual.app import App
 from textual.screen import Screen
 
+from paperreader.library.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.type_ahead import TypeAhead
 
@@ -53,6 +54,10 @@ class Runner:
         await self._app.push_screen(dialog, answered)
         self._type_ahead.release()
         return await answer
+
+    async def in_turn(self, browser: Browser, write: Callable[[], T]) -> T:
+        """For what writes, or must see the marks just made: it queues behind them."""
+        return await self.aside(asyncio.wrap_future(browser.in_turn(write)))
 
     async def aside(self, work: Awaitable[T]) -> T:
         """Wait for something while the user goes on."""

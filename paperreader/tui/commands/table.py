@@ -55,6 +55,7 @@ COMMANDS = [
             lambda do: do.saved.choose(),
         ),
         ("follow", "F", "Follow an author or a keyword to its papers", lambda do: do.find.follow()),
+        ("agenda", "a", "Agenda: when and where your bookmarks are", lambda do: do.agenda.toggle()),
         ("similar", "m", "More like this", lambda do: do.counted.find.similar()),
         (
             "recommend",
@@ -120,7 +121,12 @@ COMMANDS = [
             "Show the citation as text, to copy by hand",
             lambda do: do.cite.citation(),
         ),
-        ("export", "e", "Export, or keep a .bib file in step", lambda do: do.counted.cite.export()),
+        (
+            "export",
+            "e",
+            "Export, or keep a .bib file in step",
+            lambda do: do.counted.export.choose(),
+        ),
         ("edit", "E", "Correct the paper's facts", lambda do: do.correct.edit()),
     ),
     *_group(

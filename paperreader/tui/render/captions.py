@@ -28,7 +28,8 @@ _FOOTERS = {
     "list": {
         "search": "search", "bookmark": "bookmark", "keep": "keep", "dismiss": "dismiss",
         "copy": "cite", "similar": "similar", "filter": "filter", "recommend": "for you",
-        "tags": "tag", "saved": "saved", "zoom": "zoom", "help": "help",
+        "tags": "tag", "saved": "saved", "agenda": "agenda",
+        "zoom": "zoom", "help": "help",
     },
     "paper": {
         "back": "list", "keep": "keep", "dismiss": "dismiss", "copy": "cite", "page": "page",
@@ -81,6 +82,7 @@ def heading(listing: Listing) -> Line:
     names = {
         "all": f"Project #{view.project}" if view.project else "",
         "bookmarks": "Bookmarks",
+        "agenda": " · ".join(filter(None, ("Agenda", _whereabouts(listing)))),
         "recommended": f"Recommended for {f'#{view.name}' if view.name else 'you'}",
         "topic": f"Topic: {view.name}",
         "imported": f"Imported: {view.name}",
@@ -91,6 +93,12 @@ def heading(listing: Listing) -> Line:
     return [run(text, "accent")] if text else []
 
 
+def _whereabouts(listing: Listing) -> str:
+    """Since the session's own heading may have scrolled away."""
+    session = listing.stop and listing.stop.session
+    return f"{session.times.day:%a} {session}" if session and session.times.day else ""
+
+
 def _has_one_seed(listing: Listing) -> bool:
     return listing.view.kind == "similar" and len(listing.results.liked) == 1
 
@@ -99,6 +107,8 @@ def standing_message(listing: Listing, keys: Keys) -> str:
     """What the bottom bar says when nothing has just happened."""
     if listing.rows and listing.results.notice:
         return listing.results.notice
+    if listing.stops:
+        return f"Press {keys.key('export')} for a calendar, or a page for your phone."
     if listing.rows and listing.view.project:
         return _project_advice(listing.view, keys)
     for offer in offer_of_new(listing, keys):
@@ -140,7 +150,7 @@ def empty_message(listing: Listing, keys: Keys) -> str:
             f"No paper matches. Press {keys.key('back')} to clear the search, or "
             f"{keys.key('download')} to download more papers."
         )
-    if listing.view.kind == "bookmarks":
+    if listing.view.kind in ("bookmarks", "agenda"):
         return (
             f"No bookmarks yet: press {keys.key('bookmark')} on a paper that you want "
             f"to keep. {back}"

@@ -71,6 +71,8 @@ def paper_page(
     page += [found(runs_of(render(paper.translated_title)))] if paper.translated_title else []
     page += [found([run(authors)])] if authors else []
     page += [Paragraph([run(where, "quiet")])] if where else []
+    for slot in paper.slots:
+        page.append(Paragraph([Run(f"{slot.kind.capitalize():<7}", "quiet"), run(str(slot))], 0, 7))
     if reason:
         why = [
             Run("Like ", "accent"),

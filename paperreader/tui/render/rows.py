@@ -40,10 +40,14 @@ class Layout(NamedTuple):
     with_passage: bool
 
 
-def row_lines(paper: Paper, marks: Marks, is_new: bool, is_dim: bool, layout: Layout) -> list[Line]:
+def row_lines(
+    paper: Paper, marks: Marks, is_new: bool, is_dim: bool, layout: Layout, lead: str = ""
+) -> list[Line]:
+    """`lead` stands before the title, as a board's number does in an agenda."""
     width, highlighter = layout.width, layout.highlighter
     source = paper.source_title[:400] or paper.title
     title = _title(source, paper.provisional_title, "read" if is_dim else "text")
+    title = (run(f"{lead} ", "accent"), *title) if lead else title
     matches, lacking = highlighter.ranges_and_lacking(text_of(title))
     if layout.is_one_line:
         return [spread(highlighted(list(title), matches), _badge(paper, marks, is_new), width)]
@@ -52,13 +56,15 @@ def row_lines(paper: Paper, marks: Marks, is_new: bool, is_dim: bool, layout: La
     if facts[1:] and width_of(facts) > width:  # the user's own marks matter more
         facts = _facts(paper, marks, is_new, with_venue=False)
     if layout.with_passage and lacking:
-        lead = [*facts, _DOT] if facts else []
-        is_beside = width - width_of(lead) >= _SHORTEST_PASSAGE
-        room = width - width_of(lead) * is_beside
+        before = [*facts, _DOT] if facts else []
+        is_beside = width - width_of(before) >= _SHORTEST_PASSAGE
+        room = width - width_of(before) * is_beside
         if passage := _passage(paper, marks, highlighter, lacking, room):
             cut = text_of(shortened([run(passage)], room))
             found = highlighted([Run(cut, "quiet", Look.ITALIC)], highlighter.ranges(passage))
-            return [*lines, lead + found] if is_beside else [*lines, shortened(facts, width), found]
+            return (
+                [*lines, before + found] if is_beside else [*lines, shortened(facts, width), found]
+            )
     return [*lines, shortened(facts or [run(_stand_in(paper), "quiet")], width)]
 
 

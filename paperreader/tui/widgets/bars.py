@@ -1,6 +1,6 @@
 """The quiet frame: the rule under the search line, and the bar of messages and keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from textual import events
 from textual.message import Message
@@ -65,6 +65,10 @@ class BottomBar(Rule):
         """It stays until the next key."""
         self._message, self._is_urgent = one_line(message), is_urgent
         self._show_message()
+
+    def say_with(self, message: str, warnings: Sequence[str]) -> None:
+        more = f" ({len(warnings) - 1} more)" if len(warnings) > 1 else ""
+        self.say(f"{message} Warning: {warnings[0]}{more}" if warnings else message, bool(warnings))
 
     def warn(self, message: object) -> None:
         self.say(str(message), is_urgent=True)

@@ -56,7 +56,7 @@ class PaperList(Canvas, can_focus=True):
             width - _GUTTER - 2,
             listing.highlighter,
             self.is_one_line,
-            with_venue=len(listing.editions) > 1,
+            with_venue=len(listing.editions) > 1 and not listing.stops,
             # No one passage says why a paper answers a question.
             with_passage=listing.results.ranking is Ranking.TERMS or bool(listing.results.liked),
         )
@@ -110,12 +110,18 @@ class PaperList(Canvas, can_focus=True):
             listing.marks_of(row),
         )
         star = "★" if listing.is_bookmark_saved(row) else "☆"
-        key = (row, on_cursor and self.is_active, on_cursor, is_selected, marks, star)
+        stop = listing.stops[place] if listing.stops else None
+        key = (row, on_cursor and self.is_active, on_cursor, is_selected, marks, star, stop)
         if key not in self._entries:
             paper = listing.paper_at(place)
             is_dim = marks.read and not (on_cursor or marks.bookmarked)
             is_new = listing.is_news(row) and not marks.read
-            lines = row_lines(paper, marks, is_new, is_dim, self._row_layout)
+            layout = self._row_layout
+            lines = row_lines(paper, marks, is_new, is_dim, layout, stop.place if stop else "")
+            if stop:
+                from paperreader.tui.render.agenda import warning_lines
+
+                lines += warning_lines(stop, layout.width)
             bar = Run(("▌" if self.is_active else "▏") if on_cursor else " ", "accent")
             sign = (
                 star if marks.bookmarked else "×" if marks.dismissed else "·" if marks.read else " "
@@ -128,10 +134,18 @@ class PaperList(Canvas, can_focus=True):
                 self._framed([bar, Run("  ") if number else signs, *line], width, on_cursor)
                 for number, line in enumerate(lines)
             ]
-        if row == listing.results.first_weak:
-            rule = [Run(" ╌╌ less related from here on ".ljust(width - 2, "╌"), "quiet")]
-            return [self._framed(rule, width), *self._entries[key]]
-        return self._entries[key]
+        above = self._lines_above(place, width - 2)
+        return [*(self._framed(line, width) for line in above), *self._entries[key]]
+
+    def _lines_above(self, place: int, width: int) -> list[Line]:
+        listing = self._listing
+        if stops := listing.stops:
+            from paperreader.tui.render.agenda import headings
+
+            return headings(stops[place], stops[place - 1] if place else None, width)
+        if listing.rows[place] == listing.results.first_weak:
+            return [[Run(" ╌╌ less related from here on ".ljust(width, "╌"), "quiet")]]
+        return []
 
     def _framed(self, line: Line, width: int, on_cursor: bool = False) -> Strip:
         return _divided(tuple(line), width, self.theme, on_cursor, self.has_divider)
@@ -147,7 +161,9 @@ class PaperList(Canvas, can_focus=True):
             self._go_to(len(rows) * event.y // max(1, self.size.height - 1))
         # By the paper that was drawn there, since a key just before may have changed the rows.
         elif event.y < len(self._rows_drawn) and self._rows_drawn[event.y] in rows:
-            self._go_to(rows.index(self._rows_drawn[event.y]))
+            row = self._rows_drawn[event.y]
+            is_below_top = row in rows[self._listing.top :]  # an agenda may have it twice
+            self._go_to(rows.index(row, self._listing.top * is_below_top))
 
     def on_mouse_scroll_down(self) -> None:
         self._go_to(self._listing.cursor + 1)

@@ -34,6 +34,8 @@ class ReadingPane(Page, can_focus=True):
     def show_paper(self) -> None:
         listing = self._listing
         row, paper, liked = listing.row, listing.paper, listing.results.liked
+        if listing.stop and not listing.stop.is_suggestion:
+            liked = ()
         if row is None or paper is None:
             self._state = (None,)
             self.show([])

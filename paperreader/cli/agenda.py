@@ -1,0 +1,69 @@
+"""The command that prints an agenda, or writes it as a calendar or a page."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from paperreader.cite.json_text import as_json
+from paperreader.cli import console
+from paperreader.domain.agenda import Stop, by_session
+from paperreader.domain.paper import Paper
+
+_FILE = click.Path(path_type=Path, readable=False)
+
+
+@click.command(
+    epilog="Example: paperreader agenda --ics iclr.ics", context_settings=console.DASHED_ARGUMENTS
+)
+@click.argument("query", nargs=-1, callback=console.refuse_options)
+@click.option("--ics", type=_FILE, metavar="FILE", help="Write a calendar.")
+@click.option("--html", type=_FILE, metavar="FILE", help="Write a hand-out in this order.")
+@console.json_option
+@console.force_option
+def agenda(
+    query: tuple[str, ...], ics: Path | None, html: Path | None, as_data: bool, force: bool
+) -> None:
+    """Print when and where the bookmarks are presented, or the papers that match QUERY."""
+    workspace, text = console.indexed_workspace(), " ".join(query)
+    views = workspace.views
+    if text:
+        stops: Sequence[Stop] = views.planner.of_papers(views.matching(text), text)
+    else:
+        if not (ics or html or as_data):
+            views.planner.rank()
+        stops = views.planner.of_bookmarks().stops
+    if not stops:
+        console.say(
+            "No paper matches." if text else "No bookmarks yet: see `paperreader bookmark add`."
+        )
+    if ics:
+        console.say(workspace.agenda_files.write_calendar(stops, ics, force))
+    if html:
+        console.say(workspace.agenda_files.write_page(stops, html, force))
+    papers = views.by_row(stop.row for stop in stops)
+    if as_data:
+        console.put_json(_as_data(stops, papers))
+    elif stops and not (ics or html):
+        console.put("\n".join(_lines(stops, papers)).strip())
+
+
+def _as_data(stops: Sequence[Stop], papers: Mapping[int, Paper]) -> list[dict[str, object]]:
+    overlaps: dict[int, list[str]] = {row: [] for row in papers}
+    for stop in stops:
+        overlaps[stop.row] += [papers[row].id for row in stop.clashes]
+    return [as_json(paper) | {"overlaps": overlaps[row]} for row, paper in papers.items()]
+
+
+def _lines(stops: Sequence[Stop], papers: Mapping[int, Paper]) -> Iterator[str]:
+    for day, of_day in groupby(stops, lambda stop: stop.day):
+        yield f"\n{day}"
+        for session, own in by_session(of_day):
+            yield from [f"  {session}"] if session else []
+            width = max(len(stop.place) for stop in own)
+            for stop in own:
+                paper = papers[stop.row]
+                title = f"(suggested) {paper.title}" if stop.is_suggestion else paper.title
+                yield f"    {stop.place:<{width}}{'  ' * bool(width)}{title}  [{paper.id}]"
+                yield from [f"    {'':<{width}}  ! {stop.warning}"] if stop.warning else []

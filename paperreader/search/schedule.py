@@ -1,0 +1,84 @@
+"""The parts of a query that test a slot in the programme: day:, session: and room:."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+
+from paperreader.domain.events import Slot, Times
+from paperreader.index.programme import Programme
+from paperreader.search.query import AllOf, Filter, Query
+from paperreader.text.folding import fold
+
+NAMES = ("day", "session", "room")
+_RELATIVE = {"yesterday": -1, "today": 0, "tomorrow": 1}
+
+
+def rows_passing(test: Filter, programme: Programme) -> list[int]:
+    passes = _slot_test(test)
+    return [
+        row for bookings in programme.sessions.values() for row, slot in bookings if passes(slot)
+    ]
+
+
+def slot_filter(query: Query) -> Callable[[Slot], bool]:
+    """So that an agenda for one day leaves out its papers' slots on others."""
+    parts = query.parts if isinstance(query, AllOf) else (query,)
+    tests = [_slot_test(one) for one in parts if isinstance(one, Filter) and one.name in NAMES]
+    return lambda slot: all(passes(slot) for passes in tests)
+
+
+def values_of(name: str, programme: Programme) -> list[str]:
+    """In the programme's order."""
+    if name == "room":
+        found = sorted({slot.room for one in programme.sessions.values() for _, slot in one})
+    else:
+        found = [
+            one.name if name == "session" else str(one.times.day or "")
+            for one in programme.sessions
+        ]
+    return list(filter(None, dict.fromkeys(found)))
+
+
+def _slot_test(test: Filter) -> Callable[[Slot], bool]:
+    answers: dict[object, bool] = {}
+
+    def passes(slot: Slot) -> bool:
+        value = slot.times.day if test.name == "day" else getattr(slot, test.name)
+        if value not in answers:
+            answers[value] = (
+                _is_on(slot.times, test.value)
+                if test.name == "day"
+                else _names(str(value), test.value)
+            )
+        return answers[value]
+
+    return passes
+
+
+def _is_on(times: Times, typed: str) -> bool:
+    """By its date, whole or in part, its weekday, or a word such as "today"."""
+    if not (day := times.day):
+        return False
+    typed = fold(typed).strip()
+    if typed in _RELATIVE:
+        now = datetime.now(times.start.tzinfo if times.start else None)
+        return day == now.date() + timedelta(_RELATIVE[typed])
+    if numbers := [int(one) for one in re.findall(r"\d{1,4}", typed)]:
+        return _has_numbers(day, numbers, typed)
+    return f"{day:%A}".lower().startswith(typed)
+
+
+def _has_numbers(day: date, numbers: list[int], typed: str) -> bool:
+    if month := re.search("[a-z]{3,}", typed):
+        return f"{day:%B}".lower().startswith(month[0]) and day.day in numbers
+    own = [day.year, day.month, day.day]
+    return numbers in (own, own[1:], own[2:]) or (
+        day.isoformat().startswith(typed) and len(typed) > 3
+    )
+
+
+def _names(name: str, typed: str) -> bool:
+    """Whether it has those words in a row. A number is whole, so that 1 is not 10."""
+    known, wanted = (" ".join(re.findall(r"\d+|[^\W\d_]+", fold(one))) for one in (name, typed))
+    is_whole = wanted[-1:].isdigit() or len(wanted.rpartition(" ")[2]) == 1 < len(wanted)
+    return bool(name) and f" {wanted}{' ' * is_whole}" in f" {known} "
