@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _GONE = Paper(source_title="(removed)")
 _READ_AHEAD = 8
 _MOST_CACHED = 300
-_MOST_NEW = 0.95
+_MOST_NEW = 0.8
 
 
 class Place(NamedTuple):

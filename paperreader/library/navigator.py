@@ -38,10 +38,16 @@ class Navigator:
     def can_refine(self) -> bool:
         return not self.is_changing and self._listing.results.ranking is Ranking.WORDS_SO_FAR
 
+    @property
+    def _place(self) -> Place:
+        """Where the user is, or has asked to be."""
+        return self._wanted or self._listing.place
+
     def session(self) -> Session:
         listing = self._listing
-        rows = [] if listing.view.is_plain else list(listing.rows[: listing.cursor + 100])
-        return Session([*self.earlier, listing.place], rows)
+        has_rows = not (listing.view.is_plain or self.is_changing)
+        rows = list(listing.rows[: listing.cursor + 100]) if has_rows else []
+        return Session([*self.earlier, self._place], rows)
 
     def _load(self, show: Callable[[Results], None], care: Care = Care.MEANING) -> None:
         view, marks = self._listing.view, self._queue.shown
@@ -82,13 +88,13 @@ class Navigator:
         if query == view.query:
             return
         if not view.query:
-            self._before_search = self._wanted or self._listing.place
+            self._before_search = self._place
         before = self._before_search
         wanted = view._replace(query=query)
         self.show(before if before and before.view == wanted else Place(wanted), care)
 
     def enter(self, view: View) -> None:
-        self.earlier = [*self.earlier, self._listing.place][-_MOST_PLACES:]
+        self.earlier = [*self.earlier, self._place][-_MOST_PLACES:]
         self.show(Place(view))
 
     def back(self) -> bool:

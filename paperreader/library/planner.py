@@ -23,16 +23,22 @@ class Planner:
         self._liked: tuple[int, ...] = ()
         self._ranked_for: object = None
 
-    def rank(self) -> bool:
-        """Draw the suggestions from the marks as they are now. Returns whether they changed."""
+    @property
+    def is_ranked(self) -> bool:
+        """Whether the suggestions are drawn from the marks as they are now."""
+        return self._ranked_for is not None and self._ranked_for == self._state()
+
+    def _state(self) -> object:
         index, marked = self._searcher.snapshot()
-        state = index, marked.bookmarked.tobytes(), marked.dismissed.tobytes()
-        if state == self._ranked_for or not index.columns.programme.sessions:
-            return False
-        results = self._recommender.recommended()
-        self._suggestions = suggestions_from(results.rows, index.columns.programme)
-        self._ranked_for, self._liked = state, results.liked
-        return True
+        return index, marked.bookmarked.tobytes(), marked.dismissed.tobytes()
+
+    def rank(self) -> None:
+        state, programme = self._state(), self._searcher.snapshot()[0].columns.programme
+        if programme.sessions and state != self._ranked_for:
+            results = self._recommender.recommended()
+            self._suggestions = suggestions_from(results.rows, programme)
+            self._liked = results.liked
+        self._ranked_for = state
 
     def of_bookmarks(self, query: str = "", typing: bool = False) -> Results:
         """A `query` narrows both the bookmarks and the suggestions."""

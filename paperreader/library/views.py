@@ -141,6 +141,11 @@ class Views:
     def planner(self) -> "Planner":
         return self._engine.planner
 
+    @property
+    def is_agenda_ranked(self) -> bool:
+        """It never waits for the search engine to load."""
+        return self._loaded is not None and self._loaded.planner.is_ranked
+
     def tag_of(self, query: str) -> str:
         """The tag that a query asks for, if it asks for just one."""
         return self._engine.searcher.tag_of(query)

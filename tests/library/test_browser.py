@@ -181,3 +181,18 @@ def test_undoing_tags_touches_only_those_that_we_changed(before, after, now):
     for tag in "abcd":
         is_ours = (tag in before) != (tag in after)
         assert left.count(tag) == (tag in (before if is_ours else now))
+
+
+def test_quitting_before_a_view_has_loaded_remembers_its_place_and_not_the_old_cursor(workspace):
+    asked = []
+    browser = Browser(workspace, lambda work, then: asked.append((work, then)))
+    first = browser.listing.row
+    browser.navigator.enter(View(query="otters"))
+    work, then = asked.pop()
+    then(work())
+    assert browser.listing.row != first
+    browser.navigator.leave()
+    browser.close()
+    again = Browser(workspace)
+    assert again.listing.view == View() and again.listing.row == first
+    again.close()

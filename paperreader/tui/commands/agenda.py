@@ -24,11 +24,11 @@ class Agenda:
             self.browser.navigator.leave()
             return None
         self.browser.navigator.enter(View("agenda"))
-        return self.suggest()
+        return None if self.browser.views.is_agenda_ranked else self.suggest()
 
     async def suggest(self) -> None:
         await self.runner.aside(asyncio.sleep(_FRAME_SECONDS))
         views = self.browser.views
-        has_changed = await self.runner.aside(asyncio.to_thread(lambda: views.planner.rank()))
-        if has_changed and self.browser.listing.view.kind == "agenda":
+        await self.runner.aside(asyncio.to_thread(lambda: views.planner.rank()))
+        if self.browser.listing.view.kind == "agenda":
             self.browser.navigator.reload()
