@@ -13,6 +13,7 @@ from bibtexparser.entrypoint import parse_string
 
 from paperreader import Library
 from tests.conftest import FUZZ
+from tests.programmes import board
 from tests.samples import ABSTRACTS, PAPERS, ids, paper
 from tests.servers import site_files
 from tests.terminal import READER, Terminal
@@ -74,6 +75,29 @@ def test_kill_9_loses_nothing(stocked, server, write, shell, activity, seed):
         parsed = parse_string((stocked.parent / "refs.bib").read_text())
         assert not parsed.failed_blocks and len(parsed.entries) >= len(confirmed)
     shell("doctor")
+
+
+@pytest.mark.parametrize("seed", range(FUZZ))
+@pytest.mark.parametrize("activity", ["tag", "programme"])
+def test_kill_9_leaves_a_change_to_many_papers_whole_or_unmade(
+    stocked, server, write, shell, activity, seed
+):
+    many = MANY[:300]
+    shell("import", write("m.json", many))
+    server.routes |= site_files([one | {"poster": board(n)} for n, one in enumerate(many)])
+    tagging = ["tag", "add", "lit", *(one["url"].partition("=")[2] for one in many)]
+    command, query = (tagging, "tag:lit") if activity == "tag" else (["sync"], "room:pavilion")
+    with subprocess.Popen(
+        [*READER, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        longest = 0.5 if activity == "tag" else 1.5
+        time.sleep(random.Random(f"{activity} {seed}").uniform(0.1, longest))
+        process.kill()
+    with Library.open(stocked) as library:
+        assert len(library.search(query, limit=0)) in (0, len(many))
+    shell(*command)
+    with Library.open(stocked) as library:
+        assert len(library.search(query, limit=0)) == len(many)
 
 
 def test_a_star_on_screen_survives_kill_9(stocked):

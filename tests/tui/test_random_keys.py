@@ -12,6 +12,8 @@ from paperreader.library.views import View
 from paperreader.tui.commands.table import COMMANDS
 from tests.conftest import FUZZ
 from tests.locks import write_lock
+from tests.programmes import IDS, SCHEDULED
+from tests.servers import site_files
 from tests.tui.driver import reading
 
 QUERIES = ["kelp", "flour", "optimization", "gradient"]
@@ -161,12 +163,20 @@ async def test_the_stored_marks_are_those_that_the_user_saw(workspace, seed):
 
 
 @pytest.mark.parametrize("seed", range(FUZZ))
-async def test_any_keys_at_any_size_leave_a_working_reader(workspace, seed):
+@pytest.mark.parametrize("at_conference", [False, True])
+async def test_any_keys_at_any_size_leave_a_working_reader(
+    workspace, server, shell, at_conference, seed
+):
     chance = random.Random(seed)
     # With no way to type a path, every file that this writes lands in the test's own folder.
     keys = [key for command in COMMANDS for key in command.keys]
     keys = [key for key in keys if key not in ("q", "ctrl+q", "ctrl+c", "/", ".")]
     keys += [*'ael"(-*中25', "backspace", "left", *["escape", "enter"] * 5]
+    if at_conference:
+        server.routes |= site_files(SCHEDULED)
+        shell("sync")
+        shell("bookmark", "add", *IDS[::3])
+        keys += "aaaaaayx"
     async with reading(workspace) as reader:
         for _ in range(40):
             width, height = reader.app.size
