@@ -9,7 +9,7 @@ from paperreader.cli import console
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.records import ImportReport
 from paperreader.library import account
-from paperreader.library.session import open_next_on
+from paperreader.library.browsing.session import open_next_on
 from paperreader.text.spans import one_line
 
 

@@ -7,11 +7,12 @@ from typing import Any
 
 from paperreader.domain.records import Entry, Skip
 from paperreader.domain.venues import Placement, known_venue, read_placement
-from paperreader.formats import conference_site, csl_json, openreview_notes, paper_copilot
+from paperreader.formats import csl_json
 from paperreader.formats.fields import record_from
 from paperreader.formats.headers import is_header
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.json_values import json_values
+from paperreader.formats.services import conference_site, openreview_notes, paper_copilot
 
 
 def read(given: InputFile) -> Iterator[Entry]:

@@ -10,7 +10,7 @@ from paperreader.library.importer import Importer, Request
 from paperreader.sources.source import Context, Source
 from paperreader.sources.table import SOURCES
 from paperreader.store.database import Database
-from paperreader.store.evidence import titles_alike
+from paperreader.store.matching.evidence import titles_alike
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted

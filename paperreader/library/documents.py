@@ -7,7 +7,7 @@ from pathlib import Path
 
 from paperreader.domain.paper import Paper
 from paperreader.domain.reviews import Post
-from paperreader.formats.openreview_threads import thread_from
+from paperreader.formats.services.openreview_threads import thread_from
 from paperreader.sources.source import Context
 from paperreader.store.database import Database
 from paperreader.store.downloads import save_reviews, saved_reviews

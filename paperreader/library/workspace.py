@@ -25,9 +25,9 @@ from paperreader.system.settings import Folders, Settings, load_settings
 if TYPE_CHECKING:
     from paperreader.library.adder import Adder
     from paperreader.library.agenda_files import AgendaFiles
-    from paperreader.library.bib_links import BibLinks
-    from paperreader.library.citations import Citations
-    from paperreader.library.correcting import Correction
+    from paperreader.library.citing.bib_links import BibLinks
+    from paperreader.library.citing.citations import Citations
+    from paperreader.library.citing.correcting import Correction
     from paperreader.library.documents import Documents
     from paperreader.library.downloader import Downloader
     from paperreader.library.history import History
@@ -84,18 +84,18 @@ class Workspace:
 
     @cached_property
     def citations(self) -> "Citations":
-        from paperreader.library.citations import Citations
+        from paperreader.library.citing.citations import Citations
 
         return Citations(self._database, self.links)
 
     @cached_property
     def links(self) -> "BibLinks":
-        from paperreader.library.bib_links import BibLinks
+        from paperreader.library.citing.bib_links import BibLinks
 
         return BibLinks(self._database, self.views.matching)
 
     def correction(self, name: str) -> "Correction":
-        from paperreader.library.correcting import Correction
+        from paperreader.library.citing.correcting import Correction
 
         return Correction(self._database, self.changes, self.folders.drafts, name)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
-from paperreader.formats import arxiv_feed
+from paperreader.formats.services import arxiv_feed
 from paperreader.sources.http import Request, base_url, fetch
 from paperreader.sources.pace import paced
 from paperreader.sources.source import Source

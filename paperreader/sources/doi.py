@@ -5,7 +5,7 @@ from functools import partial
 from urllib.parse import quote
 
 from paperreader.domain.records import Entry, Skip, Trust
-from paperreader.formats.doi_metadata import read_work
+from paperreader.formats.services.doi_metadata import read_work
 from paperreader.sources.failures import NotFoundError, UnavailableError
 from paperreader.sources.http import Request, base_url, fetch
 from paperreader.sources.pace import paced

@@ -8,7 +8,7 @@ from typing import Any
 from paperreader.domain.paper import UNPUBLISHED
 from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
 from paperreader.domain.venues import edition_named, read_placement
-from paperreader.formats.openreview_notes import content_of, read_note
+from paperreader.formats.services.openreview_notes import content_of, read_note
 from paperreader.sources.failures import NotFoundError
 from paperreader.sources.openreview_session import APIS, Session
 from paperreader.sources.source import Context, Source

@@ -15,7 +15,7 @@ from paperreader.domain.venues import (
     is_acceptance,
     names_edition,
 )
-from paperreader.formats.paper_copilot import read_row
+from paperreader.formats.services.paper_copilot import read_row
 from paperreader.sources.http import Download, Request, base_url, fetch
 from paperreader.sources.source import Source
 from paperreader.system.errors import PaperReaderError

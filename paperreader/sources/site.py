@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 from paperreader.domain.events import UNSCHEDULED
 from paperreader.domain.records import Batch, Entry, Record, Trust
 from paperreader.domain.venues import Placement, edition_named, names_edition
-from paperreader.formats import conference_site
+from paperreader.formats.services import conference_site
 from paperreader.sources.failures import NotFoundError
 from paperreader.sources.http import Request, base_url, fetch
 from paperreader.sources.source import Source

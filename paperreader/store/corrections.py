@@ -8,8 +8,8 @@ from paperreader.domain.records import Record, Trust
 from paperreader.store.database import Database
 from paperreader.store.facts import ORIGINAL, RETYPED, Facts, SourcedPaper, facts_of, paper_from
 from paperreader.store.filing import Filing
-from paperreader.store.identity import Identity
 from paperreader.store.keys import Keys, Use
+from paperreader.store.matching.identity import Identity
 from paperreader.store.merging import VARIABLE_OF
 from paperreader.store.papers import Papers
 from paperreader.store.records import Records, StoredRecord, body_of

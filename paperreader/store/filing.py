@@ -10,10 +10,10 @@ from paperreader.domain.marks import Marks
 from paperreader.domain.paper import code_links
 from paperreader.store.database import Database
 from paperreader.store.facts import FACTS, LISTS, SourcedPaper, as_json, facts_of, reference_facts
-from paperreader.store.fingerprints import digest
-from paperreader.store.identity import Alias, Identity
 from paperreader.store.keys import Keys
 from paperreader.store.marks import MarkStore
+from paperreader.store.matching.fingerprints import digest
+from paperreader.store.matching.identity import Alias, Identity
 from paperreader.store.merging import merged
 from paperreader.store.papers import COLUMNS, Papers
 from paperreader.text.folding import words

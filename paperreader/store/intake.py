@@ -13,12 +13,12 @@ from paperreader.domain.work import is_preprint, is_published
 from paperreader.store.database import Database
 from paperreader.store.facts import SourcedPaper
 from paperreader.store.filing import Filing, Outcome
-from paperreader.store.fingerprints import digest
-from paperreader.store.hearsay import HearsayMatcher, Match
 from paperreader.store.history import STARTER, Journal
 from paperreader.store.keys import Keys, Use
 from paperreader.store.marks import MarkStore
-from paperreader.store.matching import Matcher
+from paperreader.store.matching.fingerprints import digest
+from paperreader.store.matching.hearsay import HearsayMatcher, Match
+from paperreader.store.matching.matcher import Matcher
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import NEWS, Preferences
 from paperreader.store.programme import drop_slots, left_out

@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.paper import Paper
-from paperreader.store import fingerprints
 from paperreader.store.database import Database
 from paperreader.store.facts import FACTS, LISTS, list_from, reference_from
 from paperreader.store.marks import MARK_COLUMNS, marks_from
+from paperreader.store.matching import fingerprints
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.identifiers import Kind, public_id
 from paperreader.text.spans import one_line

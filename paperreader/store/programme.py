@@ -8,7 +8,7 @@ from paperreader.domain.records import Record, Trust
 from paperreader.store.database import Database
 from paperreader.store.facts import SourcedPaper
 from paperreader.store.filing import Filing
-from paperreader.store.identity import Identity
+from paperreader.store.matching.identity import Identity
 from paperreader.store.papers import Papers
 from paperreader.store.records import Records, StoredRecord, body_of
 

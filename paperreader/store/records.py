@@ -11,7 +11,7 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record, Trust
 from paperreader.store.database import Database
 from paperreader.store.facts import SourcedPaper, as_json, facts_of, paper_from
-from paperreader.store.identity import Identity
+from paperreader.store.matching.identity import Identity
 from paperreader.store.merging import merged
 
 _NUMBERS = "SELECT number FROM records WHERE row = ?"

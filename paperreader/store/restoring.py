@@ -11,10 +11,10 @@ from paperreader.store.backup import FORMAT
 from paperreader.store.database import Database
 from paperreader.store.facts import FACTS, SourcedPaper, as_json, checked, checked_facts, paper_from
 from paperreader.store.filing import Filing
-from paperreader.store.identity import Alias, Identity
 from paperreader.store.keys import Keys, Use
 from paperreader.store.marks import MarkStore
-from paperreader.store.matching import Matcher
+from paperreader.store.matching.identity import Alias, Identity
+from paperreader.store.matching.matcher import Matcher
 from paperreader.store.preferences import Preferences
 from paperreader.store.records import Records, StoredRecord, body_of
 from paperreader.store.schema import FORMAT_1_FACTS

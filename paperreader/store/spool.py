@@ -6,8 +6,8 @@ from typing import IO, NamedTuple
 
 from paperreader.domain.marks import UNMARKED
 from paperreader.domain.records import Batch, Record, Trust
-from paperreader.store.fingerprints import digest
-from paperreader.store.identity import Identity
+from paperreader.store.matching.fingerprints import digest
+from paperreader.store.matching.identity import Identity
 
 
 class Arrival(NamedTuple):

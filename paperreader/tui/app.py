@@ -10,7 +10,7 @@ from textual.app import App
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Change
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paperreader.domain.marks import MarkChange, Marks
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Change
 from paperreader.library.marking import Marking
 from paperreader.library.views import View

@@ -1,6 +1,6 @@
 import pytest
 
-from paperreader.store.titles import is_revision
+from paperreader.store.matching.titles import is_revision
 
 TITLE = "HeronNet: Counting Wading Birds from a Moving Boat"
 FORUM = "https://openreview.net/forum?id=Heron00001"

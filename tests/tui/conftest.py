@@ -1,6 +1,6 @@
 import pytest
 
-from paperreader.library import triage
+from paperreader.library.browsing import triage
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ from textual import events
 from textual.theme import BUILTIN_THEMES
 
 from paperreader.domain.marks import Marks
-from paperreader.library import triage
+from paperreader.library.browsing import triage
 from paperreader.library.views import Views
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders

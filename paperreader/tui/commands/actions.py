@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from textual.app import App
 
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.workspace import Workspace
 from paperreader.tui.commands.jobs import Jobs
 from paperreader.tui.commands.keymap import Command

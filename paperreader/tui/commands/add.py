@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from paperreader.domain.marks import UNMARKED
 from paperreader.library import account, jobs
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.workspace import Workspace
 from paperreader.system.progress import counted
 from paperreader.tui.commands.jobs import Jobs

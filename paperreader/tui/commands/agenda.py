@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.views import View
 from paperreader.tui.commands.runner import Outcome, Runner
 from paperreader.tui.widgets.panes import Panes

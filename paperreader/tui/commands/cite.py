@@ -6,8 +6,8 @@ from pathlib import Path
 
 from paperreader.cite.citation import Citation
 from paperreader.cite.styles import STYLES, style_named
-from paperreader.library.browser import Browser
-from paperreader.library.citations import Citations
+from paperreader.library.browsing.browser import Browser
+from paperreader.library.citing.citations import Citations
 from paperreader.system.desktop.clipboard import Delivery
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.commands.runner import Runner

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from paperreader.library.browser import Browser
-from paperreader.library.correcting import Correction
+from paperreader.library.browsing.browser import Browser
+from paperreader.library.citing.correcting import Correction
 from paperreader.system.desktop.programs import editor_command
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.commands.runner import Runner

@@ -10,7 +10,7 @@ from paperreader.domain.results import Ranking
 from paperreader.domain.venues import COPILOT_SIZE, editions
 from paperreader.library import jobs
 from paperreader.library.account import omissions
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Changes
 from paperreader.library.meaning import Meaning
 from paperreader.system.errors import PaperReaderError

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paperreader.cite.styles import FORMATS
-from paperreader.library.browser import Browser
-from paperreader.library.shelves import project_query
+from paperreader.library.browsing.browser import Browser
+from paperreader.library.browsing.shelves import project_query
 from paperreader.library.views import BOOKMARKS
 from paperreader.library.workspace import Workspace
 from paperreader.system.progress import counted

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from paperreader.domain.paper import Paper, code_links
 from paperreader.library import jobs
-from paperreader.library.listing import Listing
+from paperreader.library.browsing.listing import Listing
 from paperreader.library.workspace import Workspace
 from paperreader.system.desktop.programs import open_file, open_link
 from paperreader.system.errors import PaperReaderError

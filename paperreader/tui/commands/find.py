@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from paperreader.domain.choices import Choice
 from paperreader.domain.results import SORTS, Topic
-from paperreader.library.browser import Browser
-from paperreader.library.listing import Place
+from paperreader.library.browsing.browser import Browser
+from paperreader.library.browsing.listing import Place
 from paperreader.library.views import View
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted

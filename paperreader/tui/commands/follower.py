@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from paperreader.domain.results import Ranking
 from paperreader.library import jobs
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Change
 from paperreader.library.workspace import Workspace
 from paperreader.tui.commands.jobs import EMBEDDING, INDEXING, Jobs

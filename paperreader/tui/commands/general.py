@@ -8,7 +8,7 @@ from typing import Any
 
 from textual.app import App
 
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.habits import Habits
 from paperreader.system.desktop.clipboard import Delivery
 from paperreader.text.spans import Look

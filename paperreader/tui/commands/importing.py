@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from paperreader.domain.marks import Marks, tags_in
 from paperreader.library import account, jobs
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Changes
 from paperreader.library.importer import Request
 from paperreader.text.identifiers import public_id

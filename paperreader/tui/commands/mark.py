@@ -4,9 +4,9 @@ import asyncio
 import re
 from dataclasses import dataclass
 
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
+from paperreader.library.browsing.mark_queue import Act, Step
 from paperreader.library.changes import Change
-from paperreader.library.mark_queue import Act, Step
 from paperreader.system.progress import counted
 from paperreader.tui.commands.runner import Outcome, Runner
 from paperreader.tui.render.keys import Keys

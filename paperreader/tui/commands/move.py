@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.tui.commands.jobs import DOWNLOADING, Jobs
 from paperreader.tui.widgets.panes import Panes
 

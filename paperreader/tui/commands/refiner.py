@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from paperreader.domain.model import SIZE
 from paperreader.domain.results import Care, Ranking
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.library.meaning import Meaning
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.loader import Loader

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from textual.app import App
 from textual.screen import Screen
 
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.type_ahead import TypeAhead
 

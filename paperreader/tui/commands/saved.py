@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from paperreader.library.bib_links import BibLinks
-from paperreader.library.browser import Browser
+from paperreader.library.browsing.browser import Browser
+from paperreader.library.browsing.shelves import Shelf, Shelves
+from paperreader.library.citing.bib_links import BibLinks
 from paperreader.library.habits import Habits
-from paperreader.library.shelves import Shelf, Shelves
 from paperreader.library.views import View
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.commands.runner import Runner

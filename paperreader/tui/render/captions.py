@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from paperreader.domain.paper import ARXIV
 from paperreader.domain.results import Ranking
-from paperreader.library.listing import Listing
+from paperreader.library.browsing.listing import Listing
 from paperreader.library.views import View
 from paperreader.system.progress import counted
 from paperreader.tui.render.keys import Keys

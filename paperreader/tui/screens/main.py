@@ -8,7 +8,7 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from paperreader.library.listing import Listing
+from paperreader.library.browsing.listing import Listing
 from paperreader.tui.render import captions
 from paperreader.tui.render.keys import Keys
 from paperreader.tui.render.typeset import Run

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from paperreader.library.notes import NoteDraft
+from paperreader.library.browsing.notes import NoteDraft
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.spans import one_line
 from paperreader.tui.editor import run_editor

@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from paperreader.domain.results import Ranking
-from paperreader.library.listing import Listing
+from paperreader.library.browsing.listing import Listing
 from paperreader.tui.render.rows import Layout, row_lines
 from paperreader.tui.render.typeset import (
     Line,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from paperreader.domain.results import Reason
-from paperreader.library.listing import Listing
+from paperreader.library.browsing.listing import Listing
 from paperreader.tui.loader import Loader
 from paperreader.tui.render.pages import paper_page
 from paperreader.tui.render.typeset import Paragraph

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 import filelock
 
 from paperreader.domain.marks import UNMARKED, MarkChange, Marks, rewritten
-from paperreader.library.mark_queue import MarkQueue, Step
+from paperreader.library.browsing.mark_queue import MarkQueue, Step
 from paperreader.library.marking import Marking
 from paperreader.library.views import Views
 from paperreader.system.errors import PaperReaderError, explaining

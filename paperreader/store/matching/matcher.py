@@ -6,8 +6,8 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.records import Trust
 from paperreader.domain.work import is_preprint
 from paperreader.store.database import Database
-from paperreader.store.evidence import CERTAIN, belies_id, details_clash, likeness
-from paperreader.store.identity import Identity, clashing_kinds
+from paperreader.store.matching.evidence import CERTAIN, belies_id, details_clash, likeness
+from paperreader.store.matching.identity import Identity, clashing_kinds
 from paperreader.store.papers import Papers
 from paperreader.store.records import Records
 from paperreader.text.identifiers import Kind

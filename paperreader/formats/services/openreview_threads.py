@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from paperreader.domain.reviews import Post
-from paperreader.formats.openreview_notes import content_of, invitations_of
+from paperreader.formats.services.openreview_notes import content_of, invitations_of
 
 _KINDS = {
     "Decision": r"Decision$|Withdrawal$|Desk_Reject\w*$",

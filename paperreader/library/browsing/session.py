@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, get_args
 
 from paperreader.domain.results import SORTS
-from paperreader.library.listing import Place
+from paperreader.library.browsing.listing import Place
 from paperreader.library.views import Kind, View
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.files import write_atomically

@@ -1,11 +1,11 @@
 """Papers coming and going while the user browses, each time as one step of undo."""
 
 from paperreader.domain.records import ImportReport
-from paperreader.library.acts import Import, Removal
+from paperreader.library.browsing.acts import Import, Removal
+from paperreader.library.browsing.listing import Listing
+from paperreader.library.browsing.mark_queue import Act, MarkQueue
+from paperreader.library.browsing.navigator import Navigator
 from paperreader.library.importer import Request
-from paperreader.library.listing import Listing
-from paperreader.library.mark_queue import Act, MarkQueue
-from paperreader.library.navigator import Navigator
 from paperreader.library.workspace import Workspace
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from paperreader.library.browsing.mark_queue import Act
 from paperreader.library.history import Done, History
 from paperreader.library.importer import Importer, Request
-from paperreader.library.mark_queue import Act
 
 
 @dataclass(eq=False)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 from paperreader.domain.marks import Marks
 from paperreader.domain.results import Care, Ranking, Results
-from paperreader.library.listing import Listing, Place
-from paperreader.library.mark_queue import MarkQueue
-from paperreader.library.session import Session
+from paperreader.library.browsing.listing import Listing, Place
+from paperreader.library.browsing.mark_queue import MarkQueue
+from paperreader.library.browsing.session import Session
 from paperreader.library.views import View, Views
 
 # Runs some work, now or on a thread, and passes on its results unless newer work has come.

@@ -26,9 +26,9 @@ def rows_in_bibtex(database: Database, text: str) -> list[tuple[int, str]]:
     """The library's papers that some entries are of, with those entries' keys."""
     from paperreader.formats.bibtex import read_text
     from paperreader.formats.limits import TooLargeError
-    from paperreader.store.evidence import is_retitled
-    from paperreader.store.identity import Identity
-    from paperreader.store.matching import Matcher
+    from paperreader.store.matching.evidence import is_retitled
+    from paperreader.store.matching.identity import Identity
+    from paperreader.store.matching.matcher import Matcher
 
     matcher, papers, found = Matcher(database), Papers(database), []
     try:

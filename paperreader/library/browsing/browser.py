@@ -6,21 +6,21 @@ from concurrent.futures import Future
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from paperreader.library.browsing.listing import Listing
+from paperreader.library.browsing.mark_queue import MarkQueue
+from paperreader.library.browsing.navigator import Load, Navigator, load_at_once
+from paperreader.library.browsing.session import load_session, save_session
+from paperreader.library.browsing.triage import Triage
 from paperreader.library.changes import Change
-from paperreader.library.listing import Listing
-from paperreader.library.mark_queue import MarkQueue
-from paperreader.library.navigator import Load, Navigator, load_at_once
-from paperreader.library.session import load_session, save_session
-from paperreader.library.triage import Triage
 from paperreader.library.views import View
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.serial_worker import SerialWorker
 
 if TYPE_CHECKING:
-    from paperreader.library.notes import NoteDraft
-    from paperreader.library.shelves import Shelves
-    from paperreader.library.stock import Stock
+    from paperreader.library.browsing.notes import NoteDraft
+    from paperreader.library.browsing.shelves import Shelves
+    from paperreader.library.browsing.stock import Stock
 
 T = TypeVar("T")
 _NOTICEABLE_SECONDS = 0.025
@@ -49,7 +49,7 @@ class Browser:
 
     @cached_property
     def stock(self) -> "Stock":
-        from paperreader.library.stock import Stock
+        from paperreader.library.browsing.stock import Stock
 
         return Stock(self._workspace, self.listing, self._queue, self.navigator)
 
@@ -73,7 +73,7 @@ class Browser:
 
     def note(self) -> "NoteDraft | None":
         """The current paper's note, to write in. One that could not be stored comes back."""
-        from paperreader.library.notes import NoteDraft
+        from paperreader.library.browsing.notes import NoteDraft
 
         row, paper, workspace = self.listing.row, self.listing.paper, self._workspace
         if not (row and paper):
@@ -109,7 +109,7 @@ class Browser:
             self._report(self._files, save)
 
     def shelves(self) -> "Shelves":
-        from paperreader.library.shelves import shelves
+        from paperreader.library.browsing.shelves import shelves
 
         return shelves(self.views, self._queue.shown, self._workspace.habits.saved_searches)
 
@@ -176,7 +176,7 @@ class Browser:
         worker.submit(lambda: list(work())).add_done_callback(ended)
 
     def _recover_drafts(self) -> Iterable[str]:
-        from paperreader.library.notes import recover_drafts
+        from paperreader.library.browsing.notes import recover_drafts
 
         workspace = self._workspace
         return recover_drafts(workspace.folders.drafts, workspace.views, workspace.marks)

@@ -13,7 +13,7 @@ from paperreader.domain.venues import (
     read_track,
 )
 from paperreader.formats.fields import record_from
-from paperreader.formats.stated_outlet import with_stated_outlet
+from paperreader.formats.services.stated_outlet import with_stated_outlet
 from paperreader.text.identifiers import forum_url
 
 Note = Mapping[str, Any]

@@ -14,7 +14,7 @@ from paperreader.formats.limits import TooLargeError
 from paperreader.library.changes import Change, Changes
 from paperreader.store.corrections import correct
 from paperreader.store.database import Database
-from paperreader.store.fingerprints import digest
+from paperreader.store.matching.fingerprints import digest
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError, explaining
 

@@ -7,7 +7,7 @@ from typing import Any
 from paperreader.domain.records import Entry
 from paperreader.domain.venues import Placement, read_placement, read_year
 from paperreader.formats.fields import record_from
-from paperreader.formats.stated_outlet import with_stated_outlet
+from paperreader.formats.services.stated_outlet import with_stated_outlet
 
 _KEPT = (
     "id", "title", "abstract", "authors", "author", "status", "track", "keywords", "primary_area",

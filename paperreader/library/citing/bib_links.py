@@ -148,7 +148,7 @@ class BibLinks:
             return {}
         from paperreader.cite.bibtex import entry
         from paperreader.domain.work import gaps
-        from paperreader.library.keyed import under_key
+        from paperreader.library.citing.keyed import under_key
 
         entries, papers = {}, self._papers.by_row(rows.values())
         others = self._keys.others(list(papers))
@@ -168,7 +168,7 @@ class BibLinks:
             return {}
         source = f"{checksum(text)} {self._papers.revision()}"
         if progress.held_from != source:
-            from paperreader.library.keyed import rows_in_bibtex
+            from paperreader.library.citing.keyed import rows_in_bibtex
 
             progress.held, progress.held_from = rows_in_bibtex(self._database, text), source
         return dict(reversed(progress.held))

@@ -7,8 +7,8 @@ from pathlib import Path
 from paperreader.cite import styles
 from paperreader.cite.citation import Citation, Warn
 from paperreader.domain.paper import Paper
-from paperreader.library.bib_links import BibLinks
-from paperreader.library.keyed import under_key
+from paperreader.library.citing.bib_links import BibLinks
+from paperreader.library.citing.keyed import under_key
 from paperreader.store.database import Database
 from paperreader.store.keys import Keys, Use
 from paperreader.store.papers import Papers

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from paperreader.domain.marks import Edit, Marks, rows_by_tag, tags_in
-from paperreader.library.listing import Listing
-from paperreader.library.mark_queue import Act, MarkQueue, Step
-from paperreader.library.navigator import Navigator
+from paperreader.library.browsing.listing import Listing
+from paperreader.library.browsing.mark_queue import Act, MarkQueue, Step
+from paperreader.library.browsing.navigator import Navigator
 
 READING_SECONDS = 2.0
 _NEVER = float("inf")

@@ -7,7 +7,7 @@ from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import Results
-from paperreader.library.mark_queue import MarkQueue
+from paperreader.library.browsing.mark_queue import MarkQueue
 from paperreader.library.views import View, Views
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""Citing from the library: exports, linked .bib files, and corrections."""

@@ -1,0 +1,1 @@
+"""Recognising a paper that the library already has."""
