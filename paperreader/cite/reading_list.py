@@ -8,7 +8,7 @@ from itertools import chain, islice
 from urllib.parse import quote
 
 from paperreader.cite.citation import Warn, separated
-from paperreader.domain.paper import Paper, standing
+from paperreader.domain.paper import Paper, labelled_title, standing
 from paperreader.text.spans import printable
 
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)|^[#+=-]|(?<= )#(?=#*$)", re.MULTILINE)
@@ -29,9 +29,14 @@ def escaped(text: str) -> str:
     return _NUMBERED.sub(r"\1\\\2", text)
 
 
+def inert_link(url: str) -> str:
+    """With no sign that would end it in Markdown or HTML."""
+    return quote(url, safe="/:?=&#%+,;@")
+
+
 def _linked_title(paper: Paper) -> str:
-    title = escaped(f"Untitled: {paper.title}" if paper.provisional_title else paper.title)
-    return f"[{title}]({quote(paper.url, safe='/:?=&#%+,;@')})" if paper.url else title
+    title = escaped(labelled_title(paper))
+    return f"[{title}]({inert_link(paper.url)})" if paper.url else title
 
 
 def markdown(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:

@@ -7,21 +7,22 @@ from pathlib import Path
 import click
 
 from paperreader.cite.json_text import as_json
-from paperreader.cli import console
+from paperreader.cli import console, parameters
 from paperreader.domain.agenda import Stop, by_session
 from paperreader.domain.paper import Paper
 
-_FILE = click.Path(path_type=Path, readable=False)
-
 
 @click.command(
-    epilog="Example: paperreader agenda --ics iclr.ics", context_settings=console.DASHED_ARGUMENTS
+    epilog="Example: paperreader agenda --ics iclr.ics",
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
-@click.argument("query", nargs=-1, callback=console.refuse_options)
-@click.option("--ics", type=_FILE, metavar="FILE", help="Write a calendar.")
-@click.option("--html", type=_FILE, metavar="FILE", help="Write a hand-out in this order.")
-@console.json_option
-@console.force_option
+@parameters.query_argument
+@click.option("--ics", type=parameters.FILE, metavar="FILE", help="Write a calendar.")
+@click.option(
+    "--html", type=parameters.FILE, metavar="FILE", help="Write a hand-out in this order."
+)
+@parameters.json_option
+@parameters.force_option
 def agenda(
     query: tuple[str, ...], ics: Path | None, html: Path | None, as_data: bool, force: bool
 ) -> None:

@@ -8,7 +8,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from paperreader.cite.styles import FORMATS, STYLES, format_for, style_named
-from paperreader.cli import console
+from paperreader.cli import console, parameters
 from paperreader.library.views import BOOKMARKS
 from paperreader.system.desktop import programs
 from paperreader.system.desktop.clipboard import copy
@@ -38,9 +38,9 @@ class _StyleName(click.ParamType[str]):
 
 @click.command(
     epilog="Example: paperreader cite liu2026robust --style apa --copy",
-    context_settings=console.DASHED_ARGUMENTS,
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
-@console.ids_argument
+@parameters.ids_argument
 @click.option(
     "--style",
     type=_StyleName(False),
@@ -63,9 +63,9 @@ def cite(ids: tuple[str, ...], style: str, copying: bool) -> None:
 
 @click.command(
     epilog="Example: paperreader export tag:group -o group.md",
-    context_settings=console.DASHED_ARGUMENTS,
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
-@click.argument("query", nargs=-1, callback=console.refuse_options)
+@parameters.query_argument
 @click.option(
     "--format",
     "name",
@@ -73,10 +73,8 @@ def cite(ids: tuple[str, ...], style: str, copying: bool) -> None:
     metavar="FORMAT",
     help=f"{', '.join(FORMATS)}. Default: by FILE's ending, else bibtex.",
 )
-@click.option(
-    "-o", "--output", "path", type=click.Path(path_type=Path, readable=False), metavar="FILE"
-)
-@console.force_option
+@click.option("-o", "--output", "path", type=parameters.FILE, metavar="FILE")
+@parameters.force_option
 def export(query: tuple[str, ...], name: str | None, path: Path | None, force: bool) -> None:
     """Write the bookmarks, or the papers that match QUERY."""
     workspace = console.workspace()
@@ -96,7 +94,7 @@ def export(query: tuple[str, ...], name: str | None, path: Path | None, force: b
 
 
 @click.command(
-    epilog="Example: paperreader edit liu2026robust", context_settings=console.DASHED_ARGUMENTS
+    epilog="Example: paperreader edit liu2026robust", context_settings=parameters.DASHED_ARGUMENTS
 )
 @click.argument("name", metavar="ID")
 def edit(name: str) -> None:
@@ -107,10 +105,11 @@ def edit(name: str) -> None:
 
 
 @click.command(
-    epilog="Example: paperreader bib refs.bib tag:thesis", context_settings=console.DASHED_ARGUMENTS
+    epilog="Example: paperreader bib refs.bib tag:thesis",
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
-@click.argument("path", metavar="FILE", type=click.Path(path_type=Path, readable=False))
-@click.argument("query", nargs=-1, callback=console.refuse_options)
+@click.argument("path", metavar="FILE", type=parameters.FILE)
+@parameters.query_argument
 @click.option("--stop", is_flag=True, help="Stop updating FILE, and leave it as it is.")
 @click.option("--prune", is_flag=True, help="This once, remove our entries that no longer match.")
 def bib(path: Path, query: tuple[str, ...], stop: bool, prune: bool) -> None:

@@ -1,6 +1,5 @@
-"""What every command shares: the library, progress, and printing papers safely."""
+"""What every command shares: opening the library, and printing papers safely."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -8,58 +7,17 @@ from contextlib import closing, contextmanager
 import click
 
 from paperreader.cite.json_text import as_json, json_text
+from paperreader.cli.progress import progress_bar
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper, standing
 from paperreader.domain.results import Ranking
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
-from paperreader.system.progress import Progress, counted
+from paperreader.system.progress import counted
 from paperreader.system.settings import Folders, load_settings
 from paperreader.text.spans import one_line, printable
 
 _MOST_WARNINGS = 8
-
-# An OpenReview id, or a word to exclude from a search, may start with a dash.
-DASHED_ARGUMENTS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-
-
-def refuse_options(
-    _context: click.Context, _parameter: click.Parameter, values: Sequence[str]
-) -> Sequence[str]:
-    for value in values:
-        if re.fullmatch(r"--[a-z][a-z-]*(?:=.*)?", value):
-            raise click.NoSuchOption(value)
-    return values
-
-
-def _ids(
-    context: click.Context, parameter: click.Parameter, values: Sequence[str]
-) -> Sequence[str]:
-    """With those of standard input for "-". What `search` prints after an id is left out."""
-    ids: list[str] = []
-    for value in refuse_options(context, parameter, values):
-        if value != "-":
-            ids.append(value)
-        elif not context.resilient_parsing:
-            ids += input_ids()
-    return tuple(ids)
-
-
-def input_lines() -> list[str]:
-    return sys.stdin.buffer.read().decode("utf-8-sig", "replace").splitlines()
-
-
-def input_ids() -> list[str]:
-    starts = (line.strip().partition("  ")[0] for line in input_lines())
-    return [id for start in starts for id in start.replace(",", " ").split()]
-
-
-ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True, callback=_ids)
-json_option = click.option("--json", "as_data", is_flag=True, help="Print JSON.")
-limit_option = click.option(
-    "--limit", type=click.IntRange(0), default=20, show_default=True, metavar="N", help="0 for all."
-)
-force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it exists.")
 
 
 def workspace() -> Workspace:
@@ -135,53 +93,3 @@ def paper_line(paper: Paper) -> str:
     title = f"(untitled) {paper.title}" if paper.provisional_title else paper.title
     where = f"  [{standing(paper)}]" if standing(paper) else ""
     return f"{paper.id}  {'★ ' if paper.bookmarked else ''}{title}{where}"
-
-
-class _Bar(Progress):
-    """Drawn only on a terminal; in a pipe there are just the notes."""
-
-    def __init__(self) -> None:
-        from rich import progress
-        from rich.console import Console
-
-        self.display = progress.Progress(
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            progress.TaskProgressColumn(),
-            console=Console(stderr=True),
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
-        self._task = self.display.add_task("", total=None)
-
-    def step(self, label: str, done: float = 0, total: float | None = None) -> None:
-        if sys.stderr.isatty():
-            self.display.update(
-                self._task, description=one_line(label), completed=done, total=total
-            )
-            self.display.start()
-
-    def pause(self) -> None:
-        if self.display.live.is_started:
-            self.display.stop()
-
-    def note(self, message: str) -> None:
-        self.pause()
-        say(message)
-
-    def ask(self, question: str) -> str | None:
-        self.pause()
-        try:
-            return str(click.prompt(question, hide_input=sys.stdin.isatty(), err=True))
-        except click.Abort:
-            return None
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    bar = _Bar()
-    try:
-        yield bar
-    finally:
-        bar.pause()

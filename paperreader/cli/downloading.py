@@ -4,8 +4,9 @@ import sys
 
 import click
 
-from paperreader.cli import console
+from paperreader.cli import console, parameters
 from paperreader.cli.importing import marks_from, put_report
+from paperreader.cli.progress import progress_bar
 from paperreader.domain.venues import COPILOT_SIZE, editions
 from paperreader.domain.venues import venues as venue_table
 from paperreader.library import account
@@ -49,7 +50,7 @@ def sync(names: tuple[str, ...], source: str | None) -> None:
     """
     workspace = console.workspace()
     for name in names or ["iclr2026"]:
-        with console.progress_bar() as progress:
+        with progress_bar() as progress:
             report = workspace.downloader.sync(name, source, progress)
         put_report(report, f"{name}: ")
         if report.added and report.lacks_ratings:
@@ -61,9 +62,9 @@ def sync(names: tuple[str, ...], source: str | None) -> None:
 
 @click.command(
     epilog="Example: paperreader add arxiv.org/abs/1706.03762 doi:10.1038/nature14539",
-    context_settings=console.DASHED_ARGUMENTS,
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
-@click.argument("links", metavar="LINK_OR_ID...", nargs=-1, callback=console.refuse_options)
+@click.argument("links", metavar="LINK_OR_ID...", nargs=-1, callback=parameters.refuse_options)
 @click.option("--tag", "tags", multiple=True, help="Tag the papers, whether new or not.")
 @click.option("--bookmark", is_flag=True, help="Bookmark them.")
 @click.option("--fill", is_flag=True, help="Look up every paper that a list gave only a link to.")
@@ -75,12 +76,11 @@ def add(links: tuple[str, ...], tags: tuple[str, ...], bookmark: bool, fill: boo
     texts = [link for link in links if link != "-"]
     if "-" in links:
         views = workspace.views
-        # Of a line that `search` printed, only the id.
-        starts = ((line, line.strip().partition("  ")[0]) for line in console.input_lines())
+        starts = ((line, parameters.line_start(line)) for line in parameters.input_lines())
         texts += [start if views.find(start) else line for line, start in starts]
     if fill:
         texts += workspace.views.bare_among(workspace.views.all_rows())
-    with console.progress_bar() as progress:
+    with progress_bar() as progress:
         report = workspace.adder.add(texts, marks, progress).report
     console.put_papers(workspace.views.papers(report.details.rows), as_data=False)
     summary = account.additions(report) if texts else "There is nothing to look up."
@@ -116,9 +116,9 @@ def venues(remove: str | None) -> None:
 
 
 @click.command(
-    epilog="Example: paperreader pdf liu2026robust", context_settings=console.DASHED_ARGUMENTS
+    epilog="Example: paperreader pdf liu2026robust", context_settings=parameters.DASHED_ARGUMENTS
 )
-@console.ids_argument
+@parameters.ids_argument
 def pdf(ids: tuple[str, ...]) -> None:
     """Download PDFs, print their paths, and open the first in the system's viewer."""
     workspace = console.workspace()
@@ -126,7 +126,7 @@ def pdf(ids: tuple[str, ...]) -> None:
     folder = workspace.settings.pdf_folder
     for row in rows:
         try:
-            with console.progress_bar() as progress:
+            with progress_bar() as progress:
                 paths.append(workspace.documents.pdf(row, folder, progress))
             console.put(str(paths[-1]))
         except PaperReaderError as error:

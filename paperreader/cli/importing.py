@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from paperreader.cli import console
+from paperreader.cli import console, parameters
+from paperreader.cli.progress import progress_bar
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.records import ImportReport
 from paperreader.library import account
@@ -43,7 +44,7 @@ def marks_from(tags: Iterable[str], bookmark: bool) -> Marks:
     "files",
     nargs=-1,
     required=True,
-    type=click.Path(path_type=Path, allow_dash=True, readable=False),
+    type=parameters.FILE_OR_INPUT,
 )
 @click.option("--venue", help="The venue of the papers that name none.")
 @click.option("--encoding", help="For text that is not UTF-8, such as gb18030.")
@@ -67,7 +68,7 @@ def import_(
 
     request = Request(files, venue, encoding, marks_from(tags, bookmark))
     workspace = console.workspace()
-    with console.progress_bar() as progress:
+    with progress_bar() as progress:
         report = workspace.importer.run(request, progress, is_trial=dry_run)
     if dry_run:
         _put_trial(report, request.marks)

@@ -6,20 +6,19 @@ from pathlib import Path
 import click
 from click.shell_completion import get_completion_class
 
-from paperreader.cli import console
+from paperreader.cli import console, parameters
+from paperreader.cli.progress import progress_bar
 from paperreader.library.doctor import Finding, examine
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.system.settings import Folders, load_settings
 
-_file_argument = click.argument(
-    "path", metavar="FILE", type=click.Path(path_type=Path, readable=False)
-)
+_file_argument = click.argument("path", metavar="FILE", type=parameters.FILE)
 
 
 @click.command(epilog="Example: paperreader backup marks.json")
 @_file_argument
-@console.force_option
+@parameters.force_option
 def backup(path: Path, force: bool) -> None:
     """Save your marks, notes, keys and settings, their papers, and all that you imported."""
     console.say(f"Saved {counted(console.workspace().backup(path, force), 'paper')} to {path}.")
@@ -54,7 +53,7 @@ def _config(folders: Folders) -> Finding:
 def doctor() -> None:
     """Check the data, index, clipboard and terminal, and say what to do."""
     folders = Folders.find()
-    with console.progress_bar() as progress:
+    with progress_bar() as progress:
         findings = [_config(folders), *examine(folders, progress)]
     for finding in findings:
         console.put(f"{finding.verdict:<6}{finding.subject:<10}{finding.detail}")

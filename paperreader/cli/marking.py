@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import click
 
-from paperreader.cli import console
+from paperreader.cli import console, parameters
 from paperreader.domain.marks import rows_by_tag, tags_in
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -22,22 +22,22 @@ def _set_bookmarks(ids: tuple[str, ...], on: bool) -> None:
     console.say(f"{'Added' if on else 'Removed'} {counted(len(changed), 'bookmark')}.")
 
 
-@bookmark.command(context_settings=console.DASHED_ARGUMENTS)
-@console.ids_argument
+@bookmark.command(context_settings=parameters.DASHED_ARGUMENTS)
+@parameters.ids_argument
 def add(ids: tuple[str, ...]) -> None:
     """Bookmark papers."""
     _set_bookmarks(ids, on=True)
 
 
-@bookmark.command(context_settings=console.DASHED_ARGUMENTS)
-@console.ids_argument
+@bookmark.command(context_settings=parameters.DASHED_ARGUMENTS)
+@parameters.ids_argument
 def remove(ids: tuple[str, ...]) -> None:
     """Remove bookmarks."""
     _set_bookmarks(ids, on=False)
 
 
 @bookmark.command("list")
-@console.json_option
+@parameters.json_option
 def list_(as_data: bool) -> None:
     """List the bookmarks."""
     workspace = console.workspace()
@@ -60,18 +60,18 @@ def _say_tagged(verb: str, tags: tuple[str, ...], relation: str, count: int) -> 
     console.say(f"{verb} {names} {relation} {counted(count, 'paper')}.")
 
 
-@tag.command("add", context_settings=console.DASHED_ARGUMENTS)
+@tag.command("add", context_settings=parameters.DASHED_ARGUMENTS)
 @click.argument("tags", metavar="TAG", callback=_tags)
-@console.ids_argument
+@parameters.ids_argument
 def add_tag(tags: tuple[str, ...], ids: tuple[str, ...]) -> None:
     """Tag papers."""
     changed = console.workspace().marks.change(ids, lambda marks: marks.with_tags(tags))
     _say_tagged("Added", tags, "to", len(changed))
 
 
-@tag.command("remove", context_settings=console.DASHED_ARGUMENTS)
+@tag.command("remove", context_settings=parameters.DASHED_ARGUMENTS)
 @click.argument("tags", metavar="TAG", callback=_tags)
-@console.ids_argument
+@parameters.ids_argument
 def remove_tag(tags: tuple[str, ...], ids: tuple[str, ...]) -> None:
     """Take a tag off papers."""
     changed = console.workspace().marks.change(ids, lambda marks: marks.without_tags(tags))
@@ -79,7 +79,7 @@ def remove_tag(tags: tuple[str, ...], ids: tuple[str, ...]) -> None:
 
 
 @tag.command("list")
-@console.json_option
+@parameters.json_option
 def list_tags(as_data: bool) -> None:
     """List the tags, each with its number of papers."""
     tagged = rows_by_tag(console.workspace().marks.all())
@@ -94,10 +94,10 @@ def list_tags(as_data: bool) -> None:
 
 @click.command(
     epilog='Example: paperreader note liu2026robust "Compare with our baseline"',
-    context_settings=console.DASHED_ARGUMENTS,
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
 @click.argument("name", metavar="ID")
-@click.argument("words", metavar="[TEXT]", nargs=-1, callback=console.refuse_options)
+@click.argument("words", metavar="[TEXT]", nargs=-1, callback=parameters.refuse_options)
 def note(name: str, words: tuple[str, ...]) -> None:
     """Print a paper's note, or set it. An empty TEXT removes it.
 
@@ -106,7 +106,7 @@ def note(name: str, words: tuple[str, ...]) -> None:
     if name == "-" and words == ("-",):
         raise click.UsageError("Standard input can hold the ids or the text, but not both.")
     workspace = console.workspace()
-    ids = console.input_ids() if name == "-" else [name]
+    ids = parameters.input_ids() if name == "-" else [name]
     if not words:
         for paper in workspace.views.papers(workspace.views.rows_of(ids)):
             if not paper.note:
@@ -115,7 +115,7 @@ def note(name: str, words: tuple[str, ...]) -> None:
                 console.put(f"{paper.id}  {paper.note}" if name == "-" else paper.note)
         return
     text = printable(
-        "\n".join(console.input_lines()) if words == ("-",) else " ".join(words)
+        "\n".join(parameters.input_lines()) if words == ("-",) else " ".join(words)
     ).strip()
     if words == ("-",) and not text:  # a pipe that failed must not erase a note
         raise PaperReaderError('Standard input is empty. To remove the note, give "" as its text.')

@@ -7,7 +7,8 @@ import textwrap
 import click
 
 from paperreader.cite.json_text import as_json
-from paperreader.cli import console
+from paperreader.cli import console, parameters
+from paperreader.cli.progress import progress_bar
 from paperreader.domain.paper import Paper, code_links, standing
 from paperreader.domain.results import SORTS
 from paperreader.domain.reviews import Post
@@ -17,12 +18,12 @@ from paperreader.text.markup import plain, plain_line
 
 @click.command(
     epilog="""Example: paperreader search 'diffusion -video is:oral rating:>=6'""",
-    context_settings=console.DASHED_ARGUMENTS,
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
-@click.argument("query", nargs=-1, callback=console.refuse_options)
-@console.limit_option
+@parameters.query_argument
+@parameters.limit_option
 @click.option("--sort", type=click.Choice(SORTS), default="match", show_default=True)
-@console.json_option
+@parameters.json_option
 def search(query: tuple[str, ...], limit: int, sort: str, as_data: bool) -> None:
     """Search the papers. With no QUERY, list them."""
     workspace = console.indexed_workspace()
@@ -37,12 +38,12 @@ def search(query: tuple[str, ...], limit: int, sort: str, as_data: bool) -> None
 
 @click.command(
     epilog="Example: paperreader show liu2026robust --reviews",
-    context_settings=console.DASHED_ARGUMENTS,
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
 @click.argument("name", metavar="ID")
 @click.option("--reviews", is_flag=True, help="Add its reviews, fetched once from OpenReview.")
 @click.option("--refresh", is_flag=True, help="Fetch the reviews again.")
-@console.json_option
+@parameters.json_option
 def show(name: str, reviews: bool, refresh: bool, as_data: bool) -> None:
     """Print one paper."""
     workspace = console.workspace()
@@ -50,7 +51,7 @@ def show(name: str, reviews: bool, refresh: bool, as_data: bool) -> None:
     (paper,) = workspace.views.papers([row])
     thread = workspace.documents.saved_reviews(row) if reviews and not refresh else None
     if thread is None and (reviews or refresh):
-        with console.progress_bar() as progress:
+        with progress_bar() as progress:
             thread = workspace.documents.fetch_reviews(row, progress)
     if as_data:
         console.put_json(

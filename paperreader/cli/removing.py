@@ -2,7 +2,7 @@
 
 import click
 
-from paperreader.cli import console
+from paperreader.cli import console, parameters
 from paperreader.text.spans import one_line
 
 
@@ -28,9 +28,9 @@ def imports(number: str | None) -> None:
 
 
 @click.command(
-    epilog="Example: paperreader remove liu2026robust", context_settings=console.DASHED_ARGUMENTS
+    epilog="Example: paperreader remove liu2026robust", context_settings=parameters.DASHED_ARGUMENTS
 )
-@console.ids_argument
+@parameters.ids_argument
 @click.option("--force", is_flag=True, help="Also papers that you have marked or cited.")
 def remove(ids: tuple[str, ...], force: bool) -> None:
     """Remove papers from the library."""

@@ -17,10 +17,12 @@ from paperreader.cli import (
     importing,
     maintenance,
     marking,
+    parameters,
     reading,
     removing,
     suggesting,
 )
+from paperreader.cli.progress import progress_bar
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
@@ -79,7 +81,7 @@ def root() -> None:
 
 
 @click.command()
-@click.argument("files", nargs=-1, type=click.Path(path_type=Path, allow_dash=True, readable=False))
+@click.argument("files", nargs=-1, type=parameters.FILE_OR_INPUT)
 @click.option("--venue", hidden=True)
 @click.option("--encoding", hidden=True)
 def _open_files(files: tuple[Path, ...], venue: str | None, encoding: str | None) -> None:
@@ -87,14 +89,13 @@ def _open_files(files: tuple[Path, ...], venue: str | None, encoding: str | None
     from paperreader.library.importer import Request
 
     request = Request(files, venue, encoding)
-    with closing(Workspace(Folders.find())) as workspace, console.progress_bar() as progress:
+    with closing(Workspace(Folders.find())) as workspace, progress_bar() as progress:
         report = workspace.importer.run(request, progress)
         warnings = workspace.upkeep.refresh_links()
     importing.put_report(report)
     console.warn(warnings)
-    sys.exit(
-        launch(lambda browser: browser.stock.take_in(request, report))
-    )  # which indexes in the background
+    # The reader indexes them in the background.
+    sys.exit(launch(lambda browser: browser.stock.take_in(request, report)))
 
 
 for command in (

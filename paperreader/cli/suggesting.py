@@ -7,15 +7,14 @@ from typing import NamedTuple
 import click
 
 from paperreader.cite.json_text import as_json
-from paperreader.cli import console
+from paperreader.cli import console, parameters
+from paperreader.cli.progress import progress_bar
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import Related
 from paperreader.library.views import View
 from paperreader.library.workspace import Workspace
 from paperreader.system.progress import counted
-
-_query_argument = click.argument("query", nargs=-1, callback=console.refuse_options)
 
 
 class _Suggestion(NamedTuple):
@@ -76,11 +75,12 @@ def _put_related(related: Sequence[Related], limit: int, as_data: bool) -> None:
 
 
 @click.command(
-    epilog="Example: paperreader similar liu2026robust", context_settings=console.DASHED_ARGUMENTS
+    epilog="Example: paperreader similar liu2026robust",
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
-@console.ids_argument
-@console.limit_option
-@console.json_option
+@parameters.ids_argument
+@parameters.limit_option
+@parameters.json_option
 def similar(ids: tuple[str, ...], limit: int, as_data: bool) -> None:
     """List the papers most like these."""
     workspace = console.indexed_workspace()
@@ -90,15 +90,13 @@ def similar(ids: tuple[str, ...], limit: int, as_data: bool) -> None:
 
 @click.command(
     epilog="Example: paperreader recommend --tag thesis is:oral",
-    context_settings=console.DASHED_ARGUMENTS,
+    context_settings=parameters.DASHED_ARGUMENTS,
 )
-@_query_argument
+@parameters.query_argument
 @click.option("--tag", default="", metavar="TAG", help="Go by this tag's papers.")
-@click.option(
-    "--draft", type=click.Path(path_type=Path, readable=False), help="Your .tex, .md, .txt or .bib."
-)
-@console.limit_option
-@console.json_option
+@click.option("--draft", type=parameters.FILE, help="Your .tex, .md, .txt or .bib.")
+@parameters.limit_option
+@parameters.json_option
 def recommend(
     query: tuple[str, ...], tag: str, draft: Path | None, limit: int, as_data: bool
 ) -> None:
@@ -116,10 +114,10 @@ def recommend(
 
 
 @click.command(
-    epilog="Example: paperreader topics is:oral", context_settings=console.DASHED_ARGUMENTS
+    epilog="Example: paperreader topics is:oral", context_settings=parameters.DASHED_ARGUMENTS
 )
-@_query_argument
-@console.json_option
+@parameters.query_argument
+@parameters.json_option
 def topics(query: tuple[str, ...], as_data: bool) -> None:
     """Group the papers, or those that match QUERY, into topics."""
     views = console.indexed_workspace().views
@@ -153,7 +151,7 @@ def model(remove: bool) -> None:
             else "There is no model to remove."
         )
         return
-    with console.progress_bar() as progress:
+    with progress_bar() as progress:
         meaning.fetch(progress)
         count = meaning.embed(progress)
         while meaning.missing() and (more := meaning.embed(progress)):  # imported meanwhile

@@ -19,6 +19,11 @@ class Marks:
     # In seconds since 1970; 0 where it is not known.
     bookmarked_at: float = field(default=0, compare=False, repr=False)
 
+    @property
+    def is_seen(self) -> bool:
+        """A tag does not show that, since thousands may be tagged at once."""
+        return self.read or self.bookmarked or self.dismissed
+
     def with_bookmark(self, on: bool) -> "Marks":
         at = self.bookmarked_at if self.bookmarked else time.time()
         return replace(self, bookmarked=on, bookmarked_at=at, dismissed=self.dismissed and not on)

@@ -119,6 +119,15 @@ def standing(paper: Paper) -> str:
     return " ".join(filter(None, (edition(paper), paper.track, paper.decision)))
 
 
+def page_link(paper: Paper) -> str | None:
+    return paper.url or (paper.doi and f"https://doi.org/{paper.doi}")
+
+
+def labelled_title(paper: Paper) -> str:
+    """For a list, where words that only stand in for a title must not pass for one."""
+    return f"Untitled: {paper.title}" if paper.provisional_title else paper.title
+
+
 def code_links(paper: Paper) -> list[str]:
     links = [paper.code_url] if paper.code_url else []
     if any(sign in paper.source_abstract for sign in ("://", "www.", "github.com")):

@@ -28,20 +28,12 @@ def tagged_records(
 
     with given.text() as text:
         for number, line in enumerate(text, 1):
-            match = tag_line.match(
-                line := re.sub(r"^(.{2,3})\xa0", r"\1 ", printable(line).strip())
-            )
+            line = re.sub(r"^(.{2,3})\xa0", r"\1 ", printable(line).strip())
+            match = tag_line.match(line)
             tag = match[1].upper() if match else ""
             is_after_gap = len(seen) > 2 and fields[-1][1][-1] == "" and bool(fields[-1][1][1:])
-            if (
-                fields
-                and tag
-                and (
-                    tag == last
-                    or (tag == openers[0] and tag in seen)
-                    or (is_after_gap and tag in openers)
-                )
-            ):
+            opens_next = (tag == openers[0] and tag in seen) or (is_after_gap and tag in openers)
+            if fields and tag and (tag == last or opens_next):
                 yield record(is_ended=tag == last)
                 fields, seen = [], set()
             if match and tag != last:

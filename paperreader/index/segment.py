@@ -55,9 +55,8 @@ class Segment:
     def statistics(self, terms: Texts) -> tuple[Integers, Scores]:
         """How many papers hold each term, and the sum of its squared weights."""
         numbers, found = self.vocabulary.numbers(terms)
-        return (self._starts[numbers + 1] - self._starts[numbers]) * found, self._masses[
-            numbers
-        ] * found
+        papers = self._starts[numbers + 1] - self._starts[numbers]
+        return papers * found, self._masses[numbers] * found
 
     def pair_counts(self, terms: Texts, pairs: Iterable[tuple[int, int]]) -> list[int]:
         """How often each pair, given as two places in `terms`, stands together."""

@@ -5,7 +5,6 @@ from enum import Flag, auto
 
 
 class Change(Flag):
-    NOTHING = 0
     PAPERS = auto()
     MARKS = auto()
     INDEX = auto()

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from paperreader.library.meaning import Meaning
 from paperreader.library.workspace import Workspace
+from paperreader.sources.source import INSTALLING_CLIENT
 from paperreader.system.desktop import has_desktop, is_remote
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
@@ -109,7 +110,7 @@ def _terminal() -> Finding:
 
 def _openreview() -> Finding:
     if not find_spec("openreview"):
-        return Finding("note", "reviews", 'to read them, run pip install ".[openreview]".')
+        return Finding("note", "reviews", f"to read them, {INSTALLING_CLIENT}.")
     if not os.environ.get("OPENREVIEW_USERNAME"):
         return Finding("note", "reviews", "may need OPENREVIEW_USERNAME and OPENREVIEW_PASSWORD.")
     return Finding("ok", "reviews", "the client is installed and a login is set")

@@ -49,8 +49,7 @@ class Marked:
 
     @cached_property
     def seen(self) -> Mask:
-        """Papers with a mark of any kind."""
-        return self.columns.mask(list(self.marks))
+        return self.columns.mask([row for row, marks in self.marks.items() if marks.is_seen])
 
     @cached_property
     def shown(self) -> Mask:

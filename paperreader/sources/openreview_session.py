@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from paperreader.sources import failures
 from paperreader.sources.http import base_url
-from paperreader.sources.source import Login
+from paperreader.sources.source import INSTALLING_CLIENT, Login
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress
 
@@ -98,8 +98,7 @@ class Session:
             import requests
         except ImportError as error:
             raise PaperReaderError(
-                'This needs OpenReview\'s client: run pip install ".[openreview]" in '
-                "paperreader's folder."
+                f"This needs OpenReview's client: {INSTALLING_CLIENT}."
             ) from error
         try:
             with redirect_stdout(sys.stderr):  # it prints its prompts

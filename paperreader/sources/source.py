@@ -9,6 +9,11 @@ from paperreader.domain.records import Batch, Entry, Trust
 from paperreader.system.progress import Progress
 from paperreader.text.identifiers import Kind
 
+INSTALLING_CLIENT = (
+    'run pip install ".[openreview]" in paperreader\'s folder, or pipx inject paperreader '
+    "openreview-py"
+)
+
 
 @dataclass
 class Login:

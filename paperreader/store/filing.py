@@ -111,21 +111,17 @@ class Filing:
     def _best_alias(self, identity: Identity, row: int | None) -> Alias:
         kind = Kind.TITLE_HASH if identity.title else Kind.ABSTRACT_HASH
         # After a few namesakes, counting on from the number of papers skips the taken ones.
-        twins = (twin if twin < 8 else twin + self._last_row() for twin in count())
+        twins = (twin if twin < 8 else twin + self._papers.last_row() for twin in count())
         hashes = (
             (kind, f"{digest(f'{identity.title or identity.abstract} {twin}'):014x}"[:12])
             for twin in twins
         )
-        sql = "SELECT row FROM aliases WHERE alias = ?"
         return next(
             alias
             for aliases in (identity.ids, hashes)
             for alias in aliases
-            if self._database.value(sql, (alias[1],)) in (None, row)
+            if self._papers.with_alias(alias[1]) in (None, row)
         )
-
-    def _last_row(self) -> int:
-        return int(self._database.value("SELECT max(row) FROM papers"))
 
     def _absorb(self, row: int, twin: int) -> None:
         """Hand a second copy's marks, names and records to the paper, and delete it."""

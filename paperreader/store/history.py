@@ -11,6 +11,7 @@ from paperreader.store.database import Database
 from paperreader.store.facts import as_json
 from paperreader.store.images import Image
 from paperreader.store.marks import MarkStore, marks_from
+from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
 
 # The number under which the starter papers come. It is not the user's to take back.
@@ -61,7 +62,7 @@ class Journal:
 
     def __init__(self, database: Database, number: int) -> None:
         self._database, self.number = database, number
-        self.last_row = int(database.value("SELECT coalesce(max(row), 0) FROM papers"))
+        self.last_row = Papers(database).last_row()
         self._noted: set[int] = set()
 
     @classmethod

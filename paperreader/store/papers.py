@@ -96,8 +96,15 @@ class Papers:
         return list(dict.fromkeys(rows))
 
     def titled(self, title: str) -> list[int]:
-        sql = "SELECT row FROM fingerprints WHERE print = ?"
-        return [row for (row,) in self._database.all(sql, (fingerprints.of_title(title),))]
+        return self.sharing(fingerprints.of_title(title))
+
+    def sharing(self, fingerprint: int | None, most: int = -1) -> list[int]:
+        sql = "SELECT row FROM fingerprints WHERE print = ? LIMIT ?"
+        return [row for (row,) in self._database.all(sql, (fingerprint, most))]
+
+    def with_alias(self, alias: str) -> int | None:
+        row: int | None = self._database.value("SELECT row FROM aliases WHERE alias = ?", (alias,))
+        return row
 
     def known_as(self, text: str) -> int | None:
         """The row of a title or a link."""
@@ -114,9 +121,12 @@ class Papers:
         sql = "SELECT row, papers.id FROM json_each(?) CROSS JOIN papers ON row = value"
         return dict(self._database.all(sql, (json.dumps(list(rows)),)))
 
+    def last_row(self) -> int:
+        return int(self._database.value("SELECT coalesce(max(row), 0) FROM papers"))
+
     def newest(self) -> range:
         """The rows that the latest import or download added, of those that added any."""
-        end = 1 + self._database.value("SELECT coalesce(max(row), 0) FROM papers")
+        end = 1 + self.last_row()
         first = self._first_added_with(end - 1)
         sql = "SELECT origin FROM records WHERE row <= ? ORDER BY row DESC, number LIMIT 1"
         source, _, edition = (self._database.value(sql, (first,)) or "").partition(":")
@@ -162,9 +172,7 @@ class Papers:
 
     def rows(self) -> list[int]:
         count = sum(self.editions().values())
-        if count == self._database.value(
-            "SELECT max(row) FROM papers"
-        ):  # no gaps, so a launch need not read them
+        if count == self.last_row():  # no gaps, so a launch need not read them
             return list(range(1, count + 1))
         return sorted(self._numbers("SELECT row FROM papers INDEXED BY papers_by_edition"))
 

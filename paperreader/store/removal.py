@@ -76,8 +76,8 @@ def bring_back(database: Database, number: int) -> list[int]:
 
 def _bring_back(database: Database, filing: Filing, image: Image) -> int:
     """Into its copy, if a later import has brought one."""
-    keys, sql = Keys(database), "SELECT row FROM aliases WHERE alias = ?"
-    copies = (database.value(sql, (alias,)) for alias, _ in image.parts["aliases"])
+    keys, papers = Keys(database), Papers(database)
+    copies = (papers.with_alias(alias) for alias, _ in image.parts["aliases"])
     row = next(filter(None, copies), image.row)
     if row == image.row:
         image.put_own(database, key=f" {row}")

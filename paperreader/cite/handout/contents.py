@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
-from urllib.parse import quote
 
+from paperreader.cite.reading_list import inert_link
 from paperreader.domain.agenda import Stop, by_session
-from paperreader.domain.paper import Paper, code_links, standing
+from paperreader.domain.paper import Paper, code_links, labelled_title, page_link, standing
 from paperreader.text.key_sentence import key_sentence
 from paperreader.text.markup import plain_line
 from paperreader.text.spans import one_line, printable
@@ -84,7 +84,7 @@ def card_of(paper: Paper) -> Card:
     more = len(paper.authors) - len(shown)
     rating = "" if paper.rating is None else f"rated {paper.rating:g}"
     return Card(
-        f"Untitled: {paper.title}" if paper.provisional_title else paper.title,
+        labelled_title(paper),
         one_line(", ".join(shown) + f" and {more} more" * bool(more)),
         one_line(" · ".join(filter(None, (standing(paper), rating)))),
         printable(paper.note or "").strip(),
@@ -104,10 +104,11 @@ def _gist(paper: Paper) -> tuple[str, str]:
 
 
 def _links(paper: Paper) -> tuple[tuple[str, str], ...]:
-    page = paper.url or (paper.doi and f"https://doi.org/{paper.doi}")
-    named = [("Paper", page), ("PDF", paper.pdf_url), *(("Code", one) for one in code_links(paper))]
+    named = [
+        ("Paper", page_link(paper)),
+        ("PDF", paper.pdf_url),
+        *(("Code", one) for one in code_links(paper)),
+    ]
     return tuple(
-        (name, quote(url, safe="/:?=&#%+,;@"))
-        for name, url in named
-        if url and re.match(r"(?i)https?://", url)
+        (name, inert_link(url)) for name, url in named if url and re.match(r"(?i)https?://", url)
     )

@@ -11,6 +11,7 @@ from paperreader.formats import limits
 from paperreader.formats.fields import record_from
 from paperreader.formats.headers import fields_by_header
 from paperreader.formats.input_file import InputFile
+from paperreader.formats.lists.titles import length
 from paperreader.text.folding import UNSPACED, words
 
 _NUMBER = re.compile(
@@ -108,12 +109,8 @@ def _unnumbered(text: str) -> str:
     return text[match.end() :] if match else text
 
 
-def _length(text: str) -> int:
-    return len(text.split()) + len(re.findall(f"[{UNSPACED}]", text)) // 2
-
-
 def _is_list_heading(text: str) -> bool:
-    if _length(text[:200]) > 10 or _NUMBER.match(text) or _label(text)[0]:
+    if length(text[:200]) > 10 or _NUMBER.match(text) or _label(text)[0]:
         return False
     return bool(_edition(text).venue and _LIST_WORD.search(text)) or (
         len(words(text)) <= 2 and bool(_edition(text).venue)
@@ -128,11 +125,7 @@ def _edition(heading: str) -> Placement:
 
 def _starts_with_title(lines: list[str]) -> bool:
     first = lines[0]
-    if (
-        _length(first) > _LONGEST_TITLE
-        or _SENTENCE_END.search(first)
-        or first.endswith((",", "，"))
-    ):
+    if length(first) > _LONGEST_TITLE or _SENTENCE_END.search(first) or first.endswith((",", "，")):
         return False
     if len(lines) == 1 or _LINK.fullmatch(first) or re.fullmatch(r"\*\*[^*]+\*\*", first):
         return True
@@ -260,7 +253,7 @@ class _Drafts:
                 continue
             if is_bare and has_abstracts:
                 yield Skip(place, "it is a heading, or a title with nothing under it")
-            elif "title" not in values and _length(values.get("abstract", "")) < _SHORTEST_ABSTRACT:
+            elif "title" not in values and length(values.get("abstract", "")) < _SHORTEST_ABSTRACT:
                 yield Skip(place, "it is too short to be an abstract")
             else:
                 yield record_from(values, place, self._editions[draft.line])

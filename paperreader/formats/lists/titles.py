@@ -223,7 +223,8 @@ def _untagged(text: str) -> str:
     while True:
         text = undecorated(text)
         match = _TAG.match(text) or _DATE.match(text) or edition_pattern().match(text)
-        if not match or text[match.end() : match.end() + 1] == "-" != match[0][-1:].strip() + "-":
+        # Before a hyphen it is part of the first word, as in "(Mis)-alignment".
+        if not match or (text.startswith("-", match.end()) and not match[0][-1].isspace()):
             return text
         text = text[match.end() :]
 

@@ -37,9 +37,8 @@ def read_work(given: Mapping[str, Any], doi: str) -> Entry:
     item["page"] = item.get("page") or item.get("article-number")
     item["publisher-place"] = item.get("publisher-place") or item.get("publisher-location")
     item["issued"] = next((item[name] for name in _DATES if _is_dated(item.get(name))), None)
-    if (
-        not item["issued"] and kind == "proceedings-article"
-    ):  # older ones have it only in their name
+    if not item["issued"] and kind == "proceedings-article":
+        # Older ones have it only in their name.
         item["issued"] = read_year(item["container-title"])
     for role in ("author", "editor"):
         item[role] = list(map(_person, item[role])) if isinstance(item.get(role), list) else None

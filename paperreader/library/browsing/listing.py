@@ -92,9 +92,7 @@ class Listing:
     def _summary(self) -> _Summary:
         """Every frame asks, and there may be thousands of marks."""
         if (marks := self._queue.shown) is not self._summed.marks:
-            seen = [
-                row for row, one in marks.items() if one.read or one.bookmarked or one.dismissed
-            ]
+            seen = [row for row, one in marks.items() if one.is_seen]
             self._summed = _Summary(marks, seen, any(one.bookmarked for one in marks.values()))
         return self._summed
 

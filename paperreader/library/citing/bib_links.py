@@ -22,17 +22,8 @@ if TYPE_CHECKING:
 
 _LARGEST_BIB = 100_000_000
 _NOT_BIBLIOGRAPHIES = (
-    ".tex",
-    ".ltx",
-    ".sty",
-    ".cls",
-    ".bbl",
-    ".bst",
-    ".md",
-    ".typ",
-    ".qmd",
-    ".rmd",
-)
+    ".tex", ".ltx", ".sty", ".cls", ".bbl", ".bst", ".md", ".typ", ".qmd", ".rmd",
+)  # fmt: skip
 _MOST_MANUSCRIPTS = 200
 
 

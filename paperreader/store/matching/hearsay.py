@@ -15,6 +15,7 @@ from paperreader.store.matching.evidence import (
     titles_alike,
 )
 from paperreader.store.matching.identity import Identity, clashing_kinds
+from paperreader.store.matching.matcher import MOST_CANDIDATES
 from paperreader.store.matching.titles import TitleIndex, is_revision
 from paperreader.store.papers import Papers
 from paperreader.store.spool import Arrival
@@ -23,7 +24,6 @@ from paperreader.text.identifiers import Kind
 
 # A shorter title may be a nickname, or that of several papers.
 _FULL_TITLE = 4
-_SHARING = "SELECT row FROM fingerprints WHERE print = ? LIMIT 40"
 
 
 class Match(NamedTuple):
@@ -135,7 +135,7 @@ class HearsayMatcher:
         return ""
 
     def _sharing(self, fingerprint: int | None) -> list[int]:
-        return [row for (row,) in self._database.all(_SHARING, (fingerprint,))]
+        return self._papers.sharing(fingerprint, MOST_CANDIDATES)
 
     @cached_property
     def _listed(self) -> dict[int, str]:

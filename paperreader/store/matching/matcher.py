@@ -13,7 +13,7 @@ from paperreader.store.records import Records
 from paperreader.text.identifiers import Kind
 
 # Bounds the work for a title or sentence that thousands of papers share.
-_MOST_CANDIDATES = 40
+MOST_CANDIDATES = 40
 _BY_ID = 2 * CERTAIN
 
 
@@ -54,16 +54,15 @@ class Matcher:
 
     def _sharing(self, identity: Identity) -> dict[int, set[int]]:
         shared: dict[int, set[int]] = {}
-        sql = f"SELECT row FROM fingerprints WHERE print = ? LIMIT {_MOST_CANDIDATES}"
         for fingerprint in identity.to_look_up():
-            for (row,) in self._database.all(sql, (fingerprint,)):
+            for row in self._papers.sharing(fingerprint, MOST_CANDIDATES):
                 shared.setdefault(row, set()).add(fingerprint)
         return shared
 
     def _by_id(self, new: Paper, identity: Identity) -> list[int]:
         rows = []
         for kind, alias in identity.ids:
-            if row := self._database.value("SELECT row FROM aliases WHERE alias = ?", (alias,)):
+            if row := self._papers.with_alias(alias):
                 versions = self._versions(row, self._papers.at([row])[0])
                 if not all(belies_id(new, one, kind) for one in versions):
                     rows.append(row)

@@ -1,6 +1,5 @@
 """Correcting a paper's facts."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,9 +48,7 @@ class Correct:
     async def _save(self, correction: Correction) -> str:
         """Returns why it was refused, if it was."""
         try:
-            self.bar.say(
-                await self.runner.aside(asyncio.wrap_future(self.browser.in_turn(correction.save)))
-            )
+            self.bar.say(await self.runner.in_turn(self.browser, correction.save))
         except PaperReaderError as error:
             return str(error)
         return ""

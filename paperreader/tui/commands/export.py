@@ -11,6 +11,7 @@ from paperreader.library.browsing.browser import Browser
 from paperreader.library.browsing.shelves import project_query
 from paperreader.library.views import BOOKMARKS
 from paperreader.library.workspace import Workspace
+from paperreader.system.errors import explaining
 from paperreader.system.progress import counted
 from paperreader.tui.commands.runner import Runner
 from paperreader.tui.render.items import Item
@@ -96,6 +97,7 @@ class Export:
             self.bar.say_with(f"{path} now follows {link.subject}: {change}.", change.warnings)
 
     async def _ask_path(self, title: str, default: str) -> Path | None:
-        remark = f"In {Path.cwd()}"
+        with explaining("find the current folder"):
+            remark = f"In {Path.cwd()}"
         prompt = Prompt(title, default, remark=remark, complete=complete_path, replacing=True)
         return typed_path(text) if (text := await self.runner.ask(prompt)) else None

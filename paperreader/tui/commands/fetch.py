@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from paperreader.domain.paper import Paper, code_links
+from paperreader.domain.paper import Paper, code_links, page_link
 from paperreader.library import jobs
 from paperreader.library.browsing.listing import Listing
 from paperreader.library.workspace import Workspace
@@ -36,8 +36,7 @@ class Fetch:
 
     async def page(self) -> None:
         if paper := self.listing.paper:
-            url = paper.url or (paper.doi and f"https://doi.org/{paper.doi}")
-            if not url:
+            if not (url := page_link(paper)):
                 raise PaperReaderError(
                     f"This paper has no link. Press {self.keys.key('download')} to "
                     "download its venue."

@@ -31,11 +31,7 @@ class Find:
 
         listing = self.browser.listing
         view, query = listing.view, listing.understood_query()
-        among = (
-            list(listing.rows)
-            if view.kind in ("similar", "recommended", "topic", "agenda")
-            else None
-        )
+        among = None if view.kind in ("all", "bookmarks") else list(listing.rows)
 
         def items(text: str) -> list[Item]:
             full = view._replace(query=query).full_query

@@ -105,7 +105,7 @@ class Mark:
     async def _see_through(self, act: Act, advice: str = "") -> None:
         self.panes.focus_list()
         if not await asyncio.to_thread(self.browser.wait, _ACT_PATIENCE_SECONDS):
-            await self.runner.aside(asyncio.wrap_future(self.browser.in_turn(lambda: None)))
+            await self.runner.in_turn(self.browser, lambda: None)
         if warnings := self.browser.catch_up(Change.PAPERS):
             self.bar.warn(" ".join(warnings[:2]))
         else:

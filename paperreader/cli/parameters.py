@@ -1,0 +1,58 @@
+"""The arguments and options that several commands take."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+# An OpenReview id, or a word to exclude from a search, may start with a dash.
+DASHED_ARGUMENTS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+# A file that cannot be read is reported by whatever reads it, with its cause.
+FILE = click.Path(path_type=Path, readable=False)
+FILE_OR_INPUT = click.Path(path_type=Path, readable=False, allow_dash=True)
+
+
+def refuse_options(
+    _context: click.Context, _parameter: click.Parameter, values: Sequence[str]
+) -> Sequence[str]:
+    for value in values:
+        if re.fullmatch(r"--[a-z][a-z-]*(?:=.*)?", value):
+            raise click.NoSuchOption(value)
+    return values
+
+
+def _ids(
+    context: click.Context, parameter: click.Parameter, values: Sequence[str]
+) -> Sequence[str]:
+    """With those of standard input for "-". What `search` prints after an id is left out."""
+    ids: list[str] = []
+    for value in refuse_options(context, parameter, values):
+        if value != "-":
+            ids.append(value)
+        elif not context.resilient_parsing:
+            ids += input_ids()
+    return tuple(ids)
+
+
+def input_lines() -> list[str]:
+    return sys.stdin.buffer.read().decode("utf-8-sig", "replace").splitlines()
+
+
+def line_start(line: str) -> str:
+    """Of a line that `search` printed, the id."""
+    return line.strip().partition("  ")[0]
+
+
+def input_ids() -> list[str]:
+    return [id for line in input_lines() for id in line_start(line).replace(",", " ").split()]
+
+
+query_argument = click.argument("query", nargs=-1, callback=refuse_options)
+ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True, callback=_ids)
+json_option = click.option("--json", "as_data", is_flag=True, help="Print JSON.")
+limit_option = click.option(
+    "--limit", type=click.IntRange(0), default=20, show_default=True, metavar="N", help="0 for all."
+)
+force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it exists.")

@@ -1,0 +1,60 @@
+"""Progress and questions, on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from paperreader.system.progress import Progress
+from paperreader.text.spans import one_line
+
+
+class _Bar(Progress):
+    """Drawn only on a terminal; in a pipe there are just the notes."""
+
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        self.display = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self._task = self.display.add_task("", total=None)
+
+    def step(self, label: str, done: float = 0, total: float | None = None) -> None:
+        if sys.stderr.isatty():
+            self.display.update(
+                self._task, description=one_line(label), completed=done, total=total
+            )
+            self.display.start()
+
+    def pause(self) -> None:
+        if self.display.live.is_started:
+            self.display.stop()
+
+    def note(self, message: str) -> None:
+        self.pause()
+        click.echo(one_line(message), err=True)
+
+    def ask(self, question: str) -> str | None:
+        self.pause()
+        try:
+            return str(click.prompt(question, hide_input=sys.stdin.isatty(), err=True))
+        except click.Abort:
+            return None
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    bar = _Bar()
+    try:
+        yield bar
+    finally:
+        bar.pause()
