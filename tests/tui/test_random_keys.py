@@ -134,7 +134,9 @@ def _act(reader, model, chance):
 def _click_a_title(reader, model, chance):
     lines = [line[3:18] for line in reader.text.splitlines()]
     titles = [model.papers[row].title[:15] for row in model.rows]
-    if seen := [one for one in titles if one in lines and titles.count(one) == 1]:
+    # One title's second line may start as another title does.
+    whole = "\n".join(paper.title for paper in model.papers.values())
+    if seen := [one for one in titles if one in lines and whole.count(one) == 1]:
         title = chance.choice(seen)
         reader.click(8, lines.index(title))
         model.go(titles.index(title))
