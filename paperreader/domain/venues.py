@@ -184,7 +184,8 @@ def read_placement(text: str) -> Placement:
     spaced = re.sub(r"(?<=[a-zA-Z])'?(?=\d\d)", " ", _with_short_name(text).replace("_", " "))
     venue, rest = _venue_named(words(spaced))
     # What is left must be idle words, or "Asian Conference on Learning Theory" would be COLT.
-    others = [word for word in rest if not _FILLER.fullmatch(word)]
+    own = words(venue.name) if venue else []
+    others = [word for word in rest if not (_FILLER.fullmatch(word) or word in own)]
     decision, track = read_decision(" ".join(rest)), read_track(" ".join(rest))
     is_exact = all(read_decision(word) or read_track(word) for word in others)
     if venue and (is_exact or (track and track != "journal")):

@@ -26,6 +26,7 @@ from paperreader.store.records import Records, StoredRecord, body_of
 from paperreader.store.spool import Arrival, Spool
 from paperreader.system.errors import explaining
 from paperreader.system.progress import SILENT, Progress, counted
+from paperreader.text.folding import squeezed
 
 _FIRST_FEW = 5
 
@@ -84,6 +85,14 @@ def _subject(origins: Sequence[str]) -> str:
     return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
 
 
+def _repetition(places: Sequence[str]) -> str:
+    lines: dict[str, list[str]] = {}
+    for file, _, line in (place.rpartition(", line ") for place in places):
+        lines.setdefault(file, []).append(line)
+    named = "; ".join(f"{file}, line {', '.join(own)}" for file, own in lines.items())
+    return f"Listed again under the same title, and so merged: {named}."
+
+
 class _Intake:
     def __init__(
         self,
@@ -117,6 +126,7 @@ class _Intake:
         self._added: set[int] = set()
         self._met: dict[int, None] = {}
         self._keyed: list[int] = []
+        self._repeats: list[str] = []
         self._counts = Counter[Outcome]()
 
     def count_in(self, ids: Iterable[str]) -> None:
@@ -130,6 +140,8 @@ class _Intake:
             self._add(arrival, arrivals.has_events and arrival.is_bare_abstract)
         self._keys.hand_out(self._keys.chosen(self._keyed, may_be_all=True), Use.CITED)
         report, details = self._report, self._report.details
+        if self._repeats:
+            report.remarks.append(_repetition(self._repeats))
         details.number, details.rows = self._journal.number, list(self._met)
         if marks != UNMARKED:
             self._journal.note(details.rows)
@@ -236,6 +248,8 @@ class _Intake:
             is_preprint(one) and is_published(other) for one, other in ((new, old), (old, new))
         ):
             self._remark(record, f"{subject} is merged with {names}, and cited as published")
+        elif is_repeat and record.is_hearsay and squeezed(new.title) == squeezed(old.title):
+            self._repeats.append(record.place)  # long lists file a paper under several headings
         elif is_repeat or (new.source_reference.originals and new.key != old.key):
             self._remark(record, f"{subject} is merged with {names}")
 

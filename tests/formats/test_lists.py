@@ -279,3 +279,22 @@ def test_the_shared_lists(tmp_path):
                 facts["authors"] = tuple(facts.get("authors", paper.authors))
                 assert {fact: getattr(paper, fact) for fact in facts} == facts
             workspace.history.undo(details.number)
+
+
+@pytest.mark.parametrize(
+    ("tag", "venue"), [("2021", None), ("ICML 2021", "ICML"), ("ICML'21", "ICML")]
+)
+@pytest.mark.parametrize("shape", ["* {title} `{tag}` [[pdf]({url})]", "- `{tag}` {title} {url}"])
+def test_a_date_in_backticks_is_no_part_of_a_title(write, shape, tag, venue):
+    title = "Why `heron2000.count` Is Slow on Boats"
+    found = papers(write("a.md", shape.format(title=title, tag=tag, url=A) + "\n\n# End\n"))
+    assert [(one.title, one.venue, one.year) for one in found] == [
+        (title.replace("`", ""), venue, 2021)
+    ]
+
+
+def test_entries_that_a_list_repeats_are_named_in_one_line(library, write):
+    entry = f"- [{ONE}]({A})\n"
+    report = library.import_file(write("a.md", f"## Birds\n{entry}## Boats\n{entry * 2}"))
+    (remark,) = report.remarks
+    assert report.added == 1 and remark.endswith("a.md, line 4, 5.")

@@ -14,7 +14,8 @@ _PUBLISHER = re.compile(
     r"|sciencedirect\.com/science|aaai\.org/(?:index|ocs|papers|ojs)|ijcai\.org/proceedings/\d+/\w"
     r"|(?:bio|med|chem)rxiv\.org/|semanticscholar\.org/|paperswithcode\.com/paper/|usenix\.org/"
     r"|ncbi\.nlm\.nih\.gov/|researchgate\.net/publication|eprint\.iacr|ssrn\.com/|pnas\.org/"
-    r"|isca-\w+\.org/|roboticsproceedings|/virtual(?:_\d{4}|/\d{4})/(?:poster|oral)|vldb\.org/",
+    r"|isca-\w+\.org/|roboticsproceedings|/virtual(?:_\d{4}|/\d{4})/(?:poster|oral)|vldb\.org/"
+    r"|jair\.org/\w",
     re.IGNORECASE,
 )
 _PRODUCT = re.compile(

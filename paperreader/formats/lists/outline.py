@@ -34,6 +34,7 @@ _URL = re.compile(
 # These mean something in TeX too, and the paper's text is rendered as that later.
 _KEPT_ESCAPES = "%&_{}$*\\,;\"'^"
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w -]+:.*\n|\s+.*\n){1,60}?---\n")
+_DATED_TAG = re.compile(r"(?:[A-Za-z&-]{2,12} ?)?(?:(?:19|20)\d\d|['’]\d\d)(?: [A-Za-z]{2,10})?")
 _MARKER = re.compile(r"\s*(?:[-*+•·▪◦]|\d{1,5}[.)、．])\s+")
 
 
@@ -240,5 +241,7 @@ class _Builder(HTMLParser):
 def _source(token: Token) -> str:
     if token.type == "math_inline":
         return f"${token.content}$"
+    if token.type == "code_inline" and _DATED_TAG.fullmatch(token.content):
+        return f"({token.content})"  # as any other tag beside a title
     is_tex = token.info == "escape" and token.content in _KEPT_ESCAPES
     return token.markup if is_tex else token.content
