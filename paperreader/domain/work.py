@@ -125,9 +125,14 @@ def gaps(paper: Paper) -> list[str]:
     ]
     warnings = []
     if missing and not reference.originals:  # the user's own entry is as they want it
+        is_bare_link = outlet.get("eprint") and not (paper.authors or paper.source_abstract)
+        advice = (
+            f"Look it up (`paperreader add {paper.key}`)"
+            if is_bare_link
+            else "Download (`paperreader sync`) or import a fuller list"
+        )
         warnings.append(
-            f"{paper.key} has no {', no '.join(missing)}. Download (`paperreader sync`) or "
-            "import a fuller list, then cite it again."
+            f"{paper.key} has no {', no '.join(missing)}. {advice}, then cite it again."
         )
     if paper.venue and not reference.get("type") and (note := outlet.get("note")):
         warnings.append(f"{paper.key} is not in the proceedings. {note}.")

@@ -12,6 +12,7 @@ from paperreader.text.spans import one_line
 _BLANKS = {"", "-", "—", "n/a", "na", "#n/a", "nan", "null", "none"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_SPREADSHEET_NUMBER = re.compile(r"(?:\d+|\d[, ]\d{3})(?:\.0+)?")
 # Conference sites give their talks such links, which lead nowhere.
 _MADE_UP_FORUM = re.compile(r"openreview\.net/\w+\?id=\d{4}-[A-Za-z]+--")
 # Scopus puts its id of an author after the name.
@@ -35,6 +36,12 @@ def source_in(value: object) -> str:
 
 def line_in(value: object) -> str:
     return one_line(source_in(value)) if value else ""
+
+
+def numeral_in(value: object) -> str:
+    """A volume, page or board, without what a spreadsheet makes of a number: 12.0 or 1,204."""
+    text = line_in(value)
+    return re.sub(r"\.0+$|\D", "", text) if _SPREADSHEET_NUMBER.fullmatch(text) else text
 
 
 def link_in(value: object) -> str | None:

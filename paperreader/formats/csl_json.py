@@ -8,7 +8,7 @@ from paperreader.cite.ris_tags import TYPES
 from paperreader.domain.marks import Marks, tags_in
 from paperreader.domain.records import Entry
 from paperreader.domain.reference import ROLES, VARIABLES, Original, Reference
-from paperreader.formats.cells import keywords_in, line_in, names_in, source_in
+from paperreader.formats.cells import keywords_in, line_in, names_in, numeral_in, source_in
 from paperreader.formats.own_entry import own_entry
 from paperreader.formats.references import iso_date, page_range, reference_from, type_named
 from paperreader.text.markup import plain_line
@@ -59,5 +59,5 @@ def _date(value: object) -> str:
         return iso_date(line_in(value))
     dates = value.get("date-parts")
     if isinstance(dates, list) and dates and isinstance(dates[0], list):
-        return iso_date("-".join(map(line_in, dates[0])))
+        return iso_date("-".join(map(numeral_in, dates[0])))
     return iso_date(line_in(value.get("raw") or value.get("literal")))

@@ -12,6 +12,7 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.text.folding import words
 from paperreader.text.markup import plain
 from paperreader.text.scanner import URL, trimmed_url
+from paperreader.text.spans import printable
 
 _KINDS = (".tex", ".md", ".markdown", ".txt", ".bib")
 _MOST_CHARACTERS = 2_000_000
@@ -69,7 +70,7 @@ def _text(path: Path) -> str:
         text = given.read_text(_MOST_CHARACTERS + 1)
     if len(text) > _MOST_CHARACTERS:
         raise PaperReaderError(f"{path} is past the limit of {_MOST_CHARACTERS:,} characters.")
-    return text
+    return printable(text)
 
 
 def _bib_entries(path: Path) -> dict[str, Paper]:

@@ -25,6 +25,7 @@ from paperreader.formats.cells import (
     line_in,
     link_in,
     names_in,
+    numeral_in,
     rating_in,
     source_in,
 )
@@ -48,6 +49,7 @@ _OPENREVIEW_ID = re.compile(
 )
 _SITE_PAGE = re.compile(r"https?://(\w+)\.cc/virtual/(\d{4})/(oral)?")
 _PUBMED_NUMBERS = re.compile(r"\w;(?P<volume>\w+)(?:\((?P<issue>[^)]+)\))?:(?P<page>[\w-]+)")
+_NUMERALS = ("volume", "issue", "first_page", "last_page", "article_number")
 _MARKS = ("bookmarked", "tags", "note")
 
 
@@ -176,6 +178,7 @@ def _reference(found: Mapping[str, Any], authors: list[Name | str]) -> Reference
     cells = {
         name: plain_line(line_in(found.get(name))) for name in (*REFERENCE_FIELDS, "year", "date")
     }
+    cells |= {name: numeral_in(cells[name]) for name in _NUMERALS}
     kind = type_named(cells["type"]) or ("article-journal" if cells["journal"] else "")
     container = cells["container"] or cells["journal"]
     if "venue" in found and not cells["container"]:

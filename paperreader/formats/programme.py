@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from paperreader.domain.events import ORAL, POSTER, UNSCHEDULED, Event
-from paperreader.formats.cells import is_blank, line_in
+from paperreader.formats.cells import is_blank, line_in, numeral_in
 from paperreader.formats.moments import UnclearError, read_span
 from paperreader.text.folding import squeezed
 
@@ -95,7 +95,7 @@ def _read(parts: Mapping[str, Any], year: int | None, is_oral: bool) -> tuple[st
         remark = (
             f"its time, “{' '.join(filter(None, (day, start)))}”, is left out, since it {error}"
         )
-    event = Event(session, *times, room, position.removesuffix(".0"))
+    event = Event(session, *times, room, numeral_in(position))
     return _kind(kind, event, is_oral), event, remark
 
 

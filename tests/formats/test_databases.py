@@ -126,3 +126,29 @@ def test_a_real_table_agrees_with_the_same_records_in_ris(table, tagged):
 def test_google_scholars_number_is_the_issue_in_any_case(library, write):
     library.import_file(write("a.csv", "AUTHORS,TITLE,VOLUME,NUMBER\nAda Test,On Herons,7,3\n"))
     assert library.search("herons")[0].reference["issue"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("book", "venue"),
+    [
+        ("Computer Vision -- ECCV 2020", "ECCV"),
+        ("Computer Vision -- ACCV 2020", "Computer Vision – ACCV"),
+    ],
+)
+def test_springers_name_for_a_conference(library, write, book, venue):
+    entry = f"@inproceedings{{tides, title={{Tides}}, booktitle={{{book}}}, year=2020}}"
+    library.import_file(write("a.bib", entry))
+    assert library.get("tides").venue == venue and book in library.cite(["tides"])
+
+
+@pytest.mark.parametrize("number", ["1204", "1204.0", "1,204", "1 204", "1\u202f204"])
+def test_a_spreadsheets_spelling_of_a_number_is_no_part_of_it(library, write, number):
+    library.import_file(write("a.csv", f"title;journal;volume;board\nTides;Sea;{number};{number}"))
+    (paper,) = library.search("title:tides")
+    assert paper.reference["volume"] == paper.events[0]["position"] == "1204"
+
+
+def test_a_csl_date_in_floats(library, write):
+    item = {"id": "a", "type": "book", "title": "Tides", "issued": {"date-parts": [[2020.0, 4.0]]}}
+    library.import_file(write("a.json", [item]))
+    assert library.get("a").reference["issued"] == {"date-parts": [[2020, 4]]}

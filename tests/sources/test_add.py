@@ -140,3 +140,12 @@ def test_what_crossref_puts_elsewhere(server, shell, library):
     early, old = (library.get(id).reference for id in (TIDES["DOI"], "10.5555/old"))
     assert (early["type"], early["container-title"]) == ("article", "seaRxiv")
     assert (old["collection-title"], old["issued"]) == ("Dock Notes", {"date-parts": [[2003]]})
+
+
+def test_citing_a_bare_link_names_the_command_that_fills_it_in(server, shell, write):
+    server.routes |= arxiv_api([preprint("2601.00007", "Tides of Small Seas")])
+    shell("import", write("a.md", "- [Tides of Small Seas](https://arxiv.org/abs/2601.00007)"))
+    assert "`paperreader add papertides`" in shell("cite", "2601.00007").stderr
+    shell("add", "papertides")
+    cited = shell("cite", "papertides")
+    assert "Ada Test" in cited.stdout and not cited.stderr

@@ -94,7 +94,7 @@ def paper_page(
     else:
         page.append(GAP)
     body = _abstract(paper.source_abstract) or runs_of(render(paper.summary or ""))
-    page += [found(body), GAP]
+    page += [found(body), GAP] if body else [GAP]
     page += [found(_abstract(paper.translated_abstract)), GAP] if paper.translated_abstract else []
     page += fact("tags", " ".join(f"#{tag}" for tag in marks.tags), "accent")
     page += fact("note", marks.note, "text", Look.ITALIC)
