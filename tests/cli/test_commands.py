@@ -114,8 +114,17 @@ def test_version_and_completion(shell):
 
 
 def test_the_manual_lists_every_key_and_command():
-    manual = (PROJECT / "docs/usage.md").read_text(encoding="utf-8")
+    reader, commands = (
+        (PROJECT / f"docs/{page}.md").read_text(encoding="utf-8") for page in ("usage", "commands")
+    )
     for command in COMMANDS:
         keys = " ".join(f"`{key}`" for key in command.keys)
-        assert f"| {keys} | {command.help} | `{command.name}` |" in manual
-    assert [name for name in root.commands if f"paperreader {name}" not in manual] == []
+        assert f"| {keys} | {command.help} | `{command.name}` |" in reader
+    assert [name for name in root.commands if f"paperreader {name}" not in commands] == []
+
+
+def test_the_links_between_the_docs_lead_somewhere():
+    for page in (PROJECT / "README.md", *PROJECT.glob("docs/*.md")):
+        for path, heading in re.findall(r"\]\(([\w./]+)#?([\w-]*)\)", page.read_text("utf-8")):
+            text = (page.parent / path).read_bytes().lower()
+            assert not heading or f"# {heading.replace('-', ' ')}\n".encode() in text, page
