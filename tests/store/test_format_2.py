@@ -1,0 +1,51 @@
+"""A library and a backup of format 2, which every later version must open whole."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from paperreader.domain.marks import Marks
+from paperreader.library.workspace import Workspace
+from paperreader.system.settings import Folders
+
+FORMAT_2 = Path(__file__).with_name("format-2")
+
+
+@pytest.fixture
+def opened(home):
+    home.mkdir()
+    shutil.copy(FORMAT_2 / "library.sqlite", home)
+    with closing(Workspace(Folders.find(home))) as workspace:
+        yield workspace
+
+
+def assert_is_whole(workspace):
+    lamps = workspace.views.paper("Lamps00001")
+    assert lamps.marks == Marks(bookmarked=True, tags=("thesis",), note="Ask about wicks")
+    assert lamps.marks.bookmarked_at > 0 and lamps.translation["title"] == "论灯"
+    assert list(map(str, lamps.slots)) == [
+        "Thu 23 Apr 10:30–13:00 · Poster Session 1 · Pavilion 3 · board 95"
+    ]
+    entry = workspace.citations.cite(workspace.views.rows_of(["own:tides"]), "bibtex").text
+    assert entry.startswith("@article{own:tides,") and "On {T}ides" in entry
+    assert "volume = {4}" in entry  # as corrected
+    assert workspace.views.paper("2601.00001").title == "On Knots and Their Ropes"
+    assert workspace.habits.saved_searches == ["lamps"] and workspace.habits.has_one_line_rows
+
+
+def test_the_library_opens_whole(opened):
+    assert_is_whole(opened)
+
+
+def test_its_imports_and_removals_can_still_be_taken_back(opened):
+    *_, listing, removal = opened.history.deeds()
+    for deed in (removal, listing):
+        opened.history.undo(deed.number)
+    assert opened.views.paper("Hives00001").bookmarked and not opened.views.find("2601.00001")
+
+
+def test_the_backup_restores_whole(workspace):
+    workspace.restore(FORMAT_2 / "backup.json")
+    assert_is_whole(workspace)
