@@ -142,14 +142,20 @@ def split_name(name: str) -> Name:
         return Name(name)
     if len(parts) == 2:
         return Name(*(parts if Name(*parts).is_unspaced else reversed(parts)))
+    suffix = parts.pop() if _SUFFIX.fullmatch(parts[-1]) else ""
+    if len(parts) == 3 and _is_given(parts[1]):  # loading the parser would slow a bookmark
+        return Name(parts[2], " ".join(parts[:2]), suffix)
     from nameparser import parse
 
-    suffix = parts.pop() if _SUFFIX.fullmatch(parts[-1]) else ""
     # The parser only says where the family name starts, so no word is dropped as a title or degree.
     family = parse(" ".join(parts)).family.split()
     if not 0 < len(family) < len(parts) or parts[-len(family) :] != family:
         family = parts[-1:]
-    # In Xiao Bin Li or Lu Di Wang the middle word is a given name, not a particle.
-    if len(family) > 1 and family[0].istitle() and family[0].lower() not in _PARTICLES:
+    if len(family) > 1 and _is_given(family[0]):
         family = family[1:]
     return Name(" ".join(family), " ".join(parts[: -len(family)]), suffix)
+
+
+def _is_given(word: str) -> bool:
+    """In Xiao Bin Li or Lu Di Wang the middle word is a given name, not a particle."""
+    return word.istitle() and word.lower() not in _PARTICLES

@@ -27,18 +27,18 @@ def main():
         sizes = {4_302: [engine.CONFERENCE], 54_302: [engine.CONFERENCE, engine.ARCHIVE]}
         if options.small:
             del sizes[54_302]
-        costs = []
         for count, files in sizes.items() if {"screen", "engine", "meaning"} & {*parts} else ():
             home, size, is_large = scratch / str(count), f"{count:,}", len(files) > 1
             took, _ = shell(home, "import", *files)
-            costs.append(took / count)
+            if "engine" in parts and is_large:  # at once, since a machine's speed drifts
+                small = shell(scratch / "again", "import", engine.CONFERENCE)[0] / 4_302
+                report("import and index, per paper", took / count, small, "at 4,302", most=1.2)
             if "screen" in parts:
                 screen.measure(home, size, is_large)
             if "engine" in parts:
                 stock = engine.queries(home, size, is_large)
             if "engine" in parts and is_large:
                 report(f"import and index, {size}", took, stock, "Whoosh", most=1, unit="s")
-                report("import and index, per paper", *costs[::-1], "at 4,302", most=1.2)
                 engine.addition(home, scratch)
             if "meaning" in parts:
                 shell(home, "model") if is_large else meaning.vectors(home, size)
