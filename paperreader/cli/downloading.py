@@ -7,6 +7,7 @@ import click
 from paperreader.cli import console, parameters
 from paperreader.cli.importing import marks_from, put_report
 from paperreader.cli.progress import progress_bar
+from paperreader.cli.removing import put_removal
 from paperreader.domain.venues import COPILOT_SIZE, editions
 from paperreader.domain.venues import venues as venue_table
 from paperreader.library import account
@@ -98,8 +99,7 @@ def venues(remove: str | None) -> None:
     """List the venues that are here, and those that can be downloaded."""
     workspace = console.workspace()
     if remove:
-        gone, kept = workspace.history.remove_venue(remove)
-        console.put(f"Removed {counted(gone, 'paper')}; kept {kept:,} that you marked or cited.")
+        put_removal(workspace.history.remove_venue(remove))
         return
     console.put("In the library:")
     for (venue, year), count in workspace.views.editions().items():

@@ -1,12 +1,18 @@
-"""What the user has made of a paper, and how one change to that is taken back."""
+"""What the user has made of a paper: how marks are joined, and how a change is taken back.
+
+A new mark is a field of `Marks` whose default is false or empty. Storing, joining, undoing and
+backing up go by the fields' names, and need no word of it.
+"""
 
 import re
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paperreader.text.spans import one_line
+
+_VERDICT = ("bookmarked", "dismissed", "bookmarked_at")
 
 
 @dataclass(frozen=True)
@@ -19,45 +25,48 @@ class Marks:
     # In seconds since 1970; 0 where it is not known.
     bookmarked_at: float = field(default=0, compare=False, repr=False)
 
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Marks":
+        values: dict[str, Any] = {**fields, "tags": tuple(fields.get("tags", ()))}
+        return cls(**values)
+
+    def as_json(self) -> dict[str, Any]:
+        """The marks that are set."""
+        marks = self if self.bookmarked else replace(self, bookmarked_at=0)
+        return {name: value for name, value in vars(marks).items() if value}
+
     @property
     def is_seen(self) -> bool:
         """A tag does not show that, since thousands may be tagged at once."""
         return self.read or self.bookmarked or self.dismissed
 
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether there is more than "read", which a paper gets by being looked at."""
+        return replace(self, read=False) != UNMARKED
+
     def with_bookmark(self, on: bool) -> "Marks":
         at = self.bookmarked_at if self.bookmarked else time.time()
         return replace(self, bookmarked=on, bookmarked_at=at, dismissed=self.dismissed and not on)
 
+    def with_dismissal(self, on: bool) -> "Marks":
+        return replace(self, dismissed=on, bookmarked=self.bookmarked and not on)
+
     def with_tags(self, tags: Iterable[str]) -> "Marks":
-        """A tag is the same in any letter case."""
-        known = {tag.casefold() for tag in self.tags}
-        return replace(
-            self, tags=(*self.tags, *(tag for tag in tags if tag.casefold() not in known))
-        )
+        return replace(self, tags=_distinct([*self.tags, *tags]))
 
     def without_tags(self, tags: Iterable[str]) -> "Marks":
         gone = {tag.casefold() for tag in tags}
         return replace(self, tags=tuple(tag for tag in self.tags if tag.casefold() not in gone))
 
-    def with_dismissal(self, on: bool) -> "Marks":
-        return replace(self, dismissed=on, bookmarked=self.bookmarked and not on)
-
     def joined_with(self, other: "Marks") -> "Marks":
-        """Both sets of marks in one, with nothing lost."""
-        bookmarked = self.bookmarked or other.bookmarked
-        if self.note in other.note or other.note in self.note:
-            note = max(self.note, other.note, key=len)
-        else:
-            note = f"{self.note}\n\n{other.note}"
-        return Marks(
-            bookmarked=bookmarked,
-            dismissed=(self.dismissed or other.dismissed) and not bookmarked,
-            read=self.read or other.read,
-            tags=tuple(dict.fromkeys(self.tags + other.tags)),
-            note=note,
-            bookmarked_at=self.bookmarked_at
-            if self.bookmarked
-            else other.bookmarked_at or time.time(),
+        """Both sets of marks in one, with nothing lost. A bookmark outweighs a dismissal."""
+        joined = Marks.from_json(other.as_json() | self.as_json())
+        return replace(
+            joined,
+            dismissed=joined.dismissed and not joined.bookmarked,
+            tags=_distinct(self.tags + other.tags),
+            note=joined_notes(self.note, other.note),
         )
 
 
@@ -65,8 +74,16 @@ UNMARKED = Marks()
 Edit = Callable[[Marks], Marks]
 
 
+def _distinct(tags: Iterable[str]) -> tuple[str, ...]:
+    """A tag is the same in any letter case. Its first spelling stays."""
+    spellings: dict[str, str] = {}
+    for tag in tags:
+        spellings.setdefault(tag.casefold(), tag)
+    return tuple(spellings.values())
+
+
 def tags_in(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(re.findall(r'[^\s,，#"“”][^\s,，"“”]*', one_line(text))))
+    return _distinct(re.findall(r'[^\s,，#"“”][^\s,，"“”]*', one_line(text)))
 
 
 def edited(marks: Mapping[int, Marks], edits: Mapping[int, Edit]) -> dict[int, Marks]:
@@ -102,19 +119,33 @@ class MarkChange(NamedTuple):
         before, after = self
         if now == after:
             return before
-        is_our_verdict = (now.bookmarked, now.dismissed) == (after.bookmarked, after.dismissed)
-        verdict = before if is_our_verdict else now
-        added = set(after.tags) - set(before.tags)
-        tags = [tag for tag in now.tags if tag not in added]
-        tags += [tag for tag in before.tags if tag not in after.tags and tag not in tags]
-        return Marks(
-            bookmarked=verdict.bookmarked,
-            dismissed=verdict.dismissed,
-            read=before.read if now.read == after.read else now.read,
-            tags=tuple(tags),
+        untouched = {name for name, value in vars(now).items() if value == getattr(after, name)}
+        if {"bookmarked", "dismissed"} <= untouched:
+            untouched.update(_VERDICT)
+        else:
+            untouched.difference_update(_VERDICT)
+        marks = replace(now, **{name: getattr(before, name) for name in untouched})
+        added = after.without_tags(before.tags).tags
+        removed = before.without_tags(after.tags).tags
+        return replace(
+            marks,
+            tags=now.without_tags(added).with_tags(removed).tags,
             note=_reverted_note(now.note, before.note, after.note),
-            bookmarked_at=verdict.bookmarked_at,
         )
+
+
+def joined_notes(one: str, other: str) -> str:
+    if _says(one, other):
+        return one
+    if _says(other, one):
+        return other
+    return _paragraphs(one, *(part for part in other.split("\n\n") if not _says(one, part)))
+
+
+def _says(note: str, part: str) -> bool:
+    """Whether a line starts with just these words: "not relevant" does not say "relevant"."""
+    endings = f"\n{note}".split(f"\n{part}")[1:]
+    return not part or any(not ending[:1].isalnum() for ending in endings)
 
 
 def rewritten(note: str, old: str, new: str) -> str:
@@ -128,9 +159,10 @@ def _reverted_note(note: str, before: str, after: str) -> str:
         return note
     if around := _around(note, after):
         head, tail = around
-        return _paragraphs(head, "" if before in head or before in tail else before, tail)
+        is_there = _says(head, before) or _says(tail, before)
+        return _paragraphs(head, "" if is_there else before, tail)
     if not after:
-        return note if before in note else _paragraphs(before, note)
+        return joined_notes(before, note)
     added = note.removeprefix(after)
     return (before + added).strip() if added != note and added[0].isspace() else note
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from paperreader.domain.paper import Paper
 
@@ -16,7 +16,7 @@ class Trust(IntEnum):
     """Whose word wins where records of one paper disagree."""
 
     # What a list says in passing only fills gaps.
-    HEARSAY = 5
+    LIST = 5
     STARTER = 10
     FILE = 20
     # arXiv and the DOI agencies.
@@ -43,7 +43,9 @@ class Record(NamedTuple):
     # What the user should know about how it was read.
     remark: str = ""
     # Whether it is an entry of somebody's list, which names a paper more than it describes it.
-    is_hearsay: bool = False
+    is_list_entry: bool = False
+    # The number of its first line, if it is one.
+    line: int = 0
 
 
 class Skip(NamedTuple):
@@ -114,20 +116,15 @@ class Listener:
         """These may change, or be merged away."""
 
 
-class Deed(NamedTuple):
-    """A past import or removal."""
+CauseKind = Literal["import", "restore", "removal"]
+
+
+class Cause(NamedTuple):
+    """A past import, restore or removal: what `paperreader imports` lists, and can take back."""
 
     number: int
     time: str
+    kind: CauseKind
     subject: str
     outcome: str
-    is_removal: bool
     is_undone: bool
-
-
-class Undone(NamedTuple):
-    """How many of an import's papers went, are as without it, and stay for their later marks."""
-
-    removed: int
-    reverted: int
-    kept: int

@@ -68,7 +68,7 @@ class Columns:
 
     @cached_property
     def is_new(self) -> Mask:
-        return self.exists & (np.arange(self.size) >= self._papers.newest().start)
+        return self.mask(list(self._papers.newest()))
 
     @cached_property
     def programme(self) -> Programme:

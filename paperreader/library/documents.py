@@ -44,8 +44,7 @@ class Documents:
             raise PaperReaderError(
                 "OpenReview shows no reviews of this paper: they may not be public."
             )
-        self._paper(row)  # it may have been removed meanwhile
-        save_reviews(self._database, row, thread)
+        save_reviews(self._database, forum, thread)
         return thread
 
     def pdf(self, row: int, folder: Path, progress: Progress) -> Path:

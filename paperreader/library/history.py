@@ -1,17 +1,17 @@
 """Removing papers, and taking back imports and removals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from paperreader.domain.paper import ARXIV
-from paperreader.domain.records import Deed
+from paperreader.domain.records import Cause
 from paperreader.domain.venues import read_placement
 from paperreader.library.changes import Change, Changes
 from paperreader.store.database import Database
-from paperreader.store.history import deeds, open_deed
+from paperreader.store.history import Fate, bring_back, remove_papers, take_back, wanted_among
+from paperreader.store.log import Log
 from paperreader.store.papers import Papers
-from paperreader.store.removal import bring_back, remove_editions, remove_papers, wanted_among
-from paperreader.store.undoing import undo_import
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 
@@ -28,29 +28,18 @@ class History:
     def __init__(self, database: Database, changes: Changes) -> None:
         self._database, self._changes, self._papers = database, changes, Papers(database)
 
-    def deeds(self) -> list[Deed]:
-        return deeds(self._database)
+    def causes(self) -> list[Cause]:
+        """The oldest first."""
+        return Log(self._database).causes()
 
     def undo(self, number: int | None) -> Done:
         """With no `number`, the last import."""
-        with self._database.transaction():
-            deed = open_deed(self._database, number)
-            done = self._bring_back(deed) if deed.is_removal else self._take_back(deed)
-        self._changes.announce(Change.PAPERS)
-        return done
-
-    def _bring_back(self, deed: Deed) -> Done:
-        papers = self._papers.each(bring_back(self._database, deed.number))
-        return Done(f"Restored {deed.subject}.", ids=tuple(paper.id for _, paper in papers))
-
-    def _take_back(self, deed: Deed) -> Done:
-        removed, reverted, kept = undo_import(self._database, deed.number)
-        parts = [f"{counted(removed, 'paper')} removed", f"{reverted:,} put back as before"]
-        parts += [f"{kept:,} kept, since you have marked or cited them"] * bool(kept)
-        return Done(f"Took back {deed.subject}: {', '.join(parts)}.")
+        with self._changing():
+            cause = self._standing(number)
+            return self._bring_back(cause) if cause.kind == "removal" else self._take_back(cause)
 
     def remove(self, names: Iterable[str], force: bool) -> Done:
-        with self._database.transaction():
+        with self._changing():
             if not (rows := self._papers.rows_of(names)):
                 return Done("Removed 0 papers.")
             wanted = wanted_among(self._database, rows)
@@ -58,15 +47,17 @@ class History:
                 keys = ", ".join(paper.key for paper in self._papers.at(sorted(wanted)[:5]))
                 raise PaperReaderError(
                     f"You have marked or cited {counted(len(wanted), 'paper')} ({keys}"
-                    f"{', …' * (len(wanted) > 5)}). Nothing was removed; --force removes them too."
+                    f"{', …' if len(wanted) > 5 else ''}). Nothing was removed; --force removes "
+                    "them too."
                 )
-            number = remove_papers(self._database, rows)
-        self._changes.announce(Change.PAPERS)
-        marked = f" ({len(wanted):,} marked or cited)" * bool(wanted)
+            (first,) = self._papers.at(rows[:1])
+            more = f" and {len(rows) - 1:,} more" if rows[1:] else ""
+            number = remove_papers(self._database, rows, f"“{first.title}”{more}")
+        marked = f" ({len(wanted):,} marked or cited)" if wanted else ""
         return Done(f"Removed {counted(len(rows), 'paper')}{marked}.", number)
 
-    def remove_venue(self, name: str) -> tuple[int, int]:
-        """Remove a venue. Returns how many papers went, and how many marked ones stayed."""
+    def remove_venue(self, name: str) -> Done:
+        """Its papers that are marked or cited stay."""
         venue, year, _, _ = read_placement(name)
         is_all_arxiv = name.strip().casefold() == ARXIV.casefold()
         here = [
@@ -80,6 +71,48 @@ class History:
             raise PaperReaderError(
                 f"The library has no venue {name!r}. `paperreader venues` lists them."
             )
-        counts = remove_editions(self._database, here)
+        with self._changing():
+            rows = [row for edition in here for row in self._papers.of_edition(*edition)]
+            wanted = wanted_among(self._database, rows)
+            rows = [row for row in rows if row not in wanted]
+            subject = ARXIV if is_all_arxiv else " ".join(str(part) for part in here[0] if part)
+            number = remove_papers(self._database, rows, subject) if rows else None
+        kept = f"kept {len(wanted):,} that you marked or cited"
+        return Done(f"Removed {counted(len(rows), 'paper')}; {kept}.", number)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._database.large_transaction():
+            yield
+        self._database.give_back_room()
         self._changes.announce(Change.PAPERS)
-        return counts
+
+    def _standing(self, number: int | None) -> Cause:
+        known = self.causes()
+        if number is None:
+            if standing := [one for one in known if one.kind == "import" and not one.is_undone]:
+                return standing[-1]
+            raise PaperReaderError("There is no import to take back.")
+        cause = next((one for one in known if one.number == number), None)
+        if cause is None or cause.is_undone:
+            state = "has been taken back already" if cause else "is not among `paperreader imports`"
+            raise PaperReaderError(f"Number {number} {state}.")
+        return cause
+
+    def _bring_back(self, removal: Cause) -> Done:
+        ids = tuple(self._papers.ids(bring_back(self._database, removal.number)).values())
+        if not ids:
+            return Done(f"Nothing came back: the import of {removal.subject} has been taken back.")
+        return Done(f"Restored {removal.subject}.", ids=ids)
+
+    def _take_back(self, cause: Cause) -> Done:
+        fates = take_back(self._database, cause.number)
+        parts = [
+            f"{counted(fates[Fate.REMOVED], 'paper')} removed",
+            f"{fates[Fate.REVERTED]:,} put back as before",
+        ]
+        if later := fates[Fate.IMPORTED_SINCE]:
+            parts.append(f"{later:,} left as a later import has them")
+        if kept := fates[Fate.KEPT]:
+            parts.append(f"{kept:,} kept, since you have marked or cited them")
+        return Done(f"Took back {cause.subject}: {', '.join(parts)}.")

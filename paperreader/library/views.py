@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -103,7 +103,7 @@ class Views:
     def ids(self, rows: Iterable[int]) -> dict[int, str]:
         return self._papers.ids(rows)
 
-    def newest(self) -> range:
+    def newest(self) -> Collection[int]:
         """The rows that is:new finds."""
         return self._papers.newest()
 

@@ -14,8 +14,8 @@ from paperreader.library.marking import Marking
 from paperreader.library.meaning import Meaning
 from paperreader.library.upkeep import Upkeep
 from paperreader.library.views import Views
-from paperreader.store.database import Database
 from paperreader.store.marks import MarkStore
+from paperreader.store.migrating import open_database
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import Preferences
 from paperreader.system.errors import PaperReaderError
@@ -36,20 +36,13 @@ if TYPE_CHECKING:
     from paperreader.store.restoring import Restored
 
 
-def _seed(database: Database) -> None:
-    from paperreader.formats.starter import starter_batch
-    from paperreader.store.intake import add_batches
-
-    add_batches(database, [starter_batch()])
-
-
 class Workspace:
     """The whole library, as the reader and the shell use it. Programs use `Library`."""
 
     def __init__(self, folders: Folders, indexes_at_once: bool = False) -> None:
         """`indexes_at_once` if the caller runs the `upkeep` after each change."""
         self.folders, self._indexes_at_once = folders, indexes_at_once
-        self._database = database = Database(folders, _seed)
+        self._database = database = open_database(folders)
         self._preferences = Preferences(database)
         papers, marks = Papers(database), MarkStore(database)
         self._marks_at_start = marks.revision()

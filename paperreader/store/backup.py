@@ -6,46 +6,47 @@ from datetime import date
 from pathlib import Path
 
 from paperreader.domain.records import LOOKED_UP, Trust
-from paperreader.store.database import Database
-from paperreader.store.facts import FACTS, LISTS
+from paperreader.store.database import AMONG, Database
+from paperreader.store.facts import LISTS
 from paperreader.store.keys import Use
+from paperreader.store.papers import COLUMN_FACTS
+from paperreader.store.records import OF_PAPER
 from paperreader.system.errors import explaining
 from paperreader.system.files import write_atomically
 from paperreader.system.settings import Folders
 
-FORMAT = 2
+FORMAT = 3
 _KEPT_DAYS = 5
 _AT_A_TIME = 500
 _IN_USE = (
-    f"SELECT row FROM marks UNION SELECT row FROM keys WHERE use = {Use.CITED} AND row > 0 "
-    f"UNION SELECT row FROM records WHERE trust = {Trust.EDIT}"
+    f"SELECT row FROM marks UNION ALL SELECT row FROM keys WHERE use >= {Use.FILED} "
+    f"UNION ALL SELECT row FROM changes WHERE trust = {Trust.EDIT}"
 )
 _PRECIOUS = (
-    f"{_IN_USE} UNION SELECT row FROM keys WHERE use = {Use.FIXED} AND row > 0 "
-    f"UNION SELECT row FROM records WHERE trust IN ({Trust.FILE}, {Trust.HEARSAY}) "
-    f"OR origin LIKE '{LOOKED_UP}%'"
+    f"{_IN_USE} UNION ALL SELECT row FROM keys WHERE use = {Use.FIXED} "
+    "UNION ALL SELECT row FROM changes JOIN records ON record = records.number "
+    f"WHERE trust IN ({Trust.FILE}, {Trust.LIST}) OR origin LIKE '{LOOKED_UP}%'"
 )
 _RECORDS = (
-    "json((SELECT json_group_array(json_array(trust, origin, json(body))) FROM "
-    "(SELECT * FROM records WHERE row = papers.row ORDER BY import > 0, number)))"
+    "json((SELECT json_group_array(json_object('trust', trust, 'origin', origin, 'body', "
+    f"json(body))) FROM ({OF_PAPER.format(row='papers.row')})))"
 )
-_COLUMNS = ", ".join(f"'{name}', {f'json({name})' if name in LISTS else name}" for name in FACTS)
+_FACTS = ", ".join(
+    f"'{name}', {f'json({name})' if name in LISTS else name}" for name in COLUMN_FACTS
+)
 # SQLite writes the JSON, since the daily backup is part of what a bookmark costs.
 _ENTRIES = f"""
     SELECT CAST(group_concat(json_object(
-        'paper', json_object('id', id, 'key', key, {_COLUMNS}, 'marks', json_object(
-            'bookmarked', bookmarked, 'dismissed', dismissed, 'read', read,
-            'bookmarked_at', iif(bookmarked, bookmarked_at, NULL),
-            'tags', json(coalesce(tags, '[]')), 'note', coalesce(note, ''))),
-        'reference', json(reference),
+        'paper', json_object('id', id, 'key', key, {_FACTS}, 'marks', json(marks)),
+        'other_facts', json(other_facts),
         'trust', json(trust),
-        'aliases', json((SELECT json_group_array(json_array(kind, alias)) FROM aliases
-            WHERE row = papers.row)),
-        'keys', json((SELECT json_group_array(json_array(key, use)) FROM keys
-            WHERE row = papers.row)),
+        'aliases', json((SELECT json_group_array(json_object('kind', kind, 'id', alias))
+            FROM aliases WHERE row = papers.row)),
+        'keys', json((SELECT json_group_array(json_object('key', key, 'use', use))
+            FROM keys WHERE row = papers.row)),
         'records', {{records}}
     ), ',' || char(10)) AS BLOB)
-    FROM papers LEFT JOIN marks USING (row) WHERE row IN (SELECT value FROM json_each(?))
+    FROM papers LEFT JOIN marks USING (row) WHERE row {AMONG}
 """
 
 
@@ -80,11 +81,11 @@ def _write(
         yield json.dumps(head)[:-1].encode() + b', "papers": [\n'
         for start in range(0, len(rows), _AT_A_TIME):
             part = json.dumps(rows[start : start + _AT_A_TIME])
-            yield b",\n" * bool(start)
+            yield b",\n" if start else b""
             yield database.value(_ENTRIES.format(records=records), (part,))
         yield b"\n]}\n"
 
     with database.transaction(writing=False):
-        rows = [row for (row,) in database.all(chosen)]
+        rows = [row for (row,) in database.all(f"SELECT row FROM papers WHERE row IN ({chosen})")]
         write_atomically(path, pieces(), overwrite)
     return len(rows)

@@ -1,18 +1,17 @@
 """Storing the user's own correction of a paper, which outranks every source."""
 
-from dataclasses import replace
-
 from paperreader.cite.bibtex_fields import FIELDS
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record, Trust
+from paperreader.store.applying import Applier
 from paperreader.store.database import Database
-from paperreader.store.facts import ORIGINAL, RETYPED, Facts, SourcedPaper, facts_of, paper_from
-from paperreader.store.filing import Filing
+from paperreader.store.facts import ORIGINAL, RETYPED, Facts, facts_of, paper_from
 from paperreader.store.keys import Keys, Use
-from paperreader.store.matching.identity import Identity
+from paperreader.store.log import CORRECTION, Log
 from paperreader.store.merging import VARIABLE_OF
 from paperreader.store.papers import Papers
-from paperreader.store.records import Records, StoredRecord, body_of
+from paperreader.store.records import Records, SourcedRecord
+from paperreader.store.writer import PaperWriter
 from paperreader.system.errors import PaperReaderError
 
 
@@ -23,8 +22,7 @@ def correct(database: Database, id: str, shown: Paper, typed: Paper) -> list[str
     changes = _changed_facts(facts_of(shown), facts_of(typed))
     with database.transaction():
         (row,) = Papers(database).rows_of([id])
-        filing = Filing(database)
-        reference = filing.sourced(row).paper.source_reference
+        reference = Papers(database).at([row])[0].source_reference
         # What we write ourselves is written anew from its facts, in the form that each style needs.
         variables = {VARIABLE_OF.get(name, name) for name in changes}
         rewritten = {tag for variable in variables for tag in FIELDS.get(variable, ())}
@@ -40,15 +38,13 @@ def correct(database: Database, id: str, shown: Paper, typed: Paper) -> list[str
         if changes:
             paper = paper_from({name: one for name, one in changes.items() if one is not None})
             trust = dict.fromkeys(changes, int(Trust.EDIT))
-            known_as = replace(typed, id="", url=paper.url, pdf_url=None, doi=paper.doi)
-            filing.store(SourcedPaper(paper, trust), Identity.of(Record(known_as)), [row])
-            Records(database).add(
-                row, StoredRecord(Trust.EDIT, "edit", body_of(Record(paper), trust))
-            )
+            given = SourcedRecord(Record(paper), "edit", Trust.EDIT, trust)
+            change = Records(database).add(Log(database).now().setting(CORRECTION), given)
+            Applier(database).apply(change, row)
         if typed.key != shown.key:
-            if not Keys(database).adopt(row, typed.key, Use.CITED):
+            if not Keys(database).choose(row, typed.key, Use.CITED):
                 raise PaperReaderError(f"the key {typed.key} is in use for another paper")
-            filing.touch(row)
+            PaperWriter(database).touch(row)
             tags.append("key")
         if tags:
             database.advance("marks")  # so that the daily backup takes it

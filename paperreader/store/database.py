@@ -1,37 +1,49 @@
-"""Opening the library file, transactions, and SQLite's failures in plain words."""
+"""The connection to the library file, transactions, and SQLite's failures in plain words."""
 
+import json
 import os
 import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from typing import Any, Literal
 
 from paperreader.store import schema
-from paperreader.system.errors import PaperReaderError, explaining
+from paperreader.system.errors import LibraryUpgradedError, PaperReaderError
 from paperreader.system.settings import Folders
 
-Counter = Literal["papers", "marks"]
+# Tests a column against a JSON list, which is one parameter however long it is.
+AMONG = "IN (SELECT value FROM json_each(?))"
+Revision = Literal["papers", "marks"]
 _PATIENCE_SECONDS = 1800
+# Rewriting the file is worth its time if it gives back this share, and this many bytes.
+_FREE_SHARE, _FREE_BYTES = 0.1, 200_000
+
+
+def as_json(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _packed(text: str) -> bytes:
+    return zlib.compress(text.encode())
+
+
+def _unpacked(value: str | bytes) -> str:
+    return value if isinstance(value, str) else zlib.decompress(value).decode()
 
 
 class Database:
     """One connection for each thread, so that a search never waits for a write."""
 
-    def __init__(self, folders: Folders, seed: Callable[["Database"], object]) -> None:
+    def __init__(self, folders: Folders) -> None:
         self.path = folders.database
         self._backups = folders.backups
         self._connections: dict[int, sqlite3.Connection] = {}
-        with explaining(f"create {folders.data}"):
-            folders.data.mkdir(parents=True, exist_ok=True)
-        try:
-            if self._version() < len(schema.MIGRATIONS):
-                self._migrate(seed)
-        except BaseException:
-            self.close()
-            raise
 
     def close(self) -> None:
         while self._connections:
@@ -44,6 +56,8 @@ class Database:
                 self.path, timeout=1, isolation_level=None, check_same_thread=False
             )
             connection.execute("PRAGMA foreign_keys = ON")
+            connection.create_function("packed", 1, _packed)
+            connection.create_function("unpacked", 1, _unpacked)
             self._connections[thread] = connection
         return self._connections[thread]
 
@@ -75,6 +89,8 @@ class Database:
             return
         self.all("BEGIN IMMEDIATE" if writing else "BEGIN")
         try:
+            if writing:
+                self._refuse_newer()
             yield
             self.all("ROLLBACK" if is_trial else "COMMIT")
         finally:
@@ -82,8 +98,8 @@ class Database:
 
     @contextmanager
     def large_transaction(self, is_trial: bool = False) -> Iterator[None]:
-        """One that gives back the room that it took in the log, even if it filled the disk."""
-        self._empty_log()  # on a full disk, earlier commits could not be moved out of it
+        """One that gives back the room that it took in the WAL, even if it filled the disk."""
+        self._empty_wal()  # on a full disk, earlier commits could not be moved out of it
         self.all("PRAGMA cache_size = -49152")
         try:
             with self.transaction(is_trial=is_trial):
@@ -91,12 +107,12 @@ class Database:
                 if not is_trial:
                     self._check_room()
         finally:
-            self._empty_log()
+            self._empty_wal()
             self.all("PRAGMA cache_size = -2000")
             self.all("PRAGMA shrink_memory")
 
     def _check_room(self) -> None:
-        """A commit that fits the log, but not the library's file too, would keep the disk full."""
+        """A commit that fits the WAL, but not the library's file too, would keep the disk full."""
         size = self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
         logged = sum(log.stat().st_size for log in self.path.parent.glob(f"{self.path.name}-wal"))
         needed = 2 * (size - self.path.stat().st_size) - logged
@@ -106,15 +122,32 @@ class Database:
                 f"{lacking / 1e6 + 1:,.0f} MB, and try again."
             )
 
-    def _empty_log(self) -> None:
-        with suppress(sqlite3.Error):  # the log is then emptied later, and loses nothing
+    def give_back_room(self) -> None:
+        """Shrink the file, if much of it is free. It stays as it is if the disk is too full."""
+        sql = "SELECT * FROM pragma_freelist_count, pragma_page_count, pragma_page_size"
+        ((free, pages, size),) = self.all(sql)
+        if free > pages * _FREE_SHARE and free * size > _FREE_BYTES:
+            with suppress(sqlite3.Error):
+                self._connection().execute("VACUUM")
+            self._empty_wal()
+
+    def copy_to(self, path: Path) -> None:
+        """As it was last committed."""
+        try:
+            with closing(sqlite3.connect(self.path)) as own, closing(sqlite3.connect(path)) as copy:
+                own.backup(copy)
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def _empty_wal(self) -> None:
+        with suppress(sqlite3.Error):  # it is then emptied later, and loses nothing
             self._connection().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def revision(self, counter: Counter) -> int:
+    def revision(self, counter: Revision) -> int:
         """A number that grows whenever any process changes the papers, or the marks."""
         return int(self.value("SELECT value FROM meta WHERE name = ?", (counter,)))
 
-    def advance(self, counter: Counter) -> int:
+    def advance(self, counter: Revision) -> int:
         """Move a revision on. Its random tail tells apart copies of a library that diverged."""
         revision = ((self.revision(counter) >> 24) + 1 << 24) + int.from_bytes(os.urandom(3))
         self.all("UPDATE meta SET value = ? WHERE name = ?", (revision, counter))
@@ -124,39 +157,22 @@ class Database:
         verdict = self.value("PRAGMA quick_check(1)")
         return None if verdict == "ok" else str(self._damaged(verdict))
 
-    def _version(self) -> int:
+    def format(self) -> int:
         owner, version, tables = self.all(
             "SELECT *, (SELECT count(*) FROM sqlite_master) "
             "FROM pragma_application_id, pragma_user_version"
         )[0]
         if tables and owner != schema.APPLICATION_ID:
             raise self._damaged("it is another program's database")
-        if version > len(schema.MIGRATIONS):
-            raise PaperReaderError(
+        self._refuse_newer()
+        return int(version)
+
+    def _refuse_newer(self) -> None:
+        if (version := self.value("PRAGMA user_version")) > len(schema.MIGRATIONS):
+            raise LibraryUpgradedError(
                 f"{self.path} is from a newer version of paperreader (format {version}), and was "
                 "left as it is. Upgrade paperreader to open it."
             )
-        return int(version)
-
-    def _migrate(self, seed: Callable[["Database"], object]) -> None:
-        if version := self._version():
-            with explaining(f"back up the library to {self._backups}"):
-                self._backups.mkdir(exist_ok=True)
-            try:
-                with closing(sqlite3.connect(self._backups / f"format-{version}.sqlite")) as copy:
-                    self._connection().backup(copy)
-            except sqlite3.Error as error:
-                raise self._explained(error) from error
-        self.all("PRAGMA journal_mode = WAL")
-        with self.transaction():
-            version = self._version()  # another process may have been first
-            for step in schema.MIGRATIONS[version:]:
-                for statement in step.split(";"):
-                    self.all(statement)
-            self.all(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-            self.all(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
-            if version == 0:
-                seed(self)
 
     def _damaged(self, cause: object) -> PaperReaderError:
         return PaperReaderError(
@@ -168,6 +184,8 @@ class Database:
         code = _code(error)
         if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             return self._damaged(error)
+        if code == "SQLITE_ERROR":  # a table or a column may have gone
+            self._refuse_newer()
         if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
             advice = "The disk may be full: free some space and try again."
         elif code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):

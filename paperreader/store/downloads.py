@@ -4,16 +4,18 @@ import json
 from collections.abc import Sequence
 
 from paperreader.domain.reviews import Post
-from paperreader.store.database import Database
+from paperreader.store.database import Database, as_json
 
 
 def saved_reviews(database: Database, row: int) -> list[Post] | None:
-    text = database.value("SELECT thread FROM reviews WHERE row = ?", (row,))
-    return None if text is None else [Post(*post) for post in json.loads(text)]
+    sql = "SELECT thread FROM aliases JOIN reviews ON forum = alias WHERE row = ?"
+    text = database.value(sql, (row,))
+    return None if text is None else [Post(**post) for post in json.loads(text)]
 
 
-def save_reviews(database: Database, row: int, thread: Sequence[Post]) -> None:
-    database.all("INSERT OR REPLACE INTO reviews VALUES (?, ?)", (row, json.dumps(thread)))
+def save_reviews(database: Database, forum: str, thread: Sequence[Post]) -> None:
+    posts = as_json([post._asdict() for post in thread])
+    database.all("INSERT OR REPLACE INTO reviews VALUES (?, ?)", (forum, posts))
 
 
 def saved_etags(database: Database) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """A paper as named facts: the form in which it is merged, and kept as JSON."""
 
-import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 from paperreader.domain.events import Event
@@ -10,17 +10,15 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.reference import NO_REFERENCE, ROLES, VARIABLES, Original, Reference
 from paperreader.text.names import Name
 
-# These are columns of `papers`. The rest share its column `reference`.
-FACTS = (
-    "venue", "year", "decision", "track", "area", "rating", "url", "pdf_url", "code_url", "doi",
-    "keywords", "authors", "source_title", "tldr", "summary", "source_abstract",
-    "translated_title", "translated_abstract", "translated_tldr", "talks", "posters",
-)  # fmt: skip
+# A new field of `Paper` is one of these, and so is stored, merged and backed up.
+FACTS = tuple(
+    one.name for one in fields(Paper) if one.name not in ("id", "key", "marks", "source_reference")
+)
 EVENTS = ("talks", "posters")
 LISTS = ("keywords", "authors", *EVENTS)
 ORIGINAL, RETYPED = "original:", "retyped:"
-_EMPTY: tuple[object, ...] = (None, "", (), [])
-_TYPES: dict[str, Any] = {"year": int, "rating": int | float}
+_EMPTY: tuple[object, ...] = (None, "", ())
+_TYPES: dict[str, Any] = {"year": int, "rating": int | float} | dict.fromkeys(LISTS, list)
 _DATE = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-\d\d)?)?")
 
 Facts = dict[str, Any]
@@ -36,60 +34,69 @@ class SourcedPaper(NamedTuple):
         return cls(paper, dict.fromkeys(facts_of(paper), int(trust)))
 
 
-def as_json(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
-    return text if text.isascii() else text.encode(errors="replace").decode()
-
-
 def facts_of(paper: Paper) -> Facts:
     facts = {name: value for name in FACTS if (value := getattr(paper, name)) not in _EMPTY}
-    return facts | reference_facts(paper.source_reference)
+    if reference := paper.source_reference:
+        facts |= {**reference.variables, **reference.names}
+        facts |= {ORIGINAL + notation: one for notation, one in reference.originals.items()}
+        facts |= {RETYPED + tag: value for tag, value in reference.retyped.items()}
+    return facts
 
 
-def reference_facts(reference: Reference) -> Facts:
-    return {
-        **reference.variables,
-        **reference.names,
-        **{ORIGINAL + notation: one for notation, one in reference.originals.items()},
-        **{RETYPED + tag: value for tag, value in reference.retyped.items()},
-    }
+def paper_from(facts: Mapping[str, Any], **more: Any) -> Paper:
+    own = {name: facts[name] for name in FACTS if name in facts}
+    reference = _reference_from(facts) if len(facts) > len(own) else NO_REFERENCE
+    return Paper(**own, **more, source_reference=reference)
 
 
-def paper_from(facts: Mapping[str, Any]) -> Paper:
-    own: Facts = {name: facts[name] for name in FACTS if name in facts}
-    own |= {name: list_from(name, own[name]) for name in LISTS if name in own}
-    reference = reference_from(facts) if len(facts) > len(own) else NO_REFERENCE
-    return Paper(**own, source_reference=reference)
-
-
-def list_from(name: str, items: Iterable[Any]) -> tuple[Any, ...]:
-    return tuple(map(Event._make, items) if name in EVENTS else items)
-
-
-def reference_from(facts: Mapping[str, Any]) -> Reference:
+def _reference_from(facts: Mapping[str, Any]) -> Reference:
     def under(prefix: str) -> Facts:
         return {name.removeprefix(prefix): facts[name] for name in facts if name.startswith(prefix)}
 
     return Reference(
         {name: facts[name] for name in VARIABLES if name in facts},
-        {role: tuple(Name(*name) for name in facts[role]) for role in ROLES if role in facts},
-        {notation: _original(*parts) for notation, parts in under(ORIGINAL).items()},
+        {role: facts[role] for role in ROLES if role in facts},
+        under(ORIGINAL),
         under(RETYPED),
     )
 
 
-def _original(kind: str, key: str, fields: Any, stated: Any, overruled: Any, tex: str) -> Original:
-    pairs = tuple((tag, value) for tag, value in fields)
-    return Original(kind, key, pairs, tuple(stated), tuple(overruled), tex)
+def facts_json(facts: Facts) -> Facts:
+    """With the parts of each name, event and entry under their names."""
+    result = dict(facts)
+    for name, value in facts.items():
+        if name in EVENTS or name in ROLES:
+            result[name] = [one._asdict() for one in value]
+        elif name.startswith(ORIGINAL):
+            result[name] = value._asdict()
+    return result
 
 
-def checked_facts(given: Mapping[str, Any]) -> Facts:
-    """Facts from outside. Raises TypeError or ValueError if any has the wrong shape."""
-    facts = {name: value for name, value in checked(given, dict).items() if value is not None}
-    paper = paper_from(facts)
+def facts_from_json(given: Mapping[str, Any]) -> Facts:
+    return {name: fact_from_json(name, value) for name, value in given.items()}
+
+
+def fact_from_json(name: str, value: Any) -> Any:
+    if name in EVENTS:
+        return tuple(Event(**one) for one in value)
+    if name in ROLES:
+        return tuple(Name(**one) for one in value)
+    if name.startswith(ORIGINAL):
+        entry = Original(**value)
+        return entry._replace(
+            fields=tuple((tag, text) for tag, text in entry.fields),
+            stated=tuple(entry.stated),
+            overruled=tuple(entry.overruled),
+        )
+    return tuple(value) if name in LISTS else value
+
+
+def check_facts(facts: Mapping[str, Any]) -> None:
+    """Of JSON from outside. Raises TypeError or ValueError if any has the wrong shape."""
+    for name in checked(facts, dict).keys() & {*FACTS, *VARIABLES}:
+        checked(facts[name], _TYPES.get(name, str))
+    paper = paper_from(facts_from_json(facts))
     reference = paper.source_reference
-    for name in facts.keys() & {*FACTS, *VARIABLES}:
-        checked(facts[name], list if name in LISTS else _TYPES.get(name, str))
     texts = [*paper.keywords, *paper.authors, *reference.retyped.values()]
     texts += [part for names in reference.names.values() for name in names for part in name]
     for notation, one in reference.originals.items():
@@ -100,8 +107,7 @@ def checked_facts(given: Mapping[str, Any]) -> Facts:
         checked(text, str)
     list(paper.events)  # refuses a time that is none
     if not all(_DATE.fullmatch(facts.get(name, "2000")) for name in ("issued", "accessed")):
-        raise ValueError(given)
-    return facts_of(paper)
+        raise ValueError(facts)
 
 
 def checked(value: Any, kind: Any) -> Any:

@@ -1,120 +1,103 @@
-"""Past imports and removals, with what is needed to take each back."""
+"""Removing papers, and taking back an import, a restore or a removal."""
 
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import astuple
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum, auto
 
-from paperreader.domain.marks import Marks
-from paperreader.domain.records import Deed
-from paperreader.store.database import Database
-from paperreader.store.facts import as_json
-from paperreader.store.images import Image
-from paperreader.store.marks import MarkStore, marks_from
+from paperreader.domain.records import Trust
+from paperreader.store import log
+from paperreader.store.applying import alias_change
+from paperreader.store.database import AMONG, Database
+from paperreader.store.keys import Use
+from paperreader.store.log import Change, Log
+from paperreader.store.marks import MarkStore
 from paperreader.store.papers import Papers
-from paperreader.system.errors import PaperReaderError
+from paperreader.store.replaying import is_chosen, replay
+from paperreader.store.writer import PaperWriter
+from paperreader.system.progress import counted
 
-# The number under which the starter papers come. It is not the user's to take back.
-STARTER = 0
+
+class Fate(Enum):
+    """What becomes of a paper when an import that had it is taken back."""
+
+    REMOVED = auto()
+    REVERTED = auto()
+    # The import made it, and a later one has it too.
+    IMPORTED_SINCE = auto()
+    KEPT = auto()
 
 
-def deeds(database: Database) -> list[Deed]:
-    """The oldest first."""
-    sql = (
-        "SELECT number, datetime(time, 'localtime'), subject, outcome, is_removal, is_undone "
-        f"FROM imports WHERE number > {STARTER}"
+def wanted_among(database: Database, rows: Sequence[int]) -> set[int]:
+    """Those that are marked, corrected or in a bibliography."""
+    found = database.all(
+        f"SELECT row FROM keys WHERE use >= {Use.FILED} "
+        f"UNION SELECT row FROM changes WHERE trust = {Trust.EDIT}"
     )
-    return [Deed(*values) for values in database.all(sql)]
+    marked = {row for row, marks in MarkStore(database).all().items() if marks.is_deliberate}
+    return marked.union(row for (row,) in found).intersection(rows)
 
 
-def open_deed(database: Database, number: int | None) -> Deed:
-    """One that has not been taken back; with no `number`, the last such import."""
-    known = deeds(database)
-    if number is None:
-        if standing := [one for one in known if not (one.is_undone or one.is_removal)]:
-            return standing[-1]
-        raise PaperReaderError("There is no import to take back.")
-    deed = next((one for one in known if one.number == number), None)
-    if deed is None or deed.is_undone:
-        state = "has been taken back already" if deed else "is not among `paperreader imports`"
-        raise PaperReaderError(f"Number {number} {state}.")
-    return deed
+def remove_papers(database: Database, rows: Sequence[int], subject: str) -> int | None:
+    """Returns the number under which they can be brought back."""
+    changes = Log(database)
+    removal = changes.begin("removal", subject)
+    for row in rows:
+        changes.write(removal.setting(log.REMOVED, True), row)
+    changes.end(removal, f"{counted(len(rows), 'paper')} removed")
+    PaperWriter(database).remove(rows)
+    database.all(
+        "UPDATE records SET body = packed(body) WHERE typeof(body) = 'text' "
+        f"AND number IN (SELECT record FROM changes WHERE row {AMONG})",
+        (json.dumps(list(rows)),),
+    )
+    database.all("DELETE FROM etags")  # or the next download would be told that nothing is new
+    database.advance("papers")
+    database.advance("marks")
+    return removal.cause
 
 
-class After(NamedTuple):
-    """How an import left a paper's marks and keys."""
-
-    id: str
-    marks: Marks
-    keys: dict[str, int]
-
-
-class Line(NamedTuple):
-    row: int
-    # None for a paper that the import made.
-    before: Image | None
-    # None for a paper that it merged into another.
-    after: After | None
+def bring_back(database: Database, removal: int) -> list[int]:
+    """Returns their rows."""
+    changes = Log(database)
+    rows = changes.rows_of(removal)
+    changes.strike_out(removal)
+    return sorted(replay(database, rows, returning=rows))
 
 
-class Journal:
-    """Of one import or removal. It works inside its caller's transaction."""
-
-    def __init__(self, database: Database, number: int) -> None:
-        self._database, self.number = database, number
-        self.last_row = Papers(database).last_row()
-        self._noted: set[int] = set()
-
-    @classmethod
-    def begin(
-        cls, database: Database, subject: str, is_removal: bool = False, number: int | None = None
-    ) -> "Journal":
-        sql = (
-            "INSERT INTO imports (number, time, subject, is_removal) "
-            "VALUES (?, datetime(), ?, ?) RETURNING number"
-        )
-        subject = subject.encode(errors="replace").decode()
-        return cls(database, database.value(sql, (number, subject, is_removal)))
-
-    def note(self, rows: Iterable[int], is_whole: bool = False) -> None:
-        """Before these papers change. Unless `is_whole`, their records will stay in the library."""
-        narrowed = {} if is_whole else {"records": "number"}
-        for row in (row for row in rows if row not in self._noted):
-            self._noted.add(row)
-            before = Image.take(self._database, row, **narrowed) if row <= self.last_row else None
-            self._database.all(
-                "INSERT INTO journal (import, row, before) VALUES (?, ?, ?)",
-                (self.number, row, before and before.text()),
-            )
-
-    def end(self, outcome: str) -> None:
-        database, marks = self._database, MarkStore(self._database)
-        database.all("UPDATE imports SET outcome = ? WHERE number = ?", (outcome, self.number))
-        for row in self._noted:
-            if id := database.value("SELECT id FROM papers WHERE row = ?", (row,)):
-                keys = dict(database.all("SELECT key, use FROM keys WHERE row = ?", (row,)))
-                database.all(
-                    "UPDATE journal SET after = ? WHERE import = ? AND row = ?",
-                    (as_json([id, astuple(marks.of(row)), keys]), self.number, row),
-                )
-        # An abstract is most of a paper's size, and seldom changes.
-        database.all(
-            "UPDATE journal SET before = json_remove(before, '$.own.source_abstract') "
-            "WHERE import = ? AND json_extract(before, '$.own.source_abstract') = "
-            "(SELECT source_abstract FROM papers WHERE row = journal.row)",
-            (self.number,),
-        )
-
-    def lines(self) -> Iterator[Line]:
-        sql = "SELECT row, before, after FROM journal WHERE import = ? ORDER BY row"
-        for row, before, after in self._database.all(sql, (self.number,)):
-            yield Line(row, before and Image.parse(before), after and _after(*json.loads(after)))
-
-    def close(self) -> None:
-        """Once it has been taken back."""
-        self._database.all("DELETE FROM journal WHERE import = ?", (self.number,))
-        self._database.all("UPDATE imports SET is_undone = 1 WHERE number = ?", (self.number,))
+def take_back(database: Database, cause: int) -> Counter[Fate]:
+    """The library becomes what it would be without this cause, but for what the user has chosen."""
+    changes = Log(database)
+    rows = changes.rows_of(cause)
+    fates = {row: _settle(database, changes.of_row(row), cause) for row in rows}
+    counts = Counter(fates[row] for row in Papers(database).ids(rows))
+    changes.strike_out(cause)
+    replay(database, rows)
+    database.all("DELETE FROM etags")
+    return counts
 
 
-def _after(id: str, marks: list[object], keys: dict[str, int]) -> After:
-    return After(id, marks_from([*marks[:3], json.dumps(marks[3]), *marks[4:]]), keys)
+def _settle(database: Database, own: list[Change], cause: int) -> Fate:
+    """Of one paper's changes, save from the cause what the paper must not lose."""
+    changes, row = Log(database), own[0].row
+    sources = [change for change in own if change.is_source]
+    others = [change for change in own if change.cause != cause]
+    if not sources or sources[0].cause != cause:
+        return Fate.REVERTED
+    if any(change.is_source for change in others):
+        if is_chosen(others):  # the user may have noted its id
+            id = own[-1].paper
+            for alias in (one for one in Papers(database).aliases(row) if one[1] == id):
+                changes.write(alias_change(changes.now(), alias, is_main=True), row)
+        return Fate.IMPORTED_SINCE
+    # `add --tag` of a paper that is here logs only its marks. That import takes the records over.
+    heirs = (
+        [None] if is_chosen(others) else [one.cause for one in others if one.is_mark and one.cause]
+    )
+    if not heirs:
+        return Fate.REMOVED
+    for change in own:
+        if change.cause == cause and not change.is_mark:
+            field = log.KEPT if change.field in log.SOURCE_FIELDS else change.field
+            changes.write(change._replace(field=field, cause=heirs[0]), row, change.paper)
+    return Fate.IMPORTED_SINCE if heirs[0] else Fate.KEPT

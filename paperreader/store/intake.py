@@ -1,34 +1,36 @@
-"""Adding records to the library: all of them in one transaction, each paper once."""
+"""Importing records: all of them in one transaction, with a report of what became of each."""
 
-import json
+import pickle
 import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os.path import basename
+from typing import IO
 
+from paperreader.domain.events import UNSCHEDULED
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import LOOKED_UP, Batch, ImportReport, Listener, Record, Skip, Trust
 from paperreader.domain.work import is_preprint, is_published
+from paperreader.store.applying import Applied, Applier
 from paperreader.store.database import Database
-from paperreader.store.facts import SourcedPaper
-from paperreader.store.filing import Filing, Outcome
-from paperreader.store.history import STARTER, Journal
-from paperreader.store.keys import Keys, Use
-from paperreader.store.marks import MarkStore
-from paperreader.store.matching.fingerprints import digest
-from paperreader.store.matching.hearsay import HearsayMatcher, Match
-from paperreader.store.matching.matcher import Matcher
+from paperreader.store.keys import MOST_CITED, Keys
+from paperreader.store.log import CORRECTION, RECORD, Change, Log
+from paperreader.store.marks import MarkStore, differences
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import NEWS, Preferences
-from paperreader.store.programme import drop_slots, left_out
-from paperreader.store.records import Records, StoredRecord, body_of
-from paperreader.store.spool import Arrival, Spool
+from paperreader.store.records import Records, SourcedRecord
+from paperreader.store.writer import Outcome
 from paperreader.system.errors import explaining
 from paperreader.system.progress import SILENT, Progress, counted
 from paperreader.text.folding import squeezed
 
 _FIRST_FEW = 5
+# Only a day on which marks may have changed gets a backup, since just five are kept.
+_HAS_MET_MARKS = (
+    "SELECT 1 FROM (SELECT row FROM marks UNION ALL SELECT row FROM keys) "
+    "CROSS JOIN changes USING (row) WHERE cause = ? LIMIT 1"
+)
 
 
 def add_batches(
@@ -40,42 +42,30 @@ def add_batches(
     listener_for: Callable[[int], Listener] = lambda _: Listener(),
 ) -> ImportReport:
     """Every paper gains `marks`. A trial gives the same report, and stores nothing."""
-    report, number = ImportReport(), None
-    origins: list[str] = []
-    etags: dict[str, str] = {}
-    present: list[str] = []
-    programmes: list[str] = []
+    report, log = ImportReport(), Log(database)
     with explaining("write a temporary file"), tempfile.TemporaryFile() as file:
         # All is read first, so that bad input changes nothing and the write lock is brief.
-        spool = Spool(file)
-        for batch in batches:
-            origins.append(batch.origin)
-            number = STARTER if batch.trust is Trust.STARTER else None
-            for entry in batch.entries:
-                if isinstance(entry, Skip):
-                    report.skipped.append(entry)
-                    continue
-                spool.append(Arrival.of(entry, batch))
-                report.details.unused.update(entry.unused.keys())
-                if len(spool) % 500 == 0:
-                    progress.step(f"Reading: {len(spool):,} papers")
-            etags.update(batch.etags)
-            present += batch.present
-            programmes += [batch.origin] * batch.is_whole_programme
+        spool = _Spool(file)
+        read = [spool.read(batch, report, progress) for batch in batches]
         with database.large_transaction(is_trial):
-            journal = Journal.begin(database, _subject(origins), number=number)
-            intake = _Intake(database, origins, journal, report, listener_for(len(spool)))
-            has_bookmarks = database.value("SELECT 1 FROM marks WHERE bookmarked")
-            intake.count_in(present)
-            intake.add_all(spool, marks, progress)
+            is_starter = any(batch.trust is Trust.STARTER for batch in read)
+            now = log.begin("import", _subject([batch.origin for batch in read]), is_starter)
+            has_bookmarks = any(one.bookmarked for one in MarkStore(database).all().values())
+            intake = _Intake(database, now, marks, report, listener_for(spool.count))
+            intake.count_in(id for batch in read for id in batch.present)
+            intake.add_all(spool, progress)
+            programmes = [batch.origin for batch in read if batch.is_whole_programme]
             if dropped := sum(map(intake.drop_slots_not_in, programmes)):
                 progress.note(
                     f"Gone from the programme, and so without a slot: {counted(dropped, 'paper')}."
                 )
-            journal.end(str(report))
+            log.end(now, str(report))
+            if database.value(_HAS_MET_MARKS, (now.cause,)):
+                database.advance("marks")
             if report.added and has_bookmarks:
                 Preferences(database).remember(NEWS, True)
-            database.each("INSERT OR REPLACE INTO etags VALUES (?, ?)", etags.items())
+            etags = [etag for batch in read for etag in batch.etags.items()]
+            database.each("INSERT OR REPLACE INTO etags VALUES (?, ?)", etags)
     return report
 
 
@@ -85,104 +75,135 @@ def _subject(origins: Sequence[str]) -> str:
     return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
 
 
-def _repetition(places: Sequence[str]) -> str:
-    lines: dict[str, list[str]] = {}
-    for file, _, line in (place.rpartition(", line ") for place in places):
-        lines.setdefault(file, []).append(line)
-    named = "; ".join(f"{file}, line {', '.join(own)}" for file, own in lines.items())
-    return f"Listed again under the same title, and so merged: {named}."
+def _is_bare_abstract(record: Record) -> bool:
+    return bool(record.events) and not (record.paper.source_title or record.is_list_entry)
+
+
+class _Spool:
+    """Records waiting on disk, so that memory does not grow with the size of an import."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.count = 0
+        self._has_events = False
+        self._own_entries = Counter[tuple[str | None, int | None]]()
+
+    def read(self, batch: Batch, report: ImportReport, progress: Progress) -> Batch:
+        for entry in batch.entries:
+            if isinstance(entry, Skip):
+                report.skipped.append(entry)
+                continue
+            trust = Trust.LIST if entry.is_list_entry else batch.trust
+            given, paper = SourcedRecord(entry, batch.origin, trust), entry.paper
+            self._has_events |= bool(given.identity.title and entry.events)
+            if paper.key and paper.source_reference.originals:
+                self._own_entries[paper.venue, paper.year] += 1
+            pickle.dump(given, self._file)
+            report.details.unused.update(entry.unused.keys())
+            self.count += 1
+            if self.count % 500 == 0:
+                progress.step(f"Reading: {self.count:,} papers")
+        return batch._replace(entries=())
+
+    def value_for(self, record: Record) -> dict[str, bool]:
+        """What the import as a whole shows of one record, which its change must keep."""
+        paper = record.paper
+        if self._has_events and _is_bare_abstract(record):  # the other half of another record
+            return {"is_part": True}
+        is_own = paper.key and paper.source_reference.originals
+        if is_own and self._own_entries[paper.venue, paper.year] <= MOST_CITED:
+            return {"is_filed": True}
+        return {}
+
+    def __iter__(self) -> Iterator[SourcedRecord]:
+        """Bare abstracts come last, when their papers are in."""
+        self._file.seek(0)
+        last = []
+        for _ in range(self.count):
+            given: SourcedRecord = pickle.load(self._file)
+            if _is_bare_abstract(given.record):
+                last.append(given)
+            else:
+                yield given
+        yield from last
 
 
 class _Intake:
     def __init__(
         self,
         database: Database,
-        origins: Sequence[str],
-        journal: Journal,
+        now: Change,
+        marks: Marks,
         report: ImportReport,
         listener: Listener,
     ) -> None:
-        self._database, self._journal, self._report = database, journal, report
-        self._listener = listener
-        self._hearsay = HearsayMatcher(database, journal.last_row)
-        self._papers, self._keys, self._marks = (
-            Papers(database),
-            Keys(database),
-            MarkStore(database),
-        )
-        self._matcher, self._filing, self._records = (
-            Matcher(database),
-            Filing(database),
-            Records(database),
-        )
-        self._origins = {origin: digest(origin) for origin in origins}
-        # A record that its origin has given before is not news, so it overrules nothing.
-        mine = "FROM seen WHERE origin IN (SELECT value FROM json_each(?))"
-        given = (json.dumps(list(self._origins.values())),)
-        found = database.all(f"SELECT origin, digest, row {mine}", given)
-        self._seen = {(origin, content): row for origin, content, row in found}
-        database.all(f"DELETE {mine}", given)
-        self._titles: dict[tuple[str, int], int] = {}
+        self._database, self._now, self._report, self._listener = database, now, report, listener
+        self._papers, self._records = Papers(database), Records(database)
+        self._applier = Applier(database)
+        self._given_marks = [now.setting(*pair) for pair in differences(UNMARKED, marks).items()]
         self._added: set[int] = set()
         self._met: dict[int, None] = {}
-        self._keyed: list[int] = []
-        self._repeats: list[str] = []
+        self._repeats: dict[str, list[Record]] = defaultdict(list)  # by origin
         self._counts = Counter[Outcome]()
 
     def count_in(self, ids: Iterable[str]) -> None:
-        self._met = dict.fromkeys(filter(None, map(self._papers.find, ids)))
+        for row in filter(None, map(self._papers.find, ids)):
+            self._meet(row)
         self._counts[Outcome.UNCHANGED] += len(self._met)
 
-    def add_all(self, arrivals: Spool, marks: Marks, progress: Progress) -> None:
-        for done, arrival in enumerate(arrivals):
+    def add_all(self, spool: _Spool, progress: Progress) -> None:
+        for done, given in enumerate(spool):
             if done % 250 == 0:
-                progress.step("Storing", done, len(arrivals))
-            self._add(arrival, arrivals.has_events and arrival.is_bare_abstract)
-        self._keys.hand_out(self._keys.chosen(self._keyed, may_be_all=True), Use.CITED)
+                progress.step("Storing", done, spool.count)
+            self._add(given, spool.value_for(given.record))
         report, details = self._report, self._report.details
         if self._repeats:
-            report.remarks.append(_repetition(self._repeats))
-        details.number, details.rows = self._journal.number, list(self._met)
-        if marks != UNMARKED:
-            self._journal.note(details.rows)
-            self._marks.change(dict.fromkeys(details.rows, lambda ours: ours.joined_with(marks)))
+            places = "; ".join(
+                ", ".join([first.place, *(str(one.line) for one in others)])
+                for first, *others in self._repeats.values()
+            )
+            report.remarks.append(f"Listed again under the same title, and so merged: {places}.")
+        details.number, details.rows = self._now.cause or 0, list(self._met)
         first = self._papers.by_row(details.rows[:_FIRST_FEW])
         details.first = [(paper, row in self._added) for row, paper in first.items()]
         details.bare = self._database.value(
-            "SELECT count(*) FROM papers WHERE row > ? AND source_abstract = '' AND authors = '[]' "
-            f"AND (SELECT max(trust) FROM records WHERE row = papers.row) <= {Trust.FILE}",
-            (self._journal.last_row,),
+            "SELECT count(*) FROM papers WHERE added = ? AND source_abstract || authors = '[]' "
+            f"AND (SELECT max(trust) FROM changes WHERE row = papers.row) <= {Trust.FILE}",
+            (self._now.time,),
         )
         # A record whose paper was later found to be another's copy has updated that one.
         report.added, report.unchanged = len(self._added), self._counts[Outcome.UNCHANGED]
         report.updated = self._counts.total() - report.added - report.unchanged
 
     def drop_slots_not_in(self, origin: str) -> int:
-        rows = left_out(self._database, origin, self._met)
-        self._journal.note(rows)
+        """Of the papers that this programme once had, and has no more."""
+        absent = [row for row in self._records.rows_from(origin) if row not in self._met]
+        rows = [row for row, paper in self._papers.each(absent) if paper.slots]
         self._listener.changed(rows)
+        no_slots = Record(Paper(talks=(UNSCHEDULED,), posters=(UNSCHEDULED,)))
         for row in rows:
-            drop_slots(self._database, self._filing, row, origin, self._journal.number)
+            given = SourcedRecord(no_slots, origin, Trust.CONFERENCE)
+            self._applier.apply(self._records.add(self._now.setting(CORRECTION), given), row)
         return len(rows)
 
-    def _add(self, arrival: Arrival, is_part: bool) -> None:
-        """`is_part` if it is only the other half of a record of this import."""
-        record, origin = arrival.record, self._origins[arrival.origin]
-        row, outcome = self._seen.get((origin, arrival.digest), 0), Outcome.UNCHANGED
-        is_news = not (row and self._database.value("SELECT 1 FROM papers WHERE row = ?", (row,)))
-        if is_news:
-            rows, arrival, remark = self._match(arrival)
-            if remark:
-                self._remark(record, remark)
-            if is_part and not rows:
-                self._report.skipped.append(Skip(record.place, "no paper has this event id"))
-                return
-            row, outcome = self._store(arrival, rows, is_named=is_part or bool(remark))
-        # An export brings its marks back each time. A note in a bibliography comes once.
-        takes_marks = is_news or not record.paper.source_reference.originals
-        changes = self._take_key(row, record), takes_marks and self._take_marks(row, record.paper)
-        if any(changes) and outcome is Outcome.UNCHANGED:
-            outcome = Outcome.UPDATED
+    def _add(self, given: SourcedRecord, value: dict[str, bool]) -> None:
+        record, is_part = given.record, "is_part" in value
+        change = self._records.add(self._now.setting(RECORD, value or None), given)
+        if not (applied := self._applier.apply_source(change, given)):
+            self._report.skipped.append(Skip(record.place, "no paper has this event id"))
+            return
+        row, outcome = applied.row, applied.outcome
+        self._remark_on(given, applied, is_part)
+        self._listener.changed(applied.joined)
+        if outcome is Outcome.ADDED:
+            self._added.add(row)
+            self._listener.added(row)
+        elif twins := list(applied.joined)[1:]:
+            if not self._added.issuperset(applied.joined):
+                self._added.discard(row)
+            for twin in twins:
+                self._met.pop(twin, None)
+                self._added.discard(twin)
         if not is_part:
             self._counts[outcome] += 1
         elif (
@@ -191,92 +212,36 @@ class _Intake:
             and self._counts[Outcome.UNCHANGED]
         ):
             self._counts.update({Outcome.UNCHANGED: -1, Outcome.UPDATED: 1})
-        if record.remark:
-            self._remark(record, record.remark)
+        self._meet(row)
+
+    def _meet(self, row: int) -> None:
+        """The marks follow each record, since its paper may come apart from another's later."""
         self._met[row] = None
-        if arrival.identity.title:
-            self._titles[arrival.origin, row] = arrival.identity.title
-        self._database.all(
-            "INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (row, origin, arrival.digest)
-        )
+        for change in self._given_marks:
+            self._applier.apply(change, row)
 
-    def _match(self, arrival: Arrival) -> Match:
-        if arrival.record.is_hearsay:
-            return self._hearsay.of_entry(arrival, otherwise=self._matches)
-        rows = self._matches(arrival)
-        return Match(rows, arrival) if rows else self._hearsay.filled_by(arrival)
+    def _remark_on(self, given: SourcedRecord, applied: Applied, is_part: bool) -> None:
+        record, remarks = given.record, [applied.remark]
+        if applied.joined and not (is_part or applied.remark):
+            remarks.append(self._of_merge(record, given.origin, applied))
+        if applied.is_key_refused:
+            key, own = record.paper.key, Keys(self._database).current(applied.row)
+            remarks.append(f"the key {key} is in use for another paper; cite this one as {own}")
+        remarks.append(record.remark)
+        self._report.remarks += [f"{record.place}: {text}." for text in remarks if text]
 
-    def _matches(self, arrival: Arrival) -> list[int]:
-        title = arrival.identity.title
-
-        def may_match(row: int) -> bool:
-            """One file does not list one paper under two titles."""
-            return not title or self._titles.get((arrival.origin, row), title) == title
-
-        return self._matcher.rows(arrival.record.paper, arrival.identity, may_match)
-
-    def _store(self, arrival: Arrival, rows: list[int], is_named: bool) -> tuple[int, Outcome]:
-        record, identity = arrival.record, arrival.identity
-        self._journal.note(rows)
-        self._listener.changed(rows)
-        if rows and record.is_hearsay:  # a mistyped number must not lead other records here
-            identity = identity._replace(events=())
-        if rows and not is_named:
-            self._name_merge(record, self._papers.at(rows), is_repeat=rows[0] in self._met)
-        sourced = SourcedPaper.of(record.paper, arrival.trust)
-        row, outcome = self._filing.store(sourced, identity, rows)
-        self._records.add(
-            row, StoredRecord(arrival.trust, arrival.origin, body_of(record)), self._journal.number
-        )
-        if outcome is Outcome.ADDED:
-            self._added.add(row)
-            self._listener.added(row)
-        elif rows[1:]:
-            for twin in rows[1:]:
-                self._met.pop(twin, None)
-            is_new = self._added.issuperset(rows)
-            self._added = self._added.difference(rows) | ({row} if is_new else set())
-        return row, outcome
-
-    def _name_merge(self, record: Record, known: list[Paper], is_repeat: bool) -> None:
-        new, (old, *copies) = record.paper, known
-        names = " and ".join(f"{one.key} (“{one.title}”)" for one in known)
-        subject = new.key or f"“{new.title}”"
+    def _of_merge(self, record: Record, origin: str, applied: Applied) -> str:
+        new, (old, *copies) = record.paper, applied.joined.values()
+        names = " and ".join(f"{one.key} (“{one.title}”)" for one in (old, *copies))
+        subject, is_repeat = new.key or f"“{new.title}”", applied.row in self._met
         if copies:
-            self._remark(record, f"{subject} shows that {names} are one paper; they are merged")
-        elif not record.is_hearsay and any(
+            return f"{subject} shows that {names} are one paper; they are merged"
+        if not record.is_list_entry and any(
             is_preprint(one) and is_published(other) for one, other in ((new, old), (old, new))
         ):
-            self._remark(record, f"{subject} is merged with {names}, and cited as published")
-        elif is_repeat and record.is_hearsay and squeezed(new.title) == squeezed(old.title):
-            self._repeats.append(record.place)  # long lists file a paper under several headings
+            return f"{subject} is merged with {names}, and cited as published"
+        if is_repeat and record.is_list_entry and squeezed(new.title) == squeezed(old.title):
+            self._repeats[origin].append(record)  # long lists have a paper under two headings
         elif is_repeat or (new.source_reference.originals and new.key != old.key):
-            self._remark(record, f"{subject} is merged with {names}")
-
-    def _take_key(self, row: int, record: Record) -> bool:
-        """Returns whether the paper answers to a new key."""
-        if not (key := record.paper.key):
-            return False
-        holder = self._papers.find(key)
-        was_known = holder == row
-        self._journal.note(filter(None, (row, holder)))
-        if not self._keys.adopt(row, key, Use.FIXED):
-            own = self._keys.current(row)
-            self._remark(
-                record, f"the key {key} is in use for another paper; cite this one as {own}"
-            )
-            return False
-        if record.paper.source_reference.originals:
-            self._keyed.append(row)
-        if not was_known:
-            self._filing.touch(row)
-        return not was_known
-
-    def _take_marks(self, row: int, paper: Paper) -> bool:
-        if paper.marks == UNMARKED:
-            return False
-        self._journal.note([row])
-        return bool(self._marks.change({row: lambda ours: ours.joined_with(paper.marks)}))
-
-    def _remark(self, record: Record, text: str) -> None:
-        self._report.remarks.append(f"{record.place}: {text}.")
+            return f"{subject} is merged with {names}"
+        return ""

@@ -6,12 +6,15 @@ from enum import IntEnum
 
 from paperreader.cite.keys import candidate_keys
 from paperreader.domain.paper import Paper
-from paperreader.store.database import Database
+from paperreader.store.database import AMONG, Database
+from paperreader.store.log import KEY, Change, Log
 from paperreader.store.papers import Papers
+from paperreader.store.traces import leave_traces
 
 # More of one venue than this, at once, is a copy of its proceedings and not a bibliography.
-_MOST_CITED = 100
-_GIVEN = "row IN (SELECT value FROM json_each(?1))"
+MOST_CITED = 100
+# A removed paper's keys wait for it under its id.
+_IS_HERE = "removed_id = ''"
 
 
 class Use(IntEnum):
@@ -19,31 +22,23 @@ class Use(IntEnum):
     LISTED = 0
     # It may be in a manuscript, so the paper keeps it.
     FIXED = 1
-    # And the paper stays when its venue is removed, and is in the daily backup.
-    CITED = 2
+    # It is in a bibliography of the user's: the paper is backed up daily, and outlasts its venue.
+    FILED = 2
+    # The user has asked for it, so the paper also outlasts the import that brought it.
+    CITED = 3
+
+
+def key_change(now: Change, key: str, use: int, is_main: bool = False) -> Change:
+    """`is_main` if the paper goes by it."""
+    return now.setting(KEY + key.lower(), {"key": key, "use": int(use), "is_main": is_main})
 
 
 class Keys:
     def __init__(self, database: Database) -> None:
-        self._database = database
-        self._papers = Papers(database)
-
-    def _holder(self, key: str) -> int | None:
-        """0 for a paper that was removed."""
-        row: int | None = self._database.value(
-            "SELECT row FROM papers WHERE key = ?1 UNION ALL "
-            "SELECT coalesce(row, 0) FROM keys WHERE key = ?1 UNION ALL "
-            "SELECT row FROM aliases WHERE alias = ?1",
-            (key,),
-        )
-        return row
-
-    def free_key(self, paper: Paper, row: int | None, avoid: Container[str] = ()) -> str:
-        keys = candidate_keys(paper)
-        return next(key for key in keys if key not in avoid and self._holder(key) in (None, row))
+        self._database, self._papers, self._log = database, Papers(database), Log(database)
 
     def fixed(self, row: int) -> list[str]:
-        sql = "SELECT key FROM keys WHERE row = ? AND use > 0 ORDER BY rowid"
+        sql = "SELECT key FROM keys WHERE row = ? AND use > 0 ORDER BY number"
         return [key for (key,) in self._database.all(sql, (row,))]
 
     def current(self, row: int) -> str:
@@ -53,8 +48,8 @@ class Keys:
         """The keys in use of papers that have more than their own."""
         found: dict[int, list[str]] = {}
         for row, key in self._database.all(
-            f"SELECT row, keys.key FROM keys JOIN papers USING (row) WHERE {_GIVEN} AND use > 0 "
-            "AND keys.key != papers.key ORDER BY keys.rowid",
+            f"SELECT row, keys.key FROM keys JOIN papers USING (row) WHERE row {AMONG} AND use > 0 "
+            "AND keys.key != papers.key ORDER BY number",
             (json.dumps(list(rows)),),
         ):
             found.setdefault(row, []).append(key)
@@ -62,78 +57,136 @@ class Keys:
 
     def rows_of(self, keys: Iterable[str]) -> dict[str, int]:
         """Of those that are in use."""
-        sql = "SELECT value, row FROM json_each(?) JOIN keys ON keys.key = value WHERE row > 0"
+        sql = f"SELECT value, row FROM json_each(?) JOIN keys ON keys.key = value WHERE {_IS_HERE}"
         return dict(self._database.all(sql, (json.dumps(list(keys)),)))
 
-    def hand_out(self, rows: Sequence[int], use: Use, avoid: Container[str] = ()) -> None:
-        """Note that these papers' keys are leaving. Those that can still do so move off `avoid`."""
-        due = (
-            f"FROM papers WHERE {_GIVEN} AND NOT EXISTS "
-            "(SELECT 1 FROM keys WHERE keys.key = papers.key AND use >= ?2)"
-        )
-        given = json.dumps(list(rows))
-        if not self._database.value(f"SELECT 1 {due} LIMIT 1", (given, use)):
-            return
-        with self._database.transaction():
-            loose = (
-                self._database.all(f"SELECT row, key {due}", (given, Use.FIXED)) if avoid else []
-            )
-            for row in (row for row, key in loose if key in avoid):
-                self._set(row, self.free_key(self._papers.at([row])[0], row, avoid))
-            self._database.all(
-                f"INSERT INTO keys (key, use, row) SELECT key, ?2, row {due} "
-                "ON CONFLICT (key) DO UPDATE SET use = ?2",
-                (given, use),
-            )
-            self._database.advance("marks")
-
-    def chosen(self, rows: Sequence[int], may_be_all: bool) -> list[int]:
+    def selection_among(self, rows: Sequence[int]) -> list[int]:
         """Those of these rows that are a selection from their venue, and so count as cited."""
         found = self._database.all(
-            "SELECT json_group_array(row) FROM papers AS given "
-            f"WHERE {_GIVEN} GROUP BY venue, year HAVING count(*) <= {_MOST_CITED} AND (?2 OR "
-            "count(*) * 2 <= (SELECT count(*) FROM papers "
-            "WHERE venue IS given.venue AND year IS given.year))",
-            (json.dumps(list(rows)), may_be_all),
+            f"SELECT json_group_array(row) FROM papers AS given WHERE row {AMONG} "
+            f"GROUP BY venue, year HAVING count(*) <= {MOST_CITED} AND count(*) * 2 <= "
+            "(SELECT count(*) FROM papers WHERE venue IS given.venue AND year IS given.year)",
+            (json.dumps(list(rows)),),
         )
         return [row for (text,) in found for row in json.loads(text)]
 
+    def hand_out(self, rows: Sequence[int], use: Use, avoid: Container[str] = ()) -> None:
+        """Log that these papers' keys are leaving. Those that can still do so move off `avoid`."""
+        due = (
+            f"SELECT row, key FROM papers WHERE row {AMONG} AND NOT EXISTS (SELECT 1 FROM changes "
+            "WHERE row = papers.row AND cause IS NULL AND json_extract(value, '$.use') >= ? "
+            "AND json_extract(value, '$.key') = papers.key COLLATE NOCASE)"
+        )
+        given = json.dumps(list(rows)), use
+        if not self._database.value(f"{due} LIMIT 1", given):
+            return
+        with self._database.transaction():
+            now = self._log.now()
+            for row, key in self._database.all(due, given):
+                if key in avoid and not self.fixed(row):
+                    key = self._rename(row, avoid)
+                self._note(row, key, use)
+                self._log.write(key_change(now, key, use, is_main=use > Use.LISTED), row)
+            self._database.advance("marks")
+
+    def choose(self, row: int, key: str, use: Use) -> bool:
+        """Log that the user knows the paper by this key, unless it is in use for another."""
+        with self._database.transaction():
+            if not self.adopt(row, key, use):
+                return False
+            is_main = self.current(row).lower() == key.lower()
+            change = key_change(self._log.now(), key, use, is_main)
+            own = (one.value for one in self._log.of_row(row) if one.cause is None)
+            if change.value not in own:
+                self._log.write(change, row)
+                self._database.advance("marks")
+            return True
+
+    # The rest only derive: their callers log the cause.
+
+    def apply(self, change: Change, row: int) -> bool:
+        """Returns whether the paper answers to the change's key."""
+        key, use = change.value["key"], Use(change.value["use"])
+        if change.cause is None and use > Use.LISTED:  # it may be in a manuscript, and must win
+            self._database.all("DELETE FROM keys WHERE key = ? AND row != ?", (key, row))
+        is_adopted = self.adopt(row, key, use)
+        if is_adopted and change.value["is_main"]:
+            self._set(row, key)
+        return is_adopted
+
     def adopt(self, row: int, key: str, use: Use) -> bool:
         """Make a key from elsewhere name this paper, unless it is in use for another."""
-        holder = self._holder(key)
-        if holder and holder != row:
-            (other,) = self._papers.at([holder])
-            sql = "SELECT 1 FROM keys WHERE key = ? AND use > 0"
-            if use is Use.LISTED or self._database.value(sql, (key,)):
-                return False
-            if other.key.lower() == key.lower():
-                self._set(holder, self.free_key(other, holder, avoid={other.key}))
+        if not self._make_way(row, key, use):
+            return False
         if use > Use.LISTED and not self.fixed(row):
             self._set(row, key)
-        self._database.all(
-            "INSERT INTO keys (key, use, row) VALUES (?1, ?2, ?3) ON CONFLICT (key) DO UPDATE "
-            "SET use = max(use, ?2), row = ?3, removed_id = NULL",
-            (key, use, row),
-        )
+        self._note(row, key, use)
         return True
 
-    def give(self, row: int, key: str) -> None:
-        """Make a paper go by this key again, or by a new one if another paper has taken it."""
-        is_free = self._holder(key) in (None, row)
-        self._set(row, key if is_free else self.free_key(self._papers.at([row])[0], row))
+    def reserve(self, change: Change, row: int) -> None:
+        """Keep a key for a paper that is not here."""
+        key, use = change.value["key"], Use(change.value["use"])
+        leave_traces(self._database, row, [change.paper])
+        if self._make_way(row, key, use):
+            self._note(row, key, use, removed_id=change.paper)
 
     def has_reserved(self) -> bool:
-        return bool(self._database.value("SELECT 1 FROM keys WHERE removed_id IS NOT NULL LIMIT 1"))
+        return bool(self._database.value("SELECT 1 FROM keys WHERE removed_id != '' LIMIT 1"))
 
     def reclaim(self, row: int) -> None:
         """Give a paper the keys that it had before it was removed."""
         self._database.all(
-            "UPDATE keys SET row = ?1, removed_id = NULL "
-            "WHERE removed_id IN (SELECT alias FROM aliases WHERE row = ?1)",
+            "UPDATE keys SET row = ?1, removed_id = '' WHERE removed_id != '' "
+            "AND removed_id IN (SELECT alias FROM aliases WHERE row = ?1)",
             (row,),
         )
         for key in self.fixed(row)[:1]:
             self._set(row, key)
+
+    def free_key(self, paper: Paper, row: int, avoid: Container[str] = ()) -> str:
+        tried = []
+        for key in candidate_keys(paper):
+            tried.append(key)
+            if key not in avoid and self._holder(key) in (None, row):
+                break
+        leave_traces(self._database, row, tried)
+        return key
+
+    def _holder(self, key: str) -> int | None:
+        """0 for a paper that was removed."""
+        row: int | None = self._database.value(
+            "SELECT row FROM papers WHERE key = ?1 UNION ALL "
+            f"SELECT iif({_IS_HERE}, row, 0) FROM keys WHERE key = ?1 UNION ALL "
+            "SELECT row FROM aliases WHERE alias = ?1",
+            (key,),
+        )
+        return row
+
+    def _make_way(self, row: int, key: str, use: Use) -> bool:
+        """Another paper gives up a key that has not left the program. Returns if it is free."""
+        leave_traces(self._database, row, [key])
+        holder = self._holder(key)
+        if not holder or holder == row:
+            return True
+        sql = "SELECT 1 FROM keys WHERE key = ? AND use > 0"
+        if use is Use.LISTED or self._database.value(sql, (key,)):
+            return False
+        if (theirs := self.current(holder)).lower() == key.lower():
+            self._rename(holder, avoid={theirs})
+        return True
+
+    def _rename(self, row: int, avoid: Container[str]) -> str:
+        fixed = self.fixed(row)
+        key = fixed[0] if fixed else self.free_key(self._papers.at([row])[0], row, avoid)
+        self._set(row, key)
+        return key
+
+    def _note(self, row: int, key: str, use: Use, removed_id: str = "") -> None:
+        self._database.all(
+            "INSERT INTO keys (key, use, row, removed_id) VALUES (?1, ?2, ?3, ?4) "
+            "ON CONFLICT (key) DO UPDATE SET use = max(use, ?2), row = ?3, removed_id = ?4",
+            (key, use, row, removed_id),
+        )
 
     def _set(self, row: int, key: str) -> None:
         self._database.all("UPDATE papers SET key = ? WHERE row = ?", (key, row))

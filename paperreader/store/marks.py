@@ -1,26 +1,93 @@
-"""Bookmarks, dismissals, tags, notes and what has been read."""
+"""Marks as they stand, and as changes of the log: one for each field, and one for each tag."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
+from zlib import crc32
 
-from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, edited
-from paperreader.store.database import Database
+from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, joined_notes
+from paperreader.store.database import Database, as_json
+from paperreader.store.log import Change, Log
 
-MARK_COLUMNS = "bookmarked, dismissed, read, tags, note, bookmarked_at"
+_TAG = "tag:"
 
 
-def marks_from(values: Sequence[Any]) -> Marks:
-    bookmarked, dismissed, read, tags, note, bookmarked_at = values
-    if bookmarked is None:
-        return UNMARKED
-    names = () if tags == "[]" else tuple(json.loads(tags))
-    return Marks(bool(bookmarked), bool(dismissed), bool(read), names, note, bookmarked_at)
+@lru_cache(maxsize=256)  # thousands of papers are only read, or have the same tag
+def marks_from(text: str | None) -> Marks:
+    return Marks.from_json(json.loads(text)) if text else UNMARKED
+
+
+def differences(before: Marks, after: Marks) -> dict[str, Any]:
+    """By field of the log, the values that turn `before` into `after`."""
+    old, new = _fields(before), _fields(after)
+    changed = {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}
+    if "note" in changed:
+        changed["note"] = {"text": after.note, "replaces": list(_paragraphs(before.note))}
+    if after.tags[1:] and after.tags != before.tags:
+        changed["tags"] = after.tags
+    return changed
+
+
+def _fields(marks: Marks) -> dict[str, Any]:
+    fields = marks.as_json()
+    return fields | {_TAG + tag.casefold(): tag for tag in fields.pop("tags", ())}
+
+
+def _paragraphs(note: str) -> dict[int, str]:
+    """By checksum, so that the log need not keep what the user has deleted."""
+    return {crc32(one.encode(errors="replace")): one for one in note.split("\n\n") if one}
+
+
+def with_value(marks: Marks, field: str, value: Any) -> Marks:
+    if field.startswith(_TAG):
+        name = field.removeprefix(_TAG)
+        spellings = {tag.casefold(): tag for tag in marks.tags} | {name: value}
+        return replace(marks, tags=tuple(filter(None, spellings.values())))
+    if field == "tags":  # only their order
+        places = {tag: place for place, tag in enumerate(value)}
+        return replace(marks, tags=tuple(sorted(marks.tags, key=lambda tag: places.get(tag, -1))))
+    if field == "note":  # what its writer never saw stays
+        if marks.note == value["text"]:
+            return marks
+        paragraphs = _paragraphs(marks.note)
+        unseen = [
+            text for checksum, text in paragraphs.items() if checksum not in value["replaces"]
+        ]
+        return replace(marks, note=joined_notes("\n\n".join(unseen), value["text"]))
+    if field == "bookmarked" and value:
+        marks = replace(marks, dismissed=False)
+    if field == "dismissed" and value:
+        marks = replace(marks, bookmarked=False)
+    return replace(marks, **{field: value or getattr(UNMARKED, field)})
+
+
+def with_changes(marks: Marks, changes: Iterable[Change]) -> Marks:
+    """The user's changes set a mark. Those of an import only add."""
+    for change in changes:
+        if change.cause is None:
+            marks = with_value(marks, change.field, change.value)
+        else:
+            marks = marks.joined_with(
+                dated(with_value(UNMARKED, change.field, change.value), change)
+            )
+    return marks
+
+
+def users_marks(changes: Iterable[Change]) -> Marks:
+    """Of one paper's changes, what the user's own come to."""
+    return with_changes(UNMARKED, (one for one in changes if one.cause is None and one.is_mark))
+
+
+def dated(marks: Marks, change: Change) -> Marks:
+    """A bookmark that comes with no time has that of its change."""
+    return replace(marks, bookmarked_at=marks.bookmarked_at or change.time / 1000)
 
 
 class MarkStore:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._log = database, Log(database)
         self._known: tuple[int, Mapping[int, Marks]] = (-1, {})
 
     def revision(self) -> int:
@@ -30,40 +97,62 @@ class MarkStore:
         """Every marked row. The same object comes back until a mark changes."""
         revision, (known_revision, known) = self.revision(), self._known
         if revision != known_revision:
-            found = self._database.all(f"SELECT row, {MARK_COLUMNS} FROM marks")
-            known = {values[0]: marks_from(values[1:]) for values in found}
+            found = self._database.all("SELECT row, marks FROM marks")
+            known = {row: marks_from(text) for row, text in found}
             self._known = revision, known
         return known
 
     def of(self, row: int) -> Marks:
-        found = self._database.all(f"SELECT {MARK_COLUMNS} FROM marks WHERE row = ?", (row,))
-        return marks_from(found[0]) if found else UNMARKED
+        return marks_from(self._database.value("SELECT marks FROM marks WHERE row = ?", (row,)))
 
     def change(self, edits: Mapping[int, Edit]) -> dict[int, MarkChange]:
-        """Edit and commit. Returns what became of the rows that changed."""
-        changes = {}
+        """Log and commit the user's edits. Returns what became of the rows that changed."""
         with self._database.transaction():
             known_revision, known = self._known
-            is_current = known_revision == self.revision()
-            for row, edit in edits.items():
-                before = self.of(row)
-                if (after := edit(before)) != before:
-                    changes[row] = MarkChange(before, after)
-                    self._write(row, after)
+            is_current, now = known_revision == self.revision(), self._log.now()
+            results = {row: self._edit(row, edit, now) for row, edit in edits.items()}
+            changes = {row: one for row, one in results.items() if one.before != one.after}
             if not changes:
                 return {}
             revision = self._database.advance("marks")
         if is_current:
-            self._known = revision, edited(known, {row: edits[row] for row in changes})
+            known = {**known, **{row: one.after for row, one in changes.items()}}
+            for row in (row for row, one in changes.items() if one.after == UNMARKED):
+                del known[row]
+            self._known = revision, known
         return changes
 
-    def _write(self, row: int, marks: Marks) -> None:
+    def put(self, row: int, marks: Marks) -> None:
+        """Store what is derived. The caller has logged its cause, and advances the revision."""
         if marks == UNMARKED:
             self._database.all("DELETE FROM marks WHERE row = ?", (row,))
-            return
-        tags = json.dumps(marks.tags, ensure_ascii=False)
-        at = marks.bookmarked_at if marks.bookmarked else 0
-        self._database.all(
-            "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (row, marks.bookmarked, marks.dismissed, marks.read, tags, marks.note, at),
-        )
+        else:
+            sql = "INSERT OR REPLACE INTO marks VALUES (?, ?)"
+            self._database.all(sql, (row, as_json(marks.as_json())))
+
+    def _edit(self, row: int, edit: Edit, now: Change) -> MarkChange:
+        before, logged = self.of(row), self._log.of_row(row)
+        wanted = edit(before)
+        # A mark that an import gave first is the user's too, once they have asked for it.
+        asked_for = _fields(edit(UNMARKED)).keys() - _fields(users_marks(logged)).keys()
+        values = {
+            name: one for name, one in differences(UNMARKED, wanted).items() if name in asked_for
+        }
+        changes = [now.setting(*pair) for pair in (values | differences(before, wanted)).items()]
+        after = with_changes(before, changes)
+        for change in changes:
+            self._log.write(self._compacted(change, logged), row)
+        self.put(row, after)
+        return MarkChange(before, after)
+
+    def _compacted(self, change: Change, logged: list[Change]) -> Change:
+        """In place of the user's last change of that field, unless something came between."""
+        for earlier in reversed(logged):
+            if earlier.cause is not None or earlier.record:
+                break
+            if earlier.field == change.field:
+                self._log.delete(earlier)
+                if change.field == "note":
+                    replaces = earlier.value["replaces"]
+                    return change._replace(value={**change.value, "replaces": replaces})
+        return change

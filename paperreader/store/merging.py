@@ -35,8 +35,8 @@ _PLACEMENT = ("venue", "year", "decision", "track")
 
 def merged(old: SourcedPaper, new: SourcedPaper) -> SourcedPaper:
     old, new = _without_arxiv(old, new), _without_arxiv(new, old)
-    old = _without_rumours(old, new, is_newer=False)
-    new = _without_rumours(new, old, is_newer=True)
+    old = _without_listed_venue(old, new, is_newer=False)
+    new = _without_listed_venue(new, old, is_newer=True)
     if is_preprint(old.paper) and is_published(new.paper) and not _is_edit(new):
         old = _as_published(old, new)
     elif is_preprint(new.paper) and is_published(old.paper) and not _is_edit(new):
@@ -57,9 +57,9 @@ def _wins(name: str, new: SourcedPaper, old: SourcedPaper, theirs: Any, ours: An
     lead = new.trust[name] - old.trust.get(name, 0)
     if Trust.EDIT in (new.trust[name], old.trust.get(name)):
         return lead >= 0
-    if lead and Trust.HEARSAY in (new.trust[name], old.trust.get(name)) and ours and theirs:
+    if lead and Trust.LIST in (new.trust[name], old.trust.get(name)) and ours and theirs:
         return lead > 0
-    if name == "source_title" and not lead and new.trust[name] == Trust.HEARSAY and ours and theirs:
+    if name == "source_title" and not lead and new.trust[name] == Trust.LIST and ours and theirs:
         return len(ours.split()) < min(4, len(theirs.split()))  # only a nickname gives way
     if theirs is None or _says_more(name, old.paper, new.paper):
         return False
@@ -79,19 +79,19 @@ def _without_arxiv(one: SourcedPaper, other: SourcedPaper) -> SourcedPaper:
     return one
 
 
-def _without_rumours(one: SourcedPaper, other: SourcedPaper, is_newer: bool) -> SourcedPaper:
+def _without_listed_venue(one: SourcedPaper, other: SourcedPaper, is_newer: bool) -> SourcedPaper:
     """Without where a list says that it appeared, if the other has its own word on that."""
-    rumours = [name for name in _PLACEMENT if one.trust.get(name) == Trust.HEARSAY]
-    if not rumours or (one.paper.venue, one.paper.year) == (other.paper.venue, other.paper.year):
+    listed = [name for name in _PLACEMENT if one.trust.get(name) == Trust.LIST]
+    if not listed or (one.paper.venue, one.paper.year) == (other.paper.venue, other.paper.year):
         return one
-    if other.trust.get("venue") == Trust.HEARSAY:
+    if other.trust.get("venue") == Trust.LIST:
         is_outranked = is_newer
     else:
-        is_described = other.trust.get("source_title", 0) > Trust.HEARSAY
+        is_described = other.trust.get("source_title", 0) > Trust.LIST
         is_placed = other.paper.source_reference or (is_described and is_preprint(other.paper))
         is_on_arxiv = other.trust.get("eprint") == Trust.REGISTRY and is_preprint(other.paper)
         is_outranked = bool(other.paper.venue or (is_placed and not is_on_arxiv))
-    return _without(one, rumours, facts_of(one.paper)) if is_outranked else one
+    return _without(one, listed, facts_of(one.paper)) if is_outranked else one
 
 
 def _is_edit(sourced: SourcedPaper) -> bool:
@@ -102,7 +102,7 @@ def _as_published(preprint: SourcedPaper, published: SourcedPaper) -> SourcedPap
     given = {
         name
         for name, sign in _IF_PUBLISHED_WITHOUT.items()
-        if published.trust.get(sign, 0) > Trust.HEARSAY and getattr(published.paper, sign)
+        if published.trust.get(sign, 0) > Trust.LIST and getattr(published.paper, sign)
     }
     # A correction of its title or authors outlasts publication, but not one of where it was.
     kept = {name for name in given | {"type"} if preprint.trust.get(name) == Trust.EDIT}

@@ -1,21 +1,27 @@
 """Reading papers. Inside the program a paper is known by its row, a small integer."""
 
 import json
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.paper import Paper
-from paperreader.store.database import Database
-from paperreader.store.facts import FACTS, LISTS, list_from, reference_from
-from paperreader.store.marks import MARK_COLUMNS, marks_from
+from paperreader.domain.records import Trust
+from paperreader.store.database import AMONG, Database
+from paperreader.store.facts import LISTS, SourcedPaper, fact_from_json, facts_from_json, paper_from
+from paperreader.store.marks import marks_from
 from paperreader.store.matching import fingerprints
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.identifiers import Kind, public_id
 from paperreader.text.spans import one_line
 
-COLUMNS = ("id", "key", "reference", *FACTS)
+# Any other fact is in the column `other_facts`.
+COLUMN_FACTS = (
+    "venue", "year", "decision", "track", "area", "rating", "url", "pdf_url", "code_url", "doi",
+    "keywords", "authors", "source_title", "tldr", "summary", "source_abstract",
+    "translated_title", "translated_abstract", "translated_tldr", "talks", "posters",
+)  # fmt: skip
+COLUMNS = ("id", "key", "other_facts", *COLUMN_FACTS)
 _AT_A_TIME = 250
 
 Column = Literal[
@@ -52,15 +58,19 @@ class Papers:
         """The papers that still exist, in the order asked for."""
         wanted = list(rows)
         found = self._database.all(
-            f"SELECT row, {', '.join(COLUMNS)}, {MARK_COLUMNS} FROM papers LEFT JOIN marks "
-            "USING (row) WHERE row IN (SELECT value FROM json_each(?))",
+            f"SELECT row, marks, {', '.join(COLUMNS)} FROM papers LEFT JOIN marks USING (row) "
+            f"WHERE row {AMONG}",
             (json.dumps(wanted),),
         )
-        papers = {values[0]: _paper(values[1:]) for values in found}
+        papers = {row: _paper(*values) for row, *values in found}
         return {row: papers[row] for row in wanted if row in papers}
 
     def at(self, rows: Iterable[int]) -> list[Paper]:
         return list(self.by_row(rows).values())
+
+    def sourced(self, row: int) -> SourcedPaper:
+        trust = self._database.value("SELECT trust FROM papers WHERE row = ?", (row,))
+        return SourcedPaper(self.at([row])[0], json.loads(trust))
 
     def each(self, rows: Sequence[int]) -> Iterator[tuple[int, Paper]]:
         """A few at a time, for any number of rows."""
@@ -78,7 +88,7 @@ class Papers:
         name = one_line(name)
         public = public_id(name)
         row: int | None = self._database.value(
-            "SELECT row FROM keys WHERE key = ?1 AND row IS NOT NULL UNION ALL "
+            "SELECT row FROM keys WHERE key = ?1 AND removed_id = '' UNION ALL "
             "SELECT row FROM aliases WHERE alias IN (?1, ?2) UNION ALL "
             "SELECT row FROM papers WHERE key = ?1 OR url = ?1 LIMIT 1",
             (name, public[1] if public else name),
@@ -102,6 +112,14 @@ class Papers:
         sql = "SELECT row FROM fingerprints WHERE print = ? LIMIT ?"
         return [row for (row,) in self._database.all(sql, (fingerprint, most))]
 
+    def oldest_first(self, rows: Collection[int]) -> list[int]:
+        """By the log. Rows do not show that, since a paper keeps its own through a replay."""
+        if len(rows) < 2:
+            return list(rows)
+        sql = f"SELECT row FROM changes WHERE row {AMONG} AND record GROUP BY row"
+        sql += " ORDER BY min(number)"
+        return [row for (row,) in self._database.all(sql, (json.dumps(list(rows)),))]
+
     def with_alias(self, alias: str) -> int | None:
         row: int | None = self._database.value("SELECT row FROM aliases WHERE alias = ?", (alias,))
         return row
@@ -121,48 +139,44 @@ class Papers:
         sql = "SELECT row, papers.id FROM json_each(?) CROSS JOIN papers ON row = value"
         return dict(self._database.all(sql, (json.dumps(list(rows)),)))
 
-    def last_row(self) -> int:
-        return int(self._database.value("SELECT coalesce(max(row), 0) FROM papers"))
+    def next_row(self) -> int:
+        """One that no paper has ever had."""
+        sql = "SELECT seq FROM sqlite_sequence WHERE name = 'papers'"
+        return int(self._database.value(sql) or 0) + 1
 
-    def newest(self) -> range:
+    def newest(self) -> Collection[int]:
         """The rows that the latest import or download added, of those that added any."""
-        end = 1 + self.last_row()
-        first = self._first_added_with(end - 1)
-        sql = "SELECT origin FROM records WHERE row <= ? ORDER BY row DESC, number LIMIT 1"
-        source, _, edition = (self._database.value(sql, (first,)) or "").partition(":")
+        sql = "SELECT coalesce(max(added), 0) FROM papers"
+        if not (since := self._database.value(sql)):  # the starter papers are not news
+            return ()
+        source, _, edition = self._origin_at(since).partition(":")
+        earlier = self._database.value(f"{sql} WHERE added < ?", (since,))
         # The ratings that follow a conference's own list are part of the same download.
-        if (
-            source == "papercopilot"
-            and self._database.value(sql, (first - 1,)) == f"site:{edition}"
-        ):
-            first = self._first_added_with(first - 1)
-        is_starter = self._added_from(first) >> 24 <= 1  # the library's first revision
-        return range(end if is_starter else first, end)
-
-    def _first_added_with(self, row: int) -> int:
-        """Rows rise with the revisions that added them, so it need not read them all."""
-        sql = "SELECT added FROM papers WHERE row <= ? ORDER BY row DESC LIMIT 1"
-        first = bisect_left(
-            range(row), self._database.value(sql, (row,)) or 0, key=self._added_from
+        if source == "papercopilot" and self._origin_at(earlier) == f"site:{edition}":
+            since = earlier
+        newer = "FROM papers WHERE added >= ?"
+        ((first, last, count),) = self._database.all(
+            f"SELECT min(row), max(row), count(*) {newer}", (since,)
         )
-        return int(
-            self._database.value("SELECT min(row) FROM papers WHERE row >= ?", (first,)) or 0
-        )
+        rows = range(first, last + 1)
+        return rows if len(rows) == count else set(self._numbers(f"SELECT row {newer}", (since,)))
 
-    def _added_from(self, row: int) -> int:
-        sql = "SELECT added FROM papers WHERE row >= ? ORDER BY row LIMIT 1"
-        return int(self._database.value(sql, (row,)) or 0)
+    def _origin_at(self, added: int) -> str:
+        origin = self._database.value(
+            "SELECT origin FROM changes JOIN records ON record = records.number "
+            "WHERE row = (SELECT row FROM papers WHERE added = ?) ORDER BY changes.number",
+            (added,),
+        )
+        return str(origin or "")
 
     def bare(self) -> list[int]:
         """Those that have a public id, and of which a list gave little more than that."""
-        from paperreader.domain.records import Trust
-
         return self._numbers(
             "SELECT row FROM papers WHERE (source_title = '' OR source_abstract = '' OR "
             f"authors = '[]') AND row IN (SELECT row FROM aliases WHERE kind <= {Kind.ARXIV}) "
-            "AND (SELECT max(trust) FROM records WHERE row = papers.row) <= "
+            "AND (SELECT max(trust) FROM changes WHERE row = papers.row) <= "
             "iif(source_title = '' OR source_abstract || authors = '[]', ?, ?)",
-            (Trust.FILE, Trust.HEARSAY),
+            (Trust.FILE, Trust.LIST),
         )
 
     def _numbers(self, select: str, values: Sequence[object] = ()) -> list[int]:
@@ -172,9 +186,12 @@ class Papers:
 
     def rows(self) -> list[int]:
         count = sum(self.editions().values())
-        if count == self.last_row():  # no gaps, so a launch need not read them
+        if count == self.next_row() - 1:  # no gaps, so a launch need not read them
             return list(range(1, count + 1))
         return sorted(self._numbers("SELECT row FROM papers INDEXED BY papers_by_edition"))
+
+    def of_edition(self, venue: str | None, year: int | None) -> list[int]:
+        return self._numbers("SELECT row FROM papers WHERE venue IS ? AND year IS ?", (venue, year))
 
     def rows_by_title(self) -> list[int]:
         return [row for (row,) in self._database.all("SELECT row FROM papers ORDER BY sort_title")]
@@ -195,7 +212,7 @@ class Papers:
             "json(posters))) FROM papers WHERE talks != '[]' OR posters != '[]'"
         )
         for row, edition, venue, year, *events in json.loads(text):
-            talks, posters = (map(Event._make, one) for one in events)
+            talks, posters = ([Event(**one) for one in own] for own in events)
             yield row, edition or "", slots_of(talks, posters, venue, year)
 
     def editions(self) -> dict[tuple[str | None, int | None], int]:
@@ -215,10 +232,11 @@ class Papers:
         )
 
 
-def _paper(values: Sequence[Any]) -> Paper:
-    fields = dict(zip(COLUMNS, values, strict=False))
+def _paper(marks: str | None, id: str, key: str, other_facts: str | None, *values: Any) -> Paper:
+    facts = dict(zip(COLUMN_FACTS, values, strict=True))
     for name in LISTS:
-        fields[name] = () if fields[name] == "[]" else list_from(name, json.loads(fields[name]))
-    if reference := fields.pop("reference"):
-        fields["source_reference"] = reference_from(json.loads(reference))
-    return Paper(**fields, marks=marks_from(values[len(COLUMNS) :]))
+        facts[name] = () if facts[name] == "[]" else fact_from_json(name, json.loads(facts[name]))
+    if other_facts:
+        facts |= facts_from_json(json.loads(other_facts))
+        return paper_from(facts, id=id, key=key, marks=marks_from(marks))
+    return Paper(**facts, id=id, key=key, marks=marks_from(marks))

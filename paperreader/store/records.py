@@ -1,98 +1,130 @@
-"""What each source said of a paper, kept whole."""
+"""What each source said of a paper, kept whole. A record that comes again is stored once."""
 
 import json
-from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import asdict, replace
-from functools import reduce
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from typing import Any
 
-from paperreader.domain.marks import UNMARKED
+from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record, Trust
-from paperreader.store.database import Database
-from paperreader.store.facts import SourcedPaper, as_json, facts_of, paper_from
+from paperreader.store.database import Database, as_json
+from paperreader.store.facts import SourcedPaper, facts_from_json, facts_json, facts_of, paper_from
+from paperreader.store.log import CORRECTION, RECORD, Change
+from paperreader.store.matching.fingerprints import digest
 from paperreader.store.matching.identity import Identity
 from paperreader.store.merging import merged
 
-_NUMBERS = "SELECT number FROM records WHERE row = ?"
+# Each of a paper's records once, in the order in which they first came.
+OF_PAPER = (
+    "SELECT origin, trust, unpacked(body) AS body FROM changes JOIN records ON record = "
+    "records.number WHERE row = {row} AND trust GROUP BY record ORDER BY min(changes.number)"
+)
 
 
-class StoredRecord(NamedTuple):
-    trust: int
+@dataclass(frozen=True)
+class SourcedRecord:
+    record: Record
     origin: str
-    body: str
+    # None for a backup's paper, which is no source's word.
+    trust: int | None
+    # For a record whose facts are not all trusted alike.
+    trust_by_fact: Mapping[str, int] | None = None
 
+    @classmethod
+    def from_json(cls, origin: str, trust: int | None, body: Mapping[str, Any]) -> "SourcedRecord":
+        paper = replace(
+            paper_from(facts_from_json(body["facts"])),
+            id=body.get("id", ""),
+            key=body.get("key", ""),
+            marks=Marks.from_json(body.get("marks") or {}),
+        )
+        record = Record(
+            paper,
+            events=tuple(body.get("events", ())),
+            abstract_prints=tuple(body.get("prints", ())),
+            unused=body.get("unused", {}),
+            is_list_entry=trust == Trust.LIST,
+        )
+        return cls(record, origin, trust, body.get("trust"))
 
-def body_of(record: Record, trust: Mapping[str, int] | None = None) -> str:
-    """`trust` is by fact, for a record whose facts are not all trusted alike."""
-    paper = record.paper
-    body: dict[str, Any] = {
-        "facts": facts_of(paper),
-        "trust": trust,
-        "id": paper.id,
-        "key": paper.key,
-        "marks": paper.marks != UNMARKED and asdict(paper.marks),
-        "events": record.events,
-        "prints": record.abstract_prints,
-        "unused": record.unused,
-    }
-    return as_json({name: value for name, value in body.items() if value or name == "facts"})
+    def as_json(self) -> dict[str, Any]:
+        record, paper = self.record, self.record.paper
+        optional = {
+            "trust": self.trust_by_fact,
+            "id": paper.id,
+            "key": paper.key,
+            "marks": paper.marks.as_json(),
+            "events": record.events,
+            "prints": record.abstract_prints,
+            "unused": record.unused,
+        }
+        given = {name: value for name, value in optional.items() if value}
+        return {"facts": facts_json(facts_of(paper)), **given}
+
+    @cached_property
+    def identity(self) -> Identity:
+        return Identity.of(self.record)
+
+    @property
+    def sourced(self) -> SourcedPaper:
+        paper = self.record.paper
+        if self.trust_by_fact:
+            return SourcedPaper(paper, self.trust_by_fact)
+        return SourcedPaper.of(paper, self.trust or Trust.FILE)
 
 
 class Records:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, row: int, record: StoredRecord, import_number: int | None = None) -> None:
-        sql = "INSERT INTO records (row, import, trust, origin, body) VALUES (?, ?, ?, ?, ?)"
-        self._database.all(sql, (row, import_number, *record))
+    def add(self, change: Change, given: SourcedRecord) -> Change:
+        """Returns the change, with this record."""
+        body = given.as_json()
+        # Columns that are not used, such as a count of citations, do not make a record new.
+        used = {name: value for name, value in body.items() if name != "unused"}
+        name = digest(json.dumps([given.origin, given.trust, used], sort_keys=True, default=str))
+        number = self._database.value(
+            "INSERT INTO records (digest, origin, body) VALUES (?, ?, ?) "
+            "ON CONFLICT (digest) DO UPDATE SET body = excluded.body RETURNING number",
+            (name, given.origin.encode(errors="replace").decode(), as_json(body)),
+        )
+        return change._replace(record=number, trust=given.trust)
 
-    def of(self, row: int) -> list[StoredRecord]:
-        """In the order in which they merge: those from an earlier library come first."""
-        sql = "SELECT trust, origin, body FROM records WHERE row = ? ORDER BY import > 0, number"
-        return [StoredRecord(*values) for values in self._database.all(sql, (row,))]
+    def drop_unused(self) -> None:
+        used = "SELECT 1 FROM changes WHERE record = records.number"
+        self._database.all(f"DELETE FROM records WHERE NOT EXISTS ({used})")
 
-    def numbers(self, row: int) -> list[int]:
-        return [one for (one,) in self._database.all(_NUMBERS, (row,))]
+    def of_change(self, change: Change) -> SourcedRecord:
+        sql = "SELECT origin, unpacked(body) FROM records WHERE number = ?"
+        ((origin, body),) = self._database.all(sql, (change.record,))
+        return SourcedRecord.from_json(origin, change.trust, json.loads(body))
 
-    def has_source(self, row: int, among: Container[int]) -> bool:
-        """Whether any of these is more than the user's correction."""
-        found = self._database.all(f"{_NUMBERS} AND trust != {Trust.EDIT}", (row,))
-        return any(number in among for (number,) in found)
-
-    def delete(self, numbers: Iterable[int]) -> None:
-        self._database.each("DELETE FROM records WHERE number = ?", [(one,) for one in numbers])
-
-    def move(self, numbers: Iterable[int], row: int) -> None:
-        sql = "UPDATE records SET row = ? WHERE number = ?"
-        self._database.each(sql, [(row, number) for number in numbers])
-
-    def identities(self, row: int, among: Container[int] | None = None) -> list[Identity]:
-        found = self._database.all("SELECT number, body FROM records WHERE row = ?", (row,))
-        bodies = [json.loads(text) for number, text in found if among is None or number in among]
-        return [
-            Identity.of(
-                Record(
-                    replace(paper_from(body["facts"]), id=body.get("id", "")),
-                    events=tuple(body.get("events", ())),
-                    abstract_prints=tuple(body.get("prints", ())),
-                )
+    def repeated_in(self, change: Change) -> int | None:
+        """The paper's row, if this record is what its origin last said of one."""
+        found = self._database.all(
+            f"SELECT row, time FROM changes JOIN papers USING (row) WHERE field = '{RECORD}' "
+            "AND record = ? AND time < ? ORDER BY number DESC LIMIT 1",
+            (change.record, change.time),
+        )
+        for row, time in found:
+            has_said_more = self._database.value(
+                "SELECT 1 FROM changes JOIN records ON record = records.number WHERE row = ? "
+                f"AND time > ? AND time < ? AND field IN ('{RECORD}', '{CORRECTION}') "
+                "AND origin = (SELECT origin FROM records WHERE number = ?)",
+                (row, time, change.time, change.record),
             )
-            for body in bodies
-        ]
+            return None if has_said_more else int(row)
+        return None
 
-    def merged(self, row: int) -> SourcedPaper:
-        return reduce(merged, self._papers(row))
+    def rows_from(self, origin: str) -> list[int]:
+        sql = "SELECT DISTINCT row FROM records JOIN changes ON record = records.number"
+        return [row for (row,) in self._database.all(f"{sql} WHERE origin = ?", (origin,))]
 
-    def _papers(self, row: int) -> Iterator[SourcedPaper]:
-        for level, _, text in self.of(row):
-            body = json.loads(text)
-            paper = replace(paper_from(body["facts"]), key=body.get("key", ""))
-            yield (
-                SourcedPaper(paper, body["trust"])
-                if "trust" in body
-                else SourcedPaper.of(paper, level)
-            )
+    def is_corrected(self, row: int) -> bool:
+        sql = f"SELECT 1 FROM changes WHERE row = ? AND trust = {Trust.EDIT}"
+        return bool(self._database.value(sql, (row,)))
 
     def uncorrected(self, row: int) -> Paper:
         """The paper as its sources have it."""
@@ -103,3 +135,9 @@ class Records:
         """The paper as it last came with this key."""
         papers = [paper for paper, _ in self._papers(row) if paper.key == key]
         return papers[-1] if papers else None
+
+    def _papers(self, row: int) -> list[SourcedPaper]:
+        return [
+            SourcedRecord.from_json(origin, trust, json.loads(body)).sourced
+            for origin, trust, body in self._database.all(OF_PAPER.format(row="?"), (row,))
+        ]

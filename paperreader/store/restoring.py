@@ -1,32 +1,30 @@
-"""Merging a backup of any format into a library. It only adds."""
+"""Merging a backup of any format into a library, as changes that can be taken back."""
 
 import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from paperreader.domain.marks import Marks
+from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.records import Record, Trust
+from paperreader.store.applying import Applier, alias_change
 from paperreader.store.backup import FORMAT
 from paperreader.store.database import Database
-from paperreader.store.facts import FACTS, SourcedPaper, as_json, checked, checked_facts, paper_from
-from paperreader.store.filing import Filing
-from paperreader.store.keys import Keys, Use
-from paperreader.store.marks import MarkStore
-from paperreader.store.matching.identity import Alias, Identity
-from paperreader.store.matching.matcher import Matcher
+from paperreader.store.facts import FACTS, check_facts, checked, facts_from_json, paper_from
+from paperreader.store.keys import Keys, Use, key_change
+from paperreader.store.log import ATTACHED, RESTORED, Change, Log
+from paperreader.store.matching.identity import Alias
+from paperreader.store.old_shapes import backup_entry
 from paperreader.store.preferences import Preferences
-from paperreader.store.records import Records, StoredRecord, body_of
-from paperreader.store.schema import FORMAT_1_FACTS
+from paperreader.store.records import Records, SourcedRecord
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import write_atomically
+from paperreader.system.progress import counted
 from paperreader.system.settings import Folders
 from paperreader.text.identifiers import Kind, is_citation_key
 from paperreader.text.spans import one_line
 
 _LARGEST = 500_000_000
-# The kind of alias that format 1 gave to a merged copy's key.
-_OLD_KEY = 6
 _SEARCHES = ("history", "saved_searches")
 
 
@@ -36,17 +34,20 @@ class Restored(NamedTuple):
 
 
 class _Saved(NamedTuple):
-    sourced: SourcedPaper
+    whole: SourcedRecord
     aliases: list[Alias]
     keys: list[tuple[str, Use]]
-    records: list[StoredRecord]
+    records: list[SourcedRecord]
 
 
 def restore_backup(database: Database, folders: Folders, path: Path) -> Restored:
     saved, preferences, config = _read(path)
-    with database.transaction():
-        filing = Filing(database)
-        warnings = [text for one in saved for text in _restore_paper(database, filing, one)]
+    with database.large_transaction():
+        log = Log(database)
+        now = log.begin("restore", path.name)
+        applier = Applier(database)
+        warnings = [text for one in saved for text in _restore_paper(database, applier, now, one)]
+        log.end(now, f"{counted(len(saved), 'paper')} restored")
         database.advance("marks")
         warnings += _restore_preferences(Preferences(database), preferences)
     if config is not None:
@@ -54,22 +55,19 @@ def restore_backup(database: Database, folders: Folders, path: Path) -> Restored
     return Restored(len(saved), warnings)
 
 
-def _restore_paper(database: Database, filing: Filing, saved: _Saved) -> list[str]:
-    paper, keys, records = saved.sourced.paper, Keys(database), Records(database)
-    public = next((alias for kind, alias in saved.aliases if kind <= Kind.ARXIV), "")
-    identity = Identity.of(Record(replace(paper, id=public)))
-    rows = Matcher(database).rows(paper, identity)
-    row, _ = filing.store(saved.sourced, identity, rows, overrule=False)
-    filing.add_aliases(row, saved.aliases)
-    MarkStore(database).change({row: paper.marks.joined_with})
-    known = [json.loads(one.body) for one in records.of(row)]
+def _restore_paper(database: Database, applier: Applier, now: Change, saved: _Saved) -> list[str]:
+    records = Records(database)
+    applied = applier.apply_source(records.add(now.setting(RESTORED), saved.whole), saved.whole)
+    assert applied  # it is no part of a record
+    row = applied.row
+    for alias in saved.aliases:
+        applier.apply(alias_change(now, alias), row)
     for record in saved.records:
-        if json.loads(record.body) not in known:
-            records.add(row, record)
+        applier.apply(records.add(now.setting(ATTACHED), record), row)
     return [
-        f"The key {key} is another paper's here; use {keys.current(row)}."
+        f"The key {key} is another paper's here; use {Keys(database).current(row)}."
         for key, use in saved.keys
-        if not keys.adopt(row, key, use) and use > Use.LISTED
+        if not applier.apply(key_change(now, key, use), row) and use > Use.LISTED
     ]
 
 
@@ -115,59 +113,51 @@ def _read(path: Path) -> tuple[list[_Saved], dict[str, Any], str | None]:
         for name in _SEARCHES:
             checked(preferences.get(name, []), list)
         checked(preferences.get("bib_files", {}), dict)
-        entries = backup["papers"] if version == FORMAT else map(_from_format_1, backup["papers"])
+        entries = backup["papers"]
+        if version < FORMAT:
+            entries = [backup_entry(entry, version) for entry in entries]
         return list(map(_saved, entries)), preferences, checked(backup["config"], str | None)
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise PaperReaderError(
             f"{path} is not a paperreader backup, or is damaged. Nothing was changed."
         ) from error
 
 
-def _from_format_1(entry: Any) -> dict[str, Any]:
-    digits = zip(FORMAT_1_FACTS, checked(entry["trust"], str), strict=True)
-    keys = [entry["paper"]["key"]] if entry["pinned"] else []
-    keys += [alias for kind, alias in entry["aliases"] if kind == _OLD_KEY]
-    return {
-        "paper": entry["paper"],
-        "reference": None,
-        "trust": {name: int(digit) * 10 for name, digit in digits if digit != "0"},
-        "aliases": [alias for alias in entry["aliases"] if alias[0] != _OLD_KEY],
-        "keys": [(key, Use.CITED) for key in keys],
-        "records": None,
-    }
-
-
 def _saved(entry: Any) -> _Saved:
-    given, marks = entry["paper"], entry["paper"]["marks"]
-    own = {name: given[name] for name in FACTS if name in given or name in FORMAT_1_FACTS}
-    facts = checked_facts(own | (entry["reference"] or {}))
-    tags = tuple(one_line(checked(tag, str)) for tag in checked(marks["tags"], list))
-    flags = {name: bool(marks[name]) for name in ("bookmarked", "dismissed", "read")}
-    note, at = checked(marks["note"], str), float(marks.get("bookmarked_at") or 0)
-    paper = replace(paper_from(facts), marks=Marks(**flags, tags=tags, note=note, bookmarked_at=at))
-    trust = _trust(entry["trust"])
+    given, trust = entry["paper"], _trust(entry["trust"])
+    facts = {name: given[name] for name in FACTS if given.get(name) is not None}
+    facts |= entry["other_facts"] or {}
+    check_facts(facts)
+    aliases = [(Kind(one["kind"]), one_line(checked(one["id"], str))) for one in entry["aliases"]]
+    public = min((one for one in aliases if one[0] <= Kind.ARXIV), default=(None, ""))[1]
+    paper = paper_from(facts_from_json(facts))
+    whole = Record(replace(paper, id=public, marks=_marks(given["marks"] or {})))
     # The paper's own key first, since the first to be adopted is the one that it goes by.
-    keys = sorted(
-        ((key, Use(use)) for key, use in entry["keys"]), key=lambda one: one[0] != given["key"]
-    )
-    if not all(is_citation_key(checked(key, str)) for key, _ in keys):
+    keys = [(checked(one["key"], str), Use(one["use"])) for one in entry["keys"]]
+    keys.sort(key=lambda one: one[0] != given["key"])
+    if not all(is_citation_key(key) for key, _ in keys):
         raise ValueError(keys)
+    # A daily backup has no records, so its paper stands in for them.
     level = Trust.EDIT if Trust.EDIT in trust.values() else Trust.FILE
-    whole = StoredRecord(level, "backup", body_of(Record(paper), trust))
-    return _Saved(
-        SourcedPaper(paper, trust),
-        [(Kind(kind), one_line(checked(alias, str))) for kind, alias in entry["aliases"]],
-        keys,
-        [_record(*parts) for parts in entry["records"] or ()] or [whole],
-    )
+    records = [_record(**one) for one in entry["records"] or ()]
+    records = records or [SourcedRecord(Record(paper), "backup", level, trust)]
+    return _Saved(SourcedRecord(whole, "backup", None, trust), aliases, keys, records)
+
+
+def _marks(given: Any) -> Marks:
+    marks = Marks.from_json(given)
+    for name, value in given.items():
+        kind = type(getattr(UNMARKED, name))
+        checked(value, {tuple: list, int: int | float}.get(kind, kind))
+    return replace(marks, tags=()).with_tags(one_line(checked(tag, str)) for tag in marks.tags)
 
 
 def _trust(given: Any) -> dict[str, int]:
     return {name: int(Trust(level)) for name, level in checked(given, dict).items()}
 
 
-def _record(level: int, origin: str, body: Any) -> StoredRecord:
-    checked_facts(body["facts"])
+def _record(trust: int, origin: str, body: Any) -> SourcedRecord:
+    check_facts(body["facts"])
     checked(body.get("key", ""), str)
     _trust(body.get("trust", {}))
-    return StoredRecord(Trust(level), checked(origin, str), as_json(body))
+    return SourcedRecord.from_json(checked(origin, str), Trust(trust), body)

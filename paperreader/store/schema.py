@@ -2,6 +2,11 @@
 
 APPLICATION_ID = 0x50415052
 
+# What belongs to a paper: its row of `papers`, its `changes`, and what is derived from those in
+# these tables. Merging, removing and replaying all go by this list.
+DERIVED_TABLES = ("aliases", "fingerprints", "marks", "keys", "traces")
+OUTLASTING_REMOVAL = ("keys", "traces")
+
 # Format 1 gave these facts a digit of trust each, in this order.
 FORMAT_1_FACTS = (
     "venue", "year", "decision", "track", "area", "rating", "url", "pdf_url", "code_url", "doi",
@@ -138,5 +143,63 @@ MIGRATIONS = [
     ALTER TABLE papers ADD COLUMN translated_title TEXT;
     ALTER TABLE papers ADD COLUMN translated_abstract TEXT;
     ALTER TABLE papers ADD COLUMN translated_tldr TEXT
+    """,
+    # format_2.py then fills the new tables from the old, and drops those.
+    """
+    ALTER TABLE records RENAME TO old_records;
+    ALTER TABLE keys RENAME TO old_keys;
+    ALTER TABLE marks RENAME TO old_marks;
+    ALTER TABLE reviews RENAME TO old_reviews;
+    INSERT INTO meta VALUES ('clock', 0), ('device', lower(hex(randomblob(6))));
+    CREATE TABLE causes (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        time INTEGER NOT NULL,
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        outcome TEXT NOT NULL DEFAULT '',
+        is_undone INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE changes (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        paper TEXT NOT NULL,
+        field TEXT NOT NULL,
+        value TEXT,
+        record INTEGER,
+        trust INTEGER,
+        time INTEGER NOT NULL,
+        device TEXT NOT NULL,
+        cause INTEGER,
+        row INTEGER NOT NULL,
+        made_row INTEGER
+    );
+    CREATE INDEX changes_by_row ON changes (row, trust);
+    CREATE INDEX changes_by_record ON changes (record) WHERE record IS NOT NULL;
+    CREATE INDEX changes_corrected ON changes (row) WHERE trust = 90;
+    CREATE TABLE records (
+        number INTEGER PRIMARY KEY,
+        digest INTEGER NOT NULL UNIQUE,
+        origin TEXT NOT NULL,
+        body NOT NULL
+    );
+    CREATE TABLE traces (
+        row INTEGER NOT NULL,
+        trace INTEGER NOT NULL,
+        PRIMARY KEY (row, trace)
+    ) WITHOUT ROWID;
+    CREATE INDEX traces_by_trace ON traces (trace);
+    CREATE TABLE keys (
+        number INTEGER PRIMARY KEY,
+        key TEXT NOT NULL UNIQUE COLLATE NOCASE,
+        use INTEGER NOT NULL,
+        row INTEGER NOT NULL,
+        removed_id TEXT NOT NULL
+    );
+    CREATE INDEX keys_of_row ON keys (row);
+    CREATE INDEX keys_filed ON keys (row) WHERE use >= 2;
+    CREATE INDEX keys_of_removed ON keys (removed_id) WHERE removed_id != '';
+    CREATE TABLE marks (row INTEGER PRIMARY KEY REFERENCES papers, marks TEXT NOT NULL);
+    CREATE TABLE reviews (forum TEXT PRIMARY KEY, thread TEXT NOT NULL);
+    ALTER TABLE papers RENAME COLUMN reference TO other_facts;
+    CREATE INDEX papers_by_added ON papers (added)
     """,
 ]

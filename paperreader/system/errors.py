@@ -8,6 +8,10 @@ class PaperReaderError(Exception):
     """An expected failure. Its message names the cause and what to do next."""
 
 
+class LibraryUpgradedError(PaperReaderError):
+    """A newer version has migrated the library, so this one can store nothing more."""
+
+
 @contextmanager
 def explaining(action: str) -> Iterator[None]:
     """Turn a file system failure into "Cannot <action>: <cause>"."""

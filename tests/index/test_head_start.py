@@ -3,7 +3,7 @@ import pytest
 from paperreader import PaperReaderError
 from paperreader.index import segment_build
 from paperreader.library import indexer
-from paperreader.store.history import Journal
+from paperreader.store.log import Log
 from tests.samples import paper
 
 PAPERS = [
@@ -38,7 +38,7 @@ def test_an_import_that_fails_leaves_nothing_of_its_head_start(
         raise PaperReaderError("The disk is full.")
 
     with monkeypatch.context() as patch, pytest.raises(PaperReaderError, match="full"):
-        patch.setattr(Journal, "end", fail)
+        patch.setattr(Log, "end", fail)
         library.import_file(write("a.json", PAPERS))
     assert started and library.search("herons") == []
     library.import_file(write("b.json", [paper("Egret00001", "Egrets", "We count egrets.")]))

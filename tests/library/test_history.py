@@ -1,6 +1,7 @@
 import json
 import sqlite3
 import tempfile
+import zlib
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +22,7 @@ LINKS = [
     *(f"https://arxiv.org/abs/2699.0001{n}" for n in range(2)),
 ]
 ABSTRACTS = [f"We study {one.lower()}, and find more than was known before." * 3 for one in TITLES]
-_TABLES = ("papers", "aliases", "fingerprints", "marks", "keys", "records", "reviews")
+_TABLES = ("papers", "aliases", "fingerprints", "marks", "keys", "changes", "records", "traces")
 
 
 def contents(workspace):
@@ -30,11 +31,19 @@ def contents(workspace):
         database.row_factory = sqlite3.Row
         return {
             table: sorted(
-                str({**dict(row), "revision": 0})
-                for row in database.execute(f"SELECT * FROM {table}")
+                str(_plain(table, row)) for row in database.execute(f"SELECT * FROM {table}")
             )
             for table in _TABLES
         }
+
+
+def _plain(table, row):
+    values = {**dict(row), "revision": 0}
+    if table == "keys":
+        del values["number"]
+    if isinstance(values.get("body"), bytes):
+        values["body"] = zlib.decompress(values["body"]).decode()
+    return values
 
 
 def maybe(*values):

@@ -40,9 +40,9 @@ def test_the_library_opens_whole(opened):
 
 
 def test_its_imports_and_removals_can_still_be_taken_back(opened):
-    *_, listing, removal = opened.history.deeds()
-    for deed in (removal, listing):
-        opened.history.undo(deed.number)
+    *_, listing, removal = opened.history.causes()
+    for cause in (removal, listing):
+        opened.history.undo(cause.number)
     assert opened.views.paper("Hives00001").bookmarked and not opened.views.find("2601.00001")
 
 

@@ -14,7 +14,7 @@ from paperreader.library.views import View
 from paperreader.library.workspace import Workspace
 from paperreader.store import schema
 from paperreader.store.facts import facts_of
-from paperreader.store.filing import Filing
+from paperreader.store.papers import Papers
 from paperreader.store.records import Records
 from paperreader.system.settings import Folders
 from tests.samples import PAPERS, paper
@@ -89,8 +89,8 @@ def test_a_migration_is_preceded_by_a_backup(stocked, monkeypatch):
     monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "CREATE TABLE later (x)"])
     with Library.open(stocked) as library:
         assert library.get("Kelp000001").rating == 8
-    with closing(sqlite3.connect(stocked / "backups/format-2.sqlite")) as copy:
-        assert copy.execute("PRAGMA user_version").fetchone() == (2,)
+    with closing(sqlite3.connect(stocked / "backups/format-3.sqlite")) as copy:
+        assert copy.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 def _newer(data):
@@ -167,7 +167,7 @@ def test_a_backup_holds_what_cannot_be_downloaded_again(library, shell, write, s
         assert other.views.paper("Mine:1") == library.get("Mine:1")
     first, second = (json.loads((tmp_path / name).read_bytes()) for name in ("b.json", "c.json"))
     assert first["papers"] == second["papers"]
-    assert first["papers"][1]["records"][0][2]["unused"] == {"shelf": "B7"}
+    assert first["papers"][1]["records"][0]["body"]["unused"] == {"shelf": "B7"}
 
 
 def test_a_migrated_paper_keeps_its_trust_and_has_a_record(home, write):
@@ -177,5 +177,5 @@ def test_a_migrated_paper_keeps_its_trust_and_has_a_record(home, write):
         row, records = workspace.views.find("Lamps00001"), Records(workspace._database)
         stored = workspace.views.paper("Lamps00001")
         assert facts_of(records.uncorrected(row)) == facts_of(stored)
-        assert Filing(workspace._database).sourced(row).trust == dict.fromkeys(facts_of(stored), 20)
+        assert Papers(workspace._database).sourced(row).trust == dict.fromkeys(facts_of(stored), 20)
     assert (home / "backups/format-1.sqlite").exists()

@@ -67,7 +67,8 @@ async def test_screen(workspace, server, shell, snapshot, name, theme, size):
         shell("sync")
         shell("bookmark", "add", IDS[0], IDS[3], IDS[4], IDS[6])
     workspace.habits.choose_theme(theme)
-    save_reviews(workspace._database, 1, thread_from(review_thread("a"), "a"))
+    (first,) = workspace.views.papers([1])
+    save_reviews(workspace._database, first.id, thread_from(review_thread("a"), "a"))
     async with reading(workspace, size) as reader:
         await reader.press(*SCREENS[name])
         await reader.until("suggested") if name == "agenda" else await reader.press()

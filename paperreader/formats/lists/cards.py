@@ -199,7 +199,8 @@ def entry_of(card: Card, title: str, facts: Facts) -> Entry:
     paper, events = entry.paper, (page[3],) if page else ()
     if is_chinese(title) and (page or paper.id or "arxiv" in values):  # there, titles are English
         entry = entry._replace(paper=replace(paper, source_title="", translated_title=title))
-    return entry._replace(is_hearsay=True, events=events, unused={**entry.unused, **facts.remarks})
+    unused = {**entry.unused, **facts.remarks}
+    return entry._replace(is_list_entry=True, line=card.node.line, events=events, unused=unused)
 
 
 def _venue(text: str, otherwise: Placement) -> Placement:

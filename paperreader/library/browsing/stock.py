@@ -28,8 +28,8 @@ class Stock:
     def restore_earlier(self) -> Act | None:
         """Undo a removal from the shell or another evening, if nothing was imported since."""
         history = self._workspace.history
-        standing = [deed for deed in history.deeds() if not deed.is_undone]
-        if not (standing and standing[-1].is_removal):
+        standing = [cause for cause in history.causes() if not cause.is_undone]
+        if not (standing and standing[-1].kind == "removal"):
             return None
         act = Removal(history, (), standing[-1].number)
         self._queue.perform(act, is_undoing=True)

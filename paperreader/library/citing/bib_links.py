@@ -49,7 +49,7 @@ class BibLinks:
         return dict(self._preferences.get("bib_files", {}))
 
     def link(self, path: Path, query: str, prune: bool = False) -> BibChange:
-        change = self._update(path, self._matching(query), _Progress(), prune)
+        change = self._update(path, self._matching(query), _Progress(), Use.CITED, prune)
         with self._database.transaction():
             self._preferences.set("bib_files", self.queries() | {os.path.abspath(path): query})
         return change
@@ -67,7 +67,9 @@ class BibLinks:
         for name, query in self.queries().items():
             try:
                 progress = _Progress(**self._preferences.recalled(f"bib:{name}", {}))
-                warnings += self._update(Path(name), self._matching(query), progress).warnings
+                warnings += self._update(
+                    Path(name), self._matching(query), progress, Use.FILED
+                ).warnings
             except PaperReaderError as error:
                 warnings.append(f"{error} To stop updating it: paperreader bib --stop {name}")
         return warnings
@@ -80,19 +82,20 @@ class BibLinks:
                 file = _read(Path(name))
                 progress = _Progress(**self._preferences.recalled(f"bib:{name}", {}))
                 text = file.apart_from(self._keys.rows_of(file.ours))
-                self._take_their_keys(self._held(text, progress), rows)
+                self._take_their_keys(self._held(text, progress), rows, use)
                 self._preferences.remember(f"bib:{name}", vars(progress))
                 avoid |= file.keys
         self._keys.hand_out(rows, use, avoid)
 
     def _update(
-        self, path: Path, rows: Sequence[int], progress: _Progress, prune: bool = False
+        self, path: Path, rows: Sequence[int], progress: _Progress, use: Use, prune: bool = False
     ) -> BibChange:
+        """Entries that the user has asked for are cited. Those that merely follow are filed."""
         while True:
             # The slow part is done outside the lock, and again if the file changed meanwhile.
             file, revision, earlier = _read(path), self._papers.revision(), vars(progress).copy()
             before = bytes(file)
-            change = self._revise(file, path, rows, progress, prune)
+            change = self._revise(file, path, rows, progress, use, prune)
             progress.written_at = revision
             if bytes(file) == before and vars(progress) == earlier and path.exists():
                 return change
@@ -105,14 +108,20 @@ class BibLinks:
             progress = _Progress(**earlier)
 
     def _revise(
-        self, file: BibFile, path: Path, rows: Sequence[int], progress: _Progress, prune: bool
+        self,
+        file: BibFile,
+        path: Path,
+        rows: Sequence[int],
+        progress: _Progress,
+        use: Use,
+        prune: bool,
     ) -> BibChange:
         ours, removed = self._keys.rows_of(file.ours), 0
         warnings: list[str] = []
         present = set(ours.values())
         missing = [row for row in rows if row not in present]
         if missing and (held := self._held(file.apart_from(ours), progress)):
-            warnings += self._take_their_keys(held, missing)
+            warnings += self._take_their_keys(held, missing, use)
             missing = [row for row in missing if row not in held]
             ours = self._keys.rows_of(file.ours)
         if prune:
@@ -124,7 +133,7 @@ class BibLinks:
         changed = set(self._papers.changed_since(progress.written_at))
         stale = {key: row for key, row in ours.items() if row in changed}
         updated = file.refresh(self._entries(stale, file, lambda _: None))
-        self._keys.hand_out(missing, Use.CITED, avoid=file.keys)
+        self._keys.hand_out(missing, use, avoid=file.keys)
         new = {self._keys.current(row): row for row in missing}
         for key, cited_as in file.add(self._entries(new, file, warnings.append)).items():
             if cited_as != key:
@@ -164,13 +173,12 @@ class BibLinks:
             progress.held, progress.held_from = rows_in_bibtex(self._database, text), source
         return dict(reversed(progress.held))
 
-    def _take_their_keys(self, held: dict[int, str], rows: Sequence[int]) -> list[str]:
+    def _take_their_keys(self, held: dict[int, str], rows: Sequence[int], use: Use) -> list[str]:
         warnings = []
         known = self._keys.rows_of(held.values())
         for row in rows:
             if (key := held.get(row)) and (known.get(key) != row or not self._keys.fixed(row)):
-                with self._database.transaction():
-                    is_taken = self._keys.adopt(row, key, Use.CITED)
+                is_taken = self._keys.choose(row, key, max(use, Use.FILED))
                 if is_taken and (own := self._keys.current(row)).lower() != key.lower():
                     warnings.append(f"The file already has {own}, as {key}: cite it so there.")
         return warnings

@@ -42,6 +42,9 @@ class Citations:
         keys = {
             row: [key for key in own if key.lower() in asked][:1] for row, own in others.items()
         }
+        for row, own in keys.items():
+            for key in own:
+                self._keys.choose(row, key, Use.CITED)
         return styles.write(self._each(rows, keys), chosen)
 
     def export(self, rows: Sequence[int], name: str, warn: Warn) -> Iterator[bytes]:
@@ -51,7 +54,7 @@ class Citations:
             self._keys.hand_out(rows, Use.LISTED)
         else:
             self._links.clear_keys(rows, Use.FIXED)
-            self._keys.hand_out(self._keys.chosen(rows, may_be_all=False), Use.CITED)
+            self._keys.hand_out(self._keys.selection_among(rows), Use.CITED)
         keys = self._keys.others(rows) if style.suffix == ".bib" else {}
         for row, others in keys.items():
             keys[row] = [self._keys.current(row), *others]

@@ -36,6 +36,9 @@ class Identity(NamedTuple):
             events=tuple(map(fingerprints.of_event, record.events)),
         )
 
+    def traces(self) -> list[str | int | None]:
+        return [self.title, self.abstract, *self.events, *(alias for _, alias in self.ids)]
+
     # Sentences matter only where one side has no title. An untitled paper files them negated too,
     # so a titled record looks up those alone and never wades through the field's stock phrases.
     def to_file(self) -> list[int]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection
 
 from paperreader.domain.paper import Paper
-from paperreader.domain.records import Trust
 from paperreader.domain.work import is_preprint
 from paperreader.store.database import Database
 from paperreader.store.matching.evidence import CERTAIN, belies_id, details_clash, likeness
@@ -19,7 +18,7 @@ _BY_ID = 2 * CERTAIN
 
 class Matcher:
     def __init__(self, database: Database) -> None:
-        self._database, self._papers, self._records = database, Papers(database), Records(database)
+        self._papers, self._records = Papers(database), Records(database)
 
     def rows(
         self, new: Paper, identity: Identity, may_match: Callable[[int], bool] = lambda _: True
@@ -29,8 +28,8 @@ class Matcher:
         by_id = self._by_id(new, identity)
         aliases = {row: self._papers.aliases(row) for row in {*shared, *by_id}}
         clashes = {row: clashing_kinds(identity.ids, ids) for row, ids in aliases.items()}
-        rows = [row for row in sorted(aliases) if row in by_id[:1] or clashes[row] <= {Kind.DOI}]
-        candidates = self._papers.by_row(rows) if rows else {}
+        rows = [row for row in aliases if row in by_id[:1] or clashes[row] <= {Kind.DOI}]
+        candidates = self._papers.by_row(self._papers.oldest_first(rows)) if rows else {}
         scores: dict[int, float] = {}
         for row, paper in candidates.items():
             # A preprint may have a DOI of its own.
@@ -70,12 +69,8 @@ class Matcher:
 
     def _versions(self, row: int, paper: Paper) -> Collection[Paper]:
         """Its sources still know a corrected paper by what they said of it."""
-        sql = f"SELECT 1 FROM records WHERE row = ? AND trust = {Trust.EDIT}"
-        return (
-            (paper, self._records.uncorrected(row))
-            if self._database.value(sql, (row,))
-            else (paper,)
-        )
+        is_corrected = self._records.is_corrected(row)
+        return (paper, self._records.uncorrected(row)) if is_corrected else (paper,)
 
 
 def _may_join(paper: Paper, match: Paper, is_sure: bool, link: Paper) -> bool:

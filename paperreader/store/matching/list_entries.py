@@ -1,6 +1,6 @@
 """Matching where one side is an entry of a list, whose venue, wording or link may be off."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from paperreader.store.matching.identity import Identity, clashing_kinds
 from paperreader.store.matching.matcher import MOST_CANDIDATES
 from paperreader.store.matching.titles import TitleIndex, is_revision
 from paperreader.store.papers import Papers
-from paperreader.store.spool import Arrival
+from paperreader.store.records import SourcedRecord
 from paperreader.text.folding import squeezed, words
 from paperreader.text.identifiers import Kind
 
@@ -29,59 +29,64 @@ _FULL_TITLE = 4
 class Match(NamedTuple):
     rows: list[int]
     # Without any link that turned out to be another paper's.
-    arrival: Arrival
+    given: SourcedRecord
     remark: str = ""
 
 
-class HearsayMatcher:
-    def __init__(self, database: Database, last_row: int) -> None:
-        """Papers after `last_row` are of this import, which has no paper under two titles."""
-        self._database, self._papers, self._last_row = database, Papers(database), last_row
+class ListEntryMatcher:
+    def __init__(self, database: Database, made: Container[int]) -> None:
+        """`made` are the rows that this import has made so far. It has none under two titles."""
+        self._database, self._papers, self._made = database, Papers(database), made
+        self._near: list[int] = []
 
-    def of_entry(self, arrival: Arrival, otherwise: Callable[[Arrival], list[int]]) -> Match:
-        new, identity = arrival.record.paper, arrival.identity
+    def take_near(self) -> list[str]:
+        """The ids of the papers whose titles were found to be near one, since the last call."""
+        rows, self._near = self._near, []
+        return list(self._papers.ids(rows).values()) if rows else []
+
+    def of_entry(
+        self, given: SourcedRecord, otherwise: Callable[[SourcedRecord], list[int]]
+    ) -> Match:
+        new, identity = given.record.paper, given.identity
         linked = self._linked(new, identity)
         if not new.source_title:
-            return Match(list(linked)[:1] or otherwise(arrival), arrival)
+            return Match(list(linked)[:1] or otherwise(given), given)
         for row, old in linked.items():
             if not old.source_title:
-                return Match([*self._named(new, identity, self._all_titles), row], arrival)
+                return Match([*self._named(new, identity, self._all_titles), row], given)
             if (
                 titles_alike(new, old)
                 or min(len(words(one.title)) for one in (new, old)) < _FULL_TITLE
             ):
-                return Match([row], arrival)
+                return Match([row], given)
         if linked:
-            return self._despite_link(arrival, linked)
-        rows = self._named(new, identity, self._all_titles) or otherwise(arrival)[:1]
-        return Match(rows, arrival, self._retitling(new, rows))
+            return self._despite_link(given, linked)
+        rows = self._named(new, identity, self._all_titles) or otherwise(given)[:1]
+        return Match(rows, given, self._retitling(new, rows))
 
-    def filled_by(self, arrival: Arrival) -> Match:
+    def filled_by(self, given: SourcedRecord) -> Match:
         """The paper that only a list has named, if this record is of it."""
-        new, identity = arrival.record.paper, arrival.identity
+        new, identity = given.record.paper, given.identity
         if not self._listed:
-            return Match([], arrival)
+            return Match([], given)
         rows = [row for row in self._linked(new, identity) if row in self._listed][:1]
         if new.source_title and not rows:
             rows = self._named(new, identity, self._listed_titles, self._listed.__contains__)
         for row in rows:
             del self._listed[row]
-        return Match(rows, arrival, self._retitling(new, rows))
+        return Match(rows, given, self._retitling(new, rows))
 
-    def _despite_link(self, arrival: Arrival, linked: dict[int, Paper]) -> Match:
+    def _despite_link(self, given: SourcedRecord, linked: dict[int, Paper]) -> Match:
         """Papers are renamed, and lists copy the link of the line above."""
-        new, (row, old) = arrival.record.paper, next(iter(linked.items()))
+        new, (row, old) = given.record.paper, next(iter(linked.items()))
         bare = replace(new, id="", url=None, pdf_url=None, doi=None)
-        record = arrival.record._replace(
-            paper=bare, events=(), unused={**arrival.record.unused, "link": new.url}
-        )
-        identity = Identity.of(record)
-        rows = self._named(bare, identity, self._all_titles)
-        is_renamed = row <= self._last_row
+        unlinked = replace(given, record=given.record._replace(paper=bare, events=()))
+        rows = self._named(bare, unlinked.identity, self._all_titles)
+        is_renamed = row not in self._made
         if rows == [row] or (not rows and is_renamed and not share_no_author(new, old)):
-            return Match([row], arrival, f"“{new.title}” is taken for “{old.title}”, by its link")
+            return Match([row], given, f"“{new.title}” is taken for “{old.title}”, by its link")
         remark = f"the link of “{new.title}” is that of “{old.title}”, and is left out"
-        return Match(rows, arrival._replace(record=record, identity=identity), remark)
+        return Match(rows, unlinked, remark)
 
     def _linked(self, new: Paper, identity: Identity) -> dict[int, Paper]:
         rows = [self._papers.find(alias) for _, alias in identity.ids]
@@ -112,6 +117,7 @@ class HearsayMatcher:
         revised = [
             row for row in titles.near(new.title) if may_be(row) and self._is_revised(new, row)
         ]
+        self._near += revised
         near = self._possible(new, identity, revised) if revised else {}
         rows = [row for row, old in near.items() if not details_clash(new, old)]
         return rows if len(rows) == 1 else []
@@ -135,18 +141,13 @@ class HearsayMatcher:
         return ""
 
     def _sharing(self, fingerprint: int | None) -> list[int]:
-        return self._papers.sharing(fingerprint, MOST_CANDIDATES)
+        return self._papers.oldest_first(self._papers.sharing(fingerprint, MOST_CANDIDATES))
 
     @cached_property
     def _listed(self) -> dict[int, str]:
         """The titles of the papers that only lists have named."""
-        return dict(
-            self._database.all(
-                "SELECT row, sort_title FROM papers WHERE row IN (SELECT row FROM records "
-                f"WHERE row <= ? GROUP BY row HAVING max(trust) = {Trust.HEARSAY})",
-                (self._last_row,),
-            )
-        )
+        only_listed = f"SELECT row FROM changes GROUP BY row HAVING max(trust) = {Trust.LIST}"
+        return self._earlier_titles(f"WHERE row IN ({only_listed})")
 
     @cached_property
     def _listed_titles(self) -> TitleIndex:
@@ -154,5 +155,8 @@ class HearsayMatcher:
 
     @cached_property
     def _all_titles(self) -> TitleIndex:
-        sql = "SELECT row, sort_title FROM papers WHERE row <= ?"
-        return TitleIndex(self._database.all(sql, (self._last_row,)))
+        return TitleIndex(self._earlier_titles().items())
+
+    def _earlier_titles(self, condition: str = "") -> dict[int, str]:
+        found = self._database.all(f"SELECT row, sort_title FROM papers {condition}")
+        return {row: title for row, title in found if row not in self._made}

@@ -1,0 +1,126 @@
+"""The log of changes. Papers, marks and keys are derived from it, and stored only for speed."""
+
+import json
+import time
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from paperreader.domain.records import Cause, CauseKind
+from paperreader.store.database import AMONG, Database, as_json
+
+# The fields that bring a paper, each with a record: a source's; that of an import which was taken
+# back, for a paper that the user kept; a backup's; and one from format 1, which had no records.
+RECORD, KEPT, RESTORED, MIGRATED = "record", "kept", "restored", "migrated"
+SOURCE_FIELDS = (RECORD, KEPT, RESTORED, MIGRATED)
+# These have a record too: facts to merge into a given paper, and a backup's record of a source.
+CORRECTION, ATTACHED = "correction", "attached"
+REMOVED, FINGERPRINTS = "removed", "fingerprints"
+# Each starts a field's name. Any other field is a mark.
+KEY, ALIAS = "key:", "alias:"
+# The cause of the starter papers, which is not the user's to take back.
+STARTER = 0
+
+
+class Change(NamedTuple):
+    # In milliseconds since 1970. The changes of one import share it, and no two imports do.
+    time: int
+    device: str
+    # The number of an import, restore or removal; None for the user.
+    cause: int | None = None
+    field: str = ""
+    value: Any = None
+    record: int | None = None
+    trust: int | None = None
+    # The id that its paper had.
+    paper: str = ""
+    # The row that its paper has now, or had when it was removed.
+    row: int = 0
+    # The row of the paper that it made, if it made one.
+    made_row: int | None = None
+    number: int | None = None
+
+    def setting(self, field: str, value: Any = None) -> "Change":
+        return Change(self.time, self.device, self.cause, field, value)
+
+    @property
+    def is_source(self) -> bool:
+        """Whether it would make a paper, if there were none."""
+        return self.field in SOURCE_FIELDS and not (self.value and self.value.get("is_part"))
+
+    @property
+    def is_mark(self) -> bool:
+        is_other = self.field in (REMOVED, FINGERPRINTS) or self.field.startswith((KEY, ALIAS))
+        return self.record is None and not is_other
+
+
+_COLUMNS = ", ".join(Change._fields)
+_WRITE = f"INSERT OR REPLACE INTO changes ({_COLUMNS}) VALUES (?{', ?' * _COLUMNS.count(',')})"
+
+
+class Log:
+    """It works inside its caller's transaction."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def now(self) -> Change:
+        """A change by the user, with no field yet. It is later than all others, by any clock."""
+        database = self._database
+        sql = "UPDATE meta SET value = max(value + 1, ?) WHERE name = 'clock' RETURNING value"
+        moment = database.value(sql, (int(time.time() * 1000),))
+        return Change(moment, database.value("SELECT value FROM meta WHERE name = 'device'"))
+
+    def begin(self, kind: CauseKind, subject: str, is_starter: bool = False) -> Change:
+        """Note a new cause. Returns a change of that cause, with no field yet."""
+        change = self.now()._replace(time=0) if is_starter else self.now()
+        sql = (
+            "INSERT INTO causes (number, time, kind, subject) VALUES (?, ?, ?, ?) RETURNING number"
+        )
+        values = change.time, kind, subject.encode(errors="replace").decode()
+        number = self._database.value(sql, (STARTER if is_starter else None, *values))
+        return change._replace(cause=number)
+
+    def end(self, change: Change, outcome: str) -> None:
+        sql = "UPDATE causes SET outcome = ? WHERE number = ?"
+        self._database.all(sql, (outcome, change.cause))
+
+    def causes(self) -> list[Cause]:
+        """The oldest first."""
+        found = self._database.all(
+            "SELECT number, datetime(time / 1000, 'unixepoch', 'localtime'), kind, subject, "
+            f"outcome, is_undone FROM causes WHERE number > {STARTER}"
+        )
+        return [Cause(*values) for values in found]
+
+    def write(self, change: Change, row: int, paper: str = "") -> None:
+        """At the end of the log, or in its old place if it has a number."""
+        paper = paper or self._database.value("SELECT id FROM papers WHERE row = ?", (row,))
+        value = None if change.value is None else as_json(change.value)
+        self._database.all(
+            _WRITE, change._replace(value=value, paper=paper or change.paper, row=row)
+        )
+
+    def delete(self, change: Change) -> None:
+        self._database.all("DELETE FROM changes WHERE number = ?", (change.number,))
+
+    def strike_out(self, cause: int) -> None:
+        self._database.all("DELETE FROM changes WHERE cause = ?", (cause,))
+        self._database.all("UPDATE causes SET is_undone = 1 WHERE number = ?", (cause,))
+
+    def of_row(self, row: int) -> list[Change]:
+        return list(self._select("row = ?", row))
+
+    def of_rows(self, rows: Collection[int]) -> list[Change]:
+        return list(self._select(f"row {AMONG}", json.dumps(list(rows))))
+
+    def rows_of(self, cause: int) -> set[int]:
+        sql = "SELECT row FROM changes WHERE cause = ?"
+        return {row for (row,) in self._database.all(sql, (cause,))}
+
+    def row_of(self, number: int | None) -> int:
+        return int(self._database.value("SELECT row FROM changes WHERE number = ?", (number,)))
+
+    def _select(self, condition: str, given: object) -> Iterator[Change]:
+        sql = f"SELECT {_COLUMNS} FROM changes WHERE {condition} ORDER BY number"
+        for change in map(Change._make, self._database.all(sql, (given,))):
+            yield change._replace(value=change.value and json.loads(change.value))
