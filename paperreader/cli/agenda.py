@@ -63,8 +63,9 @@ def _lines(stops: Sequence[Stop], papers: Mapping[int, Paper]) -> Iterator[str]:
         for session, own in by_session(of_day):
             yield from [f"  {session}"] if session else []
             width = max(len(stop.place) for stop in own)
+            gap = "  " if width else ""
             for stop in own:
                 paper = papers[stop.row]
                 title = f"(suggested) {paper.title}" if stop.is_suggestion else paper.title
-                yield f"    {stop.place:<{width}}{'  ' * bool(width)}{title}  [{paper.id}]"
+                yield f"    {stop.place:<{width}}{gap}{title}  [{paper.id}]"
                 yield from [f"    {'':<{width}}  ! {stop.warning}"] if stop.warning else []

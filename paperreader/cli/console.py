@@ -62,8 +62,9 @@ def say_how_ranked(opened: Workspace, ranking: Ranking) -> None:
     if missing := meaning.missing():
         say(f"Until you run `paperreader model`, words alone rank {counted(missing, 'paper')}.")
     elif not meaning.has_model:
-        offer = f"`paperreader model` fetches one ({SIZE}) that adds meaning." * meaning.can_fetch
-        say(f"{meaning.trouble or 'There is no model.'} Ranked by words alone. {offer}")
+        offer = f"`paperreader model` fetches one ({SIZE}) that adds meaning."
+        cause = meaning.trouble or "There is no model."
+        say(f"{cause} Ranked by words alone. {offer if meaning.can_fetch else ''}")
 
 
 def warn(messages: Sequence[str]) -> None:

@@ -68,9 +68,11 @@ def _clashes(stops: Sequence[Stop]) -> dict[int, list[int]]:
         for *_, other in talks[number + 1 : bisect_left(talks, (end,))]:
             one, two = stops[place], stops[other]
             if one.session != two.session and one.row != two.row:
-                clashes[place] += [two.row] * (not two.is_suggestion)
-                clashes[other] += [one.row] * (not one.is_suggestion)
-    return {place: rows for place, rows in clashes.items() if rows}
+                if not two.is_suggestion:
+                    clashes[place].append(two.row)
+                if not one.is_suggestion:
+                    clashes[other].append(one.row)
+    return dict(clashes)
 
 
 def _talks(stops: Sequence[Stop]) -> Iterator[tuple[float, float, int]]:

@@ -28,7 +28,7 @@ def by_words(profiles: Profiles, liked: Sequence[int], disliked: Sequence[int] =
         unwanted: dict[Run, float] = defaultdict(float)
         for profile in profiles.of(disliked[:_DISLIKES]):
             for run, weight in profile.items():
-                unwanted[run] += weight * (run not in wanted)
+                unwanted[run] += 0 if run in wanted else weight
         repulsion = resemblance(profiles.index, strongest(unwanted.items(), _DISLIKED_FEATURES))
         scores /= 1 + repulsion / (repulsion.max() or 1)
     return scores

@@ -28,7 +28,8 @@ def failures(report: ImportReport) -> list[str]:
 
 def consequences(report: ImportReport, marks: Marks, is_trial: bool = False) -> list[str]:
     details, lines = report.details, []
-    given = ["a bookmark"] * marks.bookmarked + [f"#{tag}" for tag in marks.tags]
+    given = ["a bookmark"] if marks.bookmarked else []
+    given += [f"#{tag}" for tag in marks.tags]
     if given:
         verb = "Would give" if is_trial else "Gave"
         lines.append(f"{verb} {' and '.join(given)} to {counted(len(details.rows), 'paper')}.")
@@ -53,8 +54,8 @@ def what_is_known(paper: Paper, is_new: bool) -> str:
         "new" if is_new else "already here",
         ", ".join(paper.authors[:2]) + others,
         standing(paper),
-        "no title" * paper.provisional_title,
+        "no title" if paper.provisional_title else "",
         "abstract" if paper.source_abstract else "no abstract",
-        "translation" * bool(paper.translation),
+        "translation" if paper.translation else "",
     )
     return " · ".join(filter(None, parts))

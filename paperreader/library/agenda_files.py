@@ -32,7 +32,7 @@ class AgendaFiles:
         is_ours = _has(path, calendar.PRODUCT.encode())
         write_atomically(path, [calendar.calendar(events)], overwrite or is_ours)
         untimed = papers.keys() - {stop.row for stop in stops if calendar.is_timed(stop)}
-        rest = f" Left out, with no time: {counted(len(untimed), 'paper')}." * bool(untimed)
+        rest = f" Left out, with no time: {counted(len(untimed), 'paper')}." if untimed else ""
         return f"Wrote {counted(len(events), 'event')} to {path}.{rest}"
 
     def write_page(self, stops: Sequence[Stop], path: Path, overwrite: bool) -> str:

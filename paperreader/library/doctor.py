@@ -70,7 +70,7 @@ def _data(workspace: Workspace) -> Iterator[Finding]:
 def _model(meaning: Meaning) -> Finding:
     if meaning.has_model:
         meaning.load()
-    advice = " Run `paperreader model`." * meaning.can_fetch
+    advice = " Run `paperreader model`." if meaning.can_fetch else ""
     if meaning.trouble:
         return Finding("fault", "model", meaning.trouble + advice)
     if not meaning.has_model:

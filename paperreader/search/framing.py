@@ -63,7 +63,7 @@ def unframed(text: str, is_term: Callable[[Sequence[str]], bool]) -> str:
         return text
     for start, end in reversed([*spans[:first], *spans[last:]]):
         text = text[:start] + text[end:].removeprefix(" ")
-    return text.rstrip("?") + " " * text.endswith("?")
+    return text.rstrip("?") + " " if text.endswith("?") else text
 
 
 def unquoted(text: str) -> str:

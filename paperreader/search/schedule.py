@@ -81,4 +81,4 @@ def _names(name: str, typed: str) -> bool:
     """Whether it has those words in a row. A number is whole, so that 1 is not 10."""
     known, wanted = (" ".join(re.findall(r"\d+|[^\W\d_]+", fold(one))) for one in (name, typed))
     is_whole = wanted[-1:].isdigit() or len(wanted.rpartition(" ")[2]) == 1 < len(wanted)
-    return bool(name) and f" {wanted}{' ' * is_whole}" in f" {known} "
+    return bool(name) and (f" {wanted} " if is_whole else f" {wanted}") in f" {known} "

@@ -105,7 +105,9 @@ class Search:
 
     def _translated(self, query: Query, english: Translation, text: str) -> Found:
         """Papers in Chinese that match come first, and then the English ones."""
-        own = self._scorer.scores(query) * self._allowed * any(map(is_chinese, leaves(query)))
+        own = self._scorer.scores(query) * self._allowed
+        if not any(map(is_chinese, leaves(query))):
+            own = np.zeros_like(own)
         highlighter = self._scorer.highlighter(query)
         if not english.queries:
             advice = "" if own.any() else f"{english.notice} Try English words.".strip()

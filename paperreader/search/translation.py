@@ -37,7 +37,7 @@ def translation(query: Query) -> Translation | None:
     unknown = " ".join(one.chinese for one in each if one.english is None)
     notices = [
         f"{used}." if used else "",
-        f"No English term is known for {unknown}." * bool(unknown),
+        f"No English term is known for {unknown}." if unknown else "",
     ]
     # Left with no word to look for, it would list everything.
     is_empty = _has_words(query) and not _has_words(queries[0])

@@ -135,7 +135,9 @@ class Listing:
         """The query with its corrections, and with its quotes and brackets closed, to add to."""
         implied = self.view._replace(query="").full_query
         query = self.results.query.removeprefix(implied).strip() or self.view.query.strip()
-        return query + '"' * (query.count('"') % 2) + ")" * (query.count("(") - query.count(")"))
+        if query.count('"') % 2:
+            query += '"'
+        return query + ")" * (query.count("(") - query.count(")"))
 
     def targets(self) -> dict[int, str]:
         """What a command acts on, as ids by row: the selection, or else the current paper."""

@@ -85,7 +85,10 @@ class MarkQueue:
         return step
 
     def perform(self, act: Act, is_undoing: bool = False) -> None:
-        self._redoable.append(act) if is_undoing else self.record(act)
+        if is_undoing:
+            self._redoable.append(act)
+        else:
+            self.record(act)
         self._flip(act)
 
     def record(self, step: Step | Act) -> None:

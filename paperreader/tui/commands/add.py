@@ -33,7 +33,9 @@ class Add:
         listing, login = self.browser.listing, self.workspace.login
         bare = await asyncio.to_thread(self.browser.views.bare_among, listing.rows)
         offer = f" Enter alone fills in {counted(len(bare), 'listed paper')} from their links."
-        text = await self.runner.ask(Prompt("Add papers", remark=_KINDS + offer * bool(bare)))
+        text = await self.runner.ask(
+            Prompt("Add papers", remark=_KINDS + offer if bare else _KINDS)
+        )
         if text is None or not (texts := [text] if text else bare):
             return
         ((request, report), login.token), notes = await self.jobs.run(
@@ -49,7 +51,7 @@ class Add:
             said.append(f"You have dismissed {dismissed:,}: search is:dismissed.")
         details = [*account.failures(report), *report.remarks]
         is_brief = len(details) <= _MOST_IN_THE_BAR
-        self.bar.say(" ".join(said + details * is_brief), bool(report.skipped))
+        self.bar.say(" ".join(said + details if is_brief else said), bool(report.skipped))
         if not is_brief:
             lines = [Paragraph([run(line)], hanging=2) for line in details]
             await self.runner.ask(Sheet(said[0].rstrip("."), lines, "tall"))

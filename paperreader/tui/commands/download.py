@@ -71,7 +71,9 @@ class Download:
             finally:
                 self._run = None
             self.browser.notice_papers()
-            retry = [f"Press {self.keys.key('download')} to try again."] * current.has_failed
+            retry = (
+                [f"Press {self.keys.key('download')} to try again."] if current.has_failed else []
+            )
             self.bar.say(
                 " ".join([*current.said, *retry, *offer_of_new(self.browser.listing, self.keys)]),
                 current.has_failed,
@@ -81,7 +83,7 @@ class Download:
                 await self.runner.ask(Sheet(current.said[0].rstrip("."), lines, "tall"))
 
     def _picker(self) -> Picker:
-        model = (_MODEL,) * self.meaning.can_fetch
+        model = (_MODEL,) if self.meaning.can_fetch else ()
         items = _offers(self.browser.listing.editions, model)
 
         def narrow(text: str) -> list[Item]:
@@ -118,7 +120,7 @@ class Download:
         again, planned = self.keys.key("download"), list(current.steps)
         while current.steps:
             step = current.steps[0]
-            place = f"{planned.index(step) + 1} of {len(planned)} · " * (len(planned) > 1)
+            place = f"{planned.index(step) + 1} of {len(planned)} · " if len(planned) > 1 else ""
             if place:
                 self.bar.say(
                     " ".join([*current.said, f"Now {_named(current.steps)}. {again} skips one."])
@@ -193,5 +195,5 @@ def _offers(
         if ratings and count:
             items.append(Item(f"{edition}: add ratings and keywords", ratings, copilot))
     first, *others = map(_arxiv, _CATEGORIES)
-    alone = [Item(_sentence(_MODEL.what), model, _MODEL.detail)] * len(model)
+    alone = [Item(_sentence(_MODEL.what), model, _MODEL.detail)] if model else []
     return [items[0], *alone, first, *items[1:], *others]

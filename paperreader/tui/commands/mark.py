@@ -78,7 +78,8 @@ class Mark:
         )
         if (typed := await self.runner.ask(prompt)) is not None:
             triage.retag(targets, shared, typed)
-            self._report(f"Changed the tags of {len(targets):,} papers." * (len(targets) > 1))
+            count = len(targets)
+            self._report(f"Changed the tags of {count:,} papers." if count > 1 else "")
 
     async def note(self) -> None:
         from paperreader.tui.screens.note import NoteEditor

@@ -40,9 +40,12 @@ class Move:
         listing = self.browser.listing
         if self.panes.page.document:
             self.page(1)
+            return
+        if count > 1:
+            listing.select_next(count)
         else:
-            listing.select_next(count) if count > 1 else listing.toggle_selection()
-            listing.go_to(listing.cursor + count)
+            listing.toggle_selection()
+        listing.go_to(listing.cursor + count)
 
     def extend(self, step: int, count: int) -> None:
         listing = self.browser.listing

@@ -67,7 +67,7 @@ def paper_page(
     )
     rating = "" if paper.rating is None else f"rated {paper.rating:g}"
     where = " · ".join(filter(None, (standing(paper), rating, paper.area)))
-    page = [found([Run("★ " * marks.bookmarked, "accent"), *_title(paper)])]
+    page = [found([Run("★ " if marks.bookmarked else "", "accent"), *_title(paper)])]
     page += [found(runs_of(render(paper.translated_title)))] if paper.translated_title else []
     page += [found([run(authors)])] if authors else []
     page += [Paragraph([run(where, "quiet")])] if where else []
@@ -112,7 +112,7 @@ def _post(post: Post) -> Iterator[Paragraph]:
     indent = min(post.depth, 3) * 2
     yield GAP
     heading = [
-        Run("↳ " * bool(post.depth) + post.kind, "accent", Look.BOLD),
+        Run(f"↳ {post.kind}" if post.depth else post.kind, "accent", Look.BOLD),
         run(f"  {post.author}", "quiet"),
     ]
     yield Paragraph(heading, indent, starts_section=True)

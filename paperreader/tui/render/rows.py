@@ -58,7 +58,7 @@ def row_lines(
     if layout.with_passage and lacking:
         before = [*facts, _DOT] if facts else []
         is_beside = width - width_of(before) >= _SHORTEST_PASSAGE
-        room = width - width_of(before) * is_beside
+        room = width - width_of(before) if is_beside else width
         if passage := _passage(paper, marks, highlighter, lacking, room):
             cut = text_of(shortened([run(passage)], room))
             found = highlighted([Run(cut, "quiet", Look.ITALIC)], highlighter.ranges(passage))
@@ -97,8 +97,8 @@ def _standing(paper: Paper) -> list[str]:
 
 def _facts(paper: Paper, marks: Marks, is_new: bool, with_venue: bool) -> Line:
     known = " · ".join(filter(None, (edition(paper) if with_venue else "", *_standing(paper))))
-    own = [" ".join(f"#{tag}" for tag in marks.tags), "note" * bool(marks.note), "new" * is_new]
-    mine = " · ".join(filter(None, own))
+    tags = " ".join(f"#{tag}" for tag in marks.tags)
+    mine = " · ".join(filter(None, (tags, "note" if marks.note else "", "new" if is_new else "")))
     if not mine:
         return [run(known, "quiet")] if known else []
     return [*([run(f"{known} · ", "quiet")] if known else []), run(mine, "accent")]
@@ -106,14 +106,15 @@ def _facts(paper: Paper, marks: Marks, is_new: bool, with_venue: bool) -> Line:
 
 def _stand_in(paper: Paper) -> str:
     """So that a row with no facts still has the line that parts it from the next."""
-    authors = f"{paper.authors[0]}{' et al.' * bool(paper.authors[1:])}" if paper.authors else ""
+    authors = f"{paper.authors[0]} et al." if paper.authors[1:] else "".join(paper.authors)
     return one_line(authors or paper.area or edition(paper))
 
 
 def _badge(paper: Paper, marks: Marks, is_new: bool) -> Line:
-    mine = f"{' #' * bool(marks.tags)}{' ✎' * bool(marks.note)}{' new' * is_new}"
+    mine = (" #" if marks.tags else "") + (" ✎" if marks.note else "") + (" new" if is_new else "")
     decision, rating = _standing(paper)
-    return [Run(mine, "accent"), run(f"{f' {decision}' * bool(decision)} {rating:>3}", "quiet")]
+    standing = f" {decision} {rating:>3}" if decision else f" {rating:>3}"
+    return [Run(mine, "accent"), run(standing, "quiet")]
 
 
 def _passage(

@@ -36,7 +36,8 @@ class NoteEditor(Dialog[None]):
         super().__init__(
             f"Note on {title}", "enter save" if is_cramped else hint, "" if width else "below"
         )
-        self._width, self._more_keys = width, "ctrl+n new line\nctrl+e $EDITOR" * is_cramped
+        self._width = width
+        self._more_keys = "ctrl+n new line\nctrl+e $EDITOR" if is_cramped else ""
         self._draft, self._wait_for_writes = draft, wait_for_writes
         self._area = TextBox(draft.text)
         self._trouble = Static(classes="trouble")

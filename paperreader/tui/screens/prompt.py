@@ -47,7 +47,7 @@ def complete_path(text: str) -> str | None:
     """The text as far as all the files that start so agree."""
     expanded = os.path.expanduser(text)
     names = glob.glob(glob.escape(expanded) + "*") if text else []
-    paths = [name + os.sep * os.path.isdir(name) for name in names]
+    paths = [name + os.sep if os.path.isdir(name) else name for name in names]
     shared = os.path.commonprefix(paths)  # noqa: RUF071 (by letters, not by folders)
     return printable(text + shared[len(expanded) :]) if names else None
 

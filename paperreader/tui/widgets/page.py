@@ -66,7 +66,7 @@ class Page(Canvas):
 
     def _set(self) -> list[_SetLine]:
         width = max(8, min(self._measure, self.size.width - self._margin - max(1, self._margin)))
-        left = max(self._margin, (self.size.width - width) // 2 * self.is_centred)
+        left = max(self._margin, (self.size.width - width) // 2 if self.is_centred else 0)
         if (width, left) != self._set_for:
             self._set_for, self._lines = (width, left), list(self._typeset(width, left))
         return self._lines
@@ -79,7 +79,7 @@ class Page(Canvas):
                 )
             ranges = list(line_ranges(runs, width - indent, hanging))
             for number, line in enumerate(pieces(runs, ranges)):
-                margin = left + indent + hanging * bool(number)
+                margin = left + indent + (hanging if number else 0)
                 is_start = starts_section and not number
                 yield _SetLine(margin, line, is_start, paragraph, ranges[number][0])
 

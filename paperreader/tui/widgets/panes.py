@@ -41,7 +41,10 @@ class Panes(Horizontal):
     def zoom(self) -> None:
         """Give the reading pane the whole screen, or the list its part again."""
         self.is_zoomed = not self.is_zoomed
-        self.focus_page() if self.is_zoomed or self.page.document else self.focus_list()
+        if self.is_zoomed or self.page.document:
+            self.focus_page()
+        else:
+            self.focus_list()
         self.fit()
 
     @contextmanager

@@ -163,7 +163,7 @@ class PaperList(Canvas, can_focus=True):
         elif event.y < len(self._rows_drawn) and self._rows_drawn[event.y] in rows:
             row = self._rows_drawn[event.y]
             is_below_top = row in rows[self._listing.top :]  # an agenda may have it twice
-            self._go_to(rows.index(row, self._listing.top * is_below_top))
+            self._go_to(rows.index(row, self._listing.top if is_below_top else 0))
 
     def on_mouse_scroll_down(self) -> None:
         self._go_to(self._listing.cursor + 1)
