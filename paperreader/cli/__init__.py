@@ -1,4 +1,8 @@
-"""The command line. Results go to standard output, and messages to standard error."""
+"""The command line.
+
+Standard output takes what was asked for, and the summary of an import, a sync, a removal or its
+undoing. Other confirmations go to standard error, as do warnings, progress and failures.
+"""
 
 import io
 import os

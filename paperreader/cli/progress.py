@@ -3,41 +3,51 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from paperreader.system.progress import Progress
 from paperreader.text.spans import one_line
 
+if TYPE_CHECKING:
+    from rich.progress import Progress as Display
+
+
+def _new_display() -> "Display":
+    """Rich is slow to import, and most commands have no progress to show."""
+    from rich import progress
+    from rich.console import Console
+
+    display = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    display.add_task("", total=None)
+    return display
+
 
 class _Bar(Progress):
     """Drawn only on a terminal; in a pipe there are just the notes."""
 
     def __init__(self) -> None:
-        from rich import progress
-        from rich.console import Console
-
-        self.display = progress.Progress(
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            progress.TaskProgressColumn(),
-            console=Console(stderr=True),
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
-        self._task = self.display.add_task("", total=None)
+        self._display: Display | None = None
 
     def step(self, label: str, done: float = 0, total: float | None = None) -> None:
         if sys.stderr.isatty():
-            self.display.update(
-                self._task, description=one_line(label), completed=done, total=total
-            )
-            self.display.start()
+            self._display = display = self._display or _new_display()
+            (task,) = display.task_ids
+            display.update(task, description=one_line(label), completed=done, total=total)
+            display.start()
 
     def pause(self) -> None:
-        if self.display.live.is_started:
-            self.display.stop()
+        if self._display and self._display.live.is_started:
+            self._display.stop()
 
     def note(self, message: str) -> None:
         self.pause()
