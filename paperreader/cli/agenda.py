@@ -30,11 +30,11 @@ def agenda(
     workspace, text = console.indexed_workspace(), " ".join(query)
     views = workspace.views
     if text:
-        stops: Sequence[Stop] = views.planner.of_papers(views.matching(text), text)
+        stops: Sequence[Stop] = views.engine.planner.of_papers(views.matching(text), text)
     else:
         if not (ics or html or as_data):
-            views.planner.rank()
-        stops = views.planner.of_bookmarks().stops
+            views.engine.planner.rank()
+        stops = views.engine.planner.of_bookmarks().stops
     if not stops:
         console.say(
             "No paper matches." if text else "No bookmarks yet: see `paperreader bookmark add`."

@@ -39,7 +39,7 @@ def _kept_up(folders: Folders) -> Iterator[Workspace]:
         finally:
             if not isinstance(sys.exception(), KeyboardInterrupt):
                 with progress_bar() as progress:
-                    warnings = opened.upkeep.run(progress)
+                    warnings = opened.keep_up(progress)
                 warn(warnings)
 
 

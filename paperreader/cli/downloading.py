@@ -10,7 +10,7 @@ from paperreader.cli.progress import progress_bar
 from paperreader.cli.removing import put_removal
 from paperreader.domain.venues import COPILOT_SIZE, editions
 from paperreader.domain.venues import venues as venue_table
-from paperreader.library import account
+from paperreader.library import import_messages
 from paperreader.system.desktop.programs import open_file
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -84,9 +84,9 @@ def add(links: tuple[str, ...], tags: tuple[str, ...], bookmark: bool, fill: boo
     with progress_bar() as progress:
         report = workspace.adder.add(texts, marks, progress).report
     console.put_papers(workspace.views.papers(report.details.rows), as_data=False)
-    summary = account.additions(report) if texts else "There is nothing to look up."
-    given = account.consequences(report, marks) if report.details.rows else []
-    for line in (summary, *given, *report.remarks, *account.failures(report)):
+    summary = import_messages.additions(report) if texts else "There is nothing to look up."
+    given = import_messages.consequences(report, marks) if report.details.rows else []
+    for line in (summary, *given, *report.remarks, *import_messages.failures(report)):
         console.say(line)
     sys.exit(bool(report.skipped))
 

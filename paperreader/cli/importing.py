@@ -9,14 +9,14 @@ from paperreader.cli import console, parameters
 from paperreader.cli.progress import progress_bar
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.records import ImportReport
-from paperreader.library import account
+from paperreader.library import import_messages
 from paperreader.library.browsing.session import open_next_on
 from paperreader.text.spans import one_line
 
 
 def put_report(report: ImportReport, subject: str = "", marks: Marks = UNMARKED) -> None:
     console.put(f"{subject}{report}.")
-    for line in (*account.omissions(report), *account.consequences(report, marks)):
+    for line in (*import_messages.omissions(report), *import_messages.consequences(report, marks)):
         console.say(line)
 
 
@@ -24,12 +24,17 @@ def _put_trial(report: ImportReport, marks: Marks) -> None:
     details = report.details
     lines = [f"Dry run, so nothing was stored: {report}."]
     for paper, is_new in details.first:
-        lines += [f"  {paper.title}", f"    {account.what_is_known(paper, is_new)}"]
+        lines += [f"  {paper.title}", f"    {import_messages.what_is_known(paper, is_new)}"]
     if more := len(details.rows) - len(details.first):
         lines.append(f"  …and {more:,} more.")
-    rest = *account.consequences(report, marks, True), account.unused_columns(report)
+    rest = (
+        *import_messages.consequences(report, marks, True),
+        import_messages.unused_columns(report),
+    )
     console.put(
-        "\n".join([*lines, *map(one_line, filter(None, (*rest, *account.omissions(report))))])
+        "\n".join(
+            [*lines, *map(one_line, filter(None, (*rest, *import_messages.omissions(report))))]
+        )
     )
 
 

@@ -35,8 +35,7 @@ def restore(path: Path) -> None:
 
 
 def _config(folders: Folders) -> Finding:
-    from paperreader.tui.commands.keymap import rebound
-    from paperreader.tui.commands.table import COMMANDS
+    from paperreader.tui.commands.table import COMMANDS, rebound
     from paperreader.tui.theme import check_theme
 
     try:

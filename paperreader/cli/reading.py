@@ -12,7 +12,7 @@ from paperreader.cli.progress import progress_bar
 from paperreader.domain.paper import Paper, code_links, standing
 from paperreader.domain.results import SORTS
 from paperreader.domain.reviews import Post
-from paperreader.library.views import View
+from paperreader.library.view_types import SearchView
 from paperreader.text.markup import plain, plain_line
 
 
@@ -27,7 +27,7 @@ from paperreader.text.markup import plain, plain_line
 def search(query: tuple[str, ...], limit: int, sort: str, as_data: bool) -> None:
     """Search the papers. With no QUERY, list them."""
     workspace = console.indexed_workspace()
-    results = workspace.views.results(View(query=" ".join(query), sort=sort))
+    results = workspace.views.results(SearchView(query=" ".join(query), sort=sort))
     if results.notice or not results.rows:
         console.say(results.notice or "No paper matches.")
     console.say_how_ranked(workspace, results.ranking)

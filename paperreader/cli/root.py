@@ -91,11 +91,11 @@ def _open_files(files: tuple[Path, ...], venue: str | None, encoding: str | None
     request = Request(files, venue, encoding)
     with closing(Workspace(Folders.find())) as workspace, progress_bar() as progress:
         report = workspace.importer.run(request, progress)
-        warnings = workspace.upkeep.refresh_links()
+        warnings = workspace.refresh_links()
     importing.put_report(report)
     console.warn(warnings)
     # The reader indexes them in the background.
-    sys.exit(launch(lambda browser: browser.stock.take_in(request, report)))
+    sys.exit(launch(lambda browser: browser.edits.take_in(request, report)))
 
 
 for command in (

@@ -12,7 +12,7 @@ from paperreader.cli.progress import progress_bar
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import Related
-from paperreader.library.views import View
+from paperreader.library.view_types import RecommendedView, SearchView, SimilarView, View
 from paperreader.library.workspace import Workspace
 from paperreader.system.progress import counted
 
@@ -85,7 +85,7 @@ def similar(ids: tuple[str, ...], limit: int, as_data: bool) -> None:
     """List the papers most like these."""
     workspace = console.indexed_workspace()
     workspace.views.rows_of(ids)  # refuses an unknown one
-    _put_view(workspace, View("similar", seeds=ids), limit, as_data)
+    _put_view(workspace, SimilarView(seeds=ids), limit, as_data)
 
 
 @click.command(
@@ -106,9 +106,9 @@ def recommend(
     """
     workspace, text = console.indexed_workspace(), " ".join(query)
     if draft is None:
-        _put_view(workspace, View("recommended", text, name=tag), limit, as_data)
+        _put_view(workspace, RecommendedView(text, tag=tag), limit, as_data)
     else:
-        related, ranking = workspace.views.related(draft, text, tag, limit or None)
+        related, ranking = workspace.views.engine.related(draft, text, tag, limit or None)
         console.say_how_ranked(workspace, ranking)
         _put_related(related, limit, as_data)
 
@@ -121,10 +121,10 @@ def recommend(
 def topics(query: tuple[str, ...], as_data: bool) -> None:
     """Group the papers, or those that match QUERY, into topics."""
     views = console.indexed_workspace().views
-    results = views.results(View(query=" ".join(query)))
+    results = views.results(SearchView(query=" ".join(query)))
     if results.notice or not results.rows:
         console.say(results.notice or "No paper matches.")
-    found = views.topics(results.rows)
+    found = views.engine.topics(results.rows)
     if as_data:
         console.put_json(
             [

@@ -4,10 +4,11 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from paperreader.domain.choices import Chart, Choice, clause
+from paperreader.domain.results import Chart, Choice
 from paperreader.index.arrays import Mask
 from paperreader.search.facets import Facets
 from paperreader.search.profiles import FUNCTION_WORDS
+from paperreader.search.query import clause
 from paperreader.text.folding import words
 from paperreader.text.terms import term
 

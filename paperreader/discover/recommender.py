@@ -11,7 +11,7 @@ from paperreader.discover.interests import MOST_LIKED, Interest, Interests
 from paperreader.discover.nearness import Nearness
 from paperreader.discover.reasons import nearest_liked, shared_terms
 from paperreader.discover.similarity import by_words, sample
-from paperreader.domain.results import Care, Ranking, Reason, Results
+from paperreader.domain.results import QueryMode, Ranking, Reason, Results
 from paperreader.index.arrays import Integers, Mask, Scores, best_first
 from paperreader.search.blending import above_zero, relative, standardised
 from paperreader.search.searcher import Searcher, as_ints
@@ -41,9 +41,13 @@ class Recommender:
         self._to_liked, self._to_disliked = Nearness(NEAREST), Nearness(1)
 
     def similar(
-        self, rows: Sequence[int], query: str = "", typing: bool = False, care: Care = Care.MEANING
+        self,
+        rows: Sequence[int],
+        query: str = "",
+        typing: bool = False,
+        mode: QueryMode = QueryMode.MEANING,
     ) -> Results:
-        matches, results = self._searcher.scores(query, typing, care)
+        matches, results = self._searcher.scores(query, typing, mode)
         index, _ = self._searcher.snapshot()
         others = index.columns.exists & ~index.columns.mask(rows)
         words = by_words(self._searcher.profiles(index), sample(rows, MOST_LIKED))
@@ -60,13 +64,19 @@ class Recommender:
         return self._described(order, strong, _ranked_by(results, ranking), rows)
 
     def recommended(
-        self, query: str = "", typing: bool = False, care: Care = Care.MEANING, tag: str = ""
+        self,
+        query: str = "",
+        typing: bool = False,
+        mode: QueryMode = QueryMode.MEANING,
+        tag: str = "",
     ) -> Results:
         """From the bookmarks, or from the papers with a tag."""
-        matches, results = self._searcher.scores(query, typing, care)
+        matches, results = self._searcher.scores(query, typing, mode)
         index, marked = self._searcher.snapshot()
-        examples = marked.tagged(tag) & marked.shown if tag else marked.bookmarked
-        liked, disliked = (np.flatnonzero(one).tolist() for one in (examples, marked.dismissed))
+        examples = marked.tagged(tag) & marked.shown if tag else marked.having("bookmarked")
+        liked, disliked = (
+            np.flatnonzero(one).tolist() for one in (examples, marked.having("dismissed"))
+        )
         if not liked:
             return Results(notice=f"No paper has the tag {tag}." if tag else _NO_BOOKMARKS)
         profiles, vectors = self._searcher.profiles(index), self._searcher.current.vectors(index)
@@ -83,7 +93,7 @@ class Recommender:
                 near = near - DISLIKE_WEIGHT * np.maximum(0, unwanted - near)
             scores = standardised(near, vectors.has, words) + RECOMMEND_WORD_WEIGHT * words
             listed, ranking = listed | vectors.has, Ranking.MEANING
-        listed &= marked.shown & ~marked.bookmarked & ~examples
+        listed &= marked.shown & ~marked.having("bookmarked") & ~examples
         strong = is_strong(scores, listed, ranking)
         order = best_first(above_zero(scores, listed & fitted(matches, index.size)))
         order, strong = _taking_turns(order, strong, interests)

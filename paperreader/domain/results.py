@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 SORTS = ("match", "rating", "title", "added", "bookmarked")
 
 
-class Care(Enum):
+class QueryMode(Enum):
     """How far a query is interpreted."""
 
     LITERAL = auto()
@@ -82,3 +82,18 @@ class Topic(NamedTuple):
     # The most typical first.
     rows: tuple[int, ...]
     seen: int
+
+
+class Choice(NamedTuple):
+    """A value that papers can be filtered by, and the query text that does it."""
+
+    facet: str
+    label: str
+    clause: str
+    papers: int
+    seen: int = 0
+
+
+class Chart(NamedTuple):
+    title: str
+    bars: list[Choice]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from paperreader.cite import calendar
 from paperreader.cite.handout.contents import by_agenda
-from paperreader.cite.handout.page import page
+from paperreader.cite.handout.page import opening, page
 from paperreader.domain.agenda import Stop
 from paperreader.store.database import Database
 from paperreader.store.papers import Papers
@@ -13,8 +13,6 @@ from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import write_atomically
 from paperreader.system.progress import counted
 from paperreader.text.identifiers import Kind
-
-_OUR_PAGE = b"<title>Agenda</title>"
 
 
 class AgendaFiles:
@@ -37,8 +35,9 @@ class AgendaFiles:
 
     def write_page(self, stops: Sequence[Stop], path: Path, overwrite: bool) -> str:
         papers = self._papers.by_row(stop.row for stop in stops if not stop.is_suggestion)
-        pieces = page(by_agenda([stop for stop in stops if stop.row in papers], papers))
-        write_atomically(path, map(str.encode, pieces), overwrite or _has(path, _OUR_PAGE))
+        handout = by_agenda([stop for stop in stops if stop.row in papers], papers)
+        is_ours = _has(path, opening(handout.title).encode())
+        write_atomically(path, map(str.encode, page(handout)), overwrite or is_ours)
         return f"Wrote {counted(len(papers), 'paper')} to {path}."
 
     def _lasting_id(self, row: int) -> str:

@@ -32,7 +32,7 @@ def examine(folders: Folders, progress: Progress) -> Iterator[Finding]:
         with closing(Workspace(folders)) as workspace:
             yield from _data(workspace)
             subject = "index"
-            indexed = workspace.update_index(progress, thorough=True)
+            indexed = workspace.indexer.update(progress, thorough=True)
             state = (
                 f"rebuilt for {counted(indexed, 'paper')}" if indexed else "whole and up to date"
             )

@@ -8,7 +8,7 @@ from paperreader.discover.agenda import Suggestions, place_of_present, plan, sug
 from paperreader.discover.recommender import Recommender
 from paperreader.domain.agenda import Stop
 from paperreader.domain.marks import bookmarked_rows
-from paperreader.domain.results import Care, Ranking, Results
+from paperreader.domain.results import QueryMode, Ranking, Results
 from paperreader.search.query import parse_query
 from paperreader.search.schedule import slot_filter
 from paperreader.search.searcher import Searcher
@@ -30,7 +30,7 @@ class Planner:
 
     def _state(self) -> object:
         index, marked = self._searcher.snapshot()
-        return index, marked.bookmarked.tobytes(), marked.dismissed.tobytes()
+        return index, marked.having("bookmarked").tobytes(), marked.having("dismissed").tobytes()
 
     def rank(self) -> None:
         state, programme = self._state(), self._searcher.snapshot()[0].columns.programme
@@ -45,10 +45,10 @@ class Planner:
         index, marked = self._searcher.snapshot()
         rows, allowed, results = bookmarked_rows(marked.marks), marked.shown, Results()
         if query.strip():
-            scores, results = self._searcher.scores(query, typing, Care.WORDS)
+            scores, results = self._searcher.scores(query, typing, QueryMode.WORDS)
             allowed = index.columns.mask((scores > 0).nonzero()[0])
             rows = [row for row in rows if row < index.size and allowed[row]]
-        open_to = allowed & ~marked.bookmarked
+        open_to = allowed & ~marked.having("bookmarked")
         stops = plan(
             rows,
             index.columns.programme,

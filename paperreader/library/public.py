@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from paperreader.domain.paper import Paper
-from paperreader.library.views import View
+from paperreader.library.view_types import RecommendedView, SearchView, SimilarView, View
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
@@ -24,7 +24,7 @@ class Library:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        workspace.changes.subscribe(lambda _: _warn(workspace.upkeep.run()))
+        workspace.changes.subscribe(lambda _: _warn(workspace.keep_up()))
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None) -> Self:
@@ -53,17 +53,17 @@ class Library:
         self, query: str = "", limit: int | None = 20, *, sort: str = "match"
     ) -> list[Paper]:
         """The best matches. A `limit` of 0 or None gives all."""
-        return self._listed(View(query=query, sort=sort), limit)
+        return self._listed(SearchView(query=query, sort=sort), limit)
 
     def similar(self, ids: Iterable[str], limit: int | None = 20) -> list[Paper]:
         """The papers most like these, without them."""
         views = self._workspace.views
         seeds = tuple(paper.id for paper in views.papers(views.rows_of(ids)))
-        return self._listed(View("similar", seeds=seeds), limit)
+        return self._listed(SimilarView(seeds=seeds), limit)
 
     def recommend(self, limit: int | None = 20) -> list[Paper]:
         """Unmarked papers, ranked from the bookmarks."""
-        return self._listed(View("recommended"), limit)
+        return self._listed(RecommendedView(), limit)
 
     def bookmark(self, id: str, on: bool = True) -> None:
         """Bookmark a paper; with `on=False`, remove its bookmark."""

@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING
 from paperreader.index.manifest import built_at
 from paperreader.index.model import Model
 from paperreader.library.changes import Change, Changes
-from paperreader.library.habits import Habits
 from paperreader.library.indexer import Indexer
 from paperreader.library.marking import Marking
 from paperreader.library.meaning import Meaning
-from paperreader.library.upkeep import Upkeep
 from paperreader.library.views import Views
 from paperreader.store.marks import MarkStore
 from paperreader.store.migrating import open_database
@@ -40,15 +38,15 @@ class Workspace:
     """The whole library, as the reader and the shell use it. Programs use `Library`."""
 
     def __init__(self, folders: Folders, indexes_at_once: bool = False) -> None:
-        """`indexes_at_once` if the caller runs the `upkeep` after each change."""
+        """`indexes_at_once` if the caller calls `keep_up` after each change."""
         self.folders, self._indexes_at_once = folders, indexes_at_once
         self._database = database = open_database(folders)
-        self._preferences = Preferences(database)
+        self.preferences = Preferences(database)
         papers, marks = Papers(database), MarkStore(database)
         self._marks_at_start = marks.revision()
         model = Model(folders.model)
-        self._indexer = Indexer(folders, papers, model)
-        self.meaning = Meaning(folders, model, papers, self._indexer, marks.all)
+        self.indexer = Indexer(folders, papers, model)
+        self.meaning = Meaning(folders, model, papers, self.indexer, marks.all)
         self.changes = Changes(
             {
                 Change.PAPERS: papers.revision,
@@ -57,13 +55,13 @@ class Workspace:
                 Change.MODEL: model.stamp,
             }
         )
-        self.upkeep = Upkeep(self.changes, self.prepare, self._refresh_links)
+        self._is_index_due = self._are_links_due = False
+        self.changes.subscribe(self._note)
         self.marks = Marking(database, marks, self.changes)
-        self.views = Views(papers, self._indexer, marks.all)
-        self.habits = Habits(self._preferences)
+        self.views = Views(papers, self.indexer, marks.all)
 
     def close(self) -> None:
-        self._indexer.close()
+        self.indexer.close()
         with suppress(PaperReaderError):  # the marks themselves are safe already
             if self._database.revision("marks") != self._marks_at_start:
                 from paperreader.store.backup import rotate_backups
@@ -97,7 +95,7 @@ class Workspace:
         from paperreader.library.importer import Importer
 
         return Importer(
-            self._database, self.changes, self._indexer if self._indexes_at_once else None
+            self._database, self.changes, self.indexer if self._indexes_at_once else None
         )
 
     @cached_property
@@ -142,20 +140,29 @@ class Workspace:
 
         return Context(progress, self.folders.paces, saved_etags(self._database), self.login)
 
-    def needs_indexing(self) -> bool:
-        return self._indexer.is_behind()
-
-    def update_index(self, progress: Progress = SILENT, thorough: bool = False) -> int:
-        """Returns how many papers it had to index."""
-        return self._indexer.update(progress, thorough)
-
     def prepare(self, progress: Progress = SILENT) -> None:
         """Do what a search should wait for: index new papers, and embed them if they are few."""
-        self._indexer.update(progress)
+        self.indexer.update(progress)
         self.meaning.embed_a_few(progress)
 
-    def _refresh_links(self) -> list[str]:
-        return self.links.refresh() if self._preferences.get("bib_files") else []
+    def _note(self, change: Change) -> None:
+        if change is Change.PAPERS:
+            self._is_index_due = True
+        if change in Change.PAPERS | Change.MARKS:
+            self._are_links_due = True
+
+    def keep_up(self, progress: Progress = SILENT) -> list[str]:
+        """Bring the index and the linked .bib files up to date with changes. Returns warnings."""
+        if self._is_index_due:
+            self._is_index_due = False
+            self.prepare(progress)
+        return self.refresh_links()
+
+    def refresh_links(self) -> list[str]:
+        if not self._are_links_due:
+            return []
+        self._are_links_due = False
+        return self.links.refresh() if self.preferences.get("bib_files") else []
 
     def backup(self, path: Path, overwrite: bool) -> int:
         from paperreader.store.backup import write_backup

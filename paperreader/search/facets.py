@@ -9,13 +9,12 @@ from itertools import islice
 
 import numpy as np
 
-from paperreader.domain.choices import Choice, clause
 from paperreader.domain.paper import Paper
+from paperreader.domain.results import Choice
 from paperreader.index.arrays import Integers, Mask
 from paperreader.index.word_index import Index
 from paperreader.search import schedule
-from paperreader.search.filters import STATES
-from paperreader.search.query import FIELD_NAMES, parse_query
+from paperreader.search.query import FIELD_NAMES, STATES, being_typed, clause, parse_query
 from paperreader.search.scoring import Scorer
 from paperreader.search.searcher import Searcher
 from paperreader.store.papers import Papers
@@ -25,7 +24,6 @@ from paperreader.text.terms import terms
 
 _MOST_VALUES = 40
 _RATINGS = (8, 7, 6, 5)
-_BEING_TYPED = re.compile(r'(?:^|[\s(])-?(?:([a-z]+):(?:"([^"]*)|([^\s"]*))|([a-z]{2,}))$')
 
 
 class Keywords:
@@ -67,9 +65,8 @@ def _label(spellings: Counter[str]) -> str:
 class Facets:
     """For one state of the index."""
 
-    def __init__(self, searcher: Searcher, papers: Papers) -> None:
-        self._searcher, self._papers = searcher, papers
-        self.index = searcher.snapshot()[0]
+    def __init__(self, searcher: Searcher, papers: Papers, index: Index) -> None:
+        self._searcher, self._papers, self.index = searcher, papers, index
 
     @cached_property
     def keywords(self) -> Keywords:
@@ -85,7 +82,11 @@ class Facets:
         index, marked = self._searcher.snapshot()
         found = (Scorer(index, marked).scores(parse_query(text))[: len(among)] > 0) & among
         return Choice(
-            facet, label, text, int(found.sum()), int((found & marked.seen[: len(among)]).sum())
+            facet,
+            label,
+            text,
+            int(found.sum()),
+            int((found & marked.having("is_seen")[: len(among)]).sum()),
         )
 
     def labels(self, facet: str, among: Mask) -> Iterator[str]:
@@ -162,14 +163,9 @@ class Facets:
             for label in dict.fromkeys(filter(terms, labels))
         ]
 
-    @staticmethod
-    def may_complete(text: str) -> bool:
-        match = _BEING_TYPED.search(text)
-        return match is not None and any(name.startswith(match[4] or "") for name in FIELD_NAMES)
-
     def completion(self, text: str) -> str | None:
         """The text with the field name or value at its end completed."""
-        if not (match := _BEING_TYPED.search(text)):
+        if not (match := being_typed(text)):
             return None
         field, quoted, bare, start = match.groups()
         if start:

@@ -11,7 +11,7 @@ from paperreader.domain.paper import ACCEPTED, UNPUBLISHED
 from paperreader.index.arrays import Mask
 from paperreader.search import schedule
 from paperreader.search.marked import Marked
-from paperreader.search.query import Filter, Query, leaves
+from paperreader.search.query import STATES, Filter, Query, leaves
 
 
 def _decided(*wanted: str) -> Callable[[Marked], Mask]:
@@ -22,22 +22,16 @@ def _decided(*wanted: str) -> Callable[[Marked], Mask]:
     return test
 
 
-STATES: dict[str, dict[str, Callable[[Marked], Mask]]] = {
-    "is": {
-        "bookmarked": lambda marked: marked.bookmarked,
-        "unread": lambda marked: ~marked.read,
-        "read": lambda marked: marked.read,
-        "dismissed": lambda marked: marked.dismissed,
-        "new": lambda marked: marked.columns.is_new,
-        **{decision: _decided(decision) for decision in (*ACCEPTED, *UNPUBLISHED)},
-        "accepted": _decided(*ACCEPTED),
-    },
-    "has": {
-        "code": lambda marked: marked.columns.has_code,
-        "note": lambda marked: marked.noted(),
-        "tag": lambda marked: marked.tagged(None),
-        "translation": lambda marked: marked.columns.has_translation,
-    },
+# Any other of the STATES is a flag of Marks.
+_TESTS: dict[str, Callable[[Marked], Mask]] = {
+    "unread": lambda marked: ~marked.having("read"),
+    "new": lambda marked: marked.columns.is_new,
+    **{decision: _decided(decision) for decision in (*ACCEPTED, *UNPUBLISHED)},
+    "accepted": _decided(*ACCEPTED),
+    "code": lambda marked: marked.columns.has_code,
+    "note": lambda marked: marked.noted(),
+    "tag": lambda marked: marked.tagged(None),
+    "translation": lambda marked: marked.columns.has_translation,
 }
 _COMPARISONS = {
     ">=": operator.ge, "≥": operator.ge, "<=": operator.le, "≤": operator.le,
@@ -46,17 +40,10 @@ _COMPARISONS = {
 _NUMBER = r"(\d{1,6}(?:[.,]\d{0,6})?)"
 
 
-def state_named(test: Filter) -> str | None:
-    """The state that a value, perhaps half typed, names."""
-    return next(
-        (name for name in STATES.get(test.name, ()) if name.startswith(test.value.lower())), None
-    )
-
-
 def unknown_state(query: Query) -> str:
     """What to tell the user, if an is: or a has: names nothing."""
     for test in leaves(query, negated=True):
-        if isinstance(test, Filter) and test.name in STATES and not state_named(test):
+        if isinstance(test, Filter) and test.name in STATES and not test.state:
             known = ", ".join(STATES[test.name])
             return f"There is no {test.name}:{test.value[:40]}. After {test.name}: come {known}."
     return ""
@@ -69,8 +56,9 @@ def passing(test: Filter, marked: Marked) -> Mask:
         return marked.columns.mask(schedule.rows_passing(test, marked.columns.programme))
     if test.name in ("year", "rating"):
         return _compared(getattr(marked.columns, test.name), test.value)
-    state = state_named(test)
-    return STATES[test.name][state](marked) if state else marked.columns.mask([])
+    if not (state := test.state):
+        return marked.columns.mask([])
+    return _TESTS[state](marked) if state in _TESTS else marked.having(state)
 
 
 def _compared(values: NDArray[np.float64], text: str) -> Mask:

@@ -1,8 +1,9 @@
 """The user's marks in searchable form. They are read from the store, so they need no indexing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property, lru_cache
 from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from paperreader.index.acronyms import Run
 from paperreader.index.arrays import Mask, Scores
 from paperreader.index.columns import Columns
 from paperreader.index.segment import NO_HITS, Hits
-from paperreader.search.recent import Recent
 from paperreader.text.folding import words
 from paperreader.text.terms import terms
+
+T = TypeVar("T")
 
 
 @lru_cache(maxsize=4096)
@@ -24,36 +26,35 @@ def _searchable(text: str) -> tuple[str, str]:
 class Marked:
     def __init__(self, marks: Mapping[int, Marks], columns: Columns) -> None:
         self.marks, self.columns = marks, columns
-        # What was worked out from these marks and this index, and holds as long as they do.
-        self.recent = Recent()
+        self._masks: dict[str, Mask] = {}
+        # A list for each recent key, to hold its value.
+        self._slot: Callable[[Hashable], list[Any]] = lru_cache(maxsize=32)(lambda _key: [])
         # By note and tags, since thousands of papers may have been given the same.
         self._written: dict[tuple[str, tuple[str, ...]], list[int]] = {}
         for row, one in marks.items():
             if (one.note or one.tags) and row < columns.size:
                 self._written.setdefault((one.note, one.tags), []).append(row)
 
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """For the parts of a query, which the next typed letter asks for again."""
+        slot: list[T] = self._slot(key)
+        if not slot:
+            slot.append(compute())
+        return slot[0]
+
     def _rows(self, test: Callable[[str, tuple[str, ...]], object]) -> list[int]:
         return list(chain.from_iterable(rows for key, rows in self._written.items() if test(*key)))
 
-    @cached_property
-    def bookmarked(self) -> Mask:
-        return self.columns.mask([row for row, marks in self.marks.items() if marks.bookmarked])
-
-    @cached_property
-    def dismissed(self) -> Mask:
-        return self.columns.mask([row for row, marks in self.marks.items() if marks.dismissed])
-
-    @cached_property
-    def read(self) -> Mask:
-        return self.columns.mask([row for row, marks in self.marks.items() if marks.read])
-
-    @cached_property
-    def seen(self) -> Mask:
-        return self.columns.mask([row for row, marks in self.marks.items() if marks.is_seen])
+    def having(self, flag: str) -> Mask:
+        """The papers for which that attribute of Marks is true, such as "bookmarked"."""
+        if flag not in self._masks:
+            rows = [row for row, marks in self.marks.items() if getattr(marks, flag)]
+            self._masks[flag] = self.columns.mask(rows)
+        return self._masks[flag]
 
     @cached_property
     def shown(self) -> Mask:
-        return self.columns.exists & ~self.dismissed
+        return self.columns.exists & ~self.having("dismissed")
 
     @cached_property
     def tags(self) -> list[str]:

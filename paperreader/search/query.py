@@ -1,11 +1,14 @@
-"""The query language. Any text parses: what is not syntax is words to search for."""
+"""The query language. Any text parses: what is not syntax is words to search for.
+
+The reader's first frame may parse a query, so nothing here imports NumPy or the index.
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from paperreader.index.document import FIELD_NUMBERS
+from paperreader.domain.paper import ACCEPTED, UNPUBLISHED
 from paperreader.text.folding import UNSPACED, words
 from paperreader.text.markup import plain_line
 from paperreader.text.spans import one_line
@@ -14,8 +17,13 @@ MOST_CHARACTERS = 2000
 MOST_WORDS = 48
 _MOST_DEPTH = 16
 FILTERS = ("year", "rating", "tag", "is", "has", "day", "session", "room")
-# "translation" is a word of the field, which must not be completed or read as syntax.
-FIELD_NAMES = (*(name for name in FIELD_NUMBERS if name != "translation"), "note", *FILTERS)
+# The index's "translation" is left out: that is a word of the field, and must not become syntax.
+FIELD_NAMES = ("title", "keyword", "abstract", "author", "area", "venue", "note", *FILTERS)
+# A half-typed value stands for the first that it starts. A flag of Marks need only be named here.
+STATES = {
+    "is": ("bookmarked", "unread", "read", "dismissed", "new", *ACCEPTED, *UNPUBLISHED),
+    "has": ("code", "note", "tag", "translation"),
+}
 _OPERATORS = ("OR", "AND", "NOT")
 _PLURALS = {"authors": "author", "keywords": "keyword", "tags": "tag", "notes": "note"}
 _TOKEN = re.compile(
@@ -27,7 +35,9 @@ _TOKEN = re.compile(
       | $ )""",
     re.VERBOSE,
 )
-_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
+_BEING_TYPED = re.compile(r'(?:^|[\s(])-?(?:([a-z]+):(?:"([^"]*)|([^\s"]*))|([a-z]{2,}))$')
+# Compiled at its first use: such wide ranges would slow the launch.
+_UNSPACED_RUN = f"([{UNSPACED}]+)"
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,12 @@ class Words:
 class Filter:
     name: str
     value: str
+
+    @property
+    def state(self) -> str | None:
+        """What an is: or a has: names."""
+        names = STATES.get(self.name, ())
+        return next((name for name in names if name.startswith(self.value.lower())), None)
 
 
 @dataclass(frozen=True)
@@ -66,10 +82,17 @@ Query = Words | Filter | Not | AllOf | AnyOf
 EVERYTHING = AllOf(())
 
 
+@lru_cache(maxsize=16)  # the search and the view both ask, for each typed letter
 def parse_query(text: str, typing: bool = False) -> Query:
     """While `typing`, a word at the very end is a prefix."""
     is_open = typing and text[-1:].isalnum()
-    return _Parser(one_line(text[:MOST_CHARACTERS]), is_open).group(0)
+    return _QueryParser(one_line(text[:MOST_CHARACTERS]), is_open).group(0)
+
+
+def being_typed(text: str) -> re.Match[str] | None:
+    """A field and its quoted or bare value so far, or the start of a field's name, at the end."""
+    match = _BEING_TYPED.search(text)
+    return match if match and any(one.startswith(match[4] or "") for one in FIELD_NAMES) else None
 
 
 def prose_spans(text: str) -> list[tuple[int, int]]:
@@ -99,13 +122,35 @@ def leaves(query: Query, negated: bool = False) -> Iterator[Words | Filter]:
             yield from leaves(part, negated)
 
 
+def asks_for(query: Query, state: str) -> bool:
+    """Whether it wants papers in that state, as is:new does and -is:new does not."""
+    return any(isinstance(leaf, Filter) and leaf.state == state for leaf in leaves(query))
+
+
+def tag_in(query: Query) -> str:
+    """The tag that it asks for, if it asks for just one."""
+    filters = (leaf for leaf in leaves(query) if isinstance(leaf, Filter))
+    tags = {leaf.value.removeprefix("#") for leaf in filters if leaf.name == "tag"}
+    return tags.pop() if len(tags) == 1 else ""
+
+
+def needs_index(query: Query) -> bool:
+    return any(isinstance(leaf, Words) for leaf in leaves(query, negated=True))
+
+
+def clause(field: str, value: str) -> str:
+    """The part of a query that asks for this value."""
+    value = " ".join(re.sub(r'["“”]', " ", value).split())
+    return f"{field}:{value}" if re.fullmatch(r"[\w.]+|[\d-]+", value) else f'{field}:"{value}"'
+
+
 def swapped(query: Query, old: Words, new: Words) -> Query:
     if isinstance(query, AllOf | AnyOf):
         return replace(query, parts=tuple(swapped(part, old, new) for part in query.parts))
     return new if query is old else query
 
 
-class _Parser:
+class _QueryParser:
     def __init__(self, text: str, is_open: bool) -> None:
         self._tokens = (match for match in _TOKEN.finditer(text) if match[0])
         self._is_open = is_open
@@ -165,7 +210,7 @@ class _Parser:
 def _runs(text: str, quoted: bool) -> list[tuple[tuple[str, ...], bool]]:
     """Runs of words, and whether they must stand together, as Chinese characters must."""
     readable = plain_line(text)
-    runs = [readable] if quoted else _UNSPACED_RUN.split(readable)
+    runs = [readable] if quoted else re.split(_UNSPACED_RUN, readable)
     return [(tuple(words(run)), quoted or place % 2 == 1) for place, run in enumerate(runs)]
 
 

@@ -106,7 +106,7 @@ class Scorer:
             single = Words((word,), leaf.field, prefix=is_prefix)
             runs = tuple(run for start, end, run in variants if start <= place < end)
             compute = partial(self._word, single, runs)
-            row, idf = self._marked.recent.get((single, runs), compute)
+            row, idf = self._marked.cached((single, runs), compute)
             weights.append(row)
             idfs.append(idf)
         self._weights[leaf] = weights, idfs
@@ -181,7 +181,7 @@ class Scorer:
             return Hits(rows, bonus[rows])
 
         key = (first, second, field, runs)
-        return compute() if is_prefix else self._marked.recent.get(key, compute)
+        return compute() if is_prefix else self._marked.cached(key, compute)
 
     def _phrase(self, leaf: Words) -> Scores:
         index, terms = self._index, tuple(map(term, leaf.words))

@@ -7,19 +7,19 @@ from functools import reduce
 import numpy as np
 
 from paperreader.domain.highlighter import Highlighter
-from paperreader.domain.results import Care, Ranking, Results
+from paperreader.domain.results import QueryMode, Ranking, Results
 from paperreader.index.arrays import Mask, Scores
 from paperreader.index.current import CurrentIndex
 from paperreader.search import questions
-from paperreader.search.filters import state_named, unknown_state
+from paperreader.search.filters import unknown_state
 from paperreader.search.framing import unframed, unquoted
 from paperreader.search.marked import Marked
 from paperreader.search.profiles import Profiles
 from paperreader.search.query import (
     MOST_CHARACTERS,
-    Filter,
     Query,
     Words,
+    asks_for,
     leaves,
     parse_query,
     prose_spans,
@@ -44,26 +44,31 @@ _NONE_CLOSE = "No paper here is close to that: these are the nearest."
 
 class Search:
     def __init__(
-        self, current: CurrentIndex, profiles: Profiles, marked: Marked, papers: Papers, care: Care
+        self,
+        current: CurrentIndex,
+        profiles: Profiles,
+        marked: Marked,
+        papers: Papers,
+        mode: QueryMode,
     ) -> None:
         self._current, self._profiles, self._marked = current, profiles, marked
-        self._index, self._papers, self._care = profiles.index, papers, care
+        self._index, self._papers, self._mode = profiles.index, papers, mode
         self._scorer = Scorer(self._index, marked)
         self._allowed = marked.shown
 
     def run(self, text: str, typing: bool) -> Found:
         index, query = self._index, parse_query(text, typing)
-        if _wants_dismissed(query):
+        if asks_for(query, "dismissed"):
             self._allowed = index.columns.exists
         name = text.strip()[:MOST_CHARACTERS]
         if len(name) > 5 and " " not in name and (row := self._papers.find(name)):
             return index.columns.mask([row]) * _FIRST, Results(query=text)  # an id, key or URL
         if trouble := unknown_state(query):
-            if self._care is Care.LITERAL:
+            if self._mode is QueryMode.LITERAL:
                 raise PaperReaderError(trouble)
             if not self._papers.titled(name):
                 return np.zeros(index.size, np.float32), Results(query=text, notice=trouble)
-        if self._care is Care.LITERAL:
+        if self._mode is QueryMode.LITERAL:
             scores, results = self._exactly(query, text)
         else:
             scores, results = self._as_meant(query, text, typing)
@@ -99,7 +104,9 @@ class Search:
     def _exactly(self, query: Query, text: str) -> Found:
         unfiltered = self._scorer.scores(query)
         scores, notice = unfiltered * self._allowed, ""
-        if not scores.any() and (hidden := np.count_nonzero(unfiltered * self._marked.dismissed)):
+        if not scores.any() and (
+            hidden := np.count_nonzero(unfiltered * self._marked.having("dismissed"))
+        ):
             notice = f"This finds only {counted(int(hidden), 'dismissed paper')}: add is:dismissed."
         return scores, Results((), self._scorer.highlighter(query), text, notice)
 
@@ -162,7 +169,7 @@ class Search:
         model, notice, has_all = self._current.model, "", scorer.has_all(question.words)
         if not (scores.any() or question.has_grammar):
             ranking = Ranking.TERMS  # the model finds something near any string of letters
-        elif self._care is Care.WORDS:
+        elif self._mode is QueryMode.WORDS:
             ranking = Ranking.WORDS_SO_FAR if model.is_present else ranking
         elif (vectors := self._current.vectors(self._index)) and (embedder := model.embedder()):
             asked, ranking = embedder.embed(prose), Ranking.MEANING
@@ -186,9 +193,3 @@ def _raised(scores: Scores, first: Mask) -> Scores:
 
 def _prose(text: str) -> str:
     return plain_line(" ".join(text[start:end] for start, end in prose_spans(text)))
-
-
-def _wants_dismissed(query: Query) -> bool:
-    return any(
-        isinstance(leaf, Filter) and state_named(leaf) == "dismissed" for leaf in leaves(query)
-    )

@@ -3,18 +3,18 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
 
 from paperreader.domain.marks import Marks
-from paperreader.domain.results import SORTS, Care, Results
+from paperreader.domain.results import SORTS, QueryMode, Results
 from paperreader.index.arrays import Integers, Scores, best_first
 from paperreader.index.current import CurrentIndex
 from paperreader.index.word_index import Index
 from paperreader.search.marked import Marked
 from paperreader.search.profiles import Profiles
-from paperreader.search.query import Filter, Words, leaves, parse_query
 from paperreader.search.search import Search
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
@@ -38,7 +38,7 @@ class Searcher:
         self.current, self._papers, self._marks = index, papers, marks
         self._lock = threading.Lock()
         self._marked: Marked | None = None
-        self._profiles: Profiles | None = None
+        self.profiles = lru_cache(maxsize=1)(lambda index: Profiles(index, papers))
 
     def snapshot(self) -> tuple[Index, Marked]:
         """The index and the marks as they are now, whichever process changed them."""
@@ -48,17 +48,11 @@ class Searcher:
                 self._marked = marked = Marked(marks, index.columns)
             return index, marked
 
-    def profiles(self, index: Index) -> Profiles:
-        with self._lock:
-            if self._profiles is None or self._profiles.index is not index:
-                self._profiles = Profiles(index, self._papers)
-            return self._profiles
-
     def search(
-        self, text: str, sort: str = "match", typing: bool = False, care: Care = Care.MEANING
+        self, text: str, typing: bool = False, mode: QueryMode = QueryMode.MEANING
     ) -> Results:
-        scores, results = self.scores(text, typing, care)
-        return self.sorted(replace(results, rows=by_score(scores)), sort)
+        scores, results = self.scores(text, typing, mode)
+        return replace(results, rows=by_score(scores))
 
     def sorted(self, results: Results, sort: str) -> Results:
         if sort not in SORTS:
@@ -74,19 +68,9 @@ class Searcher:
         return replace(results, rows=as_ints(rows), first_weak=None)
 
     def scores(
-        self, text: str, typing: bool = False, care: Care = Care.MEANING
+        self, text: str, typing: bool = False, mode: QueryMode = QueryMode.MEANING
     ) -> tuple[Scores, Results]:
         """By row, above 0 for each hit; and all else that there is to say of the search."""
         index, marked = self.snapshot()
-        search = Search(self.current, self.profiles(index), marked, self._papers, care)
+        search = Search(self.current, self.profiles(index), marked, self._papers, mode)
         return search.run(text, typing)
-
-    @staticmethod
-    def tag_of(text: str) -> str:
-        filters = (leaf for leaf in leaves(parse_query(text)) if isinstance(leaf, Filter))
-        tags = {leaf.value.removeprefix("#") for leaf in filters if leaf.name == "tag"}
-        return tags.pop() if len(tags) == 1 else ""
-
-    @staticmethod
-    def needs_index(text: str) -> bool:
-        return any(isinstance(leaf, Words) for leaf in leaves(parse_query(text), negated=True))

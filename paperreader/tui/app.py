@@ -1,9 +1,16 @@
-"""The application: it makes the reader's parts, binds the keys, and connects them."""
+"""The application: it makes the reader's parts, binds the keys, and connects them.
+
+The flow is one way: a key or an announced change starts a command, the command changes the
+`Browser`, and `MainScreen.show` draws that. A search that a command asks for arrives in
+`_show_searches`, which ends in `show` as well. All of this is on Textual's thread, the keyboard's.
+"""
 
 import asyncio
 import gc
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from string import digits
 
 from textual import events
 from textual.app import App
@@ -15,16 +22,14 @@ from paperreader.library.changes import Change
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.markup import plain
-from paperreader.tui.commands.actions import Actions
-from paperreader.tui.commands.count import Count
 from paperreader.tui.commands.follower import Follower
 from paperreader.tui.commands.jobs import Jobs
-from paperreader.tui.commands.keymap import rebound
-from paperreader.tui.commands.refiner import Refiner
-from paperreader.tui.commands.runner import Outcome, Runner
-from paperreader.tui.commands.table import COMMANDS
+from paperreader.tui.commands.parts import Parts
+from paperreader.tui.commands.refiner import Refiner, search_as_typed
+from paperreader.tui.commands.runner import Remainder, Runner
+from paperreader.tui.commands.table import COMMANDS, Command, imported, rebound
 from paperreader.tui.loader import PATIENCE_SECONDS, Loader
-from paperreader.tui.render.keys import Keys
+from paperreader.tui.render.captions import KeyNames
 from paperreader.tui.screens.main import MainScreen
 from paperreader.tui.theme import THEMES, check_theme, theme_for
 from paperreader.tui.type_ahead import TypeAhead
@@ -34,6 +39,8 @@ from paperreader.tui.widgets.panes import Panes
 from paperreader.tui.widgets.paper_list import PaperList
 from paperreader.tui.widgets.reading_pane import ReadingPane
 from paperreader.tui.widgets.search_line import SearchLine
+
+_MOST_DIGITS = 6
 
 
 class Reader(App[None], inherit_bindings=False):
@@ -56,44 +63,36 @@ class Reader(App[None], inherit_bindings=False):
             # With priority a key need not bubble up from the pane, which would cost a fifth.
             self._bindings.bind(binding.key, binding.action, binding.description, priority=True)
         taken = {key for command in commands for key in command.keys}
-        for digit in set(Count.KEYS) - taken:
+        for digit in set(digits) - taken:
             self._bindings.bind(digit, f"count({digit!r})", priority=True)
-        self._count = Count()
+        self._count = ""  # the digits typed before a command
         for theme in THEMES.values():
             self.register_theme(theme)
-        self.theme = theme_for(settings.theme or workspace.habits.theme, self.console.color_system)
+        chosen = settings.theme or workspace.preferences.get("theme", "")
+        self.theme = theme_for(chosen, self.console.color_system)
+        self._make_parts(workspace, commands)
 
-        keys = Keys({command.name: command.keys for command in commands})
-        self.type_ahead = TypeAhead(self, super().on_event, lambda: self._bar.say(""))
-        self._runner = runner = Runner(self, self.type_ahead, self._show)
-        self._searches = Loader(self, self._show)
+    def _make_parts(self, workspace: Workspace, commands: list[Command]) -> None:
+        """Each is given only parts that were made before it."""
+        keys = KeyNames({command.name: command.keys for command in commands})
+        self._searches, self._reasons = Loader(self), Loader(self)
         self.browser = browser = Browser(workspace, self._searches.load)
-        self._line = line = SearchLine(
-            lambda query: self._refiner.search(query),
-            browser.views.completion,
-            browser.views.may_complete,
-            lambda: browser.searches,
-        )
-        page = ReadingPane(browser.listing, browser.views.reason, Loader(self, self._show))
-        page.shows_translations = workspace.habits.shows_translations
-        self._panes = panes = Panes(PaperList(browser.listing), page)
-        panes.papers.is_one_line = workspace.habits.has_one_line_rows
-        self._bar = bar = BottomBar(panes.divider)
-        self._main = MainScreen(browser.listing, keys, line, panes, bar)
-        jobs = Jobs(workspace.folders, runner, bar, keys)
-        self._follower = Follower(workspace, browser, runner, jobs, bar)
-        self._refiner = Refiner(
-            browser,
-            workspace.meaning,
-            self._searches,
-            lambda: self._main.focus_name == "search",
-            self._show,
-            bar,
-            keys,
-        )
-        self._actions = Actions(
-            self, workspace, browser, commands, self.action_run, self._write_to_terminal,
-            line, panes, jobs, runner, bar, keys,
+        listing, views, meaning = browser.listing, browser.views, workspace.meaning
+        search = partial(search_as_typed, browser, meaning)
+        line = SearchLine(search, views.completion, views.may_complete, lambda: browser.searches)
+        panes = Panes(PaperList(listing), ReadingPane(listing, views.reason, self._reasons))
+        panes.papers.is_one_line = workspace.preferences.get("one_line", False)
+        panes.page.shows_translations = workspace.preferences.get("translations", True)
+        self._main = main = MainScreen(browser, meaning, keys, line, panes)
+        self._line, self._panes, self._bar = line, panes, main.bar
+        self.type_ahead = TypeAhead(self, super().on_event, lambda: main.bar.say(""))
+        self._runner = runner = Runner(self, self.type_ahead, browser, main)
+        self._refiner = Refiner(browser, meaning, main)
+        jobs = Jobs(workspace.folders, runner, main.bar, keys)
+        self._follower = Follower(workspace, browser, runner, jobs, main.bar)
+        self._parts = Parts(
+            self, workspace, browser, listing, line, panes, main.bar, runner, jobs, keys,
+            commands, self.action_run, self._write_to_terminal,
         )  # fmt: skip
 
     def get_default_screen(self) -> Screen[None]:
@@ -101,6 +100,8 @@ class Reader(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.run_worker(self.type_ahead.run(), group="input")
+        self.run_worker(self._show_searches(), group="loading")
+        self.run_worker(self._load_reasons(), group="loading")
         self._workspace.changes.subscribe(lambda change: self.call_later(self._follow, change))
         self.call_after_refresh(self._runner.run, self._start)
 
@@ -111,14 +112,14 @@ class Reader(App[None], inherit_bindings=False):
         self._follow(Change.QUEUE)
         if not self.browser.listing.view.is_plain:
             self.browser.navigator.reload()
-        if self.browser.listing.view.kind == "agenda":
-            self._runner.run(self._actions.agenda.suggest)
+        if self.browser.listing.view.suggests_later:
+            self._runner.run(partial(imported("find.suggest"), self._parts))
         self._runner.run(self._follower.index)
         await self._runner.aside(asyncio.to_thread(self._warm_up))
 
     def _warm_up(self) -> None:
         try:
-            self.browser.views.warm_up()
+            self.browser.views.engine.warm_up()
             plain(r"$\alpha$")  # loads the table of symbols
         finally:
             gc.freeze()
@@ -137,13 +138,16 @@ class Reader(App[None], inherit_bindings=False):
     def _follow(self, change: Change) -> None:
         self._runner.run(lambda: self._follower.catch_up(change))
 
-    def _show(self, error: PaperReaderError | None = None) -> None:
-        if error:
-            self._bar.warn(error)
-        self.browser.triage.rest()
-        self._bar.show_saving(self.browser.is_waiting)
-        self._main.show_listing()
-        self._refiner.follow()
+    async def _show_searches(self) -> None:
+        async for error in self._searches.arrivals():
+            if not error:
+                self._refiner.restart()
+            self._main.show(error)
+
+    async def _load_reasons(self) -> None:
+        async for error in self._reasons.arrivals():
+            if error:
+                self._bar.warn(error)
 
     async def on_event(self, event: events.Event) -> None:
         if not self.type_ahead.take(event):
@@ -156,11 +160,13 @@ class Reader(App[None], inherit_bindings=False):
         return self.screen is self._main and (not is_typing or parameters[0] in ("palette", "quit"))
 
     def action_run(self, name: str) -> None:
-        command, count = self._commands[name], self._count.take()
+        command, count = self._commands[name], int(self._count or 0)
+        self._count = ""
 
-        def start() -> Outcome:
-            self._actions.count = count
-            return command.action(self._actions)
+        def start() -> Remainder:
+            self._parts.count = count
+            remainder: Remainder = imported(command.function)(self._parts)
+            return remainder
 
         async def once_listed() -> None:
             await self._searches.finished()
@@ -171,8 +177,8 @@ class Reader(App[None], inherit_bindings=False):
         self._runner.run(once_listed if is_early else start)
 
     def action_count(self, digit: str) -> None:
-        self._count.add(digit)
-        self._bar.say(self._count.typed)
+        self._count = (self._count + digit).lstrip("0")[:_MOST_DIGITS]
+        self._bar.say(self._count)
 
     def on_bottom_bar_chosen(self, event: BottomBar.Chosen) -> None:
         if self.focused is self._line:
@@ -181,9 +187,13 @@ class Reader(App[None], inherit_bindings=False):
             self.action_run(event.command)
 
     def on_search_line_ended(self, event: SearchLine.Ended) -> None:
+        async def rank() -> None:
+            await self._searches.finished()
+            await self._refiner.finish()
+
         async def enter_list() -> None:
             if event.query:
-                ranking = asyncio.ensure_future(self._refiner.finish())
+                ranking = asyncio.ensure_future(rank())
                 with self.batch_update():  # so that the ranking and the focus make one frame
                     await asyncio.wait([ranking], timeout=PATIENCE_SECONDS)
                 await ranking
@@ -193,10 +203,10 @@ class Reader(App[None], inherit_bindings=False):
         self._runner.run(enter_list)
 
     def on_paper_list_moved(self) -> None:
-        self._show()
+        self._main.show()
 
     def on_page_link_clicked(self, event: Page.LinkClicked) -> None:
-        self._runner.run(lambda: self._actions.fetch.open(event.url))
+        self._runner.run(partial(imported("fetch.open_url"), self._parts, event.url))
 
     def leave_soon(self) -> None:
         """For a signal's handler, which may run while the event loop sleeps."""

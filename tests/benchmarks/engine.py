@@ -10,8 +10,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-from paperreader.domain.results import Care
-from paperreader.library.views import View
+from paperreader.domain.results import QueryMode
+from paperreader.library.view_types import SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.benchmarks.measures import percentile, prefixes, report, seconds, shell, typed_texts
@@ -34,7 +34,7 @@ def queries(home, size, is_large):
             assert paper.title is not None and paper.abstract is not None  # rendered before timing
 
         def search(text):
-            return workspace.views.results(View(query=text), True, Care.WORDS)
+            return workspace.views.results(SearchView(query=text), True, QueryMode.WORDS)
 
         search("first use")
         builds = {}

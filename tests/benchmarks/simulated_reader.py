@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from paperreader.domain.marks import Marks
-from paperreader.library.views import View
+from paperreader.library.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.system.progress import SILENT
 from paperreader.system.settings import Folders
@@ -26,7 +26,7 @@ def unlabelled_workspace(home):
     path.write_text(json.dumps([{name: row[name] for name in kept} for row in conference_rows()]))
     workspace = Workspace(Folders.find(home))
     workspace.importer.import_paths([path])
-    workspace.update_index()
+    workspace.indexer.update()
     workspace.meaning.fetch(SILENT)
     workspace.meaning.embed()
     return workspace
@@ -40,7 +40,7 @@ def ours(workspace, start, relevant):
     mark([start], Marks(bookmarked=True))
     found = 0
     for _ in range(STEPS):
-        row = workspace.views.results(View("recommended")).rows[0]
+        row = workspace.views.results(RecommendedView()).rows[0]
         mark([row], Marks(bookmarked=row in relevant, dismissed=row not in relevant))
         found += row in relevant
     return found

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from paperreader.domain.marks import Marks
-from paperreader.library.views import View
+from paperreader.library.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.search import profiles
 from tests.samples import ids, paper
@@ -32,15 +32,13 @@ def test_a_dismissal_counts_against_its_like(workspace, write):
     texts = ["heron reed", "heron pond", "heron dusk", "reed pond", "reed dusk", "moss", "fern"]
     papers = [paper(f"Bird{n:06}", text, text) for n, text in enumerate(texts)]
     workspace.importer.import_paths([write("a.json", papers)])
-    workspace.update_index()
+    workspace.indexer.update()
     for dismissed, wanted in (("Bird000001", "reed"), ("Bird000003", "heron")):
         workspace.marks.change(["Bird000001", "Bird000003"], lambda _: Marks())
         workspace.marks.change_each(
             {"Bird000000": lambda _: Marks(True), dismissed: lambda _: Marks(dismissed=True)}
         )
-        (best,) = workspace.views.papers(
-            workspace.views.results(View("recommended", "dusk")).rows[:1]
-        )
+        (best,) = workspace.views.papers(workspace.views.results(RecommendedView("dusk")).rows[:1])
         assert best.title == f"{wanted} dusk"
 
 
@@ -51,7 +49,7 @@ def either(request):
 
 
 def recommended(views):
-    return list(views.results(View("recommended")).rows)
+    return list(views.results(RecommendedView()).rows)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -92,11 +90,11 @@ def test_it_shows_where_relevance_ends(embedded, shell):
 def test_many_marks_cost_no_more_reading_than_a_few_hundred(workspace, write, monkeypatch):
     papers = [paper(f"Many{n:06}", f"Lamp {n % 9} wick {n}", "") for n in range(900)]
     workspace.importer.import_paths([write("a.json", papers)])
-    workspace.update_index()
+    workspace.indexer.update()
     workspace.marks.change([f"Many{n:06}" for n in range(850)], lambda _: Marks(True))
     read, real = [], profiles.profile_of
     monkeypatch.setattr(profiles, "profile_of", lambda *given: read.append(1) or real(*given))
-    results = workspace.views.results(View("recommended"))
+    results = workspace.views.results(RecommendedView())
     assert workspace.views.reason(results.rows[0], results.liked) and len(read) < 300
 
 
@@ -155,9 +153,9 @@ def test_the_overview(workspace, write):
     ]
     workspace.importer.import_paths([write("a.json", years)])
     workspace.history.remove_venue("iclr2025")
-    workspace.update_index()
+    workspace.indexer.update()
     workspace.marks.change(["Bread00001"], lambda _: Marks(read=True))
-    overview = workspace.views.overview(workspace.views.all_rows())
+    overview = workspace.views.engine.overview(workspace.views.all_rows())
     charts = {chart.title: {bar.label: bar for bar in chart.bars} for chart in overview}
     assert charts["Areas"]["baking"][-2:] == (3, 1)
     assert charts["Keywords"]["Ferns"].papers == 4 and "fern" not in charts["Keywords"]

@@ -25,7 +25,7 @@ def started(monkeypatch):
 def test_papers_that_change_after_their_indexing_began_are_indexed_anew(library, write, started):
     revised = paper("Heron00003", "Heron 3", "We count purple egrets.")
     library.import_file(write("a.json", [*PAPERS, revised]))
-    assert started and not library._workspace.needs_indexing()
+    assert started and not library._workspace.indexer.is_behind()
     assert len(library.search('"count grey herons"', 0)) == 59
     assert [one.id for one in library.search('"count purple egrets"')] == ["Heron00003"]
     assert len(library.search('"reward hacking"')) == 1

@@ -19,7 +19,7 @@ def test_open_files_do_not_grow_with_the_number_of_venues(home, write, monkeypat
             library.import_file(write("a.json", [one]))
             assert len(library.search("wick", limit=0)) == venue + 1
             counts.append(process.num_fds())
-        assert not library._workspace.needs_indexing()
+        assert not library._workspace.indexer.is_behind()
     assert max(counts) - counts[0] <= builder._MOST_SEGMENTS
 
 

@@ -11,7 +11,7 @@ from paperreader.domain.marks import MarkChange, Marks
 from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Change
 from paperreader.library.marking import Marking
-from paperreader.library.views import View
+from paperreader.library.view_types import BookmarksView, RecommendedView, SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from tests.locks import write_lock
@@ -50,28 +50,28 @@ def write_note(browser, text):
 def test_undo_and_redo_walk_both_ways_and_a_new_mark_ends_redo(browser):
     triage, states = browser.triage, [Marks()]
     for act in (
-        triage.toggle_bookmark,
+        lambda: triage.toggle("bookmarked"),
         lambda: write_note(browser, "a b"),
-        triage.toggle_dismissal,
+        lambda: triage.toggle("dismissed"),
     ):
         act()
         states.append(saved(browser))
     assert states[-1] == Marks(dismissed=True, note="a b")
     assert [triage.undo() and saved(browser) for _ in range(4)] == [*states[2::-1], None]
     assert [triage.redo() and saved(browser) for _ in range(2)] == states[1:3]
-    triage.toggle_read()
+    triage.toggle("read")
     assert triage.redo() is None
 
 
 def test_undo_leaves_a_mark_that_another_process_made_first(browser, other):
     other.marks.change([OTTERS], lambda marks: marks.with_bookmark(True))
-    browser.triage.toggle_bookmark()
+    browser.triage.toggle("bookmarked")
     browser.triage.undo()
     assert saved(browser).bookmarked
 
 
 def test_undo_leaves_a_later_verdict_and_says_so(browser, other):
-    browser.triage.toggle_bookmark()
+    browser.triage.toggle("bookmarked")
     saved(browser)
     other.marks.change([OTTERS], lambda marks: marks.with_dismissal(True))
     saved(browser)
@@ -101,10 +101,10 @@ def test_a_note_that_was_undone_behind_a_lock_does_not_come_back(browser, worksp
 
 def test_views_follow_marks_that_are_not_yet_saved(browser, workspace):
     with write_lock(workspace.folders.data):
-        browser.triage.toggle_bookmark()
-        browser.navigator.enter(View("bookmarks"))
+        browser.triage.toggle("bookmarked")
+        browser.navigator.enter(BookmarksView())
         assert browser.listing.paper.id == OTTERS
-        browser.navigator.enter(View("recommended"))
+        browser.navigator.enter(RecommendedView())
         assert browser.listing.paper.id in ("Kelp000001", "Kelp000003")
         assert workspace.marks.all() == {}
 
@@ -113,9 +113,9 @@ def test_a_failed_mark_is_no_step_and_a_failed_undo_can_be_tried_again(browser, 
     def refuse(*_):
         raise PaperReaderError("The disk is full.")
 
-    browser.triage.toggle_bookmark()
+    browser.triage.toggle("bookmarked")
     saved(browser)
-    for act in (browser.triage.toggle_dismissal, browser.triage.undo):
+    for act in (lambda: browser.triage.toggle("dismissed"), browser.triage.undo):
         with monkeypatch.context() as patch:
             patch.setattr(Marking, "change_each", refuse)
             act()
@@ -141,7 +141,7 @@ def test_each_change_is_announced_once_whoever_made_it(workspace, other, write):
     workspace.marks.change([OTTERS], lambda marks: replace(marks, read=True))
     workspace.changes.poll()
     other.importer.import_paths([write("a.json", [{"title": "On Herons"}])])
-    other.upkeep.run()
+    other.keep_up()
     workspace.changes.poll()
     workspace.changes.poll()
     assert heard == [Change.MARKS, Change.PAPERS, Change.INDEX]
@@ -187,12 +187,12 @@ def test_quitting_before_a_view_has_loaded_remembers_its_place_and_not_the_old_c
     asked = []
     browser = Browser(workspace, lambda work, then: asked.append((work, then)))
     first = browser.listing.row
-    browser.navigator.enter(View(query="otters"))
+    browser.navigator.enter(SearchView(query="otters"))
     work, then = asked.pop()
     then(work())
     assert browser.listing.row != first
     browser.navigator.leave()
     browser.close()
     again = Browser(workspace)
-    assert again.listing.view == View() and again.listing.row == first
+    assert again.listing.view == SearchView() and again.listing.row == first
     again.close()

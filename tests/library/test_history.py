@@ -160,7 +160,7 @@ def test_a_paper_cited_since_stays_and_one_that_a_linked_file_took_does_not(work
     assert workspace.views.find("Paper00000") and not workspace.views.find("Paper00001")
     workspace.links.link(tmp_path / "refs.bib", "is:bookmarked")
     listed(workspace)
-    workspace.upkeep.run()
+    workspace.keep_up()
     workspace.history.undo(None)
     assert not workspace.views.find("Paper00001")
 

@@ -11,7 +11,7 @@ from whoosh import query
 
 from paperreader.index import segment_build, whoosh_index
 from paperreader.index.document import FIELD_NUMBERS
-from paperreader.library.views import View
+from paperreader.library.view_types import SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from paperreader.text.terms import term
@@ -49,7 +49,7 @@ def engines(tmp_path_factory):
             ]
             (folder / "a.json").write_text(json.dumps(papers))
             workspace.importer.import_paths([folder / "a.json"])
-            workspace.update_index()
+            workspace.indexer.update()
         folders = list(workspace.folders.index.glob("*/whoosh-*"))
         assert len(folders) > 2
         yield (
@@ -107,5 +107,5 @@ def test_same_matches(engines, pair):
 def test_same_matches_for_a_prefix(engines, prefix):
     workspace, searchers = engines
     reference = query.Or([_leaf("title", [word])[1] for word in WORDS if word.startswith(prefix)])
-    found = workspace.views.results(View(query=f"title:{prefix}"), typing=True)
+    found = workspace.views.results(SearchView(query=f"title:{prefix}"), typing=True)
     assert set(found.rows) == _whoosh_rows(searchers, reference) != set()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from paperreader.domain.marks import Marks
 from paperreader.index.word_index import Index
-from paperreader.library.views import View
+from paperreader.library.view_types import SearchView
 from tests.samples import PAPERS, paper
 from tests.soup import soup
 
@@ -17,7 +17,7 @@ BREAD = ["Bread00001", "Bread00002", "Bread00003"]
 
 
 def found(workspace, query, sort="match", typing=False):
-    rows = workspace.views.results(View(query=query, sort=sort), typing).rows
+    rows = workspace.views.results(SearchView(query=query, sort=sort), typing).rows
     return [one.id for one in workspace.views.papers(rows)]
 
 
@@ -80,7 +80,7 @@ def test_a_pasted_title_comes_first(workspace, sample):
     ],
 )
 def test_forgiveness_says_what_it_did(workspace, query, first, notice):
-    assert notice in workspace.views.results(View(query=query)).notice
+    assert notice in workspace.views.results(SearchView(query=query)).notice
     assert first in (None, found(workspace, query)[0])
     assert not workspace.views.matching(query)
 
@@ -99,7 +99,7 @@ def test_marks_are_searchable_at_once(workspace):
         assert found(workspace, query) == KELP[:1]
     assert sorted(found(workspace, "kelp is:unread")) == KELP[::2]
     assert found(workspace, "is:dismissed") == KELP[1:2]
-    assert "is:dismissed" in workspace.views.results(View(query="otters")).notice
+    assert "is:dismissed" in workspace.views.results(SearchView(query="otters")).notice
 
 
 def test_new_papers_are_scanned_until_they_alone_are_indexed(workspace, write):
@@ -108,14 +108,14 @@ def test_new_papers_are_scanned_until_they_alone_are_indexed(workspace, write):
     )
     workspace.importer.import_paths([path])
     for is_indexed in (False, True):
-        assert ("scan" in workspace.views.results(View(query="kelp")).notice) != is_indexed
+        assert ("scan" in workspace.views.results(SearchView(query="kelp")).notice) != is_indexed
         assert sorted(found(workspace, "kelp")) == [*KELP[:2], "New0000001"]
         assert found(workspace, "walrus") == KELP[2:]
-        assert workspace.update_index() == (0 if is_indexed else 2)
+        assert workspace.indexer.update() == (0 if is_indexed else 2)
 
 
 def test_each_filter_counts_what_choosing_it_shows(workspace):
-    choices = workspace.views.filters("flour OR kelp")
+    choices = workspace.views.engine.facets.choices("flour OR kelp")
     assert {"venue", "decision", "rating", "area", "keyword"} <= {one.facet for one in choices}
     for choice in choices:
         assert len(found(workspace, f"flour OR kelp {choice.clause}")) == choice.papers
@@ -135,7 +135,7 @@ def test_completion(workspace, typed, completed):
 
 
 def test_highlights_cover_endings_and_variants(workspace):
-    highlighter = workspace.views.results(View(query="finetuning drone muller")).highlighter
+    highlighter = workspace.views.results(SearchView(query="finetuning drone muller")).highlighter
     text = "Fine-tuning Drones, by Müller"
     assert [text[start:end] for start, end in highlighter.ranges(text)] == [
         "Fine-tuning",
@@ -164,7 +164,7 @@ def test_highlights_cover_endings_and_variants(workspace):
     typing=st.booleans(),
 )
 def test_any_text_is_a_query(workspace, text, typing):
-    results = workspace.views.results(View(query=text), typing=typing)
+    results = workspace.views.results(SearchView(query=text), typing=typing)
     assert len(set(results.rows)) == len(workspace.views.papers(results.rows)) == len(results.rows)
     assert all(0 <= start < end for start, end in results.highlighter.ranges("Kelp C++ 中文 é"))
     workspace.views.completion(text)

@@ -3,7 +3,7 @@
 import pytest
 
 from paperreader.domain.results import Ranking
-from paperreader.library.views import View
+from paperreader.library.view_types import SearchView
 from paperreader.search.framing import unframed
 from paperreader.search.glossary import glosses
 from paperreader.system.settings import ASSETS
@@ -14,7 +14,7 @@ WHALES = "which sea mammals were tallied among seaweed"  # no sample has any of 
 
 
 def ask(workspace, query):
-    results = workspace.views.results(View(query=query))
+    results = workspace.views.results(SearchView(query=query))
     return [one.id for one in workspace.views.papers(results.rows)], results
 
 
@@ -56,7 +56,7 @@ def test_a_framed_topic_ranks_as_the_topic_and_says_so(workspace):
 def test_a_word_that_a_paper_uses_is_no_typo(workspace, write):
     titles = ["Rewards Lacking in Mazes", "Hacking a Harpsichord", "Cheap Tests", "Pupils Cheat"]
     workspace.importer.import_paths([write("a.json", [{"title": one} for one in titles])])
-    workspace.update_index()
+    workspace.indexer.update()
     for query in ("hacking mazes", "cheat tests", "models that cheat on their tests"):
         _, results = ask(workspace, query)
         assert results.query == query and "Showing" not in results.notice
@@ -65,7 +65,7 @@ def test_a_word_that_a_paper_uses_is_no_typo(workspace, write):
 def test_a_title_is_recalled_through_a_slip_that_makes_a_word(workspace, write):
     titles = ["Lemon Tasting Form Letters", "Notes from Lemon Tasting", "Lemon Tasting Lemon"]
     workspace.importer.import_paths([write("a.json", [{"title": one} for one in titles])])
-    workspace.update_index()
+    workspace.indexer.update()
     rows = ask(workspace, "notes form lemon")[1].rows
     assert workspace.views.papers(rows)[0].title == titles[1]
 
@@ -111,7 +111,7 @@ def test_short_queries_and_nonsense_are_not_ranked_by_meaning(embedded):
 
 def test_a_paper_with_no_vector_is_ranked_by_words(embedded, write):
     embedded.importer.import_paths([write("a.json", [paper("New0000001", "Tallied Seaweed", "")])])
-    embedded.update_index()
+    embedded.indexer.update()
     found, results = ask(embedded, WHALES)
     assert embedded.meaning.missing() == 1 and results.ranking is Ranking.MEANING
     assert {"New0000001", "Kelp000002"} <= set(found[:3])

@@ -32,7 +32,9 @@ def assert_is_whole(workspace):
     assert entry.startswith("@article{own:tides,") and "On {T}ides" in entry
     assert "volume = {4}" in entry  # as corrected
     assert workspace.views.paper("2601.00001").title == "On Knots and Their Ropes"
-    assert workspace.habits.saved_searches == ["lamps"] and workspace.habits.has_one_line_rows
+    assert workspace.preferences.get("saved_searches", []) == [
+        "lamps"
+    ] and workspace.preferences.get("one_line", False)
 
 
 def test_the_library_opens_whole(opened):

@@ -10,7 +10,7 @@ import pytest
 
 from paperreader import Library, PaperReaderError
 from paperreader.domain.marks import Marks
-from paperreader.library.views import View
+from paperreader.library.view_types import SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.store import schema
 from paperreader.store.facts import facts_of
@@ -30,7 +30,7 @@ def assert_holds_the_format_1_marks(workspace):
     assert (hives.marks, tides.marks) == (Marks(dismissed=True), Marks(read=True))
     assert lamps.key == "paperlighthouses"  # pinned before it had a title
     assert workspace.citations.style == "apa"
-    assert workspace.habits.searches == ["lamps"]
+    assert workspace.preferences.get("history", []) == ["lamps"]
 
 
 def test_a_format_1_library_opens_whole(home, write):
@@ -150,8 +150,8 @@ def test_a_damaged_index_heals_itself(stocked, spoil, pattern):
     data = spoil(path.read_bytes())
     path.unlink() if data is None else path.write_bytes(data)
     with closing(Workspace(Folders.find(stocked))) as workspace:
-        assert workspace.update_index() == 29
-        assert len(workspace.views.results(View(query="kelp")).rows) == 3
+        assert workspace.indexer.update() == 29
+        assert len(workspace.views.results(SearchView(query="kelp")).rows) == 3
 
 
 def test_a_backup_holds_what_cannot_be_downloaded_again(library, shell, write, server, tmp_path):

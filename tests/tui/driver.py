@@ -49,7 +49,7 @@ class Driver:
             await asyncio.wait_for(self.app.type_ahead.drained(), 60)
             if saved:
                 await asyncio.to_thread(self.app.browser.wait)
-            loaders = self.app._searches, self.app._main._panes.page._loader
+            loaders = self.app._searches, self.app._reasons
             while any(one.is_busy for one in loaders) or self._is_suggesting():
                 await asyncio.sleep(0.002)
         await self.pilot.pause()

@@ -84,4 +84,4 @@ async def test_translations_stand_under_the_original_until_hidden(workspace, wri
         assert reader.find("论苍鹭")[1] < reader.find("Birds.")[1] < reader.find("涉禽")[1]
         await reader.press("Z")
         assert "Birds." in reader.text and "涉禽" not in reader.text
-    assert not workspace.habits.shows_translations
+    assert not workspace.preferences.get("translations", True)

@@ -8,7 +8,7 @@ import pytest
 from textual import events
 
 from paperreader.domain.marks import UNMARKED
-from paperreader.library.views import View
+from paperreader.library.view_types import SearchView
 from paperreader.tui.commands.table import COMMANDS
 from tests.conftest import FUZZ
 from tests.locks import write_lock
@@ -25,7 +25,7 @@ class Model:
     def __init__(self, views):
         self.papers = views.by_row(views.all_rows())
         self.found = {
-            one: list(views.results(View(query=one), True).rows) for one in ["", *QUERIES]
+            one: list(views.results(SearchView(query=one), True).rows) for one in ["", *QUERIES]
         }
         self.marks, self.done, self.undone = {}, [], []
         self.query, self.cursor, self.selected, self.before_search = "", 0, [], None

@@ -7,6 +7,7 @@ from textual.theme import BUILTIN_THEMES
 
 from paperreader.domain.marks import Marks
 from paperreader.library.browsing import triage
+from paperreader.library.view_types import RecommendedView
 from paperreader.library.views import Views
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
@@ -206,7 +207,7 @@ async def test_the_palette_forgives(workspace, typed):
     workspace.marks.change(["Kelp000001"], lambda _: Marks(bookmarked=True))
     async with reading(workspace) as reader:
         await reader.press("ctrl+p", *typed, "enter")
-        assert reader.listing.view.kind == "recommended"
+        assert reader.listing.view == RecommendedView()
 
 
 @pytest.mark.parametrize("name", sorted(BUILTIN_THEMES))

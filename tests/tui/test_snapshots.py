@@ -66,7 +66,7 @@ async def test_screen(workspace, server, shell, snapshot, name, theme, size):
         server.routes |= site_files(SCHEDULED)
         shell("sync")
         shell("bookmark", "add", IDS[0], IDS[3], IDS[4], IDS[6])
-    workspace.habits.choose_theme(theme)
+    workspace.preferences.set("theme", theme)
     (first,) = workspace.views.papers([1])
     save_reviews(workspace._database, first.id, thread_from(review_thread("a"), "a"))
     async with reading(workspace, size) as reader:

@@ -38,7 +38,7 @@ def marked(workspace, test):
 def herons(workspace, write):
     def bring():
         workspace.importer.import_paths([write("herons.json", HERONS)])
-        workspace.update_index()
+        workspace.indexer.update()
 
     return bring
 
@@ -167,10 +167,10 @@ async def test_a_saved_search_counts_its_unread_papers(workspace, shell, tmp_pat
         assert reader.text.startswith(" / kelp")
         shell("backup", "b.json")
         await reader.press("S", "down", "enter")
-    assert workspace.habits.saved_searches == []
+    assert workspace.preferences.get("saved_searches", []) == []
     with closing(Workspace(Folders.find(tmp_path / "other"))) as other:
         other.restore(tmp_path / "b.json")
-        assert other.habits.saved_searches == ["kelp"]
+        assert other.preferences.get("saved_searches", []) == ["kelp"]
 
 
 async def test_new_papers_are_offered_once_ranked_for_the_user(workspace, herons):
@@ -189,7 +189,7 @@ async def test_new_papers_are_offered_once_ranked_for_the_user(workspace, herons
 async def test_from_a_conference_to_a_project_in_a_few_keys_and_thousands_at_once(home):
     with closing(Workspace(Folders.find(home), indexes_at_once=True)) as workspace:
         workspace.importer.import_paths([DATA / "iclr2026.csv"])
-        workspace.update_index()
+        workspace.indexer.update()
         async with reading(workspace) as reader:
             query, keys = "reward hacking", ["enter", *"25t", *"hacking", "enter"]
             await reader.press("/", *query, *keys)

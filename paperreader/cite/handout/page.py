@@ -26,6 +26,11 @@ _HEAD = """<!DOCTYPE html>
 """
 
 
+def opening(title: str) -> str:
+    """How each page of that title starts, up to its style, which may differ between versions."""
+    return _HEAD.partition("{style}")[0].format(title=escape(title))
+
+
 def html(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
     return page(by_tag(papers))
 

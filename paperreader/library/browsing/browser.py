@@ -1,37 +1,43 @@
 """One sitting at the library: all of the reader's state, with no terminal."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from paperreader.domain.marks import MarkChange
 from paperreader.library.browsing.listing import Listing
 from paperreader.library.browsing.mark_queue import MarkQueue
 from paperreader.library.browsing.navigator import Load, Navigator, load_at_once
 from paperreader.library.browsing.session import load_session, save_session
 from paperreader.library.browsing.triage import Triage
 from paperreader.library.changes import Change
-from paperreader.library.views import View
+from paperreader.library.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
+from paperreader.store.preferences import NEWS
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.serial_worker import SerialWorker
 
 if TYPE_CHECKING:
+    from paperreader.library.browsing.library_edits import LibraryEdits
     from paperreader.library.browsing.notes import NoteDraft
-    from paperreader.library.browsing.shelves import Shelves
-    from paperreader.library.browsing.stock import Stock
 
 T = TypeVar("T")
 _NOTICEABLE_SECONDS = 0.025
 _FEWEST_TO_RANK = 3
+_MOST_SEARCHES = 100
 
 
 class Browser:
-    """One thread uses it, and calls `catch_up` with each change that the workspace announces."""
+    """It belongs to the keyboard's thread, which calls `catch_up` with each announced change.
+
+    Two threads work for it and touch no listing: `_writes` stores marks and all that must follow
+    them in order, and `_files` keeps the session, past searches and the linked .bib files.
+    """
 
     def __init__(self, workspace: Workspace, load: Load = load_at_once) -> None:
-        self._workspace = workspace
+        self._workspace, self._preferences = workspace, workspace.preferences
         self._writes, self._files = SerialWorker(), SerialWorker()
         self._queue = queue = MarkQueue(workspace.marks, workspace.changes, self._writes)
         self.views = workspace.views.with_marks(lambda: queue.shown)
@@ -39,7 +45,7 @@ class Browser:
         self._session = load_session(workspace.folders)
         self.navigator = Navigator(self.views, self.listing, queue, load, self._session)
         self.triage = Triage(self.listing, queue, self.navigator)
-        self.searches = workspace.habits.searches
+        self.searches: list[str] = workspace.preferences.get("history", [])
         self._look_for_news()
         self._drafts: list[NoteDraft] = []
         self._ended: deque[Future[list[str]]] = deque()
@@ -48,10 +54,10 @@ class Browser:
             self._report(self._writes, self._recover_drafts)
 
     @cached_property
-    def stock(self) -> "Stock":
-        from paperreader.library.browsing.stock import Stock
+    def edits(self) -> "LibraryEdits":
+        from paperreader.library.browsing.library_edits import LibraryEdits
 
-        return Stock(self._workspace, self.listing, self._queue, self.navigator)
+        return LibraryEdits(self._workspace, self.listing, self._queue, self.navigator)
 
     @property
     def unsaved(self) -> int:
@@ -100,33 +106,27 @@ class Browser:
         self._look_for_news()
 
     def remember_search(self, query: str) -> None:
-        def save() -> list[str]:
-            self._workspace.habits.remember_search(query)
-            return []
+        def save() -> None:
+            searches = _with_last(self._preferences.get("history", []), query)
+            self._preferences.set("history", searches[-_MOST_SEARCHES:])
 
         if query:
-            self.searches = [*(one for one in self.searches if one != query), query]
+            self.searches = _with_last(self.searches, query)
             self._report(self._files, save)
 
-    def shelves(self) -> "Shelves":
-        from paperreader.library.browsing.shelves import shelves
-
-        return shelves(self.views, self._queue.shown, self._workspace.habits.saved_searches)
+    def save_search(self, query: str, on: bool) -> None:
+        others = [one for one in self._preferences.get("saved_searches", []) if one != query]
+        self._preferences.set("saved_searches", [*others, query] if on else others)
 
     def rank_new(self) -> None:
         """Take up the offer of the new papers, ranked for this user."""
-
-        def settle() -> list[str]:
-            self._workspace.habits.settle_news()
-            return []
-
         self.listing.offers_new = False
-        self._report(self._files, settle)
-        self.navigator.enter(View("recommended", "is:new "))
+        self._report(self._files, lambda: self._preferences.remember(NEWS, False))
+        self.navigator.enter(RecommendedView("is:new "))
 
     def _look_for_news(self) -> None:
         is_worth_it = len(self.listing.new_rows) >= _FEWEST_TO_RANK
-        self.listing.offers_new = is_worth_it and self._workspace.habits.has_news
+        self.listing.offers_new = is_worth_it and self._preferences.recalled(NEWS, False)
 
     def remember_place(self) -> None:
         session = self.navigator.session()
@@ -147,7 +147,11 @@ class Browser:
             worker.close()
         unsaved = [draft for draft in self._drafts if not draft.is_saved]
         notes = [f"Your note on {draft.id} was: {draft.text}" for draft in unsaved]
-        if lost := [*self._failures(), *notes]:
+        marks = [
+            f"Your marks on {id} were: {', '.join(_in_words(changes))}."
+            for id, changes in self._queue.lost.items()
+        ]
+        if lost := [*self._failures(), *marks, *notes]:
             raise PaperReaderError(" ".join(lost))
         return self._reports()
 
@@ -165,18 +169,35 @@ class Browser:
 
     def _follow(self, change: Change) -> None:
         if change in Change.PAPERS | Change.MARKS:
-            self._report(self._files, self._workspace.upkeep.refresh_links)
+            self._report(self._files, self._workspace.refresh_links)
 
-    def _report(self, worker: SerialWorker, work: Callable[[], Iterable[str]]) -> None:
+    def _report(self, worker: SerialWorker, work: Callable[[], Iterable[str] | None]) -> None:
+        """What the work returns or raises is told to the user at the next `catch_up`."""
+
         def ended(future: Future[list[str]]) -> None:
             if future.exception() or future.result():
                 self._ended.append(future)
                 self._workspace.changes.announce(Change.QUEUE)
 
-        worker.submit(lambda: list(work())).add_done_callback(ended)
+        worker.submit(lambda: list(work() or ())).add_done_callback(ended)
 
     def _recover_drafts(self) -> Iterable[str]:
         from paperreader.library.browsing.notes import recover_drafts
 
         workspace = self._workspace
         return recover_drafts(workspace.folders.drafts, workspace.views, workspace.marks)
+
+
+def _with_last(queries: list[str], query: str) -> list[str]:
+    return [*(one for one in queries if one != query), query]
+
+
+def _in_words(changes: Iterable[MarkChange]) -> Iterator[str]:
+    for before, after in changes:
+        for name, value in vars(after).items():
+            if isinstance(value, bool) and value != getattr(before, name):
+                yield name if value else f"not {name}"
+        yield from (f"#{tag}" for tag in after.tags if tag not in before.tags)
+        yield from (f"not #{tag}" for tag in before.tags if tag not in after.tags)
+        if after.note != before.note:
+            yield f"the note “{after.note}”"

@@ -1,6 +1,6 @@
 """What the list pane shows: a view, its rows, and the cursor among them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from paperreader.domain.highlighter import Highlighter
@@ -8,12 +8,15 @@ from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import Results
 from paperreader.library.browsing.mark_queue import MarkQueue
-from paperreader.library.views import View, Views
+from paperreader.library.view_types import SearchView, View
+from paperreader.library.views import Views
+from paperreader.system.errors import LibraryUpgradedError
 
 if TYPE_CHECKING:
     from paperreader.domain.agenda import Stop
 
 _GONE = Paper(source_title="(removed)")
+_UNREADABLE = Paper(source_title="(cannot be read)")
 _READ_AHEAD = 8
 _MOST_CACHED = 300
 _MOST_NEW = 0.8
@@ -28,12 +31,6 @@ class Place(NamedTuple):
     top: int = 0
 
 
-class _Summary(NamedTuple):
-    marks: object
-    seen: list[int]
-    has_bookmarks: bool
-
-
 class Listing:
     def __init__(self, views: Views, queue: MarkQueue) -> None:
         self._views, self._queue = views, queue
@@ -42,10 +39,9 @@ class Listing:
         # Whether `r` is to rank the new papers alone.
         self.offers_new = False
         self._seen: tuple[object, object, int] = (None, None, 0)
-        self._summed = _Summary(None, [], False)
         # Counts the times that the papers changed, for whoever caches what it makes of them.
         self.generation = 0
-        self.view = View()
+        self.view: View = SearchView()
         self.results = Results()
         self.rows: Sequence[int] = ()
         # In an agenda, one for each of the rows.
@@ -64,7 +60,7 @@ class Listing:
     @property
     def paper(self) -> Paper | None:
         paper = self.paper_at(self.cursor) if self.rows else None
-        return None if paper is _GONE else paper
+        return None if paper is _GONE or paper is _UNREADABLE else paper
 
     @property
     def stop(self) -> "Stop | None":
@@ -78,52 +74,48 @@ class Listing:
         return self._queue.shown.get(row, UNMARKED)
 
     @property
+    def marks(self) -> Mapping[int, Marks]:
+        return self._queue.shown
+
+    @property
     def has_bookmarks(self) -> bool:
-        return self._summary().has_bookmarks
+        return self._queue.has_bookmarks
 
     @property
     def seen(self) -> int:
-        """How many of the listed papers have been read, or judged."""
-        rows, seen = self.rows, self._summary().seen
+        """How many of the listed papers have been read, or judged. Every frame asks."""
+        rows, seen = self.rows, self._queue.seen_rows
         if self._seen[0] is not rows or self._seen[1] is not seen:
             self._seen = rows, seen, _count_among(rows, seen) if seen else 0
         return self._seen[2]
 
-    def _summary(self) -> _Summary:
-        """Every frame asks, and there may be thousands of marks."""
-        if (marks := self._queue.shown) is not self._summed.marks:
-            seen = [row for row, one in marks.items() if one.is_seen]
-            self._summed = _Summary(marks, seen, any(one.bookmarked for one in marks.values()))
-        return self._summed
-
     def is_news(self, row: int) -> bool:
         """Where nearly all papers are new, that says nothing of one."""
-        return row in self.new_rows and self._has_older_papers
-
-    @property
-    def _has_older_papers(self) -> bool:
-        return len(self.new_rows) < _MOST_NEW * sum(self.editions.values())
+        new = self.new_rows
+        return row in new and len(new) < _MOST_NEW * sum(self.editions.values())
 
     def is_bookmark_saved(self, row: int) -> bool:
         return self._queue.stored.get(row, UNMARKED).bookmarked
 
     def paper_at(self, place: int) -> Paper:
         row = self.rows[place]
-        if row not in self._papers:
-            if len(self._papers) > _MOST_CACHED:
-                self._papers = {}
-            nearby = self.rows[max(0, place - 2) : place + _READ_AHEAD]
-            self._papers |= self._views.by_row(one for one in nearby if one not in self._papers)
-        return self._papers.get(row, _GONE)
+        if row in self._papers:
+            return self._papers[row]
+        return self.paper_of(row, self.rows[max(0, place - 2) : place + _READ_AHEAD])
 
-    def paper_of(self, row: int) -> Paper:
+    def paper_of(self, row: int, nearby: Iterable[int] = ()) -> Paper:
+        """The `nearby` rows are read with it, since they will be asked for next."""
         if row not in self._papers:
-            self._papers |= self._views.by_row([row])
+            try:
+                read = self._views.by_row({row, *nearby} - self._papers.keys())
+            except LibraryUpgradedError:  # a frame is being drawn, and the next poll will say so
+                return _UNREADABLE
+            self._papers = read if len(self._papers) > _MOST_CACHED else self._papers | read
         return self._papers.get(row, _GONE)
 
     def forget_papers(self) -> None:
-        self._papers, self.editions = {}, self._views.editions()
-        self.new_rows = self._views.newest()
+        self.editions, self.new_rows = self._views.editions(), self._views.newest()
+        self._papers = {}
         self.generation += 1
 
     def related_rows(self) -> list[int]:
@@ -133,7 +125,7 @@ class Listing:
 
     def understood_query(self) -> str:
         """The query with its corrections, and with its quotes and brackets closed, to add to."""
-        implied = self.view._replace(query="").full_query
+        implied = self.view.with_query("").full_query
         query = self.results.query.removeprefix(implied).strip() or self.view.query.strip()
         if query.count('"') % 2:
             query += '"'
@@ -194,9 +186,8 @@ class Listing:
     def hide_dismissed(self, among: Iterable[int]) -> None:
         """Take these rows off the list if they are dismissed, unless it is a list of such."""
         rows = {row for row in among if self.marks_of(row).dismissed}
-        if not rows or "is:dismissed" in self.view.query:
-            return
-        self.hide(rows)
+        if rows and not self.view.asks_for("dismissed"):
+            self.hide(rows)
 
     def hide(self, rows: Collection[int]) -> None:
         above = sum(row in rows for row in self.rows[: self.cursor])

@@ -5,13 +5,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, edited
 from paperreader.library.changes import Change, Changes
 from paperreader.library.marking import Marking
-from paperreader.system.errors import PaperReaderError
+from paperreader.system.errors import LibraryUpgradedError, PaperReaderError
 from paperreader.system.serial_worker import SerialWorker
 
 _NUMBERS = itertools.count()
@@ -31,7 +32,7 @@ class Step:
 
 
 @dataclass(eq=False, kw_only=True)
-class Act:
+class LibraryEdit:
     """A step that changes the papers themselves. It shows only once it has had its turn."""
 
     number: int = field(default_factory=lambda: next(_NUMBERS))
@@ -53,16 +54,24 @@ class _Write(NamedTuple):
 
 
 class MarkQueue:
-    """One thread uses it; `shown` may be read by any."""
+    """It belongs to the keyboard's thread, and writes on the worker's. Any may read `shown`."""
 
     def __init__(self, marking: Marking, changes: Changes, worker: SerialWorker) -> None:
         self._marking, self._changes, self._worker = marking, changes, worker
         self._pending: deque[_Write] = deque()
-        self._undoable: list[Step | Act] = []
-        self._redoable: list[Step | Act] = []
+        self._undoable: list[Step | LibraryEdit] = []
+        self._redoable: list[Step | LibraryEdit] = []
+        # By id, what an upgrade of the library kept from being saved. The worker adds to it.
+        self.lost: dict[str, list[MarkChange]] = {}
         self.stored = marking.all()
+        self._show(self.stored)
+
+    def _show(self, marks: Mapping[int, Marks]) -> None:
         # The stored marks as they will be when the queue is through.
-        self.shown = self.stored
+        self.shown = marks
+        # Every frame asks for these, and there may be thousands of marks.
+        self.seen_rows = [row for row, one in marks.items() if one.is_seen]
+        self.has_bookmarks = any(one.bookmarked for one in marks.values())
 
     def __len__(self) -> int:
         return len(self._pending)
@@ -72,10 +81,8 @@ class MarkQueue:
 
     def change(self, targets: Mapping[int, str], edit: Edit, undoable: bool = True) -> Step | None:
         """`targets` are ids by row. None if the edit changes nothing."""
-        rows, edits = (
-            {id: row for row, id in targets.items()},
-            dict.fromkeys(targets.values(), edit),
-        )
+        rows = {id: row for row, id in targets.items()}
+        edits = dict.fromkeys(rows, edit)
         step = self._expected(rows, edits)
         if not step.changes:
             return None
@@ -84,22 +91,22 @@ class MarkQueue:
             self.record(step)
         return step
 
-    def perform(self, act: Act, is_undoing: bool = False) -> None:
+    def perform(self, edit: LibraryEdit, is_undoing: bool = False) -> None:
         if is_undoing:
-            self._redoable.append(act)
+            self._redoable.append(edit)
         else:
-            self.record(act)
-        self._flip(act)
+            self.record(edit)
+        self._flip(edit)
 
-    def record(self, step: Step | Act) -> None:
+    def record(self, step: Step | LibraryEdit) -> None:
         self._undoable.append(step)
         self._redoable.clear()
 
-    def undo(self) -> Step | Act | None:
+    def undo(self) -> Step | LibraryEdit | None:
         """The reversal, as the user sees it. None if there is no step left."""
         return self._reverse(self._undoable, self._redoable)
 
-    def redo(self) -> Step | Act | None:
+    def redo(self) -> Step | LibraryEdit | None:
         return self._reverse(self._redoable, self._undoable)
 
     def submit(
@@ -114,7 +121,7 @@ class MarkQueue:
             save()
             return self._marking.all()
 
-        self.shown = edited(self.shown, preview)
+        self._show(edited(self.shown, preview))
         write = _Write(preview, self._worker.submit(work), on_failure, time.monotonic())
         self._pending.append(write)
         write.saving.add_done_callback(lambda _: self._changes.announce(Change.QUEUE))
@@ -130,12 +137,13 @@ class MarkQueue:
                 failures.append(error)
                 write.on_failure()
         if not self._pending:
-            self.stored = self._marking.all()
+            with suppress(LibraryUpgradedError):  # the failures must still be told
+                self.stored = self._marking.all()
         shown = self.stored
         for write in self._pending:
             shown = edited(shown, write.preview)
         if shown != self.shown:
-            self.shown = shown
+            self._show(shown)
         return failures
 
     def _expected(self, rows: Mapping[str, int], edits: Mapping[str, Edit]) -> Step:
@@ -153,20 +161,25 @@ class MarkQueue:
         def save() -> None:
             try:
                 step.changes = self._marking.change_each(edits(), may_be_gone)
-            except PaperReaderError:
+            except PaperReaderError as error:
+                if isinstance(error, LibraryUpgradedError):
+                    for id, change in step.changes.items():
+                        self.lost.setdefault(id, []).append(change)
                 step.changes = {}
                 raise
 
         self.submit({step.rows[id]: edit for id, edit in edits().items()}, save, on_failure)
 
-    def _flip(self, act: Act) -> None:
-        self.submit({}, act.flip, lambda: self._forget(act))
+    def _flip(self, edit: LibraryEdit) -> None:
+        self.submit({}, edit.flip, lambda: self._forget(edit))
 
-    def _reverse(self, source: list[Step | Act], target: list[Step | Act]) -> Step | Act | None:
+    def _reverse(
+        self, source: list[Step | LibraryEdit], target: list[Step | LibraryEdit]
+    ) -> Step | LibraryEdit | None:
         if not source:
             return None
         step = source.pop()
-        if isinstance(step, Act):
+        if isinstance(step, LibraryEdit):
             target.append(step)
             self._flip(step)
             return step
@@ -184,7 +197,7 @@ class MarkQueue:
         self._save(reversal, step.reversal, put_back, may_be_gone=True)
         return seen
 
-    def _forget(self, step: Step | Act) -> None:
+    def _forget(self, step: Step | LibraryEdit) -> None:
         for steps in (self._undoable, self._redoable):
             if step in steps:
                 steps.remove(step)

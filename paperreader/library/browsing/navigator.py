@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 
 from paperreader.domain.marks import Marks
-from paperreader.domain.results import Care, Ranking, Results
+from paperreader.domain.results import QueryMode, Ranking, Results
 from paperreader.library.browsing.listing import Listing, Place
 from paperreader.library.browsing.mark_queue import MarkQueue
-from paperreader.library.browsing.session import Session
-from paperreader.library.views import View, Views
+from paperreader.library.browsing.session import SavedSession
+from paperreader.library.view_types import SearchView, View
+from paperreader.library.views import Views
 
 # Runs some work, now or on a thread, and passes on its results unless newer work has come.
 Load = Callable[[Callable[[], Results], Callable[[Results], None]], None]
@@ -20,7 +21,7 @@ def load_at_once(work: Callable[[], Results], then: Callable[[Results], None]) -
 
 class Navigator:
     def __init__(
-        self, views: Views, listing: Listing, queue: MarkQueue, load: Load, session: Session
+        self, views: Views, listing: Listing, queue: MarkQueue, load: Load, session: SavedSession
     ) -> None:
         self._views, self._listing, self._queue, self._run = views, listing, queue, load
         self._before_search: Place | None = None
@@ -43,13 +44,13 @@ class Navigator:
         """Where the user is, or has asked to be."""
         return self._wanted or self._listing.place
 
-    def session(self) -> Session:
+    def session(self) -> SavedSession:
         listing = self._listing
         has_rows = not (listing.view.is_plain or self.is_changing)
         rows = list(listing.rows[: listing.cursor + 100]) if has_rows else []
-        return Session([*self.earlier, self._place], rows)
+        return SavedSession([*self.earlier, self._place], rows)
 
-    def _load(self, show: Callable[[Results], None], care: Care = Care.MEANING) -> None:
+    def _load(self, show: Callable[[Results], None], mode: QueryMode = QueryMode.MEANING) -> None:
         view, marks = self._listing.view, self._queue.shown
 
         def arrive(results: Results) -> None:
@@ -58,11 +59,11 @@ class Navigator:
             if self._queue.shown is not marks:
                 self._listing.hide_dismissed(self._queue.shown.keys() - _dismissed(marks))
 
-        self._run(lambda: self._views.results(view, True, care), arrive)
+        self._run(lambda: self._views.results(view, True, mode), arrive)
 
-    def show(self, place: Place, care: Care = Care.MEANING) -> None:
+    def show(self, place: Place, mode: QueryMode = QueryMode.MEANING) -> None:
         self._listing.view, self._wanted = place.view, place
-        self._load(lambda results: self._listing.show(results, place), care)
+        self._load(lambda results: self._listing.show(results, place), mode)
 
     def reload(self) -> None:
         """The same view again, with the cursor wherever it is by then."""
@@ -75,6 +76,12 @@ class Navigator:
         if not (self.is_changing or self._listing.stops):
             self._load(self._listing.rerank)
 
+    def follow_mark(self) -> None:
+        if self._listing.view.after_mark == "rerank":
+            self.rerank()
+        elif self._listing.view.after_mark == "reload":
+            self.reload()
+
     def refine(self, results: Results, is_typing: bool) -> None:
         """Take the ranking with meaning. Once the user is in the list, only below the cursor."""
         if is_typing:
@@ -83,35 +90,43 @@ class Navigator:
             self._listing.rerank(results)
             self._listing.hide_dismissed(self._queue.shown)
 
-    def search(self, query: str, care: Care = Care.MEANING) -> None:
+    def search(self, query: str, mode: QueryMode = QueryMode.MEANING) -> None:
         view = self._listing.view
         if query == view.query:
             return
         if not view.query:
             self._before_search = self._place
         before = self._before_search
-        wanted = view._replace(query=query)
-        self.show(before if before and before.view == wanted else Place(wanted), care)
+        wanted = view.with_query(query)
+        self.show(before if before and before.view == wanted else Place(wanted), mode)
 
     def enter(self, view: View) -> None:
         self.earlier = [*self.earlier, self._place][-_MOST_PLACES:]
         self.show(Place(view))
 
+    def toggle(self, view: View) -> bool:
+        """Enter a view, or leave one of its type. Returns whether it entered."""
+        if type(self._listing.view) is type(view):
+            self.leave()
+            return False
+        self.enter(view)
+        return True
+
     def back(self) -> bool:
         """Whether there was anywhere to go."""
         view = self._listing.view
         # A bar of the map opens a query as a view of its own: one esc leaves it.
-        parent = self.earlier[-1].view._replace(query=view.query) if self.earlier else None
-        if view.query and not (parent and (view.kind == "all" or parent == view)):
+        parent = self.earlier[-1].view.with_query(view.query) if self.earlier else None
+        if view.query and not (parent and (view.is_home or parent == view)):
             self.search("")
-        elif self.earlier or view.kind != "all":
+        elif self.earlier or not view.is_home:
             self.leave()
         else:
             return False
         return True
 
     def leave(self) -> None:
-        self.show(self.earlier.pop() if self.earlier else Place(View()))
+        self.show(self.earlier.pop() if self.earlier else Place(SearchView()))
 
 
 def _dismissed(marks: Mapping[int, Marks]) -> set[int]:

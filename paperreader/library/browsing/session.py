@@ -2,11 +2,11 @@
 
 import json
 from contextlib import suppress
+from dataclasses import fields
 from typing import Any, NamedTuple, get_args
 
-from paperreader.domain.results import SORTS
 from paperreader.library.browsing.listing import Place
-from paperreader.library.views import Kind, View
+from paperreader.library.view_types import VIEW_TYPES, ImportView, SearchView
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.files import write_atomically
 from paperreader.system.settings import Folders
@@ -14,39 +14,46 @@ from paperreader.system.settings import Folders
 _NAME = "session.json"
 
 
-class Session(NamedTuple):
+class SavedSession(NamedTuple):
     # The last is where the user is; esc goes back through the others.
     places: list[Place]
     # The rows that were listed, to draw before the search engine has loaded.
     rows: list[int]
 
 
-def load_session(folders: Folders) -> Session:
-    with suppress(OSError, ValueError, TypeError):
-        places, rows = json.loads((folders.cache / _NAME).read_bytes())
-        if places:
-            return Session([_place(*place) for place in places], list(map(int, rows)))
-    return Session([Place(View())], [])
+def load_session(folders: Folders) -> SavedSession:
+    """A file that cannot be read, such as another version's, counts as none."""
+    with suppress(OSError, ValueError, TypeError, KeyError, OverflowError):
+        saved = json.loads((folders.cache / _NAME).read_bytes())
+        if places := [_place(**place) for place in saved["places"]]:
+            return SavedSession(places, list(map(int, saved["rows"])))
+    return SavedSession([Place(SearchView())], [])
 
 
-def _place(view: Any, row: Any, cursor: Any, top: Any) -> Place:
-    kind, query, sort, seeds, name, rows = View(*view)
-    if kind not in get_args(Kind) or sort not in SORTS:
-        raise ValueError(view)
-    return Place(
-        View(kind, str(query), sort, tuple(map(str, seeds)), str(name), tuple(map(int, rows))),
-        row and int(row),
-        int(cursor),
-        int(top),
-    )
+def _place(view_type: str, view: Any, row: Any, cursor: Any, top: Any) -> Place:
+    cls = VIEW_TYPES[view_type]
+    shown = cls(**{field.name: _as(field.type, view[field.name]) for field in fields(cls)})
+    if shown.sort not in shown.sorts:
+        raise ValueError(shown)
+    return Place(shown, row and int(row), int(cursor), int(top))
 
 
-def save_session(folders: Folders, session: Session) -> None:
+def _as(annotation: Any, value: Any) -> Any:
+    items = get_args(annotation)  # of a tuple
+    return tuple(map(items[0], value)) if items else annotation(value)
+
+
+def save_session(folders: Folders, session: SavedSession) -> None:
+    places = [
+        place._asdict() | {"view_type": type(place.view).__name__, "view": vars(place.view)}
+        for place in session.places
+    ]
+    text = json.dumps({"places": places, "rows": session.rows})
     with suppress(OSError, PaperReaderError):  # only a convenience is lost
         folders.cache.mkdir(parents=True, exist_ok=True)
-        write_atomically(folders.cache / _NAME, [json.dumps(session).encode()])
+        write_atomically(folders.cache / _NAME, [text.encode()])
 
 
-def open_next_on(folders: Folders, view: View) -> None:
+def open_next_on(folders: Folders, view: ImportView) -> None:
     """The reader starts there, and esc leads to all papers."""
-    save_session(folders, Session([Place(View()), Place(view)], list(view.rows[:100])))
+    save_session(folders, SavedSession([Place(SearchView()), Place(view)], list(view.rows[:100])))

@@ -1,14 +1,16 @@
 """Marking the papers of a listing. Each mark acts on what is listed now, saved or not."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from paperreader.domain.marks import Edit, Marks, rows_by_tag, tags_in
 from paperreader.library.browsing.listing import Listing
-from paperreader.library.browsing.mark_queue import Act, MarkQueue, Step
+from paperreader.library.browsing.mark_queue import LibraryEdit, MarkQueue, Step
 from paperreader.library.browsing.navigator import Navigator
+from paperreader.library.view_types import View
 
 READING_SECONDS = 2.0
 _NEVER = float("inf")
@@ -24,30 +26,22 @@ class Triage:
         self._listing, self._queue, self._navigator = listing, queue, navigator
         self._resting: tuple[int | None, float] = (None, _NEVER)
 
-    def toggle_bookmark(self) -> Toggled:
-        return self._toggle(lambda marks: marks.bookmarked, self._bookmarking())
+    def toggle(self, flag: str) -> Toggled:
+        """Turn on a flag of Marks, such as "bookmarked"; or off, if all the targets have it."""
+        targets = self._listing.targets()
+        on = not all(getattr(self._listing.marks_of(row), flag) for row in targets)
+        if flag == "read":  # the user's word stands, however long the cursor stays
+            self._resting = self._listing.row, _NEVER
+        self._change(targets, partial(_switched, self._listing.view, flag, on))
+        return Toggled(len(targets), on)
 
     def keep(self) -> int:
         """Bookmark, and move on. Returns how many papers."""
-        targets, switched = self._listing.targets(), self._bookmarking()
-        self._change(targets, lambda marks: replace(switched(marks, True), read=True))
+        targets = self._listing.targets()
+        bookmark = partial(_switched, self._listing.view, "bookmarked", True)
+        self._change(targets, lambda marks: replace(bookmark(marks), read=True))
         self._listing.go_past(targets)
         return len(targets)
-
-    def _bookmarking(self) -> Callable[[Marks, bool], Marks]:
-        """What is kept of a project's recommendations joins the project."""
-        view = self._listing.view
-        tags = (view.name,) if view.kind == "recommended" and view.name else ()
-        return lambda marks, on: (marks.with_tags if on else marks.without_tags)(
-            tags
-        ).with_bookmark(on)
-
-    def toggle_dismissal(self) -> Toggled:
-        return self._toggle(lambda marks: marks.dismissed, Marks.with_dismissal)
-
-    def toggle_read(self) -> Toggled:
-        self._resting = self._listing.row, _NEVER
-        return self._toggle(lambda marks: marks.read, lambda marks, on: replace(marks, read=on))
 
     def mark_as_read(self) -> None:
         """The current paper, as no step of undo."""
@@ -84,32 +78,32 @@ class Triage:
 
         self._change(targets, edit)
 
-    def undo(self) -> Step | Act | None:
+    def undo(self) -> Step | LibraryEdit | None:
         return self._go_to(self._queue.undo())
 
-    def redo(self) -> Step | Act | None:
+    def redo(self) -> Step | LibraryEdit | None:
         return self._go_to(self._queue.redo())
 
-    def _go_to(self, step: Step | Act | None) -> Step | Act | None:
+    def _go_to(self, step: Step | LibraryEdit | None) -> Step | LibraryEdit | None:
         if isinstance(step, Step):
             row = step.rows[next(iter(step.changes or step.rows))]
             self._listing.selection.clear()  # some of it may be about to leave the list
             self._navigator.show(self._listing.place._replace(row=row))
         return step
 
-    def _toggle(
-        self, is_on: Callable[[Marks], bool], switched: Callable[[Marks, bool], Marks]
-    ) -> Toggled:
-        targets = self._listing.targets()
-        on = not all(is_on(self._listing.marks_of(row)) for row in targets)
-        self._change(targets, lambda marks: switched(marks, on))
-        return Toggled(len(targets), on)
-
     def _change(self, targets: Mapping[int, str], edit: Edit) -> None:
         self._listing.selection.clear()
         if self._queue.change(targets, edit):
             self._listing.hide_dismissed(targets)
-            if self._listing.view.kind == "recommended":
-                self._navigator.rerank()
-            elif self._listing.view.kind == "agenda":
-                self._navigator.reload()
+            self._navigator.follow_mark()
+
+
+def _switched(view: View, flag: str, on: bool, marks: Marks) -> Marks:
+    """A bookmark and a dismissal exclude each other. Any other flag is simply set."""
+    if flag == "bookmarked":
+        tags = view.bookmark_tags
+        return (marks.with_tags(tags) if on else marks.without_tags(tags)).with_bookmark(on)
+    if flag == "dismissed":
+        return marks.with_dismissal(on)
+    changes: dict[str, Any] = {flag: on}
+    return replace(marks, **changes)

@@ -1,57 +1,96 @@
-"""Adding papers by their links or ids."""
+"""Adding papers by their links or ids, or by importing a file or pasted text."""
 
 import asyncio
-from dataclasses import dataclass
+import os
+import re
 
-from paperreader.domain.marks import UNMARKED
-from paperreader.library import account, jobs
-from paperreader.library.browsing.browser import Browser
-from paperreader.library.workspace import Workspace
+from paperreader.domain.marks import UNMARKED, Marks, tags_in
+from paperreader.library import import_messages, jobs
+from paperreader.library.importer import Request
 from paperreader.system.progress import counted
-from paperreader.tui.commands.jobs import Jobs
-from paperreader.tui.commands.runner import Runner
-from paperreader.tui.render.keys import Keys
+from paperreader.text.identifiers import public_id
+from paperreader.tui.commands.parts import Parts
+from paperreader.tui.render.captions import offer_of_new
 from paperreader.tui.render.typeset import Paragraph, run
 from paperreader.tui.screens.dialog import Sheet
-from paperreader.tui.screens.prompt import Prompt
-from paperreader.tui.widgets.bars import BottomBar
+from paperreader.tui.screens.importing import ImportPrompt, Preview
+from paperreader.tui.screens.prompt import Prompt, typed_path
 
 _KINDS = "Paste links or ids from arXiv or OpenReview, or DOIs: one, several, or a whole message."
 _MOST_IN_THE_BAR = 2
+_IMPORTING = "Importing"
+_OPTION = re.compile(r" --(?:(bookmark)|(tag|encoding|venue)[ =](.+?))(?= --|$)")
 
 
-@dataclass(frozen=True)
-class Add:
-    workspace: Workspace
-    browser: Browser
-    jobs: Jobs
-    runner: Runner
-    bar: BottomBar
-    keys: Keys
+async def by_link(ui: Parts) -> None:
+    listing, login = ui.listing, ui.workspace.login
+    bare = await asyncio.to_thread(ui.browser.views.bare_among, listing.rows)
+    offer = f" Enter alone fills in {counted(len(bare), 'listed paper')} from their links."
+    text = await ui.runner.ask(Prompt("Add papers", remark=_KINDS + offer if bare else _KINDS))
+    if text is None or not (texts := [text] if text else bare):
+        return
+    ((request, report), login.token), notes = await ui.jobs.run(
+        "Adding", jobs.add, texts, UNMARKED, login.token, holds_keys=True
+    )
+    ui.workspace.changes.poll()
+    if text:
+        ui.browser.edits.take_in(request, report)
+    else:
+        ui.browser.edits.record(request, report)
+    said = [import_messages.additions(report), *notes]
+    if dismissed := sum(listing.marks_of(row).dismissed for row in report.details.rows):
+        said.append(f"You have dismissed {dismissed:,}: search is:dismissed.")
+    details = [*import_messages.failures(report), *report.remarks]
+    is_brief = len(details) <= _MOST_IN_THE_BAR
+    ui.bar.say(" ".join(said + details if is_brief else said), bool(report.skipped))
+    if not is_brief:
+        lines = [Paragraph([run(line)], hanging=2) for line in details]
+        await ui.runner.ask(Sheet(said[0].rstrip("."), lines, "tall"))
 
-    async def run(self) -> None:
-        listing, login = self.browser.listing, self.workspace.login
-        bare = await asyncio.to_thread(self.browser.views.bare_among, listing.rows)
-        offer = f" Enter alone fills in {counted(len(bare), 'listed paper')} from their links."
-        text = await self.runner.ask(
-            Prompt("Add papers", remark=_KINDS + offer if bare else _KINDS)
+
+async def by_import(ui: Parts) -> None:
+    """Once the user has seen what was understood."""
+    if not (text := await ui.runner.ask(ImportPrompt())):
+        return
+    request = _request(text)
+    trial, _ = await ui.jobs.run(_IMPORTING, jobs.import_, request, True, holds_keys=True)
+    choice = await ui.runner.ask(Preview(request.name, trial, request.marks))
+    if choice == "tag":
+        typed = await ui.runner.ask(Prompt("Tags for its papers"))
+        choice = None if typed is None else choice
+        request = request._replace(
+            marks=request.marks.joined_with(Marks(tags=tags_in(typed or "")))
         )
-        if text is None or not (texts := [text] if text else bare):
-            return
-        ((request, report), login.token), notes = await self.jobs.run(
-            "Adding", jobs.add, texts, UNMARKED, login.token, holds_keys=True
-        )
-        self.workspace.changes.poll()
-        if text:
-            self.browser.stock.take_in(request, report)
-        else:
-            self.browser.stock.record(request, report)
-        said = [account.additions(report), *notes]
-        if dismissed := sum(listing.marks_of(row).dismissed for row in report.details.rows):
-            said.append(f"You have dismissed {dismissed:,}: search is:dismissed.")
-        details = [*account.failures(report), *report.remarks]
-        is_brief = len(details) <= _MOST_IN_THE_BAR
-        self.bar.say(" ".join(said + details if is_brief else said), bool(report.skipped))
-        if not is_brief:
-            lines = [Paragraph([run(line)], hanging=2) for line in details]
-            await self.runner.ask(Sheet(said[0].rstrip("."), lines, "tall"))
+    elif choice == "bookmark":
+        request = request._replace(marks=request.marks.with_bookmark(True))
+    if not choice:
+        ui.bar.say("Nothing was imported.")
+        return
+    report, notes = await ui.jobs.run(_IMPORTING, jobs.import_, request, False, holds_keys=True)
+    ui.workspace.changes.poll()
+    ui.browser.notice_papers()
+    ui.browser.edits.take_in(request, report)
+    undo = f"{ui.keys.key('undo')} takes it back."
+    marked = import_messages.marks_given(report, request.marks)
+    offer = offer_of_new(ui.listing, ui.keys)
+    ui.bar.say(" ".join([f"{request.name}: {report}.", *marked, *notes, undo, *offer]))
+
+
+def _request(text: str) -> Request:
+    """From a path with the shell's options, or from a list itself."""
+    if "\n" in text:
+        return Request(text=text)
+    options = {
+        match[1] or match[2]: (match[3] or "").strip("'\"") for match in _OPTION.finditer(text)
+    }
+    name = _OPTION.sub("", text).strip()
+    marks = Marks(bookmarked="bookmark" in options, tags=tags_in(options.get("tag", "")))
+    request = Request((), options.get("venue"), options.get("encoding"), marks)
+    path = typed_path(name)
+    is_like_path = re.match(r"['\"]?(?:[~./\\]|\w:)", name) or re.search(
+        r"\.[a-z]\w{1,7}['\"]?$", name
+    )
+    is_text = "://" in name or public_id(name) or (len(name.split()) > 2 and not is_like_path)
+    if is_text and not os.path.exists(path):
+        return request._replace(text=name, encoding=None)
+    return request._replace(paths=(path.absolute(),))

@@ -2,124 +2,143 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from paperreader.domain.choices import Choice
-from paperreader.domain.results import SORTS, Topic
-from paperreader.library.browsing.browser import Browser
+from paperreader.domain.results import Choice, Topic
 from paperreader.library.browsing.listing import Place
-from paperreader.library.views import View
+from paperreader.library.view_types import (
+    AgendaView,
+    BookmarksView,
+    RecommendedView,
+    SearchView,
+    SimilarView,
+    TopicView,
+    View,
+)
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
-from paperreader.tui.commands.runner import Outcome, Runner
+from paperreader.tui.commands.parts import Parts
+from paperreader.tui.commands.runner import Remainder
 from paperreader.tui.render.items import Item, containing
-from paperreader.tui.render.keys import Keys
-from paperreader.tui.widgets.bars import BottomBar
-from paperreader.tui.widgets.panes import Panes
+
+_FRAME_SECONDS = 0.06
 
 
-@dataclass(frozen=True)
-class Find:
-    browser: Browser
-    panes: Panes
-    runner: Runner
-    bar: BottomBar
-    keys: Keys
+async def filter_(ui: Parts) -> None:
+    from paperreader.tui.screens.picker import Picker
 
-    async def filter(self) -> None:
-        from paperreader.tui.screens.picker import Picker
+    listing = ui.listing
+    view, query = listing.view, listing.understood_query()
+    among = None if view.is_search else list(listing.rows)
 
-        listing = self.browser.listing
-        view, query = listing.view, listing.understood_query()
-        among = None if view.kind in ("all", "bookmarks") else list(listing.rows)
+    def items(text: str) -> list[Item]:
+        full = view.with_query(query).full_query
+        return _grouped(ui.browser.views.engine.facets.choices(full, text, among))
 
-        def items(text: str) -> list[Item]:
-            full = view._replace(query=query).full_query
-            return _grouped(self.browser.views.filters(full, text, among))
+    picker = Picker("Filter", await asyncio.to_thread(items, ""), verb="filter", narrow=items)
+    if clause := await ui.runner.ask(picker):
+        ui.panes.focus_list()
+        ui.browser.navigator.search(f"{query} {clause} ".lstrip())
 
-        picker = Picker("Filter", await asyncio.to_thread(items, ""), verb="filter", narrow=items)
-        if clause := await self.runner.ask(picker):
-            self.panes.focus_list()
-            self.browser.navigator.search(f"{query} {clause} ".lstrip())
 
-    async def follow(self) -> None:
-        from paperreader.tui.screens.picker import Picker
+async def follow(ui: Parts) -> None:
+    from paperreader.tui.screens.picker import Picker
 
-        if not (paper := self.browser.listing.paper):
-            return
-        if not (items := _grouped(await asyncio.to_thread(self.browser.views.leads, paper))):
-            raise PaperReaderError(
-                f"This paper names no authors or keywords. Press {self.keys.key('similar')} "
-                "for papers like it."
-            )
-        picker = Picker(
-            "Follow", items, verb="list its papers", narrow=lambda text: containing(items, text)
+    views = ui.browser.views
+    if not (paper := ui.listing.paper):
+        return
+    if not (
+        items := _grouped(await asyncio.to_thread(lambda: views.engine.facets.of_paper(paper)))
+    ):
+        raise PaperReaderError(
+            f"This paper names no authors or keywords. Press {ui.keys.key('similar')} "
+            "for papers like it."
         )
-        if clause := await self.runner.ask(picker):
-            self.panes.focus_list()
-            self.browser.navigator.enter(View(query=f"{clause} "))
+    picker = Picker(
+        "Follow", items, verb="list its papers", narrow=lambda text: containing(items, text)
+    )
+    if clause := await ui.runner.ask(picker):
+        _enter(ui, SearchView(query=f"{clause} "))
 
-    def sort(self) -> None:
-        view = self.browser.listing.view
-        if view.kind == "agenda":
-            raise PaperReaderError("The agenda is always in order of time.")
-        sorts = SORTS if view.kind == "bookmarks" or view.sort == SORTS[-1] else SORTS[:-1]
-        following = sorts[(sorts.index(view.sort) + 1) % len(sorts)]
-        self.panes.focus_list()
-        self.browser.navigator.show(Place(view._replace(sort=following)))
 
-    def toggle(self, view: View) -> None:
-        self.panes.focus_list()
-        if self.browser.listing.view.kind == view.kind:
-            self.browser.navigator.leave()
-        else:
-            self.browser.navigator.enter(view)
+def sort(ui: Parts) -> None:
+    view = ui.listing.view.with_next_sort()
+    ui.panes.focus_list()
+    ui.browser.navigator.show(Place(view))
 
-    def similar(self) -> None:
-        if ids := tuple(self.browser.listing.targets().values()):
-            self.browser.listing.selection.clear()
-            self.panes.focus_list()
-            self.browser.navigator.enter(View("similar", seeds=ids))
 
-    def recommend(self) -> Outcome:
-        view, views = self.browser.listing.view, self.browser.views
-        tag = views.tag_of(view.query) if "tag" in view.query.lower() else ""
-        listing = self.browser.listing
-        wants_new = listing.offers_new or "is:new" in view.query.lower()
-        if wants_new and listing.has_bookmarks and not (tag or view.kind == "recommended"):
-            self.panes.focus_list()
-            self.browser.rank_new()
-            return None
-        if view.kind == "recommended" or tag or listing.has_bookmarks:
-            self.toggle(View("recommended", name=tag))
-            return None
-        keep = self.keys.key("bookmark")
-        return self.overview(f"No bookmarks yet: open a topic, and press {keep} on what you like")
+def bookmarks(ui: Parts) -> Remainder:
+    return _toggle(ui, BookmarksView())
 
-    async def overview(self, title: str = "") -> None:
-        from paperreader.tui.screens.picker import Picker
 
-        listing, views = self.browser.listing, self.browser.views
-        view, query, rows = listing.view, listing.understood_query(), listing.related_rows()
-        if not rows:
-            raise PaperReaderError(f"Nothing is listed to map. Press {self.keys.key('back')}.")
-        self.bar.say("Finding the topics…")
-        topics, charts = await asyncio.to_thread(lambda: (views.topics(rows), views.overview(rows)))
-        self.bar.say("")
-        items = _bars("Topics", [(one.label, one, len(one.rows), one.seen) for one in topics])
-        for chart in charts:
-            items += _bars(
-                chart.title, [(one.label, one.clause, one.papers, one.seen) for one in chart.bars]
-            )
-        title = title or f"Map of {counted(len(rows), 'paper')}"
-        chosen = await self.runner.ask(Picker(title, items[1:], verb="list them", size="whole"))
-        if isinstance(chosen, Topic):
-            view = View("topic", name=chosen.label, rows=chosen.rows)
-        elif chosen:
-            view = view._replace(query=f"{query} {chosen} ".lstrip())
-        if chosen:
-            self.panes.focus_list()
-            self.browser.navigator.enter(view)
+def agenda(ui: Parts) -> Remainder:
+    return _toggle(ui, AgendaView())
+
+
+def _toggle(ui: Parts, view: View) -> Remainder:
+    ui.panes.focus_list()
+    has_entered = ui.browser.navigator.toggle(view)
+    if has_entered and view.suggests_later and not ui.browser.views.has_suggestions:
+        return suggest(ui)
+    return None
+
+
+async def suggest(ui: Parts) -> None:
+    """The user's own papers are drawn first, since ranking would slow that frame."""
+    await ui.runner.aside(asyncio.sleep(_FRAME_SECONDS))
+    await ui.runner.aside(asyncio.to_thread(lambda: ui.browser.views.engine.planner.rank()))
+    if ui.listing.view.suggests_later:
+        ui.browser.navigator.reload()
+
+
+def similar(ui: Parts) -> None:
+    ui.select_counted()
+    if ids := tuple(ui.listing.targets().values()):
+        ui.listing.selection.clear()
+        _enter(ui, SimilarView(seeds=ids))
+
+
+def recommend(ui: Parts) -> Remainder:
+    listing, view = ui.listing, ui.listing.view
+    if view.is_recommendation or view.wanted_tag:
+        return _toggle(ui, RecommendedView(tag=view.wanted_tag))
+    if listing.has_bookmarks and (listing.offers_new or view.asks_for("new")):
+        ui.panes.focus_list()
+        ui.browser.rank_new()
+        return None
+    if listing.has_bookmarks:
+        return _toggle(ui, RecommendedView())
+    keep = ui.keys.key("bookmark")
+    return overview(ui, f"No bookmarks yet: open a topic, and press {keep} on what you like")
+
+
+async def overview(ui: Parts, title: str = "") -> None:
+    from paperreader.tui.screens.picker import Picker
+
+    listing, views = ui.listing, ui.browser.views
+    view, query, rows = listing.view, listing.understood_query(), listing.related_rows()
+    if not rows:
+        raise PaperReaderError(f"Nothing is listed to map. Press {ui.keys.key('back')}.")
+    ui.bar.say("Finding the topics…")
+    topics, charts = await asyncio.to_thread(
+        lambda: (views.engine.topics(rows), views.engine.overview(rows))
+    )
+    ui.bar.say("")
+    items = _bars("Topics", [(one.label, one, len(one.rows), one.seen) for one in topics])
+    for chart in charts:
+        items += _bars(
+            chart.title, [(one.label, one.clause, one.papers, one.seen) for one in chart.bars]
+        )
+    title = title or f"Map of {counted(len(rows), 'paper')}"
+    chosen = await ui.runner.ask(Picker(title, items[1:], verb="list them", size="whole"))
+    if isinstance(chosen, Topic):
+        _enter(ui, TopicView(name=chosen.label, rows=chosen.rows))
+    elif chosen:
+        _enter(ui, view.with_query(f"{query} {chosen} ".lstrip()))
+
+
+def _enter(ui: Parts, view: View) -> None:
+    ui.panes.focus_list()
+    ui.browser.navigator.enter(view)
 
 
 def _grouped(choices: Sequence[Choice]) -> list[Item]:

@@ -48,7 +48,7 @@ class Follower:
             self._runner.run(self.index)
 
     async def _index(self) -> None:
-        if await self._runner.aside(asyncio.to_thread(self._workspace.needs_indexing)):
+        if await self._runner.aside(asyncio.to_thread(self._workspace.indexer.is_behind)):
             await self._jobs.run(INDEXING, jobs.index)
             self._workspace.changes.poll()
         else:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from paperreader.library.jobs import in_workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress
 from paperreader.system.serial_worker import SerialWorker
 from paperreader.system.settings import Folders
 from paperreader.tui.commands.runner import Runner
-from paperreader.tui.render.keys import Keys
+from paperreader.tui.render.captions import KeyNames
 from paperreader.tui.widgets.bars import BottomBar
 
 if TYPE_CHECKING:
@@ -47,7 +48,9 @@ class _Running(Progress):
 
 
 class Jobs:
-    def __init__(self, folders: Folders, runner: Runner, bar: BottomBar, keys: Keys) -> None:
+    """On the keyboard's thread. Each job has a process, and here a thread that listens to it."""
+
+    def __init__(self, folders: Folders, runner: Runner, bar: BottomBar, keys: KeyNames) -> None:
         self._folders, self._runner, self._bar, self._keys = folders, runner, bar, keys
         self._running: dict[str, _Running] = {}
 
@@ -72,7 +75,7 @@ class Jobs:
             raise PaperReaderError(
                 f"{name} is under way: wait, or press {self._keys.key('cancel')}."
             )
-        job = Job(function, self._folders, *arguments)
+        job = Job(in_workspace, self._folders, function, *arguments)
         running = self._running[name] = _Running(prefix, name, job, self._bar.call_later, self)
         listener = SerialWorker()
         outcome = asyncio.wrap_future(listener.submit(lambda: job.result(running)))

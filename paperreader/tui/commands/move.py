@@ -1,73 +1,153 @@
 """Moving through the list, or through the reading pane."""
 
-from dataclasses import dataclass
-
-from paperreader.library.browsing.browser import Browser
-from paperreader.tui.commands.jobs import DOWNLOADING, Jobs
-from paperreader.tui.widgets.panes import Panes
+from paperreader.tui.commands.jobs import DOWNLOADING
+from paperreader.tui.commands.parts import Parts
+from paperreader.tui.commands.runner import Remainder
 
 _FAR = 10**7
 
 
-@dataclass(frozen=True)
-class Move:
-    browser: Browser
-    panes: Panes
-    jobs: Jobs
+def down(ui: Parts) -> None:
+    _move(ui, ui.times, ui.times)
 
-    def step(self, count: int) -> None:
-        self._move(count, count)
 
-    def to_end(self, direction: int, number: int) -> None:
-        """Or to the paper of that number, unless it is 0."""
-        if number and not self.panes.page.document:
-            self.browser.listing.go_to(number - 1)
-        else:
-            self._move(direction * _FAR, direction * _FAR)
+def up(ui: Parts) -> None:
+    _move(ui, -ui.times, -ui.times)
 
-    def page(self, direction: int) -> None:
-        lines = max(2, self.panes.page.size.height - 2)
-        self._move(direction * self.panes.papers.page_length, direction * lines)
 
-    def _move(self, papers: int, lines: int) -> None:
-        page, listing = self.panes.page, self.browser.listing
-        # Past an abstract's end lies the next paper.
-        if self.panes.is_reading and (page.scroll_lines(lines) or page.document or abs(lines) > 1):
-            return
-        listing.go_to(listing.cursor + papers)
+def first(ui: Parts) -> None:
+    _to_end(ui, -_FAR)
 
-    def select(self, count: int) -> None:
-        listing = self.browser.listing
-        if self.panes.page.document:
-            self.page(1)
-            return
-        if count > 1:
-            listing.select_next(count)
-        else:
-            listing.toggle_selection()
-        listing.go_to(listing.cursor + count)
 
-    def extend(self, step: int, count: int) -> None:
-        listing = self.browser.listing
-        for _ in range(0 if self.panes.page.document else min(count, len(listing.rows))):
-            listing.extend_selection(step)
+def last(ui: Parts) -> None:
+    _to_end(ui, _FAR)
 
-    def zoom(self) -> None:
-        if self.browser.listing.rows or self.panes.is_zoomed:
-            self.panes.zoom()
-            self.browser.triage.mark_as_read()
 
-    def read(self) -> None:
-        if self.panes.is_reading:
-            self.panes.focus_list()
-        elif self.browser.listing.rows:
-            self.panes.focus_page()
-            self.browser.triage.mark_as_read()
+def _to_end(ui: Parts, distance: int) -> None:
+    """Or, after a count, to the paper of that number."""
+    if ui.count and not ui.panes.page.document:
+        ui.listing.go_to(ui.count - 1)
+    else:
+        _move(ui, distance, distance)
 
-    def back(self) -> None:
-        if self.panes.is_reading:
-            self.panes.focus_list()
-        elif self.browser.listing.selection:
-            self.browser.listing.selection.clear()
-        elif not self.browser.navigator.back() and self.jobs.is_running(DOWNLOADING):
-            self.jobs.cancel()
+
+def page_down(ui: Parts) -> None:
+    _turn(ui, ui.times)
+
+
+def page_up(ui: Parts) -> None:
+    _turn(ui, -ui.times)
+
+
+def _turn(ui: Parts, pages: int) -> None:
+    lines = max(2, ui.panes.page.size.height - 2)
+    _move(ui, pages * ui.panes.papers.page_length, pages * lines)
+
+
+def _move(ui: Parts, papers: int, lines: int) -> None:
+    page, listing = ui.panes.page, ui.listing
+    # Past an abstract's end lies the next paper.
+    if ui.panes.is_reading and (page.scroll_lines(lines) or page.document or abs(lines) > 1):
+        return
+    listing.go_to(listing.cursor + papers)
+
+
+def select(ui: Parts) -> None:
+    if ui.panes.page.document:
+        _turn(ui, 1)
+        return
+    if ui.count > 1:
+        ui.select_counted()
+    else:
+        ui.listing.toggle_selection()
+    ui.listing.go_to(ui.listing.cursor + ui.times)
+
+
+def select_down(ui: Parts) -> None:
+    _extend(ui, 1)
+
+
+def select_up(ui: Parts) -> None:
+    _extend(ui, -1)
+
+
+def _extend(ui: Parts, step: int) -> None:
+    for _ in range(0 if ui.panes.page.document else min(ui.times, len(ui.listing.rows))):
+        ui.listing.extend_selection(step)
+
+
+def select_all(ui: Parts) -> None:
+    ui.listing.select_all()
+
+
+def zoom(ui: Parts) -> None:
+    if ui.listing.rows or ui.panes.is_zoomed:
+        ui.panes.zoom()
+        ui.browser.triage.mark_as_read()
+
+
+def read(ui: Parts) -> None:
+    if ui.panes.is_reading:
+        ui.panes.focus_list()
+    elif ui.listing.rows:
+        ui.panes.focus_page()
+        ui.browser.triage.mark_as_read()
+
+
+def back(ui: Parts) -> None:
+    if ui.count:  # which is all that it then takes back
+        return
+    if ui.panes.is_reading:
+        ui.panes.focus_list()
+    elif ui.listing.selection:
+        ui.listing.selection.clear()
+    elif not ui.browser.navigator.back() and ui.jobs.is_running(DOWNLOADING):
+        ui.jobs.cancel()
+
+
+def search(ui: Parts) -> Remainder:
+    if ui.panes.page.document:
+        return _find(ui)
+    ui.line.begin()
+    return None
+
+
+def next_section(ui: Parts) -> None:
+    ui.panes.page.step_section(1)
+
+
+def previous_section(ui: Parts) -> None:
+    ui.panes.page.step_section(-1)
+
+
+def next_match(ui: Parts) -> None:
+    _step_match(ui, 1)
+
+
+def previous_match(ui: Parts) -> None:
+    _step_match(ui, -1)
+
+
+async def go_to_section(ui: Parts) -> None:
+    from paperreader.tui.screens.prompt import Prompt
+
+    text = await ui.runner.ask(Prompt("Go to page")) if ui.panes.page.document else None
+    if text and not (text.isdecimal() and ui.panes.page.go_to_section(int(text[:9]))):
+        ui.bar.warn(f"There is no page {text}.")
+
+
+async def _find(ui: Parts) -> None:
+    from paperreader.tui.screens.prompt import Prompt
+
+    if text := await ui.runner.ask(Prompt("Find")):
+        ui.panes.page.seek(text)
+        _step_match(ui, 1)
+
+
+def _step_match(ui: Parts, step: int) -> None:
+    place, count = ui.panes.page.step_match(step)
+    ui.bar.say(
+        f"Match {place} of {count}."
+        if count
+        else f"No match. Press {ui.keys.key('search')} to find something else."
+    )

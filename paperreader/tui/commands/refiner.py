@@ -1,17 +1,13 @@
 """Questions in the search line: words answer each letter, and meaning follows at a pause."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 
-from paperreader.domain.model import SIZE
-from paperreader.domain.results import Care, Ranking
+from paperreader.domain.results import QueryMode
 from paperreader.library.browsing.browser import Browser
 from paperreader.library.meaning import Meaning
 from paperreader.system.errors import PaperReaderError
-from paperreader.tui.loader import Loader
-from paperreader.tui.render.keys import Keys
-from paperreader.tui.widgets.bars import BottomBar
+from paperreader.tui.screens.main import MainScreen
 
 # Meaning is worked out between letters, and shown only at a pause, so that the list holds still.
 _BREATH_SECONDS, _PAUSE_SECONDS = 0.025, 0.25
@@ -25,44 +21,25 @@ def _is_whole(query: str, earlier: str) -> bool:
     return query.endswith("?") or len(query) - len(earlier) > _PASTED_LETTERS
 
 
+def search_as_typed(browser: Browser, meaning: Meaning, query: str) -> None:
+    is_ready = meaning.is_loaded and _is_whole(query, browser.listing.view.query)
+    browser.navigator.search(query, QueryMode.MEANING if is_ready else QueryMode.WORDS)
+
+
 class Refiner:
-    def __init__(
-        self,
-        browser: Browser,
-        meaning: Meaning,
-        searches: Loader,
-        is_typing: Callable[[], bool],
-        ended: Callable[[PaperReaderError | None], object],
-        bar: BottomBar,
-        keys: Keys,
-    ) -> None:
-        self._navigator, self._listing, self._views = (
-            browser.navigator,
-            browser.listing,
-            browser.views,
-        )
-        self._meaning, self._searches, self._is_typing = meaning, searches, is_typing
-        self._ended, self._bar, self._keys = ended, bar, keys
+    """On the keyboard's thread. Only the model's loading and ranking are done on another."""
+
+    def __init__(self, browser: Browser, meaning: Meaning, screen: MainScreen) -> None:
+        self._navigator, self._listing = browser.navigator, browser.listing
+        self._views, self._meaning, self._screen = browser.views, meaning, screen
         self._refining: asyncio.Task[None] | None = None
         self._wanted = asyncio.Event()
         self._query = ""
-        self._seen: object = None
-        self._has_told = False
 
-    def search(self, query: str) -> None:
-        is_ready = self._meaning.is_loaded and _is_whole(query, self._listing.view.query)
-        self._navigator.search(query, Care.MEANING if is_ready else Care.WORDS)
-
-    def follow(self) -> None:
-        """Call it whenever the listing may have changed."""
-        results = self._listing.results
-        if results.ranking is Ranking.WORDS and not (results.notice or self._has_told):
-            self._tell()
-        if results is self._seen:
-            return
+    def restart(self) -> None:
+        """For the results that have just arrived, in place of any earlier ones."""
         query = self._listing.view.query
-        is_whole = _is_whole(query, self._query)
-        self._seen, self._query = results, query
+        is_whole, self._query = _is_whole(query, self._query), query
         if self._refining:
             self._refining.cancel()
         self._wanted = asyncio.Event()
@@ -72,7 +49,6 @@ class Refiner:
 
     async def finish(self) -> None:
         """Bring in the final ranking before the user enters the list, unless that is slow."""
-        await self._searches.finished()
         if self._refining:
             self._wanted.set()
             await asyncio.wait([self._refining], timeout=_LONGEST_WAIT_SECONDS)
@@ -87,23 +63,13 @@ class Refiner:
             results = await asyncio.to_thread(self._views.results, view, True)
             await self._wait(_PAUSE_SECONDS)
             if self._navigator.can_refine:
-                self._navigator.refine(results, self._is_typing())
+                self._navigator.refine(results, self._screen.focus_name == "search")
         except PaperReaderError as error:
             failure = error
         self._refining = None
-        self._ended(failure)
+        self._screen.show(failure)
 
     async def _wait(self, seconds: float) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._wanted.wait()
-
-    def _tell(self) -> None:
-        """Once, and not while the next letter would wipe it away."""
-        if self._is_typing():
-            return
-        self._has_told = True
-        if not self._meaning.has_model:
-            key = self._keys.key("download")
-            offer = f"Press {key} for a model ({SIZE}) that adds meaning." * self._meaning.can_fetch
-            self._bar.say(f"{self._meaning.trouble} Ranked by words alone. {offer}")

@@ -9,38 +9,39 @@ from textual.screen import Screen
 
 from paperreader.library.browsing.browser import Browser
 from paperreader.system.errors import PaperReaderError
+from paperreader.tui.screens.main import MainScreen
 from paperreader.tui.type_ahead import TypeAhead
 
 T = TypeVar("T")
-Outcome = Coroutine[Any, Any, None] | None
+# What a command has still to do when it returns, if it must wait for something.
+Remainder = Coroutine[Any, Any, None] | None
 
 
 class Runner:
-    def __init__(
-        self,
-        app: App[Any],
-        type_ahead: TypeAhead,
-        ended: Callable[[PaperReaderError | None], object],
-    ) -> None:
-        self._app, self._type_ahead, self._ended = app, type_ahead, ended
+    """On the keyboard's thread. The screen is drawn whenever a command ends or starts to wait."""
 
-    def run(self, command: Callable[[], Outcome]) -> None:
+    def __init__(
+        self, app: App[Any], type_ahead: TypeAhead, browser: Browser, screen: MainScreen
+    ) -> None:
+        self._app, self._type_ahead, self._browser, self._screen = app, type_ahead, browser, screen
+
+    def run(self, command: Callable[[], Remainder]) -> None:
         try:
             if rest := command():
                 self._type_ahead.hold()
                 self._app.run_worker(self._finish(rest), group="commands")
         except PaperReaderError as error:
-            self._ended(error)
+            self._screen.show(error)
         else:
-            self._ended(None)
+            self._screen.show()
 
     async def _finish(self, rest: Awaitable[None]) -> None:
         try:
             await rest
         except PaperReaderError as error:
-            self._ended(error)
+            self._screen.show(error)
         else:
-            self._ended(None)
+            self._screen.show()
         self._type_ahead.release()
 
     async def ask(self, dialog: Screen[T]) -> T | None:
@@ -50,17 +51,17 @@ class Runner:
             self._type_ahead.hold()
             answer.set_result(result)
 
-        self._ended(None)
+        self._screen.show()
         await self._app.push_screen(dialog, answered)
         self._type_ahead.release()
         return await answer
 
-    async def in_turn(self, browser: Browser, write: Callable[[], T]) -> T:
+    async def in_turn(self, write: Callable[[], T]) -> T:
         """For what writes, or must see the marks just made: it queues behind them."""
-        return await self.aside(asyncio.wrap_future(browser.in_turn(write)))
+        return await self.aside(asyncio.wrap_future(self._browser.in_turn(write)))
 
     async def aside(self, work: Awaitable[T]) -> T:
         """Wait for something while the user goes on."""
-        self._ended(None)
+        self._screen.show()
         with self._type_ahead.released():
             return await work

@@ -1,13 +1,14 @@
 """The words round the panes: what the view is, how far the user is, and what to press."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from paperreader.domain.model import SIZE
 from paperreader.domain.paper import ARXIV
 from paperreader.domain.results import Ranking
 from paperreader.library.browsing.listing import Listing
-from paperreader.library.views import View
-from paperreader.system.progress import counted
-from paperreader.tui.render.keys import Keys
+from paperreader.library.meaning import Meaning
+from paperreader.library.view_types import SearchView
 from paperreader.tui.render.typeset import Line, Run, run
 
 Focus = Literal["list", "search", "paper", "document"]
@@ -22,6 +23,15 @@ _RANKINGS = {
     Ranking.WORDS: "by words",
     Ranking.WORDS_SO_FAR: "by words…",
     Ranking.MEANING: "by words and meaning",
+}
+_SHOWN = {
+    "escape": "esc",
+    "pagedown": "PgDn",
+    "pageup": "PgUp",
+    "down": "↓",
+    "up": "↑",
+    "shift+down": "shift+↓",
+    "shift+up": "shift+↑",
 }
 _STARTER_ONLY = 100
 _FOOTERS = {
@@ -40,6 +50,20 @@ _FOOTERS = {
         "go_to_section": "go to", "help": "help",
     },
 }  # fmt: skip
+
+
+class KeyNames:
+    """Keys as the screen names them, after the user's own bindings."""
+
+    def __init__(self, by_command: Mapping[str, Sequence[str]]) -> None:
+        self._by_command = by_command
+
+    def all(self, command: str) -> str:
+        return " ".join(_SHOWN.get(key, key) for key in self._by_command[command])
+
+    def key(self, command: str) -> str:
+        """What to tell the user to press."""
+        return self.all(command).partition(" ")[0] or f"the palette's “{command}”"
 
 
 class Hint(NamedTuple):
@@ -77,91 +101,39 @@ def _seen(listing: Listing) -> str:
 
 
 def heading(listing: Listing) -> Line:
-    view = listing.view
-    seed = listing.paper_of(listing.results.liked[0]) if _has_one_seed(listing) else None
-    names = {
-        "all": f"Project #{view.project}" if view.project else "",
-        "bookmarks": "Bookmarks",
-        "agenda": " · ".join(filter(None, ("Agenda", _whereabouts(listing)))),
-        "recommended": f"Recommended for {f'#{view.name}' if view.name else 'you'}",
-        "topic": f"Topic: {view.name}",
-        "imported": f"Imported: {view.name}",
-        "similar": f"Like {seed.title if seed else counted(len(view.seeds), 'paper')}",
-    }
     selected = f"{len(listing.selection):,} selected" if listing.selection else ""
-    text = " · ".join(filter(None, (selected, names.get(view.kind))))
+    text = " · ".join(filter(None, (selected, listing.view.heading(listing))))
     return [run(text, "accent")] if text else []
 
 
-def _whereabouts(listing: Listing) -> str:
-    """Since the session's own heading may have scrolled away."""
-    session = listing.stop and listing.stop.session
-    return f"{session.times.day:%a} {session}" if session and session.times.day else ""
-
-
-def _has_one_seed(listing: Listing) -> bool:
-    return listing.view.kind == "similar" and len(listing.results.liked) == 1
-
-
-def standing_message(listing: Listing, keys: Keys) -> str:
+def standing_message(listing: Listing, keys: KeyNames) -> str:
     """What the bottom bar says when nothing has just happened."""
     if listing.rows and listing.results.notice:
         return listing.results.notice
-    if listing.stops:
-        return f"Press {keys.key('export')} for a calendar, or a page for your phone."
-    if listing.rows and listing.view.project:
-        return _project_advice(listing.view, keys)
+    if listing.rows and (advice := listing.view.advice(keys.key)):
+        return advice
     for offer in offer_of_new(listing, keys):
         return offer
     if sum(listing.editions.values()) < _STARTER_ONLY:
         return f"Press {keys.key('download')} for all of ICLR 2026."
-    if listing.view == View() and not listing.has_bookmarks:
+    if listing.view == SearchView() and not listing.has_bookmarks:
         return (
             f"Press {keys.key('overview')} for a map of the topics, or {keys.key('search')} to ask."
         )
     return ""
 
 
-def offer_of_new(listing: Listing, keys: Keys) -> list[str]:
-    is_open = listing.offers_new and listing.view.kind != "recommended" and listing.has_bookmarks
+def offer_of_new(listing: Listing, keys: KeyNames) -> list[str]:
+    is_open = listing.offers_new and not listing.view.is_recommendation and listing.has_bookmarks
     return [f"Press {keys.key('recommend')} for the new papers, ranked for you."] if is_open else []
 
 
-def _project_advice(view: View, keys: Keys) -> str:
-    if view.kind == "recommended":
-        return f"What you keep with {keys.key('keep')} joins #{view.name}."
-    return (
-        f"Press {keys.key('recommend')} for more like these, or {keys.key('export')} for a "
-        "hand-out or a linked .bib."
-    )
+def lack_of_model(meaning: Meaning, keys: KeyNames) -> str:
+    offer = f"Press {keys.key('download')} for a model ({SIZE}) that adds meaning."
+    return f"{meaning.trouble} Ranked by words alone. {offer if meaning.can_fetch else ''}"
 
 
-def empty_message(listing: Listing, keys: Keys) -> str:
-    back = f"Press {keys.key('back')} to go back."
-    if listing.view == View("recommended") and not listing.results.liked:
-        return (
-            f"Nothing to go on yet. {back} Then press {keys.key('bookmark')} on a paper that "
-            "you like."
-        )
-    if listing.results.notice:
-        return f"{listing.results.notice} {back}"
-    if listing.view.query.strip():
-        return (
-            f"No paper matches. Press {keys.key('back')} to clear the search, or "
-            f"{keys.key('download')} to download more papers."
-        )
-    if listing.view.kind in ("bookmarks", "agenda"):
-        return (
-            f"No bookmarks yet: press {keys.key('bookmark')} on a paper that you want "
-            f"to keep. {back}"
-        )
-    return (
-        f"No papers here. Press {keys.key('download')} to download a venue, or "
-        f"{keys.key('import_file')} to import a file."
-    )
-
-
-def footer(keys: Keys, focus: Focus) -> list[Hint]:
+def footer(keys: KeyNames, focus: Focus) -> list[Hint]:
     if focus == "search":
         return [
             Hint("enter", "to the list"),

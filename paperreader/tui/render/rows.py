@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import Marks
@@ -21,8 +21,12 @@ from paperreader.tui.render.typeset import (
     spread,
     text_of,
     width_of,
+    wrapped,
 )
 from paperreader.tui.theme import Role
+
+if TYPE_CHECKING:
+    from paperreader.domain.agenda import Stop
 
 # Enough for the rows that the last few letters of a query have shown.
 _MOST_CACHED = 100
@@ -132,3 +136,28 @@ def _other_texts(paper: Paper, marks: Marks) -> Iterator[str]:
     yield "" if paper.source_abstract else plain(paper.summary or "")
     yield from (", ".join(paper.authors), ", ".join(paper.keywords), plain(paper.tldr or ""))
     yield from (marks.note, " ".join(marks.tags), paper.area or "")
+
+
+def headings(stop: "Stop", earlier: "Stop | None", width: int) -> list[Line]:
+    """The lines above a stop of an agenda, given the one before it."""
+    if earlier and earlier.session == stop.session:
+        is_first = stop.is_suggestion and not earlier.is_suggestion
+        return [[Run(" ╌╌ suggested ".ljust(width, "╌"), "quiet")]] if is_first else []
+    titles = [run(str(stop.session), look=Look.BOLD)] if stop.session else []
+    if not earlier or earlier.day != stop.day:
+        titles.insert(0, run(stop.day, "accent", Look.BOLD))
+    lines = [[Run(" "), *line] for title in titles for line in wrapped([title], width - 1)]
+    return [[], *lines] if earlier else lines
+
+
+def warning_lines(stop: "Stop", width: int) -> list[Line]:
+    return list(wrapped([run(f"! {stop.warning}", "accent")], width)) if stop.warning else []
+
+
+def sign(marks: Marks, is_bookmark_saved: bool) -> str:
+    """What stands before the title."""
+    if marks.bookmarked:
+        return "★" if is_bookmark_saved else "☆"
+    if marks.dismissed:
+        return "×"
+    return "·" if marks.read else " "

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from paperreader.domain.marks import Marks
 from paperreader.domain.records import ImportReport
-from paperreader.library import account
+from paperreader.library import import_messages
 from paperreader.text.spans import Look
 from paperreader.tui.render.typeset import GAP, Paragraph, run
 from paperreader.tui.screens.dialog import STEPS, Dialog
@@ -16,7 +16,7 @@ from paperreader.tui.screens.prompt import Prompt, complete_path
 from paperreader.tui.widgets.line_input import LineInput
 from paperreader.tui.widgets.page import Page
 
-Choice = Literal["import", "bookmark", "tag"]
+ImportChoice = Literal["import", "bookmark", "tag"]
 _KINDS = (
     "Paste a list, or name a folder or a file: Markdown, text, CSV, xlsx, JSON, BibTeX, RIS or "
     "EndNote. If it is not UTF-8, add --encoding gb18030 or the like."
@@ -39,7 +39,7 @@ class ImportPrompt(Prompt):
         super().__init__("Import a file", remark=_KINDS, complete=complete_path, kind=_PathOrList)
 
 
-class Preview(Dialog[Choice]):
+class Preview(Dialog[ImportChoice]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *STEPS,
         ("enter,y", "choose('import')"),
@@ -59,12 +59,12 @@ class Preview(Dialog[Choice]):
     def action_step(self, lines: int) -> None:
         self._page.scroll_lines(lines)
 
-    def action_choose(self, choice: Choice) -> None:
+    def action_choose(self, choice: ImportChoice) -> None:
         self.finish(choice)
 
 
 def _paragraphs(report: ImportReport, marks: Marks) -> list[Paragraph]:
-    details, omissions = report.details, account.omissions(report)
+    details, omissions = report.details, import_messages.omissions(report)
     page = [
         Paragraph(
             [run("Nothing is stored yet. It would be: ", "quiet"), run(str(report), look=Look.BOLD)]
@@ -73,10 +73,13 @@ def _paragraphs(report: ImportReport, marks: Marks) -> list[Paragraph]:
     ]
     for paper, is_new in details.first:
         page.append(Paragraph([run(paper.title)]))
-        page.append(Paragraph([run(account.what_is_known(paper, is_new), "quiet")], 2))
+        page.append(Paragraph([run(import_messages.what_is_known(paper, is_new), "quiet")], 2))
     if more := len(details.rows) - len(details.first):
         page.append(Paragraph([run(f"…and {more:,} more.", "quiet")]))
-    notes = [*account.consequences(report, marks, True), account.unused_columns(report)]
+    notes = [
+        *import_messages.consequences(report, marks, True),
+        import_messages.unused_columns(report),
+    ]
     notes += omissions[:_MOST_OMISSIONS]
     if omissions[_MOST_OMISSIONS:]:
         notes.append("…and more: `paperreader import --dry-run` prints them all.")

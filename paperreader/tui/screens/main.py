@@ -8,9 +8,12 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from paperreader.library.browsing.listing import Listing
+from paperreader.domain.results import Ranking
+from paperreader.library.browsing.browser import Browser
+from paperreader.library.meaning import Meaning
+from paperreader.system.errors import PaperReaderError
 from paperreader.tui.render import captions
-from paperreader.tui.render.keys import Keys
+from paperreader.tui.render.captions import KeyNames
 from paperreader.tui.render.typeset import Run
 from paperreader.tui.widgets.bars import BottomBar, Rule
 from paperreader.tui.widgets.canvas import Label
@@ -22,19 +25,20 @@ class MainScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = "PaperList"
 
     def __init__(
-        self, listing: Listing, keys: Keys, line: SearchLine, panes: Panes, bar: BottomBar
+        self, browser: Browser, meaning: Meaning, keys: KeyNames, line: SearchLine, panes: Panes
     ) -> None:
         super().__init__()
-        self._listing, self._keys = listing, keys
-        self._line, self._panes, self._bar = line, panes, bar
+        self._browser, self._listing, self._meaning = browser, browser.listing, meaning
+        self._keys, self._line, self._panes = keys, line, panes
+        self.bar = BottomBar(panes.divider)
         self._rule, self._status = Rule(panes.divider, "rule"), Label("status")
-        self._is_searching = False
+        self._is_searching = self._has_offered_model = False
 
     def compose(self) -> ComposeResult:
         yield Horizontal(Label("slash", [Run("/ ", "accent")]), self._line, self._status, id="top")
         yield self._rule
         yield self._panes
-        yield self._bar
+        yield self.bar
 
     def render_lines(self, crop: Region) -> list[Strip]:
         return []  # its children cover it, and Textual would paint under them for each frame
@@ -45,15 +49,15 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def on_panes_resized(self) -> None:
         # Not on the screen's own Resize: if its handler posts a message, two sizes in quick
         # succession are no longer merged, and each lays the screen out for the other for ever.
-        self._bar.fit()
+        self.bar.fit()
         self._rule.redraw()
-        self._bar.redraw()
+        self.bar.redraw()
 
     def watch_focused(self, widget: Widget | None) -> None:
         if widget:  # none has it while the user is in another window
             self._is_searching = widget is self._line
             self._panes.follow_focus()
-            self.show_listing()
+            self._show_listing()
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
@@ -62,7 +66,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def on_text_selected(self) -> None:
         if self.get_selected_text():
-            self._bar.say(f"Press {self._keys.key('cancel')} to copy the selected text.")
+            self.bar.say(f"Press {self._keys.key('cancel')} to copy the selected text.")
 
     @property
     def focus_name(self) -> captions.Focus:
@@ -75,15 +79,34 @@ class MainScreen(Screen[None], inherit_bindings=False):
         is_in_view = self.is_active and self._panes.page.display
         return is_in_view and self.focus_name in ("list", "paper")
 
-    def show_listing(self) -> None:
+    def show(self, error: PaperReaderError | None = None) -> None:
+        """Where every command and search ends: it draws the browser's state, and starts neither."""
+        if error:
+            self.bar.warn(error)
+        self._browser.triage.rest()
+        self.bar.show_saving(self._browser.is_waiting)
+        self._show_listing()
+        results = self._listing.results
+        if results.ranking is Ranking.WORDS and not results.notice:
+            self._offer_model()
+
+    def _offer_model(self) -> None:
+        """Once, and not while the next letter would wipe it away."""
+        if not (self._has_offered_model or self._is_searching):
+            self._has_offered_model = True
+            if not self._meaning.has_model:
+                self.bar.say(captions.lack_of_model(self._meaning, self._keys))
+
+    def _show_listing(self) -> None:
         listing, keys, papers = self._listing, self._keys, self._panes.papers
-        papers.empty_message = "" if listing.rows else captions.empty_message(listing, keys)
+        if not listing.rows:
+            papers.empty_message = listing.view.empty_message(listing.results, keys.key)
         papers.redraw()
         if not self._is_searching:
             self._line.follow(listing.view.query)
         self._status.show(captions.status(listing))
         self._rule.caption(captions.heading(listing))
-        self._bar.show_keys(captions.footer(keys, self.focus_name))
-        self._bar.say_otherwise(captions.standing_message(listing, keys))
+        self.bar.show_keys(captions.footer(keys, self.focus_name))
+        self.bar.say_otherwise(captions.standing_message(listing, keys))
         if not self._panes.page.document:
             self._panes.page.show_paper()

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import Input
 
+from paperreader.system.errors import LibraryUpgradedError
 from paperreader.tui.render.items import Item
 from paperreader.tui.render.typeset import Paragraph
 from paperreader.tui.screens.dialog import STEPS, Dialog
@@ -39,10 +41,8 @@ class Picker(Dialog[Any]):
             size,
         )
         self._narrow, self._preview = narrow, preview
-        self._line, self._page = (
-            LineInput(placeholder="type to narrow"),
-            Page("preview", margin=1, measure=200),
-        )
+        self._line = LineInput(placeholder="type to narrow")
+        self._page = Page("preview", margin=1, measure=200)
         self._menu = Menu()
         self._menu.show(items, chosen)
         # A few choices get a box of their own size.
@@ -76,4 +76,5 @@ class Picker(Dialog[Any]):
 
     async def on_input_changed(self, event: Input.Changed) -> None:
         if self._narrow:
-            self._menu.show(await asyncio.to_thread(self._narrow, event.value))
+            with suppress(LibraryUpgradedError):  # the bottom bar says so
+                self._menu.show(await asyncio.to_thread(self._narrow, event.value))

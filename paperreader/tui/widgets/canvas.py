@@ -82,3 +82,12 @@ class Label(Canvas):
     def draw(self, width: int, height: int) -> list[Strip]:
         line = self._line[1:] if width_of(self._line) > width else self._line
         return [self.strip(spread([], line, width), width)]
+
+
+def thumb(top: int, shown: int, total: int, height: int) -> range:
+    """The lines of a track that stand for what is shown; none, if that is everything."""
+    if shown >= total or height < 2:
+        return range(0)
+    length = max(1, min(height - 1, height * shown // total))
+    start = round((height - length) * min(1, top / (total - shown)))
+    return range(start, start + length)

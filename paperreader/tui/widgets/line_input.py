@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import ClassVar
 
 from textual import events
@@ -12,6 +13,7 @@ from textual.strip import Strip
 from textual.suggester import Suggester
 from textual.widgets import Input
 
+from paperreader.system.errors import PaperReaderError
 from paperreader.text.spans import one_line
 from paperreader.tui.render.typeset import Run, highlighted, run, width_of
 from paperreader.tui.widgets.canvas import painted
@@ -27,7 +29,9 @@ class _Completer(Suggester):
 
     async def get_suggestion(self, value: str) -> str | None:
         async with self._turn:
-            return await asyncio.to_thread(self._complete, value)
+            with suppress(PaperReaderError):  # the search says what is wrong
+                return await asyncio.to_thread(self._complete, value)
+        return None
 
 
 class LineInput(Input):

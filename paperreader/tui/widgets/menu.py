@@ -19,7 +19,7 @@ from paperreader.tui.widgets.canvas import painted
 _NOTHING = Item("", detail="Nothing matches: delete some letters, or press esc.")
 
 
-class _Row(Visual):
+class _DrawnOption(Visual):
     def __init__(self, draw: Callable[[int], Strip]) -> None:
         self._draw = draw
 
@@ -51,7 +51,7 @@ class Menu(OptionList, can_focus=False):
         self._items = items = items or [_NOTHING]
         self._choosable = [place for place, item in enumerate(items) if item.value is not None]
         self.set_options(
-            Option(_Row(partial(self._draw, place)), disabled=item.value is None)
+            Option(_DrawnOption(partial(self._draw, place)), disabled=item.value is None)
             for place, item in enumerate(items)
         )
         current = (place for place in self._choosable if items[place].value == chosen)

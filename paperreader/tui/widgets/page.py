@@ -22,8 +22,7 @@ from paperreader.tui.render.typeset import (
     spread,
     text_of,
 )
-from paperreader.tui.widgets.canvas import Canvas
-from paperreader.tui.widgets.scrolling import thumb
+from paperreader.tui.widgets.canvas import Canvas, thumb
 
 MEASURE = 80
 

@@ -10,7 +10,7 @@ from textual.strip import Strip
 
 from paperreader.tui.render.typeset import Paragraph
 from paperreader.tui.widgets.paper_list import PaperList
-from paperreader.tui.widgets.reading_pane import Document, ReadingPane
+from paperreader.tui.widgets.reading_pane import DocumentKind, ReadingPane
 
 _TWO_PANES = 80
 
@@ -34,7 +34,7 @@ class Panes(Horizontal):
     def focus_page(self) -> None:
         self.screen.set_focus(self.page, scroll_visible=False)
 
-    def open(self, paragraphs: Sequence[Paragraph], kind: Document) -> None:
+    def open(self, paragraphs: Sequence[Paragraph], kind: DocumentKind) -> None:
         self.page.show_document(paragraphs, kind)
         self.focus_page()
 

@@ -9,16 +9,10 @@ from textual.strip import Strip
 
 from paperreader.domain.results import Ranking
 from paperreader.library.browsing.listing import Listing
-from paperreader.tui.render.rows import Layout, row_lines
-from paperreader.tui.render.typeset import (
-    Line,
-    Run,
-    segments,
-    wrapped,
-)
+from paperreader.tui.render.rows import Layout, headings, row_lines, sign, warning_lines
+from paperreader.tui.render.typeset import Line, Run, segments, wrapped
 from paperreader.tui.theme import style_of
-from paperreader.tui.widgets.canvas import Canvas, WholeStrip
-from paperreader.tui.widgets.scrolling import thumb
+from paperreader.tui.widgets.canvas import Canvas, WholeStrip, thumb
 
 _GUTTER = 3
 _MOST_CACHED = 150
@@ -104,14 +98,10 @@ class PaperList(Canvas, can_focus=True):
     def _entry(self, place: int, width: int) -> list[Strip]:
         listing = self._listing
         row = listing.rows[place]
-        on_cursor, is_selected, marks = (
-            place == listing.cursor,
-            row in listing.selection,
-            listing.marks_of(row),
-        )
-        star = "★" if listing.is_bookmark_saved(row) else "☆"
+        on_cursor, is_selected = place == listing.cursor, row in listing.selection
+        marks, is_saved = listing.marks_of(row), listing.is_bookmark_saved(row)
         stop = listing.stops[place] if listing.stops else None
-        key = (row, on_cursor and self.is_active, on_cursor, is_selected, marks, star, stop)
+        key = (row, on_cursor and self.is_active, on_cursor, is_selected, marks, is_saved, stop)
         if key not in self._entries:
             paper = listing.paper_at(place)
             is_dim = marks.read and not (on_cursor or marks.bookmarked)
@@ -119,15 +109,10 @@ class PaperList(Canvas, can_focus=True):
             layout = self._row_layout
             lines = row_lines(paper, marks, is_new, is_dim, layout, stop.place if stop else "")
             if stop:
-                from paperreader.tui.render.agenda import warning_lines
-
                 lines += warning_lines(stop, layout.width)
             bar = Run(("▌" if self.is_active else "▏") if on_cursor else " ", "accent")
-            sign = (
-                star if marks.bookmarked else "×" if marks.dismissed else "·" if marks.read else " "
-            )
             signs = Run(
-                sign + ("✓" if is_selected else " "),
+                sign(marks, is_saved) + ("✓" if is_selected else " "),
                 "accent" if marks.bookmarked or is_selected else "quiet",
             )
             self._entries[key] = [
@@ -140,8 +125,6 @@ class PaperList(Canvas, can_focus=True):
     def _lines_above(self, place: int, width: int) -> list[Line]:
         listing = self._listing
         if stops := listing.stops:
-            from paperreader.tui.render.agenda import headings
-
             return headings(stops[place], stops[place - 1] if place else None, width)
         if listing.rows[place] == listing.results.first_weak:
             return [[Run(" ╌╌ less related from here on ".ljust(width, "╌"), "quiet")]]

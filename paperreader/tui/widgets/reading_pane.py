@@ -11,7 +11,7 @@ from paperreader.tui.render.pages import paper_page
 from paperreader.tui.render.typeset import Paragraph
 from paperreader.tui.widgets.page import Page
 
-Document = Literal["pdf", "reviews"]
+DocumentKind = Literal["pdf", "reviews"]
 
 
 class ReadingPane(Page, can_focus=True):
@@ -24,10 +24,10 @@ class ReadingPane(Page, can_focus=True):
         super().__init__()
         self._listing, self._explain, self._loader = listing, explain, loader
         self._state: tuple[object, ...] = (None,)
-        self.document: Document | None = None
+        self.document: DocumentKind | None = None
         self.shows_translations = True
 
-    def show_document(self, paragraphs: Sequence[Paragraph], kind: Document) -> None:
+    def show_document(self, paragraphs: Sequence[Paragraph], kind: DocumentKind) -> None:
         self._state, self.document = (None,), kind
         self.show(paragraphs)
 

@@ -26,16 +26,18 @@ def failures(report: ImportReport) -> list[str]:
     ]
 
 
-def consequences(report: ImportReport, marks: Marks, is_trial: bool = False) -> list[str]:
-    details, lines = report.details, []
+def marks_given(report: ImportReport, marks: Marks, is_trial: bool = False) -> list[str]:
     given = ["a bookmark"] if marks.bookmarked else []
     given += [f"#{tag}" for tag in marks.tags]
-    if given:
-        verb = "Would give" if is_trial else "Gave"
-        lines.append(f"{verb} {' and '.join(given)} to {counted(len(details.rows), 'paper')}.")
-    if details.bare:
+    verb, papers = "Would give" if is_trial else "Gave", counted(len(report.details.rows), "paper")
+    return [f"{verb} {' and '.join(given)} to {papers}."] if given else []
+
+
+def consequences(report: ImportReport, marks: Marks, is_trial: bool = False) -> list[str]:
+    lines = marks_given(report, marks, is_trial)
+    if bare := report.details.bare:
         lines.append(
-            f"Only a title or a link is known of {counted(details.bare, 'new paper')}. A later "
+            f"Only a title or a link is known of {counted(bare, 'new paper')}. A later "
             "download fills in those that it has, and `paperreader add --fill` (in the reader, "
             "adding by link) looks up the links."
         )

@@ -1,26 +1,76 @@
-"""Writing a note. It is saved as it is typed, so no way out loses it; undo takes it back."""
+"""Editing a note or a BibTeX entry, in a dialog or in the user's own editor."""
 
 import asyncio
 from collections.abc import Callable, Iterable
-from typing import ClassVar
+from pathlib import Path
+from typing import Any, ClassVar
 
+from textual import events
+from textual.app import App, SuspendNotSupported
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Static
+from textual.widgets import Static, TextArea
 
 from paperreader.library.browsing.notes import NoteDraft
+from paperreader.system.desktop.programs import edit
 from paperreader.system.errors import PaperReaderError
-from paperreader.text.spans import one_line
-from paperreader.tui.editor import run_editor
+from paperreader.text.spans import one_line, printable
 from paperreader.tui.screens.dialog import Dialog
-from paperreader.tui.widgets.text_box import TextBox
 
 _PATIENCE_SECONDS = 0.2
 _FRAME = 6
 
 
+def run_editor(app: App[Any], path: Path) -> str:
+    """Returns what went wrong, if anything did."""
+    try:
+        with app.suspend():
+            try:
+                edit(path)
+            except PaperReaderError as error:  # raised further, it would leave us suspended
+                return str(error)
+    except SuspendNotSupported:
+        return "An editor cannot be opened from here."
+    return ""
+
+
+class TextBox(TextArea):
+    def __init__(self, text: str) -> None:
+        super().__init__(printable(text), soft_wrap=True, highlight_cursor_line=False)
+        self.cursor_blink = False
+
+    async def _on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        event.text = printable(event.text)
+
+
+class EntryEditor(Dialog[bool]):
+    """Its result is whether to save. Either way `text` has what was typed."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", priority=True)]
+
+    def __init__(self, title: str, text: str, trouble: str) -> None:
+        super().__init__(f"Correct {title}", "ctrl+s save · esc leave it for later")
+        self._box = TextBox(text)
+        self._box.add_class("entry")
+        self._trouble = Static(Content(one_line(trouble)), classes="trouble")
+        self._trouble.display = bool(trouble)
+
+    def parts(self) -> Iterable[Widget]:
+        return self._box, self._trouble
+
+    @property
+    def text(self) -> str:
+        return self._box.text
+
+    def action_save(self) -> None:
+        self.finish(True)
+
+
 class NoteEditor(Dialog[None]):
+    """A note is saved as it is typed, so no way out loses it; undo takes it back."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,ctrl+s", "save", priority=True),
         Binding("ctrl+n,ctrl+j,shift+enter", "new_line", priority=True),
