@@ -1,12 +1,14 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import paperreader
 from paperreader.cli.root import root
-from paperreader.tui.commands.table import COMMANDS
+from paperreader.tui.commands.table import COMMANDS, imported
 from tests.samples import PAPERS
 
 PROJECT = Path(__file__).parents[2]
@@ -129,3 +131,15 @@ def test_the_links_between_the_docs_lead_somewhere():
         for path, heading in re.findall(r"\]\(([\w./]+)#?([\w-]*)\)", page.read_text("utf-8")):
             text = (page.parent / path).read_bytes().lower().replace(b" ", b"-")
             assert not heading or f"#-{heading}\n".encode() in text, page
+
+
+def test_every_key_leads_to_a_function():
+    assert [one.name for one in COMMANDS if not callable(imported(one.function))] == []
+
+
+def test_a_command_with_no_progress_to_show_builds_no_bar(stocked):
+    code = (
+        "import sys; from paperreader.cli.root import root; "
+        "root(['bookmark', 'list'], standalone_mode=False); print('rich.progress' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

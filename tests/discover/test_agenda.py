@@ -234,3 +234,19 @@ def test_the_real_posters(server, shell, tmp_path):
         (datetime.fromisoformat(f"{row['date']}T{row['time']}+09:00"), f"#{row['pos']}")
         for row in timed
     }
+
+
+def test_a_page_is_replaced_only_if_it_starts_as_ours_do(synced, shell, write):
+    mine = write("mine.html", "<!DOCTYPE html>\n<title>Agenda</title>\n<p>Buy milk</p>")
+    assert "exists" in shell("agenda", "--html", mine, code=1).stderr
+    assert "Buy milk" in mine.read_text()
+    released = write(
+        "released.html",
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        '<meta http-equiv="Content-Security-Policy" '
+        "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+        "<title>Agenda</title>\n<style>\nan older style",
+    )
+    shell("agenda", "--html", released)
+    assert "Thursday" in released.read_text()

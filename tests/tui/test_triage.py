@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from paperreader.domain.marks import Marks
+from paperreader.library.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.samples import paper
@@ -209,3 +210,13 @@ async def test_from_a_conference_to_a_project_in_a_few_keys_and_thousands_at_onc
             await reader.press("u")
             await reader.until("of 4,303")
             assert workspace.marks.all() == before
+
+
+@pytest.mark.parametrize(
+    ("query", "then"), [("-is:new", ""), ("is:new", "is:new "), ("is:ne", "is:new ")]
+)
+async def test_recommending_keeps_to_new_papers_only_if_they_were_asked_for(workspace, query, then):
+    workspace.marks.change(["Kelp000001"], lambda _: Marks(bookmarked=True))
+    async with reading(workspace) as reader:
+        await reader.press("/", *query, "enter", "r")
+        assert reader.listing.view == RecommendedView(then)
