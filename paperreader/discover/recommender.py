@@ -40,13 +40,7 @@ class Recommender:
         self._interests: Interests | None = None
         self._to_liked, self._to_disliked = Nearness(NEAREST), Nearness(1)
 
-    def similar(
-        self,
-        rows: Sequence[int],
-        query: str = "",
-        typing: bool = False,
-        mode: QueryMode = QueryMode.MEANING,
-    ) -> Results:
+    def similar(self, rows: Sequence[int], query: str, typing: bool, mode: QueryMode) -> Results:
         matches, results = self._searcher.scores(query, typing, mode)
         index, _ = self._searcher.snapshot()
         others = index.columns.exists & ~index.columns.mask(rows)
@@ -63,13 +57,7 @@ class Recommender:
         order = best_first(above_zero(scores, listed & fitted(matches, index.size)))
         return self._described(order, strong, _ranked_by(results, ranking), rows)
 
-    def recommended(
-        self,
-        query: str = "",
-        typing: bool = False,
-        mode: QueryMode = QueryMode.MEANING,
-        tag: str = "",
-    ) -> Results:
+    def recommended(self, query: str, typing: bool, mode: QueryMode, tag: str = "") -> Results:
         """From the bookmarks, or from the papers with a tag."""
         matches, results = self._searcher.scores(query, typing, mode)
         index, marked = self._searcher.snapshot()

@@ -12,6 +12,7 @@ from paperreader.domain.results import Chart, QueryMode, RelatedWork, Results, T
 from paperreader.index.current import CurrentIndex
 from paperreader.library.planner import Planner
 from paperreader.search.facets import Facets
+from paperreader.search.query import being_typed
 from paperreader.search.searcher import Searcher
 from paperreader.store.papers import Papers
 
@@ -31,6 +32,9 @@ class Engine:
     @property
     def facets(self) -> Facets:
         return self._facets_of(self.searcher.snapshot()[0])
+
+    def may_complete(self, query: str) -> bool:
+        return being_typed(query) is not None
 
     def search_among(
         self, rows: Sequence[int], query: str, typing: bool, mode: QueryMode

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from paperreader.domain.marks import Marks
+from paperreader.domain.marks import UNMARKED
 from paperreader.domain.records import ImportReport
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
@@ -19,9 +19,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def in_workspace(folders: Folders, job: Callable[..., T], *arguments: object) -> T:
+def in_workspace(
+    folders: Folders, token: str | None, job: Callable[..., T], *arguments: object
+) -> tuple[T, str | None]:
+    """OpenReview's token goes in and comes back, so that the user logs in once for the evening."""
     with closing(Workspace(folders)) as workspace:
-        return job(workspace, *arguments)
+        workspace.login.token = token
+        return job(workspace, *arguments), workspace.login.token
 
 
 def index(workspace: Workspace, progress: Progress) -> int:
@@ -46,24 +50,15 @@ def sync(workspace: Workspace, name: str, source: str | None, progress: Progress
     return workspace.downloader.sync(name, source, progress)
 
 
-def add(
-    workspace: Workspace, texts: list[str], marks: Marks, token: str | None, progress: Progress
-) -> tuple["Added", str | None]:
-    workspace.login.token = token
-    return workspace.adder.add(texts, marks, progress), workspace.login.token
+def add(workspace: Workspace, texts: list[str], progress: Progress) -> "Added":
+    return workspace.adder.add(texts, UNMARKED, progress)
 
 
-def reviews(workspace: Workspace, row: int, token: str | None, progress: Progress) -> str | None:
-    """Returns OpenReview's token, so that the user logs in once for the evening."""
-    workspace.login.token = token
+def reviews(workspace: Workspace, row: int, progress: Progress) -> None:
     workspace.documents.fetch_reviews(row, progress)
-    return workspace.login.token
 
 
-def pdfs(
-    workspace: Workspace, rows: list[int], token: str | None, progress: Progress
-) -> tuple[dict[int, Path], str | None]:
-    workspace.login.token = token
+def pdfs(workspace: Workspace, rows: list[int], progress: Progress) -> dict[int, Path]:
     paths = {}
     for row in rows:
         try:
@@ -72,4 +67,4 @@ def pdfs(
             if len(rows) == 1:
                 raise
             progress.note(str(error))
-    return paths, workspace.login.token
+    return paths

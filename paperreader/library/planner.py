@@ -35,7 +35,7 @@ class Planner:
     def rank(self) -> None:
         state, programme = self._state(), self._searcher.snapshot()[0].columns.programme
         if programme.sessions and state != self._ranked_for:
-            results = self._recommender.recommended()
+            results = self._recommender.recommended("", False, QueryMode.MEANING)
             self._suggestions = suggestions_from(results.rows, programme)
             self._liked = results.liked
         self._ranked_for = state

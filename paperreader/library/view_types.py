@@ -1,4 +1,7 @@
-"""What the list can show. A new kind of view is one more subclass of `View`."""
+"""What the list can show. A new kind of view is one more subclass of `View`.
+
+The parser is imported where it is used, since a launch with no query has no time to spare for it.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +10,6 @@ from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, Self
 from paperreader.domain.marks import Marks, bookmarked_rows
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import QueryMode, Results
-from paperreader.search.query import Filter, Query, asks_for, clause, parse_query, tag_in
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -76,21 +78,25 @@ class View:
     def full_query(self) -> str:
         return self.query
 
-    @property
-    def parsed(self) -> Query:
-        return parse_query(self.query, True)
-
     def asks_for(self, state: str) -> bool:
-        return asks_for(self.parsed, state)
+        from paperreader.search.query import asks_for, parse_query
+
+        return asks_for(parse_query(self.query, True), state)
 
     @property
     def wanted_tag(self) -> str:
-        return tag_in(self.parsed)
+        from paperreader.search.query import parse_query, tag_in
+
+        return tag_in(parse_query(self.query, True))
 
     @property
     def project(self) -> str:
         """The tag that it lists the papers of, or recommends for."""
-        return self.wanted_tag if self.is_search and isinstance(self.parsed, Filter) else ""
+        if not (self.is_search and self.query):
+            return ""
+        from paperreader.search.query import Filter, parse_query
+
+        return self.wanted_tag if isinstance(parse_query(self.query, True), Filter) else ""
 
     @property
     def bookmark_tags(self) -> tuple[str, ...]:
@@ -137,6 +143,8 @@ class SearchView(View):
 
     @classmethod
     def of_tag(cls, tag: str) -> Self:
+        from paperreader.search.query import clause
+
         return cls(clause("tag", tag))
 
     def results(self, engine: "Engine", typing: bool, mode: QueryMode) -> Results:

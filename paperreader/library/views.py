@@ -9,7 +9,6 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.results import QueryMode, Reason, Results
 from paperreader.library.indexer import Indexer
 from paperreader.library.view_types import BOOKMARKS, ImportView, View
-from paperreader.search.query import being_typed, needs_index, parse_query
 from paperreader.store.papers import Papers
 
 if TYPE_CHECKING:
@@ -68,12 +67,14 @@ class Views:
 
     def matching(self, query: str) -> Sequence[int]:
         """Exactly what a query says, with no correction: for exports and .bib files."""
+        from paperreader.search.query import needs_index, parse_query
+
         parsed = parse_query(query)
         if parsed == parse_query(BOOKMARKS):
             return bookmarked_rows(self._marks())
         if needs_index(parsed):
             self._indexer.update()
-        return self.engine.searcher.search(query, mode=QueryMode.LITERAL).rows
+        return self.engine.searcher.search(query, False, QueryMode.LITERAL).rows
 
     def of_import(self, name: str, rows: Sequence[int]) -> ImportView | None:
         """None unless its papers are a selection from the library."""
@@ -90,7 +91,7 @@ class Views:
 
     def may_complete(self, query: str) -> bool:
         """A quick test of whether `completion` is worth asking now."""
-        return self._engine is not None and being_typed(query) is not None
+        return self._engine is not None and self._engine.may_complete(query)
 
     def completion(self, query: str) -> str | None:
         return self.engine.facets.completion(query)

@@ -48,9 +48,7 @@ class Searcher:
                 self._marked = marked = Marked(marks, index.columns)
             return index, marked
 
-    def search(
-        self, text: str, typing: bool = False, mode: QueryMode = QueryMode.MEANING
-    ) -> Results:
+    def search(self, text: str, typing: bool, mode: QueryMode) -> Results:
         scores, results = self.scores(text, typing, mode)
         return replace(results, rows=by_score(scores))
 

@@ -14,11 +14,14 @@ _PACKAGE = Path(__file__).parents[1]
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 
 
-@dataclass(frozen=True)
 class Folders:
-    data: Path
-    cache: Path
-    config: Path
+    def __init__(self, data: Path, cache: Path, config: Path) -> None:
+        self.data, self.cache, self.config = data, cache, config
+        self.database = data / "library.sqlite"
+        self.backups, self.drafts = data / "backups", data / "drafts"
+        self.index, self.vectors = cache / "index", cache / "vectors"
+        self.model, self.paces = cache / "model", cache / "paces"
+        self.config_file = config / "config.toml"
 
     @classmethod
     def find(cls, home: str | os.PathLike[str] | None = None) -> "Folders":
@@ -27,38 +30,6 @@ class Folders:
             return cls(root, root / "cache", root)
         places = platformdirs.PlatformDirs("paperreader", appauthor=False)
         return cls(places.user_data_path, places.user_cache_path, places.user_config_path)
-
-    @property
-    def database(self) -> Path:
-        return self.data / "library.sqlite"
-
-    @property
-    def backups(self) -> Path:
-        return self.data / "backups"
-
-    @property
-    def drafts(self) -> Path:
-        return self.data / "drafts"
-
-    @property
-    def index(self) -> Path:
-        return self.cache / "index"
-
-    @property
-    def vectors(self) -> Path:
-        return self.cache / "vectors"
-
-    @property
-    def model(self) -> Path:
-        return self.cache / "model"
-
-    @property
-    def paces(self) -> Path:
-        return self.cache / "paces"
-
-    @property
-    def config_file(self) -> Path:
-        return self.config / "config.toml"
 
 
 @dataclass(frozen=True)

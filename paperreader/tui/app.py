@@ -84,16 +84,13 @@ class Reader(App[None], inherit_bindings=False):
         panes.papers.is_one_line = workspace.preferences.get("one_line", False)
         panes.page.shows_translations = workspace.preferences.get("translations", True)
         self._main = main = MainScreen(browser, meaning, keys, line, panes)
-        self._line, self._panes, self._bar = line, panes, main.bar
+        self._line, self._bar = line, main.bar
         self.type_ahead = TypeAhead(self, super().on_event, lambda: main.bar.say(""))
-        self._runner = runner = Runner(self, self.type_ahead, browser, main)
+        self._runner = runner = Runner(self, self.type_ahead, main)
         self._refiner = Refiner(browser, meaning, main)
         jobs = Jobs(workspace.folders, runner, main.bar, keys)
         self._follower = Follower(workspace, browser, runner, jobs, main.bar)
-        self._parts = Parts(
-            self, workspace, browser, listing, line, panes, main.bar, runner, jobs, keys,
-            commands, self.action_run, self._write_to_terminal,
-        )  # fmt: skip
+        self._parts = Parts(self, workspace, main, runner, jobs)
 
     def get_default_screen(self) -> Screen[None]:
         return self._main
@@ -165,7 +162,7 @@ class Reader(App[None], inherit_bindings=False):
 
         def start() -> Remainder:
             self._parts.count = count
-            remainder: Remainder = imported(command.function)(self._parts)
+            remainder: Remainder = imported(command.function)(self._parts, *command.arguments)
             return remainder
 
         async def once_listed() -> None:
@@ -197,7 +194,7 @@ class Reader(App[None], inherit_bindings=False):
                 with self.batch_update():  # so that the ranking and the focus make one frame
                     await asyncio.wait([ranking], timeout=PATIENCE_SECONDS)
                 await ranking
-            self._panes.focus_list()
+            self._main.panes.focus_list()
 
         self.browser.remember_search(event.query)
         self._runner.run(enter_list)
@@ -222,7 +219,3 @@ class Reader(App[None], inherit_bindings=False):
                 error.error if isinstance(error, WorkerFailed) else error
             )
             self.exit(return_code=1)
-
-    def _write_to_terminal(self, sequence: str) -> None:
-        if self._driver:
-            self._driver.write(sequence)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from tests.shared import SHARED, needs_shared
 
@@ -13,7 +14,8 @@ CASES = f"json.loads(open({str(SHARED / 'cases/meaning.json')!r}, 'rb').read())"
 
 def score(expression, **variables):
     script = f"import json, meaning, relevance; print(json.dumps({expression}))"
-    environment = os.environ | {"PYTHONPATH": str(SHARED / "tools")} | variables
+    paths = [str(SHARED / "tools"), str(Path(__file__).parents[2])]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)} | variables
     return json.loads(
         subprocess.check_output([sys.executable, "-B", "-c", script], env=environment)
     )

@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 
-from paperreader.domain.marks import UNMARKED, Marks, tags_in
+from paperreader.domain.marks import Marks, tags_in
 from paperreader.library import import_messages, jobs
 from paperreader.library.importer import Request
 from paperreader.system.progress import counted
@@ -23,15 +23,13 @@ _OPTION = re.compile(r" --(?:(bookmark)|(tag|encoding|venue)[ =](.+?))(?= --|$)"
 
 
 async def by_link(ui: Parts) -> None:
-    listing, login = ui.listing, ui.workspace.login
+    listing = ui.listing
     bare = await asyncio.to_thread(ui.browser.views.bare_among, listing.rows)
     offer = f" Enter alone fills in {counted(len(bare), 'listed paper')} from their links."
     text = await ui.runner.ask(Prompt("Add papers", remark=_KINDS + offer if bare else _KINDS))
     if text is None or not (texts := [text] if text else bare):
         return
-    ((request, report), login.token), notes = await ui.jobs.run(
-        "Adding", jobs.add, texts, UNMARKED, login.token, holds_keys=True
-    )
+    (request, report), notes = await ui.jobs.run("Adding", jobs.add, texts, holds_keys=True)
     ui.workspace.changes.poll()
     if text:
         ui.browser.edits.take_in(request, report)

@@ -41,9 +41,7 @@ async def pdf(ui: Parts) -> None:
     if not (rows := list(ui.listing.targets())):
         return
     documents = ui.workspace.documents
-    (paths, ui.workspace.login.token), notes = await ui.jobs.run(
-        "Fetching the PDF", jobs.pdfs, rows, ui.workspace.login.token
-    )
+    paths, notes = await ui.jobs.run("Fetching the PDF", jobs.pdfs, rows)
     if len(rows) > 1:
         saved = f"{counted(len(paths), 'PDF')} in {ui.workspace.settings.pdf_folder}."
         ui.bar.say(" ".join([saved, *notes[:2]]), bool(notes))
@@ -63,9 +61,7 @@ async def reviews(ui: Parts) -> None:
     if not (row and paper):
         return
     if not documents.saved_reviews(row) or ui.panes.page.document == "reviews":
-        ui.workspace.login.token, _ = await ui.jobs.run(
-            "Fetching the reviews", jobs.reviews, row, ui.workspace.login.token
-        )
+        await ui.jobs.run("Fetching the reviews", jobs.reviews, row)
     if _is_still_on(ui, row):
         ui.panes.open(reviews_page(paper, documents.saved_reviews(row) or []), "reviews")
     else:

@@ -46,9 +46,8 @@ async def follow(ui: Parts) -> None:
     views = ui.browser.views
     if not (paper := ui.listing.paper):
         return
-    if not (
-        items := _grouped(await asyncio.to_thread(lambda: views.engine.facets.of_paper(paper)))
-    ):
+    items = _grouped(await asyncio.to_thread(lambda: views.engine.facets.of_paper(paper)))
+    if not items:
         raise PaperReaderError(
             f"This paper names no authors or keywords. Press {ui.keys.key('similar')} "
             "for papers like it."

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from paperreader.text.spans import Look
 from paperreader.tui.commands.parts import Parts
+from paperreader.tui.commands.table import COMMANDS
 from paperreader.tui.render.items import Item, nearest_first
 from paperreader.tui.render.typeset import GAP, Paragraph, Run, run
 from paperreader.tui.theme import THEMES, theme_for
@@ -25,7 +26,7 @@ async def help_(ui: Parts) -> None:
     from paperreader.tui.screens.dialog import Sheet
 
     paragraphs = []
-    for group, commands in groupby(ui.commands, lambda command: command.group):
+    for group, commands in groupby(COMMANDS, lambda command: command.group):
         paragraphs.append(Paragraph([Run(group.capitalize(), look=Look.BOLD)]))
         paragraphs += [*(_entry(ui.keys.all(one.name), one.help) for one in commands), GAP]
     paragraphs += [Paragraph([Run("Counts", look=Look.BOLD)]), _counts(ui), GAP]
@@ -44,7 +45,7 @@ async def palette(ui: Parts) -> None:
 
     if ui.app.focused is ui.line:
         ui.panes.focus_list()
-    commands = sorted(ui.commands, key=lambda one: one.group in ("move", "document"))
+    commands = sorted(COMMANDS, key=lambda one: one.group in ("move", "document"))
     items = [
         *(
             Item(one.help, one.name, ui.keys.all(one.name))
@@ -58,7 +59,7 @@ async def palette(ui: Parts) -> None:
     if theme:
         await _choose_theme(ui, theme)
     elif name:
-        ui.run_command(name)
+        await ui.app.run_action(f"run({name!r})")
 
 
 async def theme(ui: Parts) -> None:

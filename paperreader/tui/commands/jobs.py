@@ -53,6 +53,7 @@ class Jobs:
     def __init__(self, folders: Folders, runner: Runner, bar: BottomBar, keys: KeyNames) -> None:
         self._folders, self._runner, self._bar, self._keys = folders, runner, bar, keys
         self._running: dict[str, _Running] = {}
+        self._token: str | None = None
 
     def is_running(self, name: str | None = None) -> bool:
         return name in self._running if name else bool(self._running)
@@ -75,7 +76,9 @@ class Jobs:
             raise PaperReaderError(
                 f"{name} is under way: wait, or press {self._keys.key('cancel')}."
             )
-        job = Job(in_workspace, self._folders, function, *arguments)
+        token = self._token
+        job: Job[tuple[T, str | None]]
+        job = Job(in_workspace, self._folders, token, function, *arguments)
         running = self._running[name] = _Running(prefix, name, job, self._bar.call_later, self)
         listener = SerialWorker()
         outcome = asyncio.wrap_future(listener.submit(lambda: job.result(running)))
@@ -84,13 +87,15 @@ class Jobs:
         try:
             if holds_keys:
                 await asyncio.wait([outcome], timeout=_HOLDING_SECONDS)
-            result = await self._runner.aside(outcome)
+            result, new_token = await self._runner.aside(outcome)
         except PaperReaderError as error:
             raise type(error)(" ".join([*running.notes, str(error)])) from error
         finally:
             job.cancel()  # it is still running if the reader is closing
             del self._running[name]
             self.show_progress()
+        if new_token != token:  # or else it might replace one that another job got meanwhile
+            self._token = new_token
         return result, running.notes
 
     def ask(self, question: str, answer: Callable[[str | None], None]) -> None:

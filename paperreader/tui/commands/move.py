@@ -7,36 +7,20 @@ from paperreader.tui.commands.runner import Remainder
 _FAR = 10**7
 
 
-def down(ui: Parts) -> None:
-    _move(ui, ui.times, ui.times)
+def step(ui: Parts, direction: int) -> None:
+    _move(ui, direction * ui.times, direction * ui.times)
 
 
-def up(ui: Parts) -> None:
-    _move(ui, -ui.times, -ui.times)
-
-
-def first(ui: Parts) -> None:
-    _to_end(ui, -_FAR)
-
-
-def last(ui: Parts) -> None:
-    _to_end(ui, _FAR)
-
-
-def _to_end(ui: Parts, distance: int) -> None:
+def to_end(ui: Parts, direction: int) -> None:
     """Or, after a count, to the paper of that number."""
     if ui.count and not ui.panes.page.document:
         ui.listing.go_to(ui.count - 1)
     else:
-        _move(ui, distance, distance)
+        _move(ui, direction * _FAR, direction * _FAR)
 
 
-def page_down(ui: Parts) -> None:
-    _turn(ui, ui.times)
-
-
-def page_up(ui: Parts) -> None:
-    _turn(ui, -ui.times)
+def page(ui: Parts, direction: int) -> None:
+    _turn(ui, direction * ui.times)
 
 
 def _turn(ui: Parts, pages: int) -> None:
@@ -63,17 +47,9 @@ def select(ui: Parts) -> None:
     ui.listing.go_to(ui.listing.cursor + ui.times)
 
 
-def select_down(ui: Parts) -> None:
-    _extend(ui, 1)
-
-
-def select_up(ui: Parts) -> None:
-    _extend(ui, -1)
-
-
-def _extend(ui: Parts, step: int) -> None:
+def extend(ui: Parts, direction: int) -> None:
     for _ in range(0 if ui.panes.page.document else min(ui.times, len(ui.listing.rows))):
-        ui.listing.extend_selection(step)
+        ui.listing.extend_selection(direction)
 
 
 def select_all(ui: Parts) -> None:
@@ -112,20 +88,8 @@ def search(ui: Parts) -> Remainder:
     return None
 
 
-def next_section(ui: Parts) -> None:
-    ui.panes.page.step_section(1)
-
-
-def previous_section(ui: Parts) -> None:
-    ui.panes.page.step_section(-1)
-
-
-def next_match(ui: Parts) -> None:
-    _step_match(ui, 1)
-
-
-def previous_match(ui: Parts) -> None:
-    _step_match(ui, -1)
+def section(ui: Parts, direction: int) -> None:
+    ui.panes.page.step_section(direction)
 
 
 async def go_to_section(ui: Parts) -> None:
@@ -141,11 +105,11 @@ async def _find(ui: Parts) -> None:
 
     if text := await ui.runner.ask(Prompt("Find")):
         ui.panes.page.seek(text)
-        _step_match(ui, 1)
+        match(ui, 1)
 
 
-def _step_match(ui: Parts, step: int) -> None:
-    place, count = ui.panes.page.step_match(step)
+def match(ui: Parts, direction: int) -> None:
+    place, count = ui.panes.page.step_match(direction)
     ui.bar.say(
         f"Match {place} of {count}."
         if count

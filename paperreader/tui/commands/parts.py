@@ -1,45 +1,30 @@
 """What every command is given."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
-from paperreader.library.browsing.browser import Browser
-from paperreader.library.browsing.listing import Listing
 from paperreader.library.workspace import Workspace
 from paperreader.tui.commands.jobs import Jobs
 from paperreader.tui.commands.runner import Runner
-from paperreader.tui.commands.table import Command
-from paperreader.tui.render.captions import KeyNames
-from paperreader.tui.widgets.bars import BottomBar
-from paperreader.tui.widgets.panes import Panes
-from paperreader.tui.widgets.search_line import SearchLine
+from paperreader.tui.screens.main import MainScreen
 
 if TYPE_CHECKING:
     from paperreader.system.desktop.clipboard import Delivery
 
 
-@dataclass
 class Parts:
-    app: App[Any]
-    workspace: Workspace
-    browser: Browser
-    listing: Listing
-    line: SearchLine
-    panes: Panes
-    bar: BottomBar
-    runner: Runner
-    jobs: Jobs
-    keys: KeyNames
-    commands: Sequence[Command]
-    run_command: Callable[[str], None]
-    write_to_terminal: Callable[[str], None]
-    # The number that was typed before the command now starting, as in 5j; or 0.
-    count: int = 0
-    # While a download is under way: asks which of its stages to skip.
-    skip_download: Callable[[], Awaitable[None]] | None = None
+    def __init__(
+        self, app: App[Any], workspace: Workspace, main: MainScreen, runner: Runner, jobs: Jobs
+    ) -> None:
+        self.app, self.workspace, self.runner, self.jobs = app, workspace, runner, jobs
+        self.browser, self.listing, self.keys = main.browser, main.browser.listing, main.keys
+        self.line, self.panes, self.bar = main.line, main.panes, main.bar
+        # The number that was typed before the command now starting, as in 5j; or 0.
+        self.count = 0
+        # While a download is under way: asks which of its stages to skip.
+        self.skip_download: Callable[[], Awaitable[None]] | None = None
 
     @property
     def times(self) -> int:
@@ -48,9 +33,13 @@ class Parts:
     def copy(self, text: str) -> "Delivery":
         from paperreader.system.desktop.clipboard import copy
 
-        delivery = copy(text, self.write_to_terminal)
+        delivery = copy(text, self._write_to_terminal)
         assert delivery  # there is a terminal
         return delivery
+
+    def _write_to_terminal(self, sequence: str) -> None:
+        if driver := self.app._driver:  # Textual has no public way
+            driver.write(sequence)
 
     def select_counted(self) -> None:
         """For commands where a count stands for that many papers from the cursor on."""

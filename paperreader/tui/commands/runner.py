@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from textual.app import App
 from textual.screen import Screen
 
-from paperreader.library.browsing.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.screens.main import MainScreen
 from paperreader.tui.type_ahead import TypeAhead
@@ -20,10 +19,8 @@ Remainder = Coroutine[Any, Any, None] | None
 class Runner:
     """On the keyboard's thread. The screen is drawn whenever a command ends or starts to wait."""
 
-    def __init__(
-        self, app: App[Any], type_ahead: TypeAhead, browser: Browser, screen: MainScreen
-    ) -> None:
-        self._app, self._type_ahead, self._browser, self._screen = app, type_ahead, browser, screen
+    def __init__(self, app: App[Any], type_ahead: TypeAhead, screen: MainScreen) -> None:
+        self._app, self._type_ahead, self._screen = app, type_ahead, screen
 
     def run(self, command: Callable[[], Remainder]) -> None:
         try:
@@ -58,7 +55,7 @@ class Runner:
 
     async def in_turn(self, write: Callable[[], T]) -> T:
         """For what writes, or must see the marks just made: it queues behind them."""
-        return await self.aside(asyncio.wrap_future(self._browser.in_turn(write)))
+        return await self.aside(asyncio.wrap_future(self._screen.browser.in_turn(write)))
 
     async def aside(self, work: Awaitable[T]) -> T:
         """Wait for something while the user goes on."""

@@ -11,15 +11,15 @@ from textual.keys import KEY_ALIASES, Keys
 
 from paperreader.system.errors import PaperReaderError
 
-# Each command's name, keys, help line and function: "move.down" is `down` in move.py.
-_BY_GROUP = {
+# Each command's name, keys, help line, function and any arguments. "move.step" is `step` in move.py.
+_BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
     "move": [
-        ("down", "j down", "Next paper", "move.down"),
-        ("up", "k up", "Previous paper", "move.up"),
-        ("first", "g home", "First paper", "move.first"),
-        ("last", "G end", "Last paper", "move.last"),
-        ("page_down", "ctrl+d pagedown", "Page down", "move.page_down"),
-        ("page_up", "ctrl+u pageup", "Page up", "move.page_up"),
+        ("down", "j down", "Next paper", "move.step", 1),
+        ("up", "k up", "Previous paper", "move.step", -1),
+        ("first", "g home", "First paper", "move.to_end", -1),
+        ("last", "G end", "Last paper", "move.to_end", 1),
+        ("page_down", "ctrl+d pagedown", "Page down", "move.page", 1),
+        ("page_up", "ctrl+u pageup", "Page up", "move.page", -1),
         ("read", "enter tab", "Read in the detail pane, or return to the list", "move.read"),
         ("zoom", "z", "Give the reading pane the whole screen", "move.zoom"),
         ("back", "escape", "Back, or clear the search", "move.back"),
@@ -47,8 +47,8 @@ _BY_GROUP = {
         ("undo", "u", "Undo the last mark, import or removal", "mark.undo"),
         ("redo", "ctrl+r", "Redo what was undone", "mark.redo"),
         ("select", "space", "Select, for the next action", "move.select"),
-        ("select_down", "shift+down", "Extend the selection downwards", "move.select_down"),
-        ("select_up", "shift+up", "Extend the selection upwards", "move.select_up"),
+        ("select_down", "shift+down", "Extend the selection downwards", "move.extend", 1),
+        ("select_up", "shift+up", "Extend the selection upwards", "move.extend", -1),
         ("select_all", "*", "Select all that is listed, or none", "move.select_all"),
     ],
     "cite": [
@@ -68,11 +68,11 @@ _BY_GROUP = {
         ("import_file", "I", "Import a file, or pasted text", "add.by_import"),
     ],
     "document": [
-        ("next_section", "]", "Next PDF page or review", "move.next_section"),
-        ("previous_section", "[", "Previous PDF page or review", "move.previous_section"),
+        ("next_section", "]", "Next PDF page or review", "move.section", 1),
+        ("previous_section", "[", "Previous PDF page or review", "move.section", -1),
         ("go_to_section", ":", "Go to a PDF page", "move.go_to_section"),
-        ("next_match", ".", "Next match", "move.next_match"),
-        ("previous_match", ",", "Previous match", "move.previous_match"),
+        ("next_match", ".", "Next match", "move.match", 1),
+        ("previous_match", ",", "Previous match", "move.match", -1),
     ],
     "general": [
         ("help", "?", "Help", "general.help_"),
@@ -98,6 +98,7 @@ class Command(NamedTuple):
     keys: tuple[str, ...]
     help: str
     function: str
+    arguments: Sequence[object]
 
     def bindings(self) -> list[Binding]:
         """With each key under the name that Textual knows it by."""
@@ -106,9 +107,9 @@ class Command(NamedTuple):
 
 
 COMMANDS = [
-    Command(group, name, tuple(keys.split()), help, function)
+    Command(group, name, tuple(keys.split()), help, function, arguments)
     for group, rows in _BY_GROUP.items()
-    for name, keys, help, function in rows
+    for name, keys, help, function, *arguments in rows
 ]
 
 

@@ -112,7 +112,7 @@ def _line_ranges(text: str, width: int, later_width: int) -> Iterator[tuple[int,
         elif text[end] == " ":
             following = end + 1
         elif text[end] > "\u2e80" or text[end - 1] > "\u2e80":  # Chinese may break anywhere
-            following = end = end - (text[end] in _NO_LINE_START and end - start > 1)
+            following = end = end - 1 if text[end] in _NO_LINE_START and end - start > 1 else end
         else:
             space, hyphen = text.rfind(" ", start, end), text.rfind("-", start, end)
             if hyphen > max(space, start) + 2 and "/" not in text[max(space, start) : end]:

@@ -28,23 +28,23 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self, browser: Browser, meaning: Meaning, keys: KeyNames, line: SearchLine, panes: Panes
     ) -> None:
         super().__init__()
-        self._browser, self._listing, self._meaning = browser, browser.listing, meaning
-        self._keys, self._line, self._panes = keys, line, panes
+        self.browser, self._listing, self._meaning = browser, browser.listing, meaning
+        self.keys, self.line, self.panes = keys, line, panes
         self.bar = BottomBar(panes.divider)
         self._rule, self._status = Rule(panes.divider, "rule"), Label("status")
         self._is_searching = self._has_offered_model = False
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(Label("slash", [Run("/ ", "accent")]), self._line, self._status, id="top")
+        yield Horizontal(Label("slash", [Run("/ ", "accent")]), self.line, self._status, id="top")
         yield self._rule
-        yield self._panes
+        yield self.panes
         yield self.bar
 
     def render_lines(self, crop: Region) -> list[Strip]:
         return []  # its children cover it, and Textual would paint under them for each frame
 
     def on_mount(self) -> None:
-        self._panes.focus_list()
+        self.panes.focus_list()
 
     def on_panes_resized(self) -> None:
         # Not on the screen's own Resize: if its handler posts a message, two sizes in quick
@@ -55,36 +55,36 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def watch_focused(self, widget: Widget | None) -> None:
         if widget:  # none has it while the user is in another window
-            self._is_searching = widget is self._line
-            self._panes.follow_focus()
+            self._is_searching = widget is self.line
+            self.panes.follow_focus()
             self._show_listing()
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
-        self._line.begin()
-        self._line.put(event.text)
+        self.line.begin()
+        self.line.put(event.text)
 
     def on_text_selected(self) -> None:
         if self.get_selected_text():
-            self.bar.say(f"Press {self._keys.key('cancel')} to copy the selected text.")
+            self.bar.say(f"Press {self.keys.key('cancel')} to copy the selected text.")
 
     @property
     def focus_name(self) -> captions.Focus:
-        if self._panes.is_reading:
-            return "document" if self._panes.page.document else "paper"
+        if self.panes.is_reading:
+            return "document" if self.panes.page.document else "paper"
         return "search" if self._is_searching else "list"
 
     @property
     def is_showing_abstract(self) -> bool:
-        is_in_view = self.is_active and self._panes.page.display
+        is_in_view = self.is_active and self.panes.page.display
         return is_in_view and self.focus_name in ("list", "paper")
 
     def show(self, error: PaperReaderError | None = None) -> None:
         """Where every command and search ends: it draws the browser's state, and starts neither."""
         if error:
             self.bar.warn(error)
-        self._browser.triage.rest()
-        self.bar.show_saving(self._browser.is_waiting)
+        self.browser.triage.rest()
+        self.bar.show_saving(self.browser.is_waiting)
         self._show_listing()
         results = self._listing.results
         if results.ranking is Ranking.WORDS and not results.notice:
@@ -95,18 +95,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if not (self._has_offered_model or self._is_searching):
             self._has_offered_model = True
             if not self._meaning.has_model:
-                self.bar.say(captions.lack_of_model(self._meaning, self._keys))
+                self.bar.say(captions.lack_of_model(self._meaning, self.keys))
 
     def _show_listing(self) -> None:
-        listing, keys, papers = self._listing, self._keys, self._panes.papers
+        listing, keys, papers = self._listing, self.keys, self.panes.papers
         if not listing.rows:
             papers.empty_message = listing.view.empty_message(listing.results, keys.key)
         papers.redraw()
         if not self._is_searching:
-            self._line.follow(listing.view.query)
+            self.line.follow(listing.view.query)
         self._status.show(captions.status(listing))
         self._rule.caption(captions.heading(listing))
         self.bar.show_keys(captions.footer(keys, self.focus_name))
         self.bar.say_otherwise(captions.standing_message(listing, keys))
-        if not self._panes.page.document:
-            self._panes.page.show_paper()
+        if not self.panes.page.document:
+            self.panes.page.show_paper()
