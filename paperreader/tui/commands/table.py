@@ -11,7 +11,7 @@ from textual.keys import KEY_ALIASES, Keys
 
 from paperreader.system.errors import PaperReaderError
 
-# Each command's name, keys, help line, function and any arguments. "move.step" is `step` in move.py.
+# Name, keys, help line, function and any arguments. "move.step" is `step` in move.py.
 _BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
     "move": [
         ("down", "j down", "Next paper", "move.step", 1),
