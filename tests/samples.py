@@ -1,5 +1,6 @@
 """Invented papers. None of these texts or people is real."""
 
+from paperreader.library.importer import Request
 from paperreader.text.identifiers import forum_url
 
 STARTER_PAPERS = 19
@@ -99,3 +100,7 @@ ABSTRACTS = [
 
 def ids(papers):
     return [paper.id for paper in papers]
+
+
+def import_paths(workspace, paths, venue=None):
+    return workspace.importer.run(Request(tuple(paths), venue))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 if TYPE_CHECKING:
-    from paperreader.cite.bibtex import Entry
+    from paperreader.cite.bibtex import WrittenEntry
 
 # An entry is ours while the checksum in the comment above it holds; once edited it is the user's.
 _OURS = re.compile(
@@ -64,7 +64,7 @@ class BibFile:
     def is_manuscript(self) -> bool:
         return bool(_TEX.search(self.theirs)) and not self.keys
 
-    def refresh(self, entries: Mapping[str, "Entry"]) -> int:
+    def refresh(self, entries: Mapping[str, "WrittenEntry"]) -> int:
         """Replace our unedited entries with these, by key. Returns how many changed."""
         changed = 0
 
@@ -94,7 +94,7 @@ class BibFile:
         self._text = _OURS.sub(kept, self._text)
         return len(gone)
 
-    def add(self, entries: Mapping[str, "Entry"]) -> dict[str, str]:
+    def add(self, entries: Mapping[str, "WrittenEntry"]) -> dict[str, str]:
         """Returns the key that each got: not its own, if the file has another work under that."""
         blocks = []
         for key, entry in entries.items():
@@ -109,7 +109,7 @@ class BibFile:
             self._text += gap + self._newline.join(blocks)
         return {key: self.ours[key] for key in entries}
 
-    def _block(self, key: str, cited_as: str, entry: "Entry") -> str:
+    def _block(self, key: str, cited_as: str, entry: "WrittenEntry") -> str:
         text = entry.text.replace(f"{{{key},", f"{{{cited_as},", 1)
         block = f"% paperreader {key} {checksum(text)}\n{text}"
         if entry.preamble and not self._defines(entry.preamble):

@@ -10,9 +10,8 @@ from paperreader.cite import own_tex
 from paperreader.cite.bibtex_fields import BIBLATEX_ONLY, FIELDS, MONTHS, TYPES
 from paperreader.cite.citation import Fields, Warn, amended, separated
 from paperreader.cite.latex import Latex
-from paperreader.domain.paper import Paper
-from paperreader.domain.reference import JOURNALS, Original
-from paperreader.domain.work import Work, work_of
+from paperreader.domain.paper import Paper, work_of
+from paperreader.domain.reference import JOURNALS, Original, Work
 from paperreader.text.markup import plain_line
 from paperreader.text.names import OTHERS, Name
 
@@ -22,7 +21,7 @@ _LONGEST_FIELD = 4000
 _PUBLISHERS = {"thesis": "school", "report": "institution"}
 
 
-class Entry(NamedTuple):
+class WrittenEntry(NamedTuple):
     text: str
     # The definitions that it needs, as a block of their own.
     preamble: str = ""
@@ -44,7 +43,9 @@ def bibtex(papers: Iterable[Paper], warn: Warn, unicode: bool = False) -> Iterat
 biblatex = partial(bibtex, unicode=True)
 
 
-def entry(paper: Paper, warn: Warn, unicode: bool = False, other_keys: Sequence[str] = ()) -> Entry:
+def entry(
+    paper: Paper, warn: Warn, unicode: bool = False, other_keys: Sequence[str] = ()
+) -> WrittenEntry:
     def warn_of_entry(text: str) -> None:
         warn(f"{paper.key}: {text}")
 
@@ -76,7 +77,7 @@ def entry(paper: Paper, warn: Warn, unicode: bool = False, other_keys: Sequence[
         warn(f"{paper.key}: pdflatex cannot print {lost}, so it is respelt; biblatex keeps it.")
     if not unicode and (kept := own_tex.beyond_pdflatex(fields)):
         warn(f"{paper.key} keeps its own script ({kept}): compile it with XeLaTeX or LuaLaTeX.")
-    return Entry(text.rstrip("\n") + "\n}", preamble)
+    return WrittenEntry(text.rstrip("\n") + "\n}", preamble)
 
 
 def _made_safe(original: Original, latex: Latex, warn: Warn) -> Original:

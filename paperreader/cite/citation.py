@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from paperreader.domain.paper import Paper
-from paperreader.domain.reference import JOURNALS, Original
-from paperreader.domain.work import Work
+from paperreader.domain.paper import Paper, outlet_of
+from paperreader.domain.reference import DRAFTS, JOURNALS, UNPUBLISHED, Original, Work
 
 Warn = Callable[[str], object]
 # It gives its text in pieces, so that an export of any size needs little memory.
@@ -45,3 +44,34 @@ def amended(
 
     due = (variable for variable in tags if variable in work.stated and is_due(variable))
     return own + [field for variable in due for field in written(variable) if field[0] not in taken]
+
+
+def gaps(paper: Paper) -> list[str]:
+    """Warnings of what a citation of this paper lacks."""
+    reference, outlet = paper.source_reference, outlet_of(paper)
+    missing = [
+        name
+        for name, known in (
+            ("title", not paper.provisional_title),
+            ("authors", paper.authors or reference.names),
+            ("venue", paper.venue or outlet["type"] == "article"),
+            ("year", paper.year),
+        )
+        if not known
+    ]
+    warnings = []
+    if missing and not reference.originals:  # the user's own entry is as they want it
+        is_bare_link = outlet.get("eprint") and not (paper.authors or paper.source_abstract)
+        advice = (
+            f"Look it up (`paperreader add {paper.key}`)"
+            if is_bare_link
+            else "Download (`paperreader sync`) or import a fuller list"
+        )
+        warnings.append(
+            f"{paper.key} has no {', no '.join(missing)}. {advice}, then cite it again."
+        )
+    if paper.venue and not reference.get("type") and (note := outlet.get("note")):
+        warnings.append(f"{paper.key} is not in the proceedings. {note}.")
+    elif paper.decision in UNPUBLISHED and outlet["type"] not in DRAFTS:
+        warnings.append(f"{paper.key} is cited as published, but is listed as {paper.decision}.")
+    return warnings

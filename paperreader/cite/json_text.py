@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from paperreader.cite.citation import Warn, amended
-from paperreader.domain.paper import Paper
-from paperreader.domain.reference import ROLES, VARIABLES
-from paperreader.domain.work import csl_item, csl_values, work_of
+from paperreader.domain.paper import Paper, work_of
+from paperreader.domain.reference import ROLES, VARIABLES, csl_item, csl_values
 
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _CSL_NAMES = {

@@ -5,8 +5,8 @@ from functools import partial
 
 from paperreader.cite.citation import Fields, Warn, amended, separated
 from paperreader.cite.ris_tags import STANDING, TAGS, TYPES, as_one_line, as_text
-from paperreader.domain.paper import Paper
-from paperreader.domain.work import Work, work_of
+from paperreader.domain.paper import Paper, work_of
+from paperreader.domain.reference import Work
 from paperreader.text.names import Name
 from paperreader.text.spans import one_line, printable
 
@@ -63,4 +63,4 @@ def _written(paper: Paper, work: Work, variable: str) -> Fields:
 def _name(name: Name) -> str:
     """A body's name ends with a comma, so that it is not taken for a person's."""
     is_body = not name.given and " " in name.family
-    return one_line(", ".join(filter(None, name)) + "," * is_body)
+    return one_line(", ".join(filter(None, name)) + ("," if is_body else ""))

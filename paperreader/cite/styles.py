@@ -7,11 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paperreader.cite import bibtex, json_text, reading_list, ris
-from paperreader.cite.citation import Citation, Warn, Writer
-from paperreader.cite.handout.markdown import brief
-from paperreader.cite.handout.page import html
+from paperreader.cite.citation import Citation, Warn, Writer, gaps
+from paperreader.cite.handout.writers import brief, html
 from paperreader.domain.paper import Paper
-from paperreader.domain.work import gaps
 from paperreader.system.errors import PaperReaderError
 
 

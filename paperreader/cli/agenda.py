@@ -12,10 +12,7 @@ from paperreader.domain.agenda import Stop, by_session
 from paperreader.domain.paper import Paper
 
 
-@click.command(
-    epilog="Example: paperreader agenda --ics iclr.ics",
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command("agenda --ics iclr.ics")
 @parameters.query_argument
 @click.option("--ics", type=parameters.FILE, metavar="FILE", help="Write a calendar.")
 @click.option(

@@ -36,10 +36,7 @@ class _StyleName(click.ParamType[str]):
         return [CompletionItem(name) for name in names if name.startswith(incomplete)]
 
 
-@click.command(
-    epilog="Example: paperreader cite liu2026robust --style apa --copy",
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command("cite liu2026robust --style apa --copy")
 @parameters.ids_argument
 @click.option(
     "--style",
@@ -61,10 +58,7 @@ def cite(ids: tuple[str, ...], style: str, copying: bool) -> None:
         console.say(f"Citation {delivery.where}.")
 
 
-@click.command(
-    epilog="Example: paperreader export tag:group -o group.md",
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command("export tag:group -o group.md")
 @parameters.query_argument
 @click.option(
     "--format",
@@ -93,9 +87,7 @@ def export(query: tuple[str, ...], name: str | None, path: Path | None, force: b
     console.warn(warnings)
 
 
-@click.command(
-    epilog="Example: paperreader edit liu2026robust", context_settings=parameters.DASHED_ARGUMENTS
-)
+@parameters.dashed_command("edit liu2026robust")
 @click.argument("name", metavar="ID")
 def edit(name: str) -> None:
     """Correct a paper's facts, as BibTeX, in $EDITOR. Later downloads leave your changes alone."""
@@ -104,10 +96,7 @@ def edit(name: str) -> None:
     console.say(correction.save())
 
 
-@click.command(
-    epilog="Example: paperreader bib refs.bib tag:thesis",
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command("bib refs.bib tag:thesis")
 @click.argument("path", metavar="FILE", type=parameters.FILE)
 @parameters.query_argument
 @click.option("--stop", is_flag=True, help="Stop updating FILE, and leave it as it is.")

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import click
 
 from paperreader.cite.json_text import as_json, json_text
-from paperreader.cli.progress import progress_bar
+from paperreader.cli.progress import BAR
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper, standing
 from paperreader.domain.results import Ranking
@@ -15,7 +15,7 @@ from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.system.settings import Folders, load_settings
-from paperreader.text.spans import one_line, printable
+from paperreader.text.spans import printable
 
 _MOST_WARNINGS = 8
 
@@ -38,20 +38,17 @@ def _kept_up(folders: Folders) -> Iterator[Workspace]:
             yield opened
         finally:
             if not isinstance(sys.exception(), KeyboardInterrupt):
-                with progress_bar() as progress:
-                    warnings = opened.keep_up(progress)
-                warn(warnings)
+                warn(opened.keep_up(BAR))
 
 
 def indexed_workspace() -> Workspace:
     opened = workspace()
-    with progress_bar() as progress:
-        opened.prepare(progress)
+    opened.prepare(BAR)
     return opened
 
 
 def say(message: str) -> None:
-    click.echo(one_line(message), err=True)
+    BAR.note(message)
 
 
 def say_how_ranked(opened: Workspace, ranking: Ranking) -> None:
@@ -63,7 +60,7 @@ def say_how_ranked(opened: Workspace, ranking: Ranking) -> None:
         say(f"Until you run `paperreader model`, words alone rank {counted(missing, 'paper')}.")
     elif not meaning.has_model:
         offer = f"`paperreader model` fetches one ({SIZE}) that adds meaning."
-        cause = meaning.trouble or "There is no model."
+        cause = meaning.model.trouble or "There is no model."
         say(f"{cause} Ranked by words alone. {offer if meaning.can_fetch else ''}")
 
 
@@ -75,10 +72,12 @@ def warn(messages: Sequence[str]) -> None:
 
 
 def put(text: str) -> None:
+    BAR.pause()
     click.echo(printable(text))
 
 
 def put_json(value: object) -> None:
+    BAR.pause()
     click.echo(json_text(value))
 
 

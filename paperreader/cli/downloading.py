@@ -5,14 +5,12 @@ import sys
 import click
 
 from paperreader.cli import console, parameters
-from paperreader.cli.importing import marks_from, put_report
-from paperreader.cli.progress import progress_bar
-from paperreader.cli.removing import put_removal
+from paperreader.cli.importing import marks_from, put_removal, put_report
+from paperreader.cli.progress import BAR
 from paperreader.domain.venues import COPILOT_SIZE, editions
 from paperreader.domain.venues import venues as venue_table
 from paperreader.library import import_messages
 from paperreader.system.desktop.programs import open_file
-from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 
 
@@ -51,8 +49,7 @@ def sync(names: tuple[str, ...], source: str | None) -> None:
     """
     workspace = console.workspace()
     for name in names or ["iclr2026"]:
-        with progress_bar() as progress:
-            report = workspace.downloader.sync(name, source, progress)
+        report = workspace.downloader.sync(name, source, BAR)
         put_report(report, f"{name}: ")
         if report.added and report.lacks_ratings:
             console.say(
@@ -61,10 +58,7 @@ def sync(names: tuple[str, ...], source: str | None) -> None:
             )
 
 
-@click.command(
-    epilog="Example: paperreader add arxiv.org/abs/1706.03762 doi:10.1038/nature14539",
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command("add arxiv.org/abs/1706.03762 doi:10.1038/nature14539")
 @click.argument("links", metavar="LINK_OR_ID...", nargs=-1, callback=parameters.refuse_options)
 @click.option("--tag", "tags", multiple=True, help="Tag the papers, whether new or not.")
 @click.option("--bookmark", is_flag=True, help="Bookmark them.")
@@ -81,8 +75,7 @@ def add(links: tuple[str, ...], tags: tuple[str, ...], bookmark: bool, fill: boo
         texts += [start if views.find(start) else line for line, start in starts]
     if fill:
         texts += workspace.views.bare_among(workspace.views.all_rows())
-    with progress_bar() as progress:
-        report = workspace.adder.add(texts, marks, progress).report
+    report = workspace.adder.add(texts, marks, BAR).report
     console.put_papers(workspace.views.papers(report.details.rows), as_data=False)
     summary = import_messages.additions(report) if texts else "There is nothing to look up."
     given = import_messages.consequences(report, marks) if report.details.rows else []
@@ -115,23 +108,15 @@ def venues(remove: str | None) -> None:
     )
 
 
-@click.command(
-    epilog="Example: paperreader pdf liu2026robust", context_settings=parameters.DASHED_ARGUMENTS
-)
+@parameters.dashed_command("pdf liu2026robust")
 @parameters.ids_argument
 def pdf(ids: tuple[str, ...]) -> None:
     """Download PDFs, print their paths, and open the first in the system's viewer."""
     workspace = console.workspace()
-    rows, paths = workspace.views.rows_of(ids), []
-    folder = workspace.settings.pdf_folder
-    for row in rows:
-        try:
-            with progress_bar() as progress:
-                paths.append(workspace.documents.pdf(row, folder, progress))
-            console.put(str(paths[-1]))
-        except PaperReaderError as error:
-            console.say(f"paperreader: {error}")
+    rows = workspace.views.rows_of(ids)
+    paths = list(workspace.documents.pdfs(rows, workspace.settings.pdf_folder, BAR).values())
     if paths:
+        console.put("\n".join(map(str, paths)))
         open_file(paths[0])
     if len(paths) < len(rows):
         sys.exit(1)

@@ -1,17 +1,21 @@
-"""The command that imports files."""
+"""Commands that bring papers in and take them out again: import, imports and remove."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from paperreader.cli import console, parameters
-from paperreader.cli.progress import progress_bar
+from paperreader.cli.progress import BAR
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.records import ImportReport
 from paperreader.library import import_messages
 from paperreader.library.browsing.session import open_next_on
 from paperreader.text.spans import one_line
+
+if TYPE_CHECKING:
+    from paperreader.library.history import Done
 
 
 def put_report(report: ImportReport, subject: str = "", marks: Marks = UNMARKED) -> None:
@@ -21,21 +25,12 @@ def put_report(report: ImportReport, subject: str = "", marks: Marks = UNMARKED)
 
 
 def _put_trial(report: ImportReport, marks: Marks) -> None:
-    details = report.details
-    lines = [f"Dry run, so nothing was stored: {report}."]
-    for paper, is_new in details.first:
-        lines += [f"  {paper.title}", f"    {import_messages.what_is_known(paper, is_new)}"]
-    if more := len(details.rows) - len(details.first):
-        lines.append(f"  …and {more:,} more.")
-    rest = (
-        *import_messages.consequences(report, marks, True),
-        import_messages.unused_columns(report),
-    )
-    console.put(
-        "\n".join(
-            [*lines, *map(one_line, filter(None, (*rest, *import_messages.omissions(report))))]
-        )
-    )
+    first, notes = import_messages.trial(report, marks)
+    console.put(f"Dry run, so nothing was stored: {report}.")
+    for title, known in first:
+        console.put(f"  {title}\n    {known}".rstrip())
+    for note in notes:
+        console.put(one_line(note))
 
 
 def marks_from(tags: Iterable[str], bookmark: bool) -> Marks:
@@ -73,8 +68,7 @@ def import_(
 
     request = Request(files, venue, encoding, marks_from(tags, bookmark))
     workspace = console.workspace()
-    with progress_bar() as progress:
-        report = workspace.importer.run(request, progress, is_trial=dry_run)
+    report = workspace.importer.run(request, dry_run, BAR)
     if dry_run:
         _put_trial(report, request.marks)
         return
@@ -83,3 +77,37 @@ def import_(
         view := workspace.views.of_import(request.name, report.details.rows)
     ):
         open_next_on(workspace.folders, view)
+
+
+@click.command(epilog="Example: paperreader imports --undo last")
+@click.option("--undo", "number", metavar="N|last", help="Take one back. Later marks are kept.")
+def imports(number: str | None) -> None:
+    """List past imports, downloads, restores and removals, or take one back."""
+    wanted = None if number is None else number.strip().lower()
+    if wanted is not None and wanted != "last" and not (wanted.isdecimal() and len(wanted) < 16):
+        raise click.BadParameter("give a number from the list, or last.", param_hint="--undo")
+    history = console.workspace().history
+    if wanted:
+        console.put(one_line(history.undo(None if wanted == "last" else int(wanted)).message))
+        return
+    causes = history.causes()
+    for cause in causes:
+        state = " (taken back)" if cause.is_undone else ""
+        what = f"{one_line(cause.subject)}: {cause.outcome}{state}"
+        console.put(f"{cause.number:<4}{cause.time[:16]}  {what}")
+    if not causes:
+        console.say("Nothing has been imported yet.")
+
+
+@parameters.dashed_command("remove liu2026robust")
+@parameters.ids_argument
+@click.option("--force", is_flag=True, help="Also papers that you have marked or cited.")
+def remove(ids: tuple[str, ...], force: bool) -> None:
+    """Remove papers from the library."""
+    put_removal(console.workspace().history.remove(ids, force))
+
+
+def put_removal(done: "Done") -> None:
+    console.put(done.message)
+    if done.number:
+        console.say(f"To bring them back: paperreader imports --undo {done.number}")

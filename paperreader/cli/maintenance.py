@@ -7,7 +7,7 @@ import click
 from click.shell_completion import get_completion_class
 
 from paperreader.cli import console, parameters
-from paperreader.cli.progress import progress_bar
+from paperreader.cli.progress import BAR
 from paperreader.library.doctor import Finding, examine
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -52,8 +52,7 @@ def _config(folders: Folders) -> Finding:
 def doctor() -> None:
     """Check the data, index, clipboard and terminal, and say what to do."""
     folders = Folders.find()
-    with progress_bar() as progress:
-        findings = [_config(folders), *examine(folders, progress)]
+    findings = [_config(folders), *examine(folders, BAR)]
     for finding in findings:
         console.put(f"{finding.verdict:<6}{finding.subject:<10}{finding.detail}")
     sys.exit(any(finding.verdict == "fault" for finding in findings))

@@ -92,10 +92,7 @@ def list_tags(as_data: bool) -> None:
         console.say("No tags yet: see `paperreader tag add`.")
 
 
-@click.command(
-    epilog='Example: paperreader note liu2026robust "Compare with our baseline"',
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command('note liu2026robust "Compare with our baseline"')
 @click.argument("name", metavar="ID")
 @click.argument("words", metavar="[TEXT]", nargs=-1, callback=parameters.refuse_options)
 def note(name: str, words: tuple[str, ...]) -> None:

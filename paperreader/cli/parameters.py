@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
@@ -56,3 +56,9 @@ limit_option = click.option(
     "--limit", type=click.IntRange(0), default=20, show_default=True, metavar="N", help="0 for all."
 )
 force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it exists.")
+
+
+def dashed_command(example: str) -> Callable[[Callable[..., None]], click.Command]:
+    """A command whose arguments may start with a dash."""
+    epilog = f"Example: paperreader {example}"
+    return click.command(epilog=epilog, context_settings=DASHED_ARGUMENTS)

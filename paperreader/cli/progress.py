@@ -1,8 +1,6 @@
 """Progress and questions, on standard error."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -46,8 +44,10 @@ class _Bar(Progress):
             display.start()
 
     def pause(self) -> None:
-        if self._display and self._display.live.is_started:
+        """Before anything is printed."""
+        if self._display:
             self._display.stop()
+            self._display = None
 
     def note(self, message: str) -> None:
         self.pause()
@@ -61,10 +61,4 @@ class _Bar(Progress):
             return None
 
 
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    bar = _Bar()
-    try:
-        yield bar
-    finally:
-        bar.pause()
+BAR = _Bar()

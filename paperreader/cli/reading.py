@@ -8,18 +8,16 @@ import click
 
 from paperreader.cite.json_text import as_json
 from paperreader.cli import console, parameters
-from paperreader.cli.progress import progress_bar
-from paperreader.domain.paper import Paper, code_links, standing
+from paperreader.cli.progress import BAR
+from paperreader.domain.paper import Paper, details, standing
+from paperreader.domain.records import Post
 from paperreader.domain.results import SORTS
-from paperreader.domain.reviews import Post
 from paperreader.library.view_types import SearchView
 from paperreader.text.markup import plain, plain_line
+from paperreader.text.spans import one_line
 
 
-@click.command(
-    epilog="""Example: paperreader search 'diffusion -video is:oral rating:>=6'""",
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command("""search 'diffusion -video is:oral rating:>=6'""")
 @parameters.query_argument
 @parameters.limit_option
 @click.option("--sort", type=click.Choice(SORTS), default="match", show_default=True)
@@ -36,10 +34,7 @@ def search(query: tuple[str, ...], limit: int, sort: str, as_data: bool) -> None
         console.say(f"{limit:,} of {len(results.rows):,}; --limit 0 lists all.")
 
 
-@click.command(
-    epilog="Example: paperreader show liu2026robust --reviews",
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command("show liu2026robust --reviews")
 @click.argument("name", metavar="ID")
 @click.option("--reviews", is_flag=True, help="Add its reviews, fetched once from OpenReview.")
 @click.option("--refresh", is_flag=True, help="Fetch the reviews again.")
@@ -51,8 +46,7 @@ def show(name: str, reviews: bool, refresh: bool, as_data: bool) -> None:
     (paper,) = workspace.views.papers([row])
     thread = workspace.documents.saved_reviews(row) if reviews and not refresh else None
     if thread is None and (reviews or refresh):
-        with progress_bar() as progress:
-            thread = workspace.documents.fetch_reviews(row, progress)
+        thread = workspace.documents.fetch_reviews(row, BAR)
     if as_data:
         console.put_json(
             as_json(paper) | ({"reviews": list(map(_post_json, thread))} if thread else {})
@@ -80,9 +74,7 @@ def _described(paper: Paper) -> list[str]:
     )
     facts = {
         "In short": " ".join(map(plain_line, filter(None, (paper.tldr, paper.translated_tldr)))),
-        "Keywords": ", ".join(map(plain_line, paper.keywords)),
-        "Page": paper.url,
-        "Code": " ".join(code_links(paper)),
+        **{label.capitalize(): one_line(text) for label, text in details(paper).items()},
         "Id": paper.id,
         "Key": paper.key,
         "Bookmarked": "yes" if paper.bookmarked else "",

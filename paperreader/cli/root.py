@@ -19,10 +19,9 @@ from paperreader.cli import (
     marking,
     parameters,
     reading,
-    removing,
     suggesting,
 )
-from paperreader.cli.progress import progress_bar
+from paperreader.cli.progress import BAR
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
@@ -50,15 +49,14 @@ class _Root(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except PaperReaderError as error:
-            console.say(f"paperreader: {error}")
-            ctx.exit(1)
-        except OSError as error:
-            if _is_broken_pipe(error):
+        except (PaperReaderError, OSError) as error:
+            if isinstance(error, OSError) and _is_broken_pipe(error):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
                 ctx.exit(0)
             console.say(f"paperreader: {error}")
             ctx.exit(1)
+        finally:
+            BAR.pause()
 
 
 def _is_broken_pipe(error: OSError) -> bool:
@@ -89,8 +87,8 @@ def _open_files(files: tuple[Path, ...], venue: str | None, encoding: str | None
     from paperreader.library.importer import Request
 
     request = Request(files, venue, encoding)
-    with closing(Workspace(Folders.find())) as workspace, progress_bar() as progress:
-        report = workspace.importer.run(request, progress)
+    with closing(Workspace(Folders.find())) as workspace:
+        report = workspace.importer.run(request, progress=BAR)
         warnings = workspace.refresh_links()
     importing.put_report(report)
     console.warn(warnings)
@@ -100,8 +98,8 @@ def _open_files(files: tuple[Path, ...], venue: str | None, encoding: str | None
 
 for command in (
     importing.import_,
-    removing.imports,
-    removing.remove,
+    importing.imports,
+    importing.remove,
     downloading.sync,
     downloading.add,
     downloading.venues,

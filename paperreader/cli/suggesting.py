@@ -8,7 +8,7 @@ import click
 
 from paperreader.cite.json_text import as_json
 from paperreader.cli import console, parameters
-from paperreader.cli.progress import progress_bar
+from paperreader.cli.progress import BAR
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import Related
@@ -74,10 +74,7 @@ def _put_related(related: Sequence[Related], limit: int, as_data: bool) -> None:
         console.put_papers(cited, as_data=False)
 
 
-@click.command(
-    epilog="Example: paperreader similar liu2026robust",
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command("similar liu2026robust")
 @parameters.ids_argument
 @parameters.limit_option
 @parameters.json_option
@@ -88,10 +85,7 @@ def similar(ids: tuple[str, ...], limit: int, as_data: bool) -> None:
     _put_view(workspace, SimilarView(seeds=ids), limit, as_data)
 
 
-@click.command(
-    epilog="Example: paperreader recommend --tag thesis is:oral",
-    context_settings=parameters.DASHED_ARGUMENTS,
-)
+@parameters.dashed_command("recommend --tag thesis is:oral")
 @parameters.query_argument
 @click.option("--tag", default="", metavar="TAG", help="Go by this tag's papers.")
 @click.option("--draft", type=parameters.FILE, help="Your .tex, .md, .txt or .bib.")
@@ -113,9 +107,7 @@ def recommend(
         _put_related(related, limit, as_data)
 
 
-@click.command(
-    epilog="Example: paperreader topics is:oral", context_settings=parameters.DASHED_ARGUMENTS
-)
+@parameters.dashed_command("topics is:oral")
 @parameters.query_argument
 @parameters.json_option
 def topics(query: tuple[str, ...], as_data: bool) -> None:
@@ -151,9 +143,8 @@ def model(remove: bool) -> None:
             else "There is no model to remove."
         )
         return
-    with progress_bar() as progress:
-        meaning.fetch(progress)
-        count = meaning.embed(progress)
-        while meaning.missing() and (more := meaning.embed(progress)):  # imported meanwhile
-            count += more
+    meaning.fetch(BAR)
+    count = meaning.embed(BAR)
+    while meaning.missing() and (more := meaning.embed(BAR)):  # imported meanwhile
+        count += more
     console.say(f"Embedded {counted(count, 'paper')}. Every paper has its vector.")

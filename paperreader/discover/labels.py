@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from paperreader.index.acronyms import Run
+from paperreader.index.acronyms import Terms
 from paperreader.store.papers import Papers
 from paperreader.text.folding import words
 from paperreader.text.markup import plain_line
@@ -14,7 +14,6 @@ from paperreader.text.terms import term, terms
 
 _LONGEST = 4
 _FEW_TITLES = 300
-_BATCH = 500
 _OPENING = 500
 _PHRASES, _LABEL_LENGTH = 3, 62
 _CLAUSE_END = re.compile(r"[:;,.?!()–—]\s*|\s-\s")
@@ -40,41 +39,40 @@ _VAGUE = frozenset(
 
 class Phrases:
     def __init__(self, papers: Papers, rows: Sequence[int]) -> None:
-        self._spellings: dict[Run, Counter[str]] = defaultdict(Counter)
+        self._spellings: dict[Terms, Counter[str]] = defaultdict(Counter)
         # By row: the phrases of its title and keywords, and those that only its abstract has.
-        self._of: dict[int, tuple[list[Run], list[Run]]] = {}
-        for start in range(0, len(rows), _BATCH):
-            for row, paper in papers.by_row(rows[start : start + _BATCH]).items():
-                named = dict(_phrases(paper.title, *map(plain_line, paper.keywords)))
-                is_needed = len(rows) <= _FEW_TITLES or paper.provisional_title
-                told = dict(_phrases(paper.abstract[:_OPENING])) if is_needed else {}
-                self._of[row] = list(named), [run for run in told if run not in named]
-                for run, spelling in (told | named).items():
-                    self._spellings[run][spelling] += 1
+        self._of: dict[int, tuple[list[Terms], list[Terms]]] = {}
+        for row, paper in papers.each(rows):
+            named = dict(_phrases(paper.title, *map(plain_line, paper.keywords)))
+            is_needed = len(rows) <= _FEW_TITLES or paper.provisional_title
+            told = dict(_phrases(paper.abstract[:_OPENING])) if is_needed else {}
+            self._of[row] = list(named), [run for run in told if run not in named]
+            for run, spelling in (told | named).items():
+                self._spellings[run][spelling] += 1
         self._counts = self._counted(self._of)
 
-    def _counted(self, rows: Iterable[int]) -> Counter[Run]:
+    def _counted(self, rows: Iterable[int]) -> Counter[Terms]:
         """A title or keyword counts twice."""
         parts = (self._of[row] for row in rows)
         return Counter(run for named, told in parts for run in (*named, *named, *told))
 
-    def commonest(self, most: int) -> list[Run]:
+    def commonest(self, most: int) -> list[Terms]:
         return [run for run, count in self._counts.most_common(most) if count > 2]
 
     def labels(self, groups: Sequence[Sequence[int]]) -> list[str]:
-        taken: set[Run] = set()
+        taken: set[Terms] = set()
         return [self._label([row for row in group if row in self._of], taken) for group in groups]
 
-    def _label(self, rows: Sequence[int], taken: set[Run]) -> str:
+    def _label(self, rows: Sequence[int], taken: set[Terms]) -> str:
         counts = self._counted(rows)
         is_alone = len(rows) == len(self._of)
 
-        def worth(run: Run) -> float:
+        def worth(run: Terms) -> float:
             lift = counts[run] / len(rows) / (self._counts[run] / len(self._of))
             shared = max(0.1, counts[run] - 1.8)  # one paper's own phrase is the last resort
             return shared * (1 if is_alone else math.log(lift)) * (1, 2.2, 2.6, 2.6)[len(run) - 1]
 
-        chosen: list[Run] = []
+        chosen: list[Terms] = []
         for run in sorted(counts.keys() - taken, key=lambda run: (-worth(run), run)):
             if chosen and (len(chosen) == _PHRASES or worth(run) < worth(chosen[0]) / 6):
                 break
@@ -90,7 +88,7 @@ class Phrases:
         return self._text(chosen) or "other papers"
 
     @staticmethod
-    def _whole(run: Run, counts: Counter[Run]) -> Run:
+    def _whole(run: Terms, counts: Counter[Terms]) -> Terms:
         """The longer phrase that this one is nearly always part of."""
         longer = [
             other
@@ -99,26 +97,26 @@ class Phrases:
         ]
         return max(longer, key=lambda other: (len(other), counts[other], other), default=run)
 
-    def _text(self, runs: Sequence[Run]) -> str:
+    def _text(self, runs: Sequence[Terms]) -> str:
         return " · ".join(self._spellings[run].most_common(1)[0][0] for run in runs)
 
 
-def _roots(run: Run) -> set[str]:
+def _roots(run: Terms) -> set[str]:
     """What "privacy" and "private" have in common, and "multi-modal" and "multimodal"."""
     return {stem[:5] for stem in run if stem not in _VAGUE} | {"".join(run)[:9]}
 
 
-def _holds(whole: Run, part: Run) -> bool:
+def _holds(whole: Terms, part: Terms) -> bool:
     return any(whole[start : start + len(part)] == part for start in range(len(whole)))
 
 
-def _phrases(*texts: str) -> Iterator[tuple[Run, str]]:
+def _phrases(*texts: str) -> Iterator[tuple[Terms, str]]:
     """Each with its spelling. A phrase does not end inside a hyphenated word."""
     for text in texts:
         for clause in _CLAUSE_END.split(text):
             pieces = [_piece(one) for one in clause.split()]
             for start in range(len(pieces)):
-                run: Run = ()
+                run: Terms = ()
                 spelling = ""
                 for stems, spelt in pieces[start : start + _LONGEST]:
                     run, spelling = run + stems, f"{spelling} {spelt}"
@@ -129,7 +127,7 @@ def _phrases(*texts: str) -> Iterator[tuple[Run, str]]:
 
 
 @lru_cache(maxsize=20_000)
-def _piece(word: str) -> tuple[Run, str]:
+def _piece(word: str) -> tuple[Terms, str]:
     """Its terms, if it can be part of a name, and its spelling: only acronyms keep capitals."""
     found = words(word)
     if not found or _NO_SUBJECT.issuperset(found) or found[0].isdecimal():

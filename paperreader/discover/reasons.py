@@ -7,7 +7,7 @@ import numpy as np
 from paperreader.discover.interests import MOST_LIKED
 from paperreader.discover.similarity import sample
 from paperreader.domain.paper import Paper
-from paperreader.index.acronyms import Run
+from paperreader.index.acronyms import Terms
 from paperreader.index.document import passages
 from paperreader.index.vectors import Vectors
 from paperreader.search.profiles import SUBJECT_FIELDS, Profile, Profiles, cosine
@@ -35,7 +35,7 @@ def nearest_liked(
 
 def shared_terms(paper: Paper, ours: Profile, theirs: Profile) -> tuple[str, ...]:
     """The features of `theirs` that a paper has, strongest first, as that paper spells them."""
-    spellings: dict[Run, str] = {}
+    spellings: dict[Terms, str] = {}
     for text in (text for texts in passages(paper)[:SUBJECT_FIELDS] for text in texts):
         found = words(text)
         for one, other in zip(found, [*found[1:], ""], strict=False):
@@ -45,7 +45,7 @@ def shared_terms(paper: Paper, ours: Profile, theirs: Profile) -> tuple[str, ...
         (run for run in theirs if run in spellings),
         key=lambda run: -theirs[run] * ours.get(run, 0.01) * len(run) ** 2,
     )
-    chosen: list[Run] = []
+    chosen: list[Terms] = []
     for run in ranked:
         if len(chosen) < _SHARED_TERMS and not any(
             stem in other for other in chosen for stem in run

@@ -8,9 +8,8 @@ from functools import reduce
 import numpy as np
 
 from paperreader.discover.interests import MOST_LIKED, Interest, Interests
-from paperreader.discover.nearness import Nearness
 from paperreader.discover.reasons import nearest_liked, shared_terms
-from paperreader.discover.similarity import by_words, sample
+from paperreader.discover.similarity import Nearness, by_words, sample
 from paperreader.domain.results import QueryMode, Ranking, Reason, Results
 from paperreader.index.arrays import Integers, Mask, Scores, best_first
 from paperreader.search.blending import above_zero, relative, standardised

@@ -1,16 +1,18 @@
-"""Papers whose words are like those of some others."""
+"""Papers that are like some others, in their words or in meaning."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from paperreader.index.acronyms import Run
+from paperreader.index.acronyms import Terms
 from paperreader.index.arrays import Scores
+from paperreader.index.vectors import Vectors
 from paperreader.search.profiles import Profiles, common_ground, resemblance, strongest
 
 BORROWED_NEIGHBOURS = 10
 _FEW_EXAMPLES = 2
+_MOST_EXAMPLES = 600
 _DISLIKES = 30
 _DISLIKED_FEATURES = 40
 
@@ -25,7 +27,7 @@ def by_words(profiles: Profiles, liked: Sequence[int], disliked: Sequence[int] =
     if len(disliked) > 1:
         # Up to half is lost for being about what only the disliked papers are about.
         wanted = {run for profile in profiles.of(liked) for run in profile}
-        unwanted: dict[Run, float] = defaultdict(float)
+        unwanted: dict[Terms, float] = defaultdict(float)
         for profile in profiles.of(disliked[:_DISLIKES]):
             for run, weight in profile.items():
                 unwanted[run] += 0 if run in wanted else weight
@@ -48,3 +50,36 @@ def _attraction(profiles: Profiles, liked: Sequence[int], disliked: Sequence[int
     blend = Counter(wanted)
     blend.update({run: weight / len(liked) for run, weight in borrowed.items()})
     return resemblance(profiles.index, strongest(blend.items())) * (scores > 0)
+
+
+class Nearness:
+    """The mean cosine with the `count` nearest. Another example costs one more pass."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._known: tuple[Vectors, set[int], Scores] | None = None
+
+    def to(self, vectors: Vectors, rows: Collection[int]) -> Scores | None:
+        """By row. None if none of the examples has a vector."""
+        wanted = set(sample(vectors.having(list(rows)), _MOST_EXAMPLES))
+        if not wanted:
+            return None
+        done: set[int] = set()
+        best: Scores = np.zeros((0, vectors.columns.size), np.float32)
+        if self._known and self._known[0] is vectors and self._known[1] <= wanted:
+            _, done, best = self._known
+        if new := sorted(wanted - done):
+            for cosines in vectors.nearest(vectors.of(new), self._count):
+                best = _inserted(best, cosines)[-self._count :]
+        self._known = vectors, wanted, best
+        mean: Scores = best.mean(axis=0)
+        return mean
+
+
+def _inserted(best: Scores, cosines: Scores) -> Scores:
+    """Each column stays in rising order. Sorting so many short columns would be far slower."""
+    rows = []
+    for old in best:
+        rows.append(np.minimum(old, cosines))
+        cosines = np.maximum(old, cosines)
+    return np.array([*rows, cosines])

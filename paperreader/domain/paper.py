@@ -1,4 +1,4 @@
-"""A paper, and the facts that are shown of it."""
+"""A paper, and what follows from its facts: how it is shown, and as what work it is cited."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -6,15 +6,22 @@ from typing import Any
 
 from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.marks import Marks
-from paperreader.domain.reference import NO_REFERENCE, Reference
-from paperreader.text.identifiers import is_code_link
+from paperreader.domain.reference import (
+    DRAFTS,
+    JOURNALS,
+    NO_REFERENCE,
+    UNPUBLISHED,
+    Reference,
+    Work,
+    csl_item,
+)
+from paperreader.text.identifiers import Kind, is_code_link, public_id
 from paperreader.text.markup import plain, plain_line, render
+from paperreader.text.names import OTHERS, Name, split_name, tidy_authors
 from paperreader.text.spans import Look
 
 # The venue of a paper that came from there, for as long as no other is known.
 ARXIV = "arXiv"
-ACCEPTED = ("oral", "spotlight", "poster", "accepted")
-UNPUBLISHED = ("rejected", "withdrawn", "submitted")
 _PROVISIONAL_TITLE_LENGTH = 80
 
 
@@ -65,8 +72,6 @@ class Paper:
     @property
     def reference(self) -> dict[str, Any]:
         """What a citation says of it, as CSL-JSON."""
-        from paperreader.domain.work import csl_item, work_of
-
         return csl_item(work_of(self))
 
     @property
@@ -137,3 +142,92 @@ def code_links(paper: Paper) -> list[str]:
                 links.append(span.text if "://" in span.text else f"https://{span.text}")
             before = before[-200:] + span.text
     return list(dict.fromkeys(links))
+
+
+def details(paper: Paper) -> dict[str, str]:
+    """By label, what the reader and `show` put under the abstract."""
+    return {
+        "keywords": " · ".join(map(plain_line, paper.keywords)),
+        "page": paper.url or "",
+        "code": "\n".join(code_links(paper)),
+    }
+
+
+def work_of(paper: Paper) -> Work:
+    reference = paper.source_reference
+    variables = {
+        "title": "" if paper.provisional_title else paper.title,
+        "issued": str(paper.year or ""),
+        **reference.variables,
+        **outlet_of(paper),
+        "abstract": paper.abstract,
+        "keyword": ", ".join(paper.keywords),
+        "DOI": paper.doi or "",
+        "URL": paper.url or "",
+    }
+    if variables["type"] == "article" and (eprint := variables.get("eprint")):
+        variables.setdefault("publisher", "arXiv")
+        variables.setdefault("number", f"arXiv:{eprint}")
+        variables["URL"] = variables["URL"] or f"https://arxiv.org/abs/{eprint}"
+    names = {**reference.names, "author": _authors(paper)}
+    return Work(
+        paper.key,
+        {name: value for name, value in variables.items() if value},
+        {role: people for role, people in names.items() if people},
+    )
+
+
+def _authors(paper: Paper) -> tuple[Name, ...]:
+    given = paper.source_reference.names.get("author", ())
+    if not paper.authors or (given and tidy_authors(given) == paper.authors):
+        return given
+    known = {str(name): name for name in given if name != OTHERS}
+    return tuple(known.get(name) or split_name(name) for name in paper.authors)
+
+
+def outlet_of(paper: Paper) -> dict[str, str]:
+    """The work's type, and where it appeared: as a source stated it, else by its venue."""
+    reference, implied = paper.source_reference, _implied_outlet(paper)
+    kind = reference.get("type") or implied["type"]
+    own = {name: reference.get(name) for name in implied if reference.get(name)}
+    return implied | own if kind == implied["type"] else {"type": kind}
+
+
+def _implied_outlet(paper: Paper) -> dict[str, str]:
+    from paperreader.domain.venues import PROCEEDINGS_TRACKS, known_venue
+
+    if not has_venue(paper):
+        found = public_id(paper.url or "") or public_id(paper.id)
+        is_on_arxiv = found and found[0] is Kind.ARXIV
+        return {"type": "article", "eprint": found[1]} if found and is_on_arxiv else _manuscript("")
+    if paper.decision in UNPUBLISHED:
+        outcome = "" if paper.decision == "submitted" else f"; {paper.decision}"
+        return _manuscript(f"Submitted to {edition(paper)}{outcome}")
+    venue = known_venue(paper.venue)
+    if not venue and paper.track == "journal":
+        return {"type": "article-journal", "container-title": str(paper.venue)}
+    if paper.track == "findings":
+        title = f"Findings of the Association for Computational Linguistics: {edition(paper)}"
+        return {"type": "paper-conference", "container-title": title}
+    if paper.track not in PROCEEDINGS_TRACKS:
+        track = str(paper.track).removesuffix(" track")
+        return _manuscript(f"Presented at {edition(paper)}, {track} track")
+    title = venue.title(paper.year) if venue else str(paper.venue)
+    return {"type": "paper-conference", "container-title": title}
+
+
+def _manuscript(note: str) -> dict[str, str]:
+    return {"type": "manuscript", "note": note}
+
+
+def is_published(paper: Paper) -> bool:
+    outlet = outlet_of(paper)
+    has_container = outlet.get("container-title") or paper.source_reference.get("container-title")
+    is_part = outlet["type"] in (*JOURNALS, "paper-conference", "chapter") and has_container
+    return bool(is_part) or outlet["type"] in ("book", "thesis", "report")
+
+
+def is_preprint(paper: Paper) -> bool:
+    """Whether a source said so; a paper with no venue may only lack one."""
+    kind = outlet_of(paper)["type"]
+    return kind == "article" or (kind in DRAFTS and bool(paper.source_reference.get("type")))

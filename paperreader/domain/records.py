@@ -128,3 +128,13 @@ class Cause(NamedTuple):
     subject: str
     outcome: str
     is_undone: bool
+
+
+class Post(NamedTuple):
+    """A decision, review or reply. Scores are the short fields; sections are markup."""
+
+    kind: str
+    author: str
+    depth: int
+    scores: list[tuple[str, str]]
+    sections: list[tuple[str, str]]

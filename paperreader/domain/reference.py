@@ -1,4 +1,4 @@
-"""What a source said of where and how a work was published."""
+"""Where and how a work was published: as a source said it, and as a citation gives it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,6 +16,8 @@ ROLES = ("author", "editor", "translator")
 # The types of work that may later be published. In CSL an "article" is a preprint.
 DRAFTS = ("article", "manuscript", "document")
 JOURNALS = ("article-journal", "article-magazine", "article-newspaper")
+ACCEPTED = ("oral", "spotlight", "poster", "accepted")
+UNPUBLISHED = ("rejected", "withdrawn", "submitted")
 
 Notation = Literal["bibtex", "ris", "csl"]
 
@@ -60,3 +62,50 @@ class Reference:
 
 
 NO_REFERENCE = Reference()
+
+
+class Work(NamedTuple):
+    """What may truthfully be said of a paper in a citation, whatever the style."""
+
+    key: str
+    # By their names in CSL.
+    variables: Mapping[str, str]
+    names: Mapping[str, tuple[Name, ...]]
+
+    def get(self, variable: str) -> str:
+        return self.variables.get(variable, "")
+
+    @property
+    def type(self) -> str:
+        return self.variables["type"]
+
+    @property
+    def stated(self) -> tuple[str, ...]:
+        return *self.variables, *self.names
+
+    def date(self, variable: str = "issued") -> list[int]:
+        """The year, month and day, as far as they are known."""
+        return [int(part) for part in self.get(variable).split("-") if part]
+
+
+def csl_item(work: Work) -> dict[str, Any]:
+    item: dict[str, Any] = {"id": work.key, "type": work.type}
+    for variable in work.stated:
+        item |= csl_values(work, variable)
+    return item
+
+
+def csl_values(work: Work, variable: str) -> dict[str, Any]:
+    if variable in work.names:
+        return {variable: list(map(_csl_name, work.names[variable]))}
+    if variable in ("issued", "accessed"):
+        return {variable: {"date-parts": [work.date(variable)]}}
+    if variable == "eprint":
+        return {"archive": "arXiv", "archive_location": work.get(variable)}
+    return {variable: work.get(variable)}
+
+
+def _csl_name(name: Name) -> dict[str, str]:
+    if not name.given:
+        return {"literal": name.family}
+    return {part: value for part, value in name._asdict().items() if value}

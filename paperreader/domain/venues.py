@@ -3,11 +3,11 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from paperreader.domain.paper import UNPUBLISHED
+from paperreader.domain.reference import UNPUBLISHED
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import ASSETS
 from paperreader.text.folding import words
@@ -20,14 +20,14 @@ class Venue:
     short: str
     name: str
     years: list[int]
-    site: str | None
-    site_from: int
     copilot: str
-    openreview: str | None
-    doubles_authors: bool
     proceedings: str
-    titles: Mapping[str, str]
-    zones: Mapping[str, str | Mapping[str, str]]
+    site: str | None = None
+    site_from: int = 0
+    openreview: str | None = None
+    doubles_authors: bool = False
+    titles: Mapping[str, str] = field(default_factory=dict)
+    zones: Mapping[str, str | Mapping[str, str]] = field(default_factory=dict)
 
     def zone(self, year: int | None, place: str) -> str:
         """An edition in several cities has a zone for each, by the name in a session's."""
@@ -71,17 +71,7 @@ def venues() -> dict[str, Venue]:
     table = tomllib.loads((ASSETS / "venues.toml").read_text(encoding="utf-8"))
     return {
         short.lower(): Venue(
-            short=short,
-            name=facts["name"],
-            years=facts["years"],
-            site=facts.get("site"),
-            site_from=facts.get("site_from", 0),
-            copilot=facts.get("copilot", short.lower()),
-            openreview=facts.get("openreview"),
-            doubles_authors=facts.get("doubles_authors", False),
-            proceedings=facts.get("proceedings", facts["name"]),
-            titles=facts.get("titles", {}),
-            zones=facts.get("zones", {}),
+            short, **{"copilot": short.lower(), "proceedings": facts["name"], **facts}
         )
         for short, facts in table.items()
     }

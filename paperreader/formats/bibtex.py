@@ -14,8 +14,8 @@ from paperreader.domain.marks import Marks
 from paperreader.domain.records import Entry, Skip
 from paperreader.domain.reference import JOURNALS, ROLES, VARIABLES, Original
 from paperreader.formats.bibtex_syntax import BibEntry, bib_entries
+from paperreader.formats.fields import own_entry
 from paperreader.formats.input_file import InputFile
-from paperreader.formats.own_entry import own_entry
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
 from paperreader.text.markup import plain, plain_line
 from paperreader.text.names import Name, read_names

@@ -109,10 +109,10 @@ def bib_entries(text: str, companions: Callable[[], str] = str) -> Iterator[BibE
         elif entry.type != "xdata":
             fields = _with_inherited(entry, by_key)
             whole = "".join(value.text for value in fields.values())
-            is_needed = not defined.isdisjoint(re.findall(r"\\[a-zA-Z]+", whole))
-            if (size := size + len(whole) + is_needed * len(preamble)) > limits.FILE_BYTES:
+            needed = "" if defined.isdisjoint(re.findall(r"\\[a-zA-Z]+", whole)) else preamble
+            if (size := size + len(whole) + len(needed)) > limits.FILE_BYTES:
                 raise limits.too_many_bytes("unpacks to")
-            yield entry._replace(fields=fields, preamble=preamble if is_needed else "")
+            yield entry._replace(fields=fields, preamble=needed)
 
 
 def _repaired(block: model.Block) -> model.Block:

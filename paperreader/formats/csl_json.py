@@ -9,7 +9,7 @@ from paperreader.domain.marks import Marks, tags_in
 from paperreader.domain.records import Entry
 from paperreader.domain.reference import ROLES, VARIABLES, Original, Reference
 from paperreader.formats.cells import keywords_in, line_in, names_in, numeral_in, source_in
-from paperreader.formats.own_entry import own_entry
+from paperreader.formats.fields import own_entry
 from paperreader.formats.references import iso_date, page_range, reference_from, type_named
 from paperreader.text.markup import plain_line
 

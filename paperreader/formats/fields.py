@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from paperreader.cite.ris_tags import as_text
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
-from paperreader.domain.paper import Paper
+from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.records import Entry, Record, Skip
-from paperreader.domain.reference import NO_REFERENCE, Reference
+from paperreader.domain.reference import NO_REFERENCE, Notation, Original, Reference
 from paperreader.domain.venues import (
     Placement,
     known_venue,
@@ -227,3 +228,25 @@ def _placement(found: Mapping[str, Any], reference: Reference, default: Placemen
         decision=read_decision(status) or named.decision or default.decision,
         track=read_track(f"{line_in(found.get('track'))} {status}") or named.track or default.track,
     )
+
+
+def own_entry(
+    values: Mapping[str, object],
+    reference: Reference,
+    notation: Notation,
+    original: Original,
+    marks: Marks,
+    place: str,
+) -> Entry:
+    """From the user's own bibliography. `values` are what its reference has no place for."""
+    if any(len(str(value)) > limits.FIELD_CHARACTERS for _, value in original.fields):
+        raise limits.too_long(place)
+    record = record_from(values, place, reference=reference)
+    if isinstance(record, Skip):
+        return record
+    key = original.key if is_citation_key(original.key) else ""
+    original = original._replace(stated=work_of(record.paper).stated)
+    reference = replace(reference, originals={notation: original})
+    paper = replace(record.paper, key=key, marks=marks, source_reference=reference)
+    remark = "" if key == original.key else f"LaTeX cannot cite the key {original.key}"
+    return record._replace(paper=paper, remark=remark)

@@ -1,11 +1,13 @@
 """Papers in JSON. Each object is read by its shape, whatever it is wrapped in."""
 
+import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from paperreader.domain.records import Entry, Skip
+from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
 from paperreader.domain.venues import Placement, known_venue, read_placement
 from paperreader.formats import csl_json
 from paperreader.formats.fields import record_from
@@ -13,6 +15,7 @@ from paperreader.formats.headers import is_header
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.json_values import json_values
 from paperreader.formats.services import conference_site, openreview_notes, paper_copilot
+from paperreader.system.settings import ASSETS
 
 
 def read(given: InputFile) -> Iterator[Entry]:
@@ -83,3 +86,15 @@ def _wrapped(value: Any) -> Iterator[object]:
                 yield {"id": key, **inner}
             elif key not in ("authors", "author", "creators"):
                 yield from _wrapped(inner)
+
+
+def starter_batch() -> Batch:
+    """The papers that a new library starts with."""
+    records = []
+    for facts in json.loads((ASSETS / "starter.json").read_text(encoding="utf-8")):
+        summary, prints = facts.pop("model_written_summary"), facts.pop("abstract_fingerprints")
+        entry = record_from(facts, "starter")
+        assert isinstance(entry, Record)
+        paper = replace(entry.paper, summary=summary)
+        records.append(Record(paper, abstract_prints=tuple(int(one, 16) for one in prints.split())))
+    return Batch("starter", Trust.STARTER, records)

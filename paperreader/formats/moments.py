@@ -97,7 +97,7 @@ def _needed(year: int | None) -> int:
 
 
 def _either_order(first: int, second: int, year: int, separator: str) -> date:
-    year += 2000 * (year < 100)
+    year += 2000 if year < 100 else 0
     if separator == "." or first > 12 or first == second:
         return date(year, second, first)
     if second <= 12:
@@ -127,7 +127,7 @@ def _clocks(text: str, may_be_midnight: bool = True) -> list[time]:
 def _clock(match: re.Match[str], zone: timezone | None, half: str | None) -> time:
     hour = int(match["hour"])
     if half and hour <= 12:
-        hour = hour % 12 + 12 * (half == "p")
+        hour = hour % 12 + (12 if half == "p" else 0)
     if (name := match["zone"]) and not zone:
         if name not in _ZONES:
             raise UnclearError(f"has a time zone that is not known, {name.upper()}")

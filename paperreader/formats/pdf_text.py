@@ -43,7 +43,7 @@ def _paragraphs(text: str) -> str:
         """A compound keeps its hyphen: state-of-the-art, Effects-Sensitive."""
         head, tail = match.groups()
         is_compound = "-" in head + tail or not tail.islower() or f"{head}-{tail}" in text
-        return head + "-" * is_compound + tail
+        return f"{head}-{tail}" if is_compound else head + tail
 
     lines = [
         line.strip()

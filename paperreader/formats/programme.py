@@ -38,7 +38,7 @@ _LONGEST_TALK = timedelta(minutes=30)
 _LONGEST_TEXT, _MOST_EVENTS = 200, 20
 
 
-class Programme(NamedTuple):
+class Appearances(NamedTuple):
     talks: tuple[Event, ...] = ()
     posters: tuple[Event, ...] = ()
     # Why a time was left out.
@@ -47,7 +47,7 @@ class Programme(NamedTuple):
 
 def take_programme(
     values: dict[str, Any], date: object, year: int | None, is_oral: bool
-) -> Programme:
+) -> Appearances:
     """Takes what it reads out of `values`. `date` is the record's own, which may be the day."""
     if isinstance(listed := values.get("events"), list) and all(
         isinstance(one, dict) for one in listed
@@ -55,7 +55,7 @@ def take_programme(
         return programme_of(values.pop("events"), year)
     columns = _columns(values)
     if not any(_part(name)[1] for name in columns.values()):
-        return Programme()
+        return Appearances()
     parts = {part: values[name] for part, name in columns.items()}
     is_timed = "start" in parts or re.search(r"\d:\d\d", str(date))
     programme = _joined([_read({"day": date} | parts if is_timed else parts, year, is_oral)])
@@ -67,7 +67,7 @@ def take_programme(
     return programme
 
 
-def programme_of(events: Iterable[Mapping[str, Any]], year: int | None) -> Programme:
+def programme_of(events: Iterable[Mapping[str, Any]], year: int | None) -> Appearances:
     named = ({part: event[name] for part, name in _columns(event).items()} for event in events)
     return _joined([_read(parts, year, is_oral=False) for parts in named][:_MOST_EVENTS])
 
@@ -114,9 +114,9 @@ def _kind(stated: str, event: Event, is_oral: bool) -> str:
     return ORAL if is_oral and not event.position else POSTER
 
 
-def _joined(read: list[tuple[str, Event, str]]) -> Programme:
+def _joined(read: list[tuple[str, Event, str]]) -> Appearances:
     def of(wanted: str) -> tuple[Event, ...]:
         events = dict.fromkeys(event for kind, event, _ in read if kind == wanted)
         return tuple(one for one in events if one != UNSCHEDULED) or tuple(events)
 
-    return Programme(of(ORAL), of(POSTER), next((remark for *_, remark in read if remark), ""))
+    return Appearances(of(ORAL), of(POSTER), next((remark for *_, remark in read if remark), ""))

@@ -7,8 +7,8 @@ from paperreader.cite.ris_tags import STANDING, TAGS, TYPES, as_one_line, as_tex
 from paperreader.domain.marks import Marks, tags_in
 from paperreader.domain.records import Entry, Skip
 from paperreader.domain.reference import JOURNALS, ROLES, VARIABLES, Original
+from paperreader.formats.fields import own_entry
 from paperreader.formats.input_file import InputFile
-from paperreader.formats.own_entry import own_entry
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
 from paperreader.formats.tagged import tagged_records
 from paperreader.text.markup import plain_line
@@ -26,7 +26,7 @@ _ONE_ON_EACH_LINE = ("KW", "UR", "SN", "AU", "A1", "A2")
 _FILE_TAGS = ("L1", "L4")
 
 
-class _Fields:
+class _Tags:
     def __init__(self, fields: Sequence[tuple[str, str]]) -> None:
         self._values: dict[str, list[str]] = {}
         for tag, value in fields:
@@ -54,12 +54,12 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
         for line in (value.split("\n") if tag in _ONE_ON_EACH_LINE else [value])
         if line and (tag not in _FILE_TAGS or line.startswith("http"))
     ]
-    given = _Fields(fields)
+    given = _Tags(fields)
     kind = given.first("TY").partition("\n")[0].upper()
     tags = [label for label in given.all("LB") if label in given.all("KW")]
     links = [given.first("UR", "L2"), given.first("DO", "DI", "L3")]
     values = {
-        "title": one_line(given.first("TI", "T1", "CT") or given.first("BT") * (kind == "BOOK")),
+        "title": one_line(given.first("TI", "T1", "CT", "BT" if kind == "BOOK" else "")),
         "abstract": given.first(*TAGS["abstract"]),
         "keywords": [keyword for keyword in given.all("KW") if keyword not in tags],
         "pdf": given.first("L1"),
@@ -81,7 +81,7 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
     return own_entry(values, reference, "ris", Original(kind or "GEN", key, kept), marks, place)
 
 
-def _notes(given: _Fields) -> list[str]:
+def _notes(given: _Tags) -> list[str]:
     """The user's own. Beside a database's stamp, those are only what a reference manager wrote."""
     notes = [note for note in given.all("N1") if not STANDING.fullmatch(note)]
     if any(map(_STAMP.match, notes)):
@@ -95,15 +95,15 @@ def _on_one_line(note: str) -> str:
     return as_one_line(as_text(note)) if "\n" in note else printable(note)
 
 
-def _variables(kind: str, given: _Fields) -> dict[str, str]:
+def _variables(kind: str, given: _Tags) -> dict[str, str]:
     found = {name: plain_line(given.first(*TAGS.get(name, ()))) for name in VARIABLES}
     found["type"] = kind
     # Web of Science lists institutions in C3.
     is_proceedings = kind == "paper-conference" and not given.first("AN").startswith("WOS:")
-    tags = TAGS["container-title"]
-    found["container-title"] = plain_line(given.first(*["C3"] * is_proceedings, "JF", *tags[:-1]))
+    tags = "C3" if is_proceedings else "", "JF", *TAGS["container-title"][:-1]
+    found["container-title"] = plain_line(given.first(*tags))
     if kind in ("book", "thesis", "report"):
-        series = given.first("T3") or given.first("T2") * (kind != "thesis")
+        series = given.first("T3") if kind == "thesis" else given.first("T3", "T2")
         found |= {"container-title": "", "collection-title": plain_line(series), "page": ""}
     else:
         first = plain_line(given.first("SP", "C7"))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from paperreader.text.folding import words
 from paperreader.text.terms import term
 
-Run = tuple[str, ...]
+Terms = tuple[str, ...]
 _BRACKETED = re.compile(r" ?\(([A-Za-z0-9]{2,10})\)")
 _SILENT_WORDS = frozenset(words("of the and for from with in on to a as via by"))
 _LONGEST = 7
@@ -60,9 +60,9 @@ class Acronyms:
             if count * 2 >= totals[short] and count > self._acronyms.get(long, ("", 0))[1]:
                 self._acronyms[long] = short, count
 
-    def meanings(self, short: str) -> list[Run]:
+    def meanings(self, short: str) -> list[Terms]:
         return [tuple(long.split()) for long, _ in self._meanings.get(short, ())]
 
-    def acronym(self, long: Run) -> tuple[str, int] | None:
+    def acronym(self, long: Terms) -> tuple[str, int] | None:
         """The usual acronym for some terms, and how many papers define it so."""
         return self._acronyms.get(" ".join(long))

@@ -1,5 +1,8 @@
-"""Small NumPy idioms that the index is made of."""
+"""Small NumPy idioms that the index is made of, and its arrays on disk."""
 
+import json
+import math
+import mmap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -13,6 +16,8 @@ Integers = NDArray[np.integer[Any]]
 Scores = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Texts = NDArray[np.bytes_]
+_DATA, _CONTENTS = "arrays.bin", "arrays.json"
+_ALIGNMENT = 64
 
 
 def as_texts(texts: Iterable[str]) -> Texts:
@@ -61,3 +66,29 @@ def save(folder: Path, **arrays: NDArray[Any]) -> None:
 
 def mapped(folder: Path, name: str) -> NDArray[Any]:
     return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+
+
+def pack(folder: Path) -> None:
+    """Put the arrays saved there in one file, since each mapped file holds a descriptor open."""
+    contents = {}
+    with (folder / _DATA).open("wb") as sink:
+        for path in sorted(folder.glob("*.npy")):
+            values = np.load(path)
+            sink.write(bytes(-sink.tell() % _ALIGNMENT))
+            contents[path.stem] = values.dtype.str, values.shape, sink.tell()
+            sink.write(values.data)
+            path.unlink()
+    (folder / _CONTENTS).write_text(json.dumps(contents), encoding="ascii")
+
+
+class Packed:
+    """The file stays mapped for as long as any of its arrays is in use."""
+
+    def __init__(self, folder: Path) -> None:
+        self._contents = json.loads((folder / _CONTENTS).read_bytes())
+        with (folder / _DATA).open("rb") as source:
+            self._data = mmap.mmap(source.fileno(), 0, access=mmap.ACCESS_READ)
+
+    def array(self, name: str) -> NDArray[Any]:
+        kind, shape, offset = self._contents[name]
+        return np.frombuffer(self._data, kind, math.prod(shape), offset).reshape(shape)

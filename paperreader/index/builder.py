@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from paperreader.index import manifest
-from paperreader.index.arrays import Integers, save
+from paperreader.index.arrays import Integers, Packed, save
 from paperreader.index.columns import Columns, current_rows
 from paperreader.index.head_start import HeadStart
 from paperreader.index.lock import only_builder
-from paperreader.index.packed import Packed
 from paperreader.index.segment_build import SegmentBuild
 from paperreader.store.papers import Papers
 from paperreader.system.errors import explaining

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paperreader.index.arrays import Integers, Mask, Scores, Texts, place_keys, spans
+from paperreader.index.arrays import Integers, Mask, Packed, Scores, Texts, place_keys, spans
 from paperreader.index.document import FIELDS
-from paperreader.index.packed import Packed
 from paperreader.index.vocabulary import Vocabulary
 
 _FIELD_WEIGHTS = np.array([field.weight for field in FIELDS], np.float32)

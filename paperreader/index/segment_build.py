@@ -12,9 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from paperreader.domain.paper import Paper
-from paperreader.index.arrays import Integers
+from paperreader.index.arrays import Integers, pack
 from paperreader.index.assembly import assemble
-from paperreader.index.packed import pack
 from paperreader.index.shard import build_shard
 from paperreader.store.papers import Papers
 from paperreader.system.jobs import Job

@@ -14,7 +14,7 @@ from paperreader.domain.paper import Paper
 from paperreader.index.arrays import Integers, Scores
 from paperreader.index.columns import Columns
 from paperreader.index.lock import only_builder
-from paperreader.index.vectors import RECORD, quantised, read_records
+from paperreader.index.vectors import RECORD, is_whole, quantised, read_records
 from paperreader.store.papers import Papers
 from paperreader.system.errors import explaining
 from paperreader.system.progress import Progress, counted
@@ -64,22 +64,17 @@ def _renew_unchanged(file: BinaryIO, papers: Papers, revisions: Integers) -> lis
     """Keep the vectors of papers whose other facts changed. Returns the rows that need one."""
     records = read_records(Path(file.name), len(revisions))
     missing, changed = [], []
-    stored, checks, vectors = (
-        records["revision"].tolist(),
-        records["check"].tolist(),
-        records["vector"],
-    )
+    stored, whole, vectors = records["revision"].tolist(), is_whole(records), records["vector"]
     for row in np.flatnonzero(revisions).tolist():
-        if row >= len(records) or not stored[row] or checks[row] != crc32(vectors[row].data):
+        if row >= len(records) or not whole[row]:
             missing.append(row)
         elif stored[row] != revisions[row]:
             changed.append(row)
-    for start in range(0, len(changed), _BATCH):
-        for row, paper in papers.by_row(changed[start : start + _BATCH]).items():
-            if records["text"][row] == _fingerprint(paper):
-                _write(file, row, revisions[row], paper, vectors[row])
-            else:
-                missing.append(row)
+    for row, paper in papers.each(changed):
+        if records["text"][row] == _fingerprint(paper):
+            _write(file, row, revisions[row], paper, vectors[row])
+        else:
+            missing.append(row)
     return missing
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +39,11 @@ def read_records(path: Path, most: int) -> NDArray[np.void]:
     return np.asarray(found)
 
 
+def is_whole(records: NDArray[np.void]) -> Mask:
+    checks = np.fromiter(map(crc32, records["vector"]), np.uint32, len(records))
+    return np.asarray(checks == records["check"])
+
+
 class Vectors:
     """For one state of the papers and of the file."""
 
@@ -48,6 +54,7 @@ class Vectors:
         self.has: Mask = columns.exists.copy()
         self.has[len(records) :] = False
         self.has[: len(records)] &= records["revision"] == columns.revisions[: len(records)]
+        self.has[: len(records)] &= is_whole(records)
         self.count = int(self.has.sum())
 
     def of(self, rows: Sequence[int] | Integers) -> Scores:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -10,13 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
-from paperreader.index.acronyms import Acronyms, Run
+from paperreader.index.acronyms import Acronyms, Terms
 from paperreader.index.arrays import Integers, Scores, as_texts
 from paperreader.index.columns import Columns, current_rows
 from paperreader.index.document import FIELDS, PHRASE_SATURATION
-from paperreader.index.manifest import read_manifest
+from paperreader.index.manifest import built_at, read_manifest
+from paperreader.index.model import Model
 from paperreader.index.segment import NO_HITS, Hits, Segment
+from paperreader.index.vectors import Vectors, vector_file
 from paperreader.store.papers import Papers
+from paperreader.system.settings import Folders
 from paperreader.text.terms import term
 
 _ORDINARY_WORD_RATIO = 12
@@ -48,7 +52,7 @@ class Index:
             counts.update(json.loads(segment.definitions))
         return Acronyms(counts)
 
-    def acronym_of(self, run: Run) -> str | None:
+    def acronym_of(self, run: Terms) -> str | None:
         """The acronym for some terms, unless it is also a common word, like SAFE or MAP."""
         if not (found := self.acronyms.acronym(run)):
             return None
@@ -59,7 +63,7 @@ class Index:
     def idf(self, papers: int) -> float:
         return math.log(1 + (self.columns.count + 1) / (papers + 0.5))
 
-    def hits(self, run: Run, field: int | None = None, form: int = 0) -> Hits:
+    def hits(self, run: Terms, field: int | None = None, form: int = 0) -> Hits:
         """The papers that hold a term, or several in a row. Each paper stands once."""
         if len(run) == 1:
             return _joined([segment.term_hits(run[0], field, form) for segment in self.segments])
@@ -127,3 +131,35 @@ def _saturated(places: Hits) -> Hits:
     firsts = is_first.nonzero()[0]
     frequencies = np.add.reduceat(weights, firsts)
     return Hits(rows[firsts], frequencies / (PHRASE_SATURATION + frequencies))
+
+
+class CurrentIndex:
+    """The index as it is now, whichever process last changed the papers or built it."""
+
+    def __init__(self, folders: Folders, papers: Papers, model: Model) -> None:
+        self._root, self._folders, self._papers, self.model = folders.index, folders, papers, model
+        self._lock = threading.Lock()
+        self._opened: tuple[object, Index] | None = None
+        self._vectors: tuple[object, Vectors] | None = None
+
+    def get(self) -> Index:
+        """Every thread gets the same object, until the papers or the index change."""
+        with self._lock:
+            state = (self._papers.revision(), built_at(self._root))
+            if self._opened is None or self._opened[0] != state:
+                self._opened = state, Index(self._root, self._papers)
+            return self._opened[1]
+
+    def vectors(self, index: Index) -> Vectors | None:
+        """None unless there is a model, and some paper has its vector from it."""
+        if not (name := self.model.name):
+            return None
+        path = vector_file(self._folders.vectors, name)
+        try:
+            state = (index.columns, path, (found := path.stat()).st_mtime_ns, found.st_size)
+        except OSError:
+            return None
+        with self._lock:
+            if self._vectors is None or self._vectors[0] != state:
+                self._vectors = state, Vectors(path, index.columns)
+            return self._vectors[1] if self._vectors[1].count else None

@@ -48,7 +48,7 @@ class Adder:
         present = Batch(LOOKED_UP, Trust.FILE, (), present=[before[row].id for row in whole])
         request = Request(marks=marks, looked_up=(present, *batches))
         if batches or (whole and marks != UNMARKED):
-            report = self._importer.run(request, progress)
+            report = self._importer.run(request, progress=progress)
         else:
             report = ImportReport(unchanged=len(whole), details=Details(rows=whole))
         report.skipped += failed

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from paperreader.cite import calendar
 from paperreader.cite.handout.contents import by_agenda
-from paperreader.cite.handout.page import opening, page
+from paperreader.cite.handout.writers import opening, page
 from paperreader.domain.agenda import Stop
 from paperreader.store.database import Database
 from paperreader.store.papers import Papers

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import Flag, auto
 
 
-class Change(Flag):
+class Changed(Flag):
     PAPERS = auto()
     MARKS = auto()
     INDEX = auto()
@@ -13,18 +13,18 @@ class Change(Flag):
     QUEUE = auto()
 
 
-class Changes:
-    def __init__(self, stamps: Mapping[Change, Callable[[], object]]) -> None:
+class Announcer:
+    def __init__(self, stamps: Mapping[Changed, Callable[[], object]]) -> None:
         """A stamp is a value that differs after any process has made that kind of change."""
         self._stamps = stamps
         self._seen = {change: stamp() for change, stamp in stamps.items()}
-        self._listeners: list[Callable[[Change], object]] = []
+        self._listeners: list[Callable[[Changed], object]] = []
 
-    def subscribe(self, listener: Callable[[Change], object]) -> None:
+    def subscribe(self, listener: Callable[[Changed], object]) -> None:
         """It is called after the commit, on the thread that made or noticed the change."""
         self._listeners.append(listener)
 
-    def announce(self, change: Change) -> None:
+    def announce(self, change: Changed) -> None:
         if change in self._stamps:
             self._seen[change] = self._stamps[change]()
         for listener in self._listeners:

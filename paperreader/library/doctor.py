@@ -69,10 +69,10 @@ def _data(workspace: Workspace) -> Iterator[Finding]:
 
 def _model(meaning: Meaning) -> Finding:
     if meaning.has_model:
-        meaning.load()
+        meaning.model.embedder()
     advice = " Run `paperreader model`." if meaning.can_fetch else ""
-    if meaning.trouble:
-        return Finding("fault", "model", meaning.trouble + advice)
+    if meaning.model.trouble:
+        return Finding("fault", "model", meaning.model.trouble + advice)
     if not meaning.has_model:
         return Finding("note", "model", f"not here, so ranking is by words alone.{advice}")
     if missing := meaning.missing():

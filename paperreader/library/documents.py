@@ -2,17 +2,17 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from paperreader.domain.paper import Paper
-from paperreader.domain.reviews import Post
+from paperreader.domain.records import Post
 from paperreader.formats.services.openreview_threads import thread_from
 from paperreader.sources.source import Context
 from paperreader.store.database import Database
-from paperreader.store.downloads import save_reviews, saved_reviews
 from paperreader.store.keys import Keys, Use
 from paperreader.store.papers import Papers
+from paperreader.store.preferences import save_reviews, saved_reviews
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress
 from paperreader.text.identifiers import Kind
@@ -47,12 +47,22 @@ class Documents:
         save_reviews(self._database, forum, thread)
         return thread
 
-    def pdf(self, row: int, folder: Path, progress: Progress) -> Path:
-        """The paper's PDF, downloaded unless it is there already."""
+    def pdfs(self, rows: Sequence[int], folder: Path, progress: Progress) -> dict[int, Path]:
+        """Each is downloaded unless it is there already. Among several, a failure is only noted."""
+        paths = {}
+        for row, paper in self._papers.each(rows):
+            try:
+                paths[row] = self._pdf(paper, folder, progress)
+                Keys(self._database).hand_out([row], Use.CITED)  # the file is named after it
+            except PaperReaderError as error:
+                if len(rows) == 1:
+                    raise
+                progress.note(str(error))
+        return paths
+
+    def _pdf(self, paper: Paper, folder: Path, progress: Progress) -> Path:
         from paperreader.sources.pdf import download_pdf
 
-        keys = Keys(self._database)
-        paper = self._paper(row)
         path = folder / f"{_UNSAFE_IN_NAME.sub(lambda sign: f'%{ord(sign[0]):X}', paper.key)}.pdf"
         if not path.is_file():
             time.sleep(max(0, self._last_pdf + PDF_PAUSE_SECONDS - time.monotonic()))
@@ -60,13 +70,7 @@ class Documents:
                 download_pdf(paper, path, self._context(progress))
             finally:
                 self._last_pdf = time.monotonic()
-        keys.hand_out([row], Use.CITED)  # the file is named after it
         return path
-
-    def _paper(self, row: int) -> Paper:
-        for paper in self._papers.at([row]):
-            return paper
-        raise PaperReaderError("That paper has been removed.")
 
     @staticmethod
     def pdf_pages(path: Path) -> list[str]:

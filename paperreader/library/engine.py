@@ -9,7 +9,7 @@ from paperreader.discover.overview import overview
 from paperreader.discover.recommender import Recommender
 from paperreader.domain.marks import Marks
 from paperreader.domain.results import Chart, QueryMode, RelatedWork, Results, Topic
-from paperreader.index.current import CurrentIndex
+from paperreader.index.word_index import CurrentIndex
 from paperreader.library.planner import Planner
 from paperreader.search.facets import Facets
 from paperreader.search.query import being_typed

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from paperreader.domain.paper import ARXIV
 from paperreader.domain.records import Cause
 from paperreader.domain.venues import read_placement
-from paperreader.library.changes import Change, Changes
+from paperreader.library.changes import Announcer, Changed
 from paperreader.store.database import Database
 from paperreader.store.history import Fate, bring_back, remove_papers, take_back, wanted_among
 from paperreader.store.log import Log
@@ -25,7 +25,7 @@ class Done(NamedTuple):
 
 
 class History:
-    def __init__(self, database: Database, changes: Changes) -> None:
+    def __init__(self, database: Database, changes: Announcer) -> None:
         self._database, self._changes, self._papers = database, changes, Papers(database)
 
     def causes(self) -> list[Cause]:
@@ -85,7 +85,7 @@ class History:
         with self._database.large_transaction():
             yield
         self._database.give_back_room()
-        self._changes.announce(Change.PAPERS)
+        self._changes.announce(Changed.PAPERS)
 
     def _standing(self, number: int | None) -> Cause:
         known = self.causes()

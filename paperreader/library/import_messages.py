@@ -44,13 +44,23 @@ def consequences(report: ImportReport, marks: Marks, is_trial: bool = False) -> 
     return lines
 
 
-def unused_columns(report: ImportReport) -> str:
+def trial(report: ImportReport, marks: Marks) -> tuple[list[tuple[str, str]], list[str]]:
+    """What a dry run shows: its first titles, each with what is known; and all else."""
+    details = report.details
+    first = [(paper.title, _what_is_known(paper, is_new)) for paper, is_new in details.first]
+    if more := len(details.rows) - len(details.first):
+        first.append((f"…and {more:,} more.", ""))
+    notes = [*consequences(report, marks, True), _unused_columns(report), *omissions(report)]
+    return first, list(filter(None, notes))
+
+
+def _unused_columns(report: ImportReport) -> str:
     names = [str(name)[:40] for name, _ in report.details.unused.most_common()]
     more = f" and {len(names) - _MOST_COLUMNS:,} more" if names[_MOST_COLUMNS:] else ""
     return f"Not used: {', '.join(names[:_MOST_COLUMNS])}{more}." if names else ""
 
 
-def what_is_known(paper: Paper, is_new: bool) -> str:
+def _what_is_known(paper: Paper, is_new: bool) -> str:
     others = f" and {len(paper.authors) - 2} more" if paper.authors[2:] else ""
     parts = (
         "new" if is_new else "already here",

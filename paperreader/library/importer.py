@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.records import Batch, ImportReport, Listener
-from paperreader.library.changes import Change, Changes
+from paperreader.library.changes import Announcer, Changed
 from paperreader.library.indexer import Indexer
 from paperreader.store.database import Database
 from paperreader.store.intake import add_batches
@@ -36,18 +36,13 @@ class Request(NamedTuple):
 
 
 class Importer:
-    def __init__(self, database: Database, changes: Changes, indexer: Indexer | None) -> None:
+    def __init__(self, database: Database, changes: Announcer, indexer: Indexer | None) -> None:
         """With an `indexer`, indexing starts while the papers are being stored."""
         self._indexer = indexer
         self._database, self._changes, self._papers = database, changes, Papers(database)
 
-    def import_paths(
-        self, paths: Iterable[Path], venue: str | None = None, encoding: str | None = None
-    ) -> ImportReport:
-        return self.run(Request(tuple(paths), venue, encoding))
-
     def run(
-        self, request: Request, progress: Progress = SILENT, is_trial: bool = False
+        self, request: Request, is_trial: bool = False, progress: Progress = SILENT
     ) -> ImportReport:
         """A trial gives the same report, and stores nothing."""
         from paperreader.formats import read_paths
@@ -58,7 +53,7 @@ class Importer:
             with explaining("write a temporary file"), tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, PASTED)
                 path.write_bytes(request.text.encode(errors="replace"))
-                return self.run(request._replace(paths=(path,), text=""), progress, is_trial)
+                return self.run(request._replace(paths=(path,), text=""), is_trial, progress)
         batches = read_paths(request.paths, request.venue, request.encoding, self._papers.known_as)
         return self.add(batches, progress, request.marks, is_trial)
 
@@ -78,5 +73,5 @@ class Importer:
                 indexer.close()
             raise
         if not is_trial:
-            self._changes.announce(Change.PAPERS)
+            self._changes.announce(Changed.PAPERS)
         return report

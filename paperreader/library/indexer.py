@@ -10,8 +10,8 @@ from paperreader.system.settings import Folders
 
 if TYPE_CHECKING:
     from paperreader.domain.records import Listener
-    from paperreader.index.current import CurrentIndex
     from paperreader.index.head_start import HeadStart
+    from paperreader.index.word_index import CurrentIndex
 
 _WORTH_A_HEAD_START = 1000
 
@@ -27,7 +27,7 @@ class Indexer:
     def current(self) -> "CurrentIndex":
         with self._opening:
             if self._current is None:
-                from paperreader.index.current import CurrentIndex
+                from paperreader.index.word_index import CurrentIndex
 
                 self._current = CurrentIndex(self._folders, self._papers, self._model)
             return self._current

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 
 from paperreader.domain.marks import Edit, MarkChange, Marks, bookmarked_rows
-from paperreader.library.changes import Change, Changes
+from paperreader.library.changes import Announcer, Changed
 from paperreader.store.database import Database
 from paperreader.store.marks import MarkStore
 from paperreader.store.papers import Papers
 
 
 class Marking:
-    def __init__(self, database: Database, store: MarkStore, changes: Changes) -> None:
+    def __init__(self, database: Database, store: MarkStore, changes: Announcer) -> None:
         self._database, self._store, self._changes = database, store, changes
         self._papers = Papers(database)
 
@@ -37,5 +37,5 @@ class Marking:
             }
             changed = self._store.change({row: edits[id] for row, id in ids.items()})
         if changed:
-            self._changes.announce(Change.MARKS)
+            self._changes.announce(Changed.MARKS)
         return {ids[row]: change for row, change in changed.items()}

@@ -28,44 +28,32 @@ class Meaning:
         indexer: Indexer,
         marked: Callable[[], Collection[int]],
     ) -> None:
-        self._folders, self._model, self._papers = folders, model, papers
+        self._folders, self.model, self._papers = folders, model, papers
         self._indexer, self._marked = indexer, marked
 
     @property
     def has_model(self) -> bool:
-        return bool(self._model.name)
-
-    @property
-    def trouble(self) -> str:
-        """Why a model that should be here cannot be used."""
-        return self._model.trouble
+        return bool(self.model.name)
 
     @property
     def can_fetch(self) -> bool:
         """Whether a download would help."""
-        return not (self.has_model or self._model.is_users)
-
-    @property
-    def is_loaded(self) -> bool:
-        return self._model.is_loaded
+        return not (self.has_model or self.model.is_users)
 
     def fetch(self, progress: Progress) -> None:
         if self.can_fetch:
             from paperreader.sources.model import download_model
 
-            download_model(self._model.folder, progress)
+            download_model(self.model.folder, progress)
 
     def remove(self) -> bool:
         """Whether there was anything. The folder that PAPERREADER_MODEL names stays."""
         found = [one for one in (self._folders.model, self._folders.vectors) if one.exists()]
-        found = [one for one in found if not (self._model.is_users and one == self._model.folder)]
+        found = [one for one in found if not (self.model.is_users and one == self.model.folder)]
         for folder in found:
             with explaining(f"remove {folder}"):
                 shutil.rmtree(folder)
         return bool(found)
-
-    def load(self) -> None:
-        self._model.embedder()
 
     def missing(self) -> int:
         """How many papers a model that is here has still to read."""
@@ -81,8 +69,10 @@ class Meaning:
         from paperreader.index.vectors import vector_file
 
         if not self.has_model:
-            raise PaperReaderError(self.trouble or "There is no model: run `paperreader model`.")
-        path = vector_file(self._folders.vectors, self._model.name)
+            raise PaperReaderError(
+                self.model.trouble or "There is no model: run `paperreader model`."
+            )
+        path = vector_file(self._folders.vectors, self.model.name)
         return update_vectors(path, self._papers, self._embedding, progress, self._marked(), most)
 
     def embed_a_few(self, progress: Progress = SILENT) -> None:
@@ -91,6 +81,6 @@ class Meaning:
                 self.embed(progress, most=_FEW_PAPERS)
 
     def _embedding(self) -> "Embed":
-        if embedder := self._model.embedder():
+        if embedder := self.model.embedder():
             return embedder.embed
-        raise PaperReaderError(self.trouble)
+        raise PaperReaderError(self.model.trouble)

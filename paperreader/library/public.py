@@ -44,7 +44,9 @@ class Library:
         self, path: str | os.PathLike[str], *, venue: str | None = None, encoding: str | None = None
     ) -> "ImportReport":
         """Import a file or folder, all or nothing, and index it."""
-        return self._workspace.importer.import_paths([Path(path)], venue, encoding)
+        from paperreader.library.importer import Request
+
+        return self._workspace.importer.run(Request((Path(path),), venue, encoding))
 
     def get(self, id: str) -> Paper:
         return self._workspace.views.paper(id)

@@ -1,13 +1,15 @@
 """Opens a library, and offers what a user can do with it. Each part is imported on first use."""
 
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from paperreader.index.manifest import built_at
 from paperreader.index.model import Model
-from paperreader.library.changes import Change, Changes
+from paperreader.library.changes import Announcer, Changed
 from paperreader.library.indexer import Indexer
 from paperreader.library.marking import Marking
 from paperreader.library.meaning import Meaning
@@ -47,12 +49,12 @@ class Workspace:
         model = Model(folders.model)
         self.indexer = Indexer(folders, papers, model)
         self.meaning = Meaning(folders, model, papers, self.indexer, marks.all)
-        self.changes = Changes(
+        self.changes = Announcer(
             {
-                Change.PAPERS: papers.revision,
-                Change.MARKS: marks.revision,
-                Change.INDEX: lambda: built_at(folders.index),
-                Change.MODEL: model.stamp,
+                Changed.PAPERS: papers.revision,
+                Changed.MARKS: marks.revision,
+                Changed.INDEX: lambda: built_at(folders.index),
+                Changed.MODEL: model.stamp,
             }
         )
         self._is_index_due = self._are_links_due = False
@@ -136,7 +138,7 @@ class Workspace:
 
     def _context(self, progress: Progress) -> "Context":
         from paperreader.sources.source import Context
-        from paperreader.store.downloads import saved_etags
+        from paperreader.store.preferences import saved_etags
 
         return Context(progress, self.folders.paces, saved_etags(self._database), self.login)
 
@@ -145,10 +147,10 @@ class Workspace:
         self.indexer.update(progress)
         self.meaning.embed_a_few(progress)
 
-    def _note(self, change: Change) -> None:
-        if change is Change.PAPERS:
+    def _note(self, change: Changed) -> None:
+        if change is Changed.PAPERS:
             self._is_index_due = True
-        if change in Change.PAPERS | Change.MARKS:
+        if change in Changed.PAPERS | Changed.MARKS:
             self._are_links_due = True
 
     def keep_up(self, progress: Progress = SILENT) -> list[str]:
@@ -173,8 +175,20 @@ class Workspace:
         from paperreader.store.restoring import restore_backup
 
         restored = restore_backup(self._database, self.folders, path)
-        self.changes.announce(Change.PAPERS)
+        self.changes.announce(Changed.PAPERS)
         return restored
 
     def damage(self) -> str | None:
         return self._database.damage()
+
+
+def in_workspace(
+    folders: Folders, token: str | None, method: str, arguments: Sequence[Any], progress: Progress
+) -> tuple[Any, str | None]:
+    """Call a method such as "indexer.update", as one of the reader's jobs does in its process.
+
+    OpenReview's token goes in and comes back, so that the user logs in once for the evening.
+    """
+    with closing(Workspace(folders)) as workspace:
+        workspace.login.token = token
+        return attrgetter(method)(workspace)(*arguments, progress), workspace.login.token

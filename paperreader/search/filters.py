@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from paperreader.domain.paper import ACCEPTED, UNPUBLISHED
+from paperreader.domain.reference import ACCEPTED, UNPUBLISHED
 from paperreader.index.arrays import Mask
 from paperreader.search import schedule
 from paperreader.search.marked import Marked

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from paperreader.domain.marks import Marks, bookmarked_rows
-from paperreader.index.acronyms import Run
+from paperreader.index.acronyms import Terms
 from paperreader.index.arrays import Mask, Scores
 from paperreader.index.columns import Columns
 from paperreader.index.segment import NO_HITS, Hits
@@ -70,7 +70,7 @@ class Marked:
     def noted(self) -> Mask:
         return self.columns.mask(self._rows(lambda note, _: note))
 
-    def hits(self, run: Run, prefix: str | None, with_tags: bool) -> Hits:
+    def hits(self, run: Terms, prefix: str | None, with_tags: bool) -> Hits:
         if not self._written:
             return NO_HITS
         stems, start = f" {' '.join(run)} ", f" {prefix}"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from paperreader.index.acronyms import Run
+from paperreader.index.acronyms import Terms
 from paperreader.index.arrays import Scores, as_texts
 from paperreader.index.document import (
     FIELD_NUMBERS,
@@ -23,7 +23,7 @@ from paperreader.store.papers import Papers
 from paperreader.text.folding import words
 from paperreader.text.terms import term, terms
 
-Profile = dict[Run, float]
+Profile = dict[Terms, float]
 SUBJECT_FIELDS = FIELD_NUMBERS["abstract"] + 1  # who wrote a paper, and where, is not its subject
 FEATURES = 100
 AGREEMENT = 1.5
@@ -72,7 +72,7 @@ def profile_of(index: Index, texts_by_field: Sequence[Sequence[str]]) -> Profile
     fields: list[int] = []
     positions: list[int] = []
     lengths: list[int] = []
-    pairs: dict[Run, list[float]] = defaultdict(list)
+    pairs: dict[Terms, list[float]] = defaultdict(list)
     for field, texts in enumerate(texts_by_field[:SUBJECT_FIELDS]):
         found = [term(word) for text in texts for word in (*words(text), "")]
         stems += found
@@ -108,7 +108,7 @@ def profile_of(index: Index, texts_by_field: Sequence[Sequence[str]]) -> Profile
     return strongest(zip(runs, [*weights.tolist(), *pair_weights.tolist()], strict=True))
 
 
-def strongest(weights: Iterable[tuple[Run, float]], most: int = FEATURES) -> Profile:
+def strongest(weights: Iterable[tuple[Terms, float]], most: int = FEATURES) -> Profile:
     best = sorted((one for one in weights if one[1] > 0), key=lambda one: -one[1])[:most]
     length = math.hypot(*(weight for _, weight in best))
     return {run: weight / length for run, weight in best}
@@ -116,7 +116,7 @@ def strongest(weights: Iterable[tuple[Run, float]], most: int = FEATURES) -> Pro
 
 def common_ground(liked: Sequence[Profile], disliked: Sequence[Profile] = ()) -> Profile:
     """What liked papers agree on, less what the disliked ones have too."""
-    sums: dict[Run, float] = defaultdict(float)
+    sums: dict[Terms, float] = defaultdict(float)
     for profile in liked:
         for run, weight in profile.items():
             sums[run] += weight

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from paperreader.domain.paper import ACCEPTED, UNPUBLISHED
+from paperreader.domain.reference import ACCEPTED, UNPUBLISHED
 from paperreader.text.folding import UNSPACED, words
 from paperreader.text.markup import plain_line
 from paperreader.text.spans import one_line

@@ -5,7 +5,7 @@ from functools import partial, reduce
 import numpy as np
 
 from paperreader.domain.highlighter import Highlighter
-from paperreader.index.acronyms import Run
+from paperreader.index.acronyms import Terms
 from paperreader.index.arrays import Integers, Mask, Scores
 from paperreader.index.document import FIELD_NUMBERS, form_bit
 from paperreader.index.segment import Hits
@@ -55,7 +55,7 @@ class Scorer:
                 return total
 
     def highlighter(self, query: Query) -> Highlighter:
-        wanted: list[frozenset[Run]] = []
+        wanted: list[frozenset[Terms]] = []
         prefix = None
         for leaf in leaves(query):
             if not isinstance(leaf, Words) or leaf.field in ("area", "venue"):
@@ -72,7 +72,7 @@ class Scorer:
                 wanted.append(frozenset([(one,), *others]))
         return Highlighter(tuple(wanted), prefix)
 
-    def _found_variants(self, leaf: Words, terms: Run) -> list[Variant]:
+    def _found_variants(self, leaf: Words, terms: Terms) -> list[Variant]:
         if leaf not in self._variants:
             found = [] if leaf.field == "note" else [*respellings(self._index, leaf.words)]
             # Quotes ask for those very words, but keywords are quoted only to hold them together.
@@ -81,7 +81,7 @@ class Scorer:
             self._variants[leaf] = found
         return self._variants[leaf]
 
-    def _exact(self, leaf: Words, words: Run, run: Run, prefix: bool) -> list[Hits]:
+    def _exact(self, leaf: Words, words: Terms, run: Terms, prefix: bool) -> list[Hits]:
         """Where the very words stand: in the index, in papers not yet in it, and in notes."""
         field = FIELD_NUMBERS.get(leaf.field or "")
         found = []
@@ -116,7 +116,7 @@ class Scorer:
         found: Mask = reduce(np.logical_and, (row > 0 for row in self.word_weights(leaf)[0]))
         return found
 
-    def _word(self, leaf: Words, variants: tuple[Run, ...]) -> tuple[Scores, float]:
+    def _word(self, leaf: Words, variants: tuple[Terms, ...]) -> tuple[Scores, float]:
         index, (word,), field = self._index, leaf.words, FIELD_NUMBERS.get(leaf.field or "")
         weights = np.zeros(index.size, np.float32)
         exact = self._exact(leaf, (word,), (term(word),), leaf.prefix)
@@ -200,7 +200,7 @@ class Scorer:
         return weights * np.float32(len(terms) * index.idf(int(np.count_nonzero(weights > 0))))
 
 
-def _applied(variant: Variant, terms: Run) -> Run:
+def _applied(variant: Variant, terms: Terms) -> Terms:
     return (*terms[: variant.start], *variant.run, *terms[variant.end :])
 
 

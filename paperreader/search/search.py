@@ -9,7 +9,7 @@ import numpy as np
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.results import QueryMode, Ranking, Results
 from paperreader.index.arrays import Mask, Scores
-from paperreader.index.current import CurrentIndex
+from paperreader.index.word_index import CurrentIndex
 from paperreader.search import questions
 from paperreader.search.filters import unknown_state
 from paperreader.search.framing import unframed, unquoted

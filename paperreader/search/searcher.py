@@ -11,8 +11,7 @@ import numpy as np
 from paperreader.domain.marks import Marks
 from paperreader.domain.results import SORTS, QueryMode, Results
 from paperreader.index.arrays import Integers, Scores, best_first
-from paperreader.index.current import CurrentIndex
-from paperreader.index.word_index import Index
+from paperreader.index.word_index import CurrentIndex, Index
 from paperreader.search.marked import Marked
 from paperreader.search.profiles import Profiles
 from paperreader.search.search import Search

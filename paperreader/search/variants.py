@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from paperreader.index.acronyms import Run
+from paperreader.index.acronyms import Terms
 from paperreader.index.word_index import Index
 from paperreader.text import folding
 from paperreader.text.terms import term
@@ -19,7 +19,7 @@ class Variant(NamedTuple):
 
     start: int
     end: int
-    run: Run
+    run: Terms
 
 
 def respellings(index: Index, words: Sequence[str]) -> Iterator[Variant]:
@@ -46,7 +46,7 @@ def _can_join(head: str, tail: str) -> bool:
     return is_long_enough and head not in _NEVER_PARTS and tail not in _NEVER_PARTS
 
 
-def abbreviations(index: Index, terms: Run) -> Iterator[Variant]:
+def abbreviations(index: Index, terms: Terms) -> Iterator[Variant]:
     for start, one in enumerate(terms):
         for meaning in index.acronyms.meanings(one):
             yield Variant(start, start + 1, meaning)

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
 from paperreader.formats.services import arxiv_feed
-from paperreader.sources.http import Request, base_url, fetch
-from paperreader.sources.pace import paced
+from paperreader.sources.http import HttpRequest, base_url, fetch
 from paperreader.sources.source import Source
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -45,7 +43,7 @@ class Arxiv(Source):
 
     def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
         for start in range(0, len(ids), BATCH):
-            done = f": {start:,} so far" * bool(start)
+            done = f": {start:,} so far" if start else ""
             label = f"Asking arXiv for {counted(len(ids), 'paper')}{done}"
             yield from self._batch(ids[start : start + BATCH], label).items()
 
@@ -65,9 +63,9 @@ class Arxiv(Source):
         found = {one.place: _with_publication(one) for one in entries if isinstance(one, Record)}
         return {id: found.get(f"arXiv:{id}") or Skip(id, "arXiv has no such paper") for id in ids}
 
-    def _request(self, url: str, label: str) -> Request:
-        pace = partial(paced, self.context.pace_folder / "arxiv", PAUSE_SECONDS)
-        return Request(url, label, statuses=(200, 400), pace=pace)
+    def _request(self, url: str, label: str) -> HttpRequest:
+        pace = self.context.pace_folder / "arxiv", PAUSE_SECONDS
+        return HttpRequest(url, label, statuses=(200, 400), pace=pace)
 
 
 def _categories(name: str) -> str:
@@ -94,4 +92,5 @@ def _with_publication(record: Record) -> Record:
     if not (doi or outlet):
         return record
     advice = f"; add doi:{str(doi).split()[0]} to cite that version" if doi else ""
-    return record._replace(remark=f"it is also published{f' in {outlet}' * bool(outlet)}{advice}")
+    where = f" in {outlet}" if outlet else ""
+    return record._replace(remark=f"it is also published{where}{advice}")

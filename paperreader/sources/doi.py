@@ -1,14 +1,12 @@
 """doi.org, which passes a request on to the DOI's own agency."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from urllib.parse import quote
 
 from paperreader.domain.records import Entry, Skip, Trust
 from paperreader.formats.services.doi_metadata import read_work
 from paperreader.sources.failures import NotFoundError, UnavailableError
-from paperreader.sources.http import Request, base_url, fetch
-from paperreader.sources.pace import paced
+from paperreader.sources.http import HttpRequest, base_url, fetch
 from paperreader.sources.source import Source
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.identifiers import Kind
@@ -33,8 +31,8 @@ class DoiResolver(Source):
 
     def _work(self, doi: str, label: str) -> Entry:
         url = f"{base_url('DOI', 'https://doi.org')}/{quote(doi)}"
-        pace = partial(paced, self.context.pace_folder / "doi", PAUSE_SECONDS)
-        request = Request(url, label, accept=_CSL, statuses=(200, 204, 406), pace=pace)
+        pace = self.context.pace_folder / "doi", PAUSE_SECONDS
+        request = HttpRequest(url, label, accept=_CSL, statuses=(200, 204, 406), pace=pace)
         with fetch(request, self.progress) as reply:
             is_data = reply.status == 200 and not reply.is_web_page
             item = next(reply.json(), None) if is_data else None

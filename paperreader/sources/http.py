@@ -3,12 +3,14 @@
 import os
 import tempfile
 import time
-from collections.abc import Callable, Container, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache
+from pathlib import Path
 from ssl import SSLContext
 from typing import IO, Any, NamedTuple
 
+import filelock
 import httpx
 
 from paperreader.formats import limits
@@ -24,7 +26,7 @@ _SLOWEST_BYTES_PER_SECOND = 1000
 _AGENT = "paperreader (a terminal reader for conference papers)"
 
 
-class Request(NamedTuple):
+class HttpRequest(NamedTuple):
     url: str
     label: str
     etag: str | None = None
@@ -33,7 +35,8 @@ class Request(NamedTuple):
     size: int | None = None
     # Those whose body is the answer.
     statuses: Container[int] = (200,)
-    pace: Callable[[], AbstractContextManager[None]] = nullcontext
+    # For a service with a rate limit: a file that dates its last request, and the pause to keep.
+    pace: tuple[Path, float] | None = None
 
 
 class Download(NamedTuple):
@@ -78,7 +81,7 @@ def base_url(variable: str, default: str) -> str:
 
 
 @contextmanager
-def fetch(request: Request, progress: Progress) -> Iterator[Download]:
+def fetch(request: HttpRequest, progress: Progress) -> Iterator[Download]:
     """The body in a temporary file. Its status is 304 if it still has the request's ETag."""
     with explaining("write a temporary file"), tempfile.TemporaryFile() as body:
         try:
@@ -94,7 +97,7 @@ def _certificates() -> SSLContext:
     return httpx.create_ssl_context()  # as slow as a whole request for a DOI
 
 
-def _attempt(request: Request, body: IO[bytes], progress: Progress) -> Download:
+def _attempt(request: HttpRequest, body: IO[bytes], progress: Progress) -> Download:
     body.seek(0)
     body.truncate()
     progress.step(request.label)
@@ -104,7 +107,7 @@ def _attempt(request: Request, body: IO[bytes], progress: Progress) -> Download:
     try:
         host = httpx.URL(url).host or url
         with (
-            request.pace(),
+            _paced(*request.pace) if request.pace else nullcontext(),
             httpx.stream(
                 "GET",
                 url,
@@ -135,7 +138,7 @@ def _attempt(request: Request, body: IO[bytes], progress: Progress) -> Download:
         ) from error
 
 
-def _save(request: Request, reply: httpx.Response, body: IO[bytes], progress: Progress) -> None:
+def _save(request: HttpRequest, reply: httpx.Response, body: IO[bytes], progress: Progress) -> None:
     length = reply.headers.get("Content-Length", "")
     total = request.size or (int(length) if length.isdecimal() else None)
     if total and total > limits.FILE_BYTES:
@@ -169,3 +172,17 @@ def _refusal(reply: httpx.Response, host: str) -> PaperReaderError:
             f"from there: {reply.url}"
         )
     return PaperReaderError(f"{host} gave an unexpected answer ({status}). Try again later.")
+
+
+@contextmanager
+def _paced(stamp: Path, seconds: float) -> Iterator[None]:
+    """One request at a time from this machine, that long after the last, which touched `stamp`."""
+    stamp.parent.mkdir(parents=True, exist_ok=True)
+    with filelock.FileLock(stamp.with_suffix(".lock")):
+        if stamp.exists():
+            time.sleep(min(seconds, max(0, stamp.stat().st_mtime + seconds - time.time())))
+        stamp.touch()  # in case this process is cancelled
+        try:
+            yield
+        finally:
+            stamp.touch()

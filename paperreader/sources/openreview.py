@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from operator import methodcaller
-from typing import Any
 
-from paperreader.domain.paper import UNPUBLISHED
 from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
+from paperreader.domain.reference import UNPUBLISHED
 from paperreader.domain.venues import edition_named, read_placement
-from paperreader.formats.services.openreview_notes import content_of, read_note
+from paperreader.formats.services.openreview_notes import Note, content_of, read_note
 from paperreader.sources.failures import NotFoundError
-from paperreader.sources.openreview_session import APIS, Session
+from paperreader.sources.openreview_session import APIS, OpenReviewSession
 from paperreader.sources.source import Context, Source
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.text.identifiers import Kind, forum_url
 
-Note = dict[str, Any]
 PAGE = 1000
 _MOST_NOTES = 200_000
 # The limit is about 100 requests in half an hour, so only a few papers get one each.
@@ -29,7 +27,7 @@ class OpenReview(Source):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._session = Session(context.login, context.progress)
+        self._session = OpenReviewSession(context.login, context.progress)
 
     @staticmethod
     def offers(name: str) -> bool:

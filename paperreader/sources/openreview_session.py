@@ -32,7 +32,7 @@ class _ExpiredError(PaperReaderError):
     pass
 
 
-class Session:
+class OpenReviewSession:
     def __init__(self, login: Login, progress: Progress) -> None:
         self._login, self._progress = login, progress
         self._clients: dict[int, Any] = {}

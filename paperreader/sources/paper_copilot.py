@@ -16,7 +16,7 @@ from paperreader.domain.venues import (
     names_edition,
 )
 from paperreader.formats.services.paper_copilot import read_row
-from paperreader.sources.http import Download, Request, base_url, fetch
+from paperreader.sources.http import Download, HttpRequest, base_url, fetch
 from paperreader.sources.source import Source
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -44,7 +44,7 @@ class PaperCopilot(Source):
         url = (
             f"{base_url('PAPERCOPILOT', f'https://raw.githubusercontent.com/{_REPOSITORY}')}/{path}"
         )
-        request = Request(url, f"{edition} from Paper Copilot", self.context.etags.get(url))
+        request = HttpRequest(url, f"{edition} from Paper Copilot", self.context.etags.get(url))
         with ExitStack() as files:
             reply = files.enter_context(fetch(request, self.progress))
             if reply.status == 304:
@@ -61,7 +61,7 @@ class PaperCopilot(Source):
             return
         media = f"https://media.githubusercontent.com/media/{_REPOSITORY}"
         url = f"{base_url('PAPERCOPILOT_MEDIA', media)}/{path}"
-        with fetch(Request(url, label, size=int(pointer[2])), self.progress) as whole:
+        with fetch(HttpRequest(url, label, size=int(pointer[2])), self.progress) as whole:
             whole.refuse_web_page("JSON")
             data: Any = whole.file.data
             data.seek(0)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from paperreader.domain.paper import Paper
 from paperreader.formats.pdf_text import is_whole_pdf
-from paperreader.sources.http import Request, base_url, fetch
+from paperreader.sources.http import HttpRequest, base_url, fetch
 from paperreader.sources.openreview import OpenReview
 from paperreader.sources.source import Context
 from paperreader.system.errors import PaperReaderError, explaining
@@ -36,7 +36,7 @@ def _fetched(paper: Paper, link: str, label: str, context: Context) -> bytes:
         return OpenReview(context).pdf(forum[1], label)
     if is_on_openreview:
         link = base_url("OPENREVIEW", _OPENREVIEW) + link.removeprefix(_OPENREVIEW)
-    with fetch(Request(link, label), context.progress) as reply:
+    with fetch(HttpRequest(link, label), context.progress) as reply:
         return reply.start(reply.file.size)
 
 

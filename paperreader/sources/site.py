@@ -10,14 +10,14 @@ from paperreader.domain.records import Batch, Entry, Record, Trust
 from paperreader.domain.venues import Placement, edition_named, names_edition
 from paperreader.formats.services import conference_site
 from paperreader.sources.failures import NotFoundError
-from paperreader.sources.http import Request, base_url, fetch
+from paperreader.sources.http import HttpRequest, base_url, fetch
 from paperreader.sources.source import Source
 from paperreader.system.errors import PaperReaderError
 
 _MOST_PAGES = 200
 
 
-class _Page(NamedTuple):
+class _EventsPage(NamedTuple):
     events: list[Mapping[str, Any]]
     count_in_all: int
     next: str
@@ -39,8 +39,8 @@ class Site(Source):
             )
         stem = f"{base_url('SITE', venue.site)}/static/virtual/data/{venue.short.lower()}-{year}"
         label, known = f"Downloading {edition}", self.context.etags
-        listing = Request(f"{stem}-orals-posters.json", label)
-        texts = Request(f"{stem}-abstracts.json", f"{label}'s abstracts")
+        listing = HttpRequest(f"{stem}-orals-posters.json", label)
+        texts = HttpRequest(f"{stem}-abstracts.json", f"{label}'s abstracts")
         first = self._page(listing._replace(etag=known.get(listing.url)))
         found = self._abstracts(texts if first else texts._replace(etag=known.get(texts.url)))
         if found is None:
@@ -58,7 +58,7 @@ class Site(Source):
         return Batch(f"site:{edition}", self.trust, entries, tags, is_whole_programme=is_whole)
 
     def _events(
-        self, request: Request, page: _Page | None
+        self, request: HttpRequest, page: _EventsPage | None
     ) -> tuple[list[Mapping[str, Any]], str, bool]:
         """As many as the site gives; an ETag that vouches for them; and whether they are all."""
         if not (page and page.events):
@@ -68,36 +68,36 @@ class Site(Source):
             visited.append(page.next)
             try:
                 if urlsplit(page.next).hostname != urlsplit(request.url).hostname:
-                    raise PaperReaderError(f"It continues on another host, {page.next}")
+                    raise PaperReaderError(f"It goes on at {page.next}, which is another host.")
                 page = self._page(request._replace(url=page.next)) or page
             except PaperReaderError as error:
-                cause = f" ({str(error).split('. ')[0]})"
+                cause = f" {error}"
                 break
             events += page.events
         missing = page.count_in_all - len(events)
         if missing > 0 or cause:
             count = f"{len(events):,} of {page.count_in_all:,} events came, and {missing:,} are"
             self.progress.note(
-                f"The site's list is incomplete{cause}: {count if missing > 0 else 'its end is'} "
-                "missing. Sync again later, or add Paper Copilot's data."
+                f"The site's list is incomplete: {count if missing > 0 else 'its end is'} "
+                f"missing.{cause} Sync again later, or add Paper Copilot's data."
             )
         return events, "" if missing > 0 or visited[1:] else page.etag, missing <= 0 and not cause
 
-    def _page(self, request: Request) -> _Page | None:
+    def _page(self, request: HttpRequest) -> _EventsPage | None:
         with fetch(request, self.progress) as reply:
             if reply.status == 304:
                 return None
             page = next(reply.json(), None)
         if not (isinstance(page, dict) and isinstance(page.get("results"), list)):
             raise PaperReaderError(f"{request.url} is not a list of events. Try again later.")
-        return _Page(
+        return _EventsPage(
             [event for event in page["results"] if isinstance(event, dict)],
             page["count"] if isinstance(page.get("count"), int) else 0,
             urljoin(request.url, str(page["next"])) if page.get("next") else "",
             reply.etag,
         )
 
-    def _abstracts(self, request: Request) -> tuple[Mapping[str, Any], str] | None:
+    def _abstracts(self, request: HttpRequest) -> tuple[Mapping[str, Any], str] | None:
         """With their ETag. Earlier years have no such file."""
         try:
             with fetch(request, self.progress) as reply:

@@ -8,10 +8,10 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record
 from paperreader.store import log
 from paperreader.store.database import Database
+from paperreader.store.identity import Alias, Identity
 from paperreader.store.keys import Keys, Use
 from paperreader.store.log import Change, Log
 from paperreader.store.marks import MarkStore, dated, with_changes
-from paperreader.store.matching.identity import Alias, Identity
 from paperreader.store.matching.list_entries import ListEntryMatcher, Match
 from paperreader.store.matching.matcher import Matcher
 from paperreader.store.merging import merged

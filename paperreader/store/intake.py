@@ -9,9 +9,8 @@ from typing import IO
 
 from paperreader.domain.events import UNSCHEDULED
 from paperreader.domain.marks import UNMARKED, Marks
-from paperreader.domain.paper import Paper
+from paperreader.domain.paper import Paper, is_preprint, is_published
 from paperreader.domain.records import LOOKED_UP, Batch, ImportReport, Listener, Record, Skip, Trust
-from paperreader.domain.work import is_preprint, is_published
 from paperreader.store.applying import Applied, Applier
 from paperreader.store.database import Database
 from paperreader.store.keys import MOST_CITED, Keys

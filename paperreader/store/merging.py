@@ -6,10 +6,9 @@ from typing import Any
 
 from anyascii import anyascii
 
-from paperreader.domain.paper import ACCEPTED, ARXIV, Paper, has_venue
+from paperreader.domain.paper import ARXIV, Paper, has_venue, is_preprint, is_published
 from paperreader.domain.records import Trust
-from paperreader.domain.reference import ROLES, VARIABLES
-from paperreader.domain.work import is_preprint, is_published
+from paperreader.domain.reference import ACCEPTED, ROLES, VARIABLES
 from paperreader.store.facts import ORIGINAL, Facts, SourcedPaper, facts_of, paper_from
 from paperreader.text.folding import squeezed
 from paperreader.text.markup import plain

@@ -21,7 +21,7 @@ def open_database(folders: Folders) -> Database:
 
 def _migrate(database: Database, folders: Folders) -> None:
     """In one transaction, so that a kill leaves the old format whole."""
-    from paperreader.formats.starter import starter_batch
+    from paperreader.formats.json_papers import starter_batch
     from paperreader.store.format_2 import convert_library
     from paperreader.store.intake import add_batches
 

@@ -7,10 +7,10 @@ from typing import Any, Literal
 from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Trust
+from paperreader.store import fingerprints
 from paperreader.store.database import AMONG, Database
 from paperreader.store.facts import LISTS, SourcedPaper, fact_from_json, facts_from_json, paper_from
 from paperreader.store.marks import marks_from
-from paperreader.store.matching import fingerprints
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.identifiers import Kind, public_id
 from paperreader.text.spans import one_line

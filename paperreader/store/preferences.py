@@ -1,9 +1,11 @@
-"""What the user chose last time: the theme, the style, past searches and linked files."""
+"""What is stored beside the log: the user's settings and searches, reviews, and download tags."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
-from paperreader.store.database import Database
+from paperreader.domain.records import Post
+from paperreader.store.database import Database, as_json
 
 # Whether papers have come that the reader has yet to rank for the user.
 NEWS = "news"
@@ -28,3 +30,18 @@ class Preferences:
     def set(self, name: str, value: object) -> None:
         sql = "INSERT OR REPLACE INTO preferences VALUES (?, ?)"
         self._database.all(sql, (name, json.dumps(value)))
+
+
+def saved_reviews(database: Database, row: int) -> list[Post] | None:
+    sql = "SELECT thread FROM aliases JOIN reviews ON forum = alias WHERE row = ?"
+    text = database.value(sql, (row,))
+    return None if text is None else [Post(**post) for post in json.loads(text)]
+
+
+def save_reviews(database: Database, forum: str, thread: Sequence[Post]) -> None:
+    posts = as_json([post._asdict() for post in thread])
+    database.all("INSERT OR REPLACE INTO reviews VALUES (?, ?)", (forum, posts))
+
+
+def saved_etags(database: Database) -> dict[str, str]:
+    return dict(database.all("SELECT url, etag FROM etags"))

@@ -11,9 +11,9 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record, Trust
 from paperreader.store.database import Database, as_json
 from paperreader.store.facts import SourcedPaper, facts_from_json, facts_json, facts_of, paper_from
+from paperreader.store.fingerprints import digest
+from paperreader.store.identity import Identity
 from paperreader.store.log import CORRECTION, RECORD, Change
-from paperreader.store.matching.fingerprints import digest
-from paperreader.store.matching.identity import Identity
 from paperreader.store.merging import merged
 
 # Each of a paper's records once, in the order in which they first came.

@@ -11,9 +11,9 @@ from paperreader.store.applying import Applier, alias_change
 from paperreader.store.backup import FORMAT
 from paperreader.store.database import Database
 from paperreader.store.facts import FACTS, check_facts, checked, facts_from_json, paper_from
+from paperreader.store.identity import Alias
 from paperreader.store.keys import Keys, Use, key_change
 from paperreader.store.log import ATTACHED, RESTORED, Change, Log
-from paperreader.store.matching.identity import Alias
 from paperreader.store.old_shapes import backup_entry
 from paperreader.store.preferences import Preferences
 from paperreader.store.records import Records, SourcedRecord

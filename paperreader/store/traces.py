@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable
 
 from paperreader.store.database import AMONG, Database
-from paperreader.store.matching.fingerprints import digest
+from paperreader.store.fingerprints import digest
 
 # An untitled paper files its sentences negated, and finds those of any other.
 _NEIGHBOURS = f"""

@@ -11,10 +11,10 @@ from paperreader.domain.marks import UNMARKED
 from paperreader.domain.paper import code_links
 from paperreader.store.database import AMONG, Database, as_json
 from paperreader.store.facts import LISTS, SourcedPaper, facts_json, facts_of
+from paperreader.store.fingerprints import digest
+from paperreader.store.identity import Alias, Identity
 from paperreader.store.keys import Keys
 from paperreader.store.marks import MarkStore
-from paperreader.store.matching.fingerprints import digest
-from paperreader.store.matching.identity import Alias, Identity
 from paperreader.store.merging import merged
 from paperreader.store.papers import COLUMN_FACTS, COLUMNS, Papers
 from paperreader.store.schema import DERIVED_TABLES, OUTLASTING_REMOVAL

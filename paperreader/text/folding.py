@@ -21,7 +21,7 @@ class _Folds(dict[int, str]):
     def __missing__(self, code: int) -> str:
         parts = unicodedata.normalize("NFKD", chr(code)).casefold()
         is_exponent = parts.isdigit() and not chr(code).isdecimal()  # NET² is found as "net"
-        self[code] = " " * is_exponent + "".join(_fold_part(part) for part in parts)
+        self[code] = (" " if is_exponent else "") + "".join(_fold_part(part) for part in parts)
         return self[code]
 
 

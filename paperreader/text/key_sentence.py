@@ -102,12 +102,12 @@ def _worth(sentence: str, is_late: bool) -> float:
         return 0
     is_about_all = bool(_WHOLE_PAPER.search(sentence))
     is_empty = sentence.count(" ") < _FEWEST_WORDS - 1 and sentence.isascii() and worth < 3
-    return (
-        worth
-        + 0.5 * is_about_all
-        + 0.3 * bool(_ANSWER.match(sentence))
-        + 0.4 * bool(_NAMING.search(sentence))
-        - 1.1 * bool(_ADDITION.search(sentence))
-        - 0.8 * bool(is_late and worth < 2.5 and not is_about_all and _EVIDENCE.search(sentence))
-        - 1.2 * is_empty
+    signs = (
+        (0.5, is_about_all),
+        (0.3, _ANSWER.match(sentence)),
+        (0.4, _NAMING.search(sentence)),
+        (-1.1, _ADDITION.search(sentence)),
+        (-0.8, is_late and worth < 2.5 and not is_about_all and _EVIDENCE.search(sentence)),
+        (-1.2, is_empty),
     )
+    return sum((weight for weight, is_there in signs if is_there), worth)

@@ -15,7 +15,7 @@ class Formula(NamedTuple):
     look: Look
 
 
-Piece = Span | Formula | Delimiter
+Scanned = Span | Formula | Delimiter
 
 URL = (
     r"(?:https?://|www\.|github\.com/)"
@@ -60,7 +60,7 @@ _WRAPPERS = {
 _UNSEEN = {"begin", "end", "label", "color", "vspace", "hspace"}
 
 
-def scan(text: str) -> list[Piece]:
+def scan(text: str) -> list[Scanned]:
     scanner = _Scanner(text)
     scanner.read(0, len(text), Look.PLAIN, 0)
     return scanner.pieces
@@ -98,7 +98,7 @@ def _is_money(match: re.Match[str]) -> bool:
 
 class _Scanner:
     def __init__(self, text: str) -> None:
-        self.pieces: list[Piece] = []
+        self.pieces: list[Scanned] = []
         self._text = text
         self._closers = _closing_braces(text) if "{" in text else {}
 

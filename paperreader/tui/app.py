@@ -18,7 +18,7 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from paperreader.library.browsing.browser import Browser
-from paperreader.library.changes import Change
+from paperreader.library.changes import Changed
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.markup import plain
@@ -106,7 +106,7 @@ class Reader(App[None], inherit_bindings=False):
         """After the first frame: load the search engine, so that the first key finds it ready."""
         self.set_interval(1, self._tick)
         self._first(self.browser)
-        self._follow(Change.QUEUE)
+        self._follow(Changed.QUEUE)
         if not self.browser.listing.view.is_plain:
             self.browser.navigator.reload()
         if self.browser.listing.view.suggests_later:
@@ -132,7 +132,7 @@ class Reader(App[None], inherit_bindings=False):
             self.browser.triage.read_if_rested()
         self.browser.remember_place()
 
-    def _follow(self, change: Change) -> None:
+    def _follow(self, change: Changed) -> None:
         self._runner.run(lambda: self._follower.catch_up(change))
 
     async def _show_searches(self) -> None:

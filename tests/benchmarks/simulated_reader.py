@@ -13,6 +13,7 @@ from paperreader.library.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.system.progress import SILENT
 from paperreader.system.settings import Folders
+from tests.samples import import_paths
 from tests.shared import SHARED, conference_rows
 
 STEPS = 100
@@ -25,7 +26,7 @@ def unlabelled_workspace(home):
     path = home / "papers.json"
     path.write_text(json.dumps([{name: row[name] for name in kept} for row in conference_rows()]))
     workspace = Workspace(Folders.find(home))
-    workspace.importer.import_paths([path])
+    import_paths(workspace, [path])
     workspace.indexer.update()
     workspace.meaning.fetch(SILENT)
     workspace.meaning.embed()

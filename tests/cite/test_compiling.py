@@ -13,6 +13,7 @@ from paperreader.domain.paper import Paper
 from paperreader.text.folding import squeezed
 from paperreader.text.markup import plain
 from tests.conftest import FUZZ
+from tests.samples import import_paths
 from tests.shared import DATA, SHARED, needs, needs_shared
 from tests.soup import MARKUP_PIECES
 
@@ -100,7 +101,7 @@ def test_the_real_papers_compile(workspace, tmp_path, write):
         DATA / "papercopilot",
         write("c.json", cases),
     ]
-    workspace.importer.import_paths(paths)
+    import_paths(workspace, paths)
     rows = workspace.views.all_rows()
     text = compiled(tmp_path, workspace.citations.cite(rows, "bibtex").text)
     items = dict(re.findall(r"\\bibitem\{([a-z0-9]+)\}(.*?)(?=\\bibitem|$)", text))

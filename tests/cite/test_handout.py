@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.samples import paper
+from tests.samples import import_paths, paper
 
 HOSTILE = "<script>alert(1)</script> *not bold* [x](javascript:1) ![i](http://a.org/i) &amp;"
 NOTE = f"{HOSTILE}\n12. no list\n# no heading\n```"
@@ -31,7 +31,7 @@ def handout(request, workspace, shell, write):
         paper("Heron00001", "Herons", abstract),
         paper("Heron00002", "Egrets", "", tldr="Wade."),
     ]
-    workspace.importer.import_paths([write("a.json", papers)])
+    import_paths(workspace, [write("a.json", papers)])
     tags = {"Heron00001": "birds <i>", "Heron00002": "Birds", "Kelp000001": "sea birds"}
     for id, names in (tags | {"Kelp000002": ""}).items():
         shell("tag", "add", f"group {names}", id)

@@ -9,7 +9,7 @@ from paperreader.domain.marks import Marks
 from paperreader.library.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.search import profiles
-from tests.samples import ids, paper
+from tests.samples import ids, import_paths, paper
 
 
 def test_similar_papers_leave_out_the_given_and_say_why(sample_library, shell):
@@ -31,7 +31,7 @@ def test_each_of_three_interests_is_served(sample_library):
 def test_a_dismissal_counts_against_its_like(workspace, write):
     texts = ["heron reed", "heron pond", "heron dusk", "reed pond", "reed dusk", "moss", "fern"]
     papers = [paper(f"Bird{n:06}", text, text) for n, text in enumerate(texts)]
-    workspace.importer.import_paths([write("a.json", papers)])
+    import_paths(workspace, [write("a.json", papers)])
     workspace.indexer.update()
     for dismissed, wanted in (("Bird000001", "reed"), ("Bird000003", "heron")):
         workspace.marks.change(["Bird000001", "Bird000003"], lambda _: Marks())
@@ -89,7 +89,7 @@ def test_it_shows_where_relevance_ends(embedded, shell):
 
 def test_many_marks_cost_no_more_reading_than_a_few_hundred(workspace, write, monkeypatch):
     papers = [paper(f"Many{n:06}", f"Lamp {n % 9} wick {n}", "") for n in range(900)]
-    workspace.importer.import_paths([write("a.json", papers)])
+    import_paths(workspace, [write("a.json", papers)])
     workspace.indexer.update()
     workspace.marks.change([f"Many{n:06}" for n in range(850)], lambda _: Marks(True))
     read, real = [], profiles.profile_of
@@ -151,7 +151,7 @@ def test_the_overview(workspace, write):
         paper(f"New{n:07}", f"Fern {n}", "", venue="ICML 2025", keywords="Ferns" if n else "fern")
         for n in range(4)
     ]
-    workspace.importer.import_paths([write("a.json", years)])
+    import_paths(workspace, [write("a.json", years)])
     workspace.history.remove_venue("iclr2025")
     workspace.indexer.update()
     workspace.marks.change(["Bread00001"], lambda _: Marks(read=True))

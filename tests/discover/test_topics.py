@@ -3,7 +3,7 @@ import json
 import pytest
 
 from paperreader.domain.marks import Marks
-from tests.samples import paper
+from tests.samples import import_paths, paper
 
 SUBJECTS = {
     "honey bees": "Hives of honey bees swarm round their queen",
@@ -25,7 +25,7 @@ def three_topics(request, workspace, write):
         for name, text in SUBJECTS.items()
         for number, aspect in enumerate(ASPECTS)
     ]
-    workspace.importer.import_paths([write("a.json", papers)])
+    import_paths(workspace, [write("a.json", papers)])
     if request.param == "meaning":
         request.getfixturevalue("embedded")
     return workspace

@@ -8,7 +8,7 @@ import pytest
 from paperreader import Library
 from paperreader.domain.model import CHECKSUMS, NETWORK
 from paperreader.system.progress import Progress
-from tests.samples import PAPERS, ids, paper
+from tests.samples import PAPERS, ids, import_paths, paper
 from tests.servers import serve_model
 from tests.terminal import READER
 
@@ -73,7 +73,7 @@ def test_only_papers_whose_text_changed_are_embedded(embedded, write):
         PAPERS[1] | {"abstract": "Walruses."},
         paper("New0000001", "New", ""),
     ]
-    embedded.importer.import_paths([write("a.json", changed)])
+    import_paths(embedded, [write("a.json", changed)])
     assert (embedded.meaning.missing(), embedded.meaning.embed(), embedded.meaning.missing()) == (
         3,
         2,

@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from paperreader.domain.marks import MarkChange, Marks
 from paperreader.library.browsing.browser import Browser
-from paperreader.library.changes import Change
+from paperreader.library.changes import Changed
 from paperreader.library.marking import Marking
 from paperreader.library.view_types import BookmarksView, RecommendedView, SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from tests.locks import write_lock
+from tests.samples import import_paths
 
 OTTERS = "Kelp000002"
 
@@ -140,11 +141,11 @@ def test_each_change_is_announced_once_whoever_made_it(workspace, other, write):
     workspace.changes.subscribe(heard.append)
     workspace.marks.change([OTTERS], lambda marks: replace(marks, read=True))
     workspace.changes.poll()
-    other.importer.import_paths([write("a.json", [{"title": "On Herons"}])])
+    import_paths(other, [write("a.json", [{"title": "On Herons"}])])
     other.keep_up()
     workspace.changes.poll()
     workspace.changes.poll()
-    assert heard == [Change.MARKS, Change.PAPERS, Change.INDEX]
+    assert heard == [Changed.MARKS, Changed.PAPERS, Changed.INDEX]
 
 
 def test_a_draft_in_use_is_not_recovered_and_a_finished_one_is_removed(browser, workspace, other):

@@ -15,6 +15,7 @@ from paperreader.domain.marks import Marks
 from paperreader.library.importer import Request
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
+from tests.samples import import_paths
 
 TITLES = ["Counting Herons from a Moving Boat", "A Cheap Sensor for Silted Harbours", "On Ropes"]
 LINKS = [
@@ -177,16 +178,14 @@ def test_a_paper_corrected_since_stays_whole(workspace):
 
 def test_what_a_later_import_said_stays(workspace, write):
     first = [{"title": TITLES[0], "url": LINKS[0], "area": "birds", "abstract": "Wrong."}]
-    number = workspace.importer.import_paths([write("a.json", first)]).details.number
-    workspace.importer.import_paths(
-        [write("b.json", [{"title": TITLES[0], "url": LINKS[0], "rating": 7}])]
-    )
+    number = import_paths(workspace, [write("a.json", first)]).details.number
+    import_paths(workspace, [write("b.json", [{"title": TITLES[0], "url": LINKS[0], "rating": 7}])])
     workspace.history.undo(number)
     paper = workspace.views.paper("Paper00000")
     assert (paper.title, paper.rating, paper.area, paper.abstract) == (TITLES[0], 7, None, "")
     with pytest.raises(PaperReaderError, match="taken back already"):
         workspace.history.undo(number)
-    assert workspace.importer.import_paths([write("a.json", first)]).updated == 1
+    assert import_paths(workspace, [write("a.json", first)]).updated == 1
 
 
 def test_a_removed_paper_rejoins_the_copy_that_came_since(workspace):

@@ -15,7 +15,7 @@ from paperreader.library.view_types import SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from paperreader.text.terms import term
-from tests.samples import paper
+from tests.samples import import_paths, paper
 
 # No two of these join into a third, so the query is not widened by other spellings.
 WORDS = [
@@ -48,7 +48,7 @@ def engines(tmp_path_factory):
                 for n in numbers
             ]
             (folder / "a.json").write_text(json.dumps(papers))
-            workspace.importer.import_paths([folder / "a.json"])
+            import_paths(workspace, [folder / "a.json"])
             workspace.indexer.update()
         folders = list(workspace.folders.index.glob("*/whoosh-*"))
         assert len(folders) > 2

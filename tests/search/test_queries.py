@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from paperreader.domain.marks import Marks
 from paperreader.index.word_index import Index
 from paperreader.library.view_types import SearchView
-from tests.samples import PAPERS, paper
+from tests.samples import PAPERS, import_paths, paper
 from tests.soup import soup
 
 KELP = ["Kelp000001", "Kelp000002", "Kelp000003"]
@@ -106,7 +106,7 @@ def test_new_papers_are_scanned_until_they_alone_are_indexed(workspace, write):
     path = write(
         "a.json", [paper("Kelp000003", "Walruses", "On ice."), paper("New0000001", "Kelp", "")]
     )
-    workspace.importer.import_paths([path])
+    import_paths(workspace, [path])
     for is_indexed in (False, True):
         assert ("scan" in workspace.views.results(SearchView(query="kelp")).notice) != is_indexed
         assert sorted(found(workspace, "kelp")) == [*KELP[:2], "New0000001"]

@@ -7,7 +7,7 @@ from paperreader.library.view_types import SearchView
 from paperreader.search.framing import unframed
 from paperreader.search.glossary import glosses
 from paperreader.system.settings import ASSETS
-from tests.samples import paper
+from tests.samples import import_paths, paper
 
 KELP = ["Kelp000001", "Kelp000002", "Kelp000003"]
 WHALES = "which sea mammals were tallied among seaweed"  # no sample has any of these words
@@ -55,7 +55,7 @@ def test_a_framed_topic_ranks_as_the_topic_and_says_so(workspace):
 
 def test_a_word_that_a_paper_uses_is_no_typo(workspace, write):
     titles = ["Rewards Lacking in Mazes", "Hacking a Harpsichord", "Cheap Tests", "Pupils Cheat"]
-    workspace.importer.import_paths([write("a.json", [{"title": one} for one in titles])])
+    import_paths(workspace, [write("a.json", [{"title": one} for one in titles])])
     workspace.indexer.update()
     for query in ("hacking mazes", "cheat tests", "models that cheat on their tests"):
         _, results = ask(workspace, query)
@@ -64,7 +64,7 @@ def test_a_word_that_a_paper_uses_is_no_typo(workspace, write):
 
 def test_a_title_is_recalled_through_a_slip_that_makes_a_word(workspace, write):
     titles = ["Lemon Tasting Form Letters", "Notes from Lemon Tasting", "Lemon Tasting Lemon"]
-    workspace.importer.import_paths([write("a.json", [{"title": one} for one in titles])])
+    import_paths(workspace, [write("a.json", [{"title": one} for one in titles])])
     workspace.indexer.update()
     rows = ask(workspace, "notes form lemon")[1].rows
     assert workspace.views.papers(rows)[0].title == titles[1]
@@ -99,7 +99,7 @@ def test_a_pasted_paragraphs_own_quotes_and_dashes_exclude_nothing(workspace):
 
 def test_part_of_a_title_comes_before_what_it_means(embedded, write):
     recalled = paper("New0000001", "Counting Otters with Underwater Drones Is Like Baking", "Rye.")
-    embedded.importer.import_paths([write("a.json", [recalled | {"abstract": "Rye loaf. " * 40}])])
+    import_paths(embedded, [write("a.json", [recalled | {"abstract": "Rye loaf. " * 40}])])
     embedded.prepare()
     assert ask(embedded, "counting otters with underwater drones is")[0][0] == "New0000001"
 
@@ -110,7 +110,7 @@ def test_short_queries_and_nonsense_are_not_ranked_by_meaning(embedded):
 
 
 def test_a_paper_with_no_vector_is_ranked_by_words(embedded, write):
-    embedded.importer.import_paths([write("a.json", [paper("New0000001", "Tallied Seaweed", "")])])
+    import_paths(embedded, [write("a.json", [paper("New0000001", "Tallied Seaweed", "")])])
     embedded.indexer.update()
     found, results = ask(embedded, WHALES)
     assert embedded.meaning.missing() == 1 and results.ranking is Ranking.MEANING

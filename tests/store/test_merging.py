@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from paperreader import PaperReaderError
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
-from tests.samples import ABSTRACTS, STARTER_PAPERS, paper
+from tests.samples import ABSTRACTS, STARTER_PAPERS, import_paths, paper
 from tests.shared import DATA, needs_shared
 
 LAMPS, HIVES = ABSTRACTS
@@ -27,7 +27,7 @@ SOURCES = [
 def imported(home, paths):
     """The reports, and then all papers."""
     with closing(Workspace(Folders.find(home))) as workspace:
-        reports = [workspace.importer.import_paths([path]) for path in paths]
+        reports = [import_paths(workspace, [path]) for path in paths]
         return reports, workspace.views.papers(workspace.views.all_rows())
 
 
@@ -85,7 +85,7 @@ def test_different_papers_that_look_alike_stay_apart(library, write, other):
 def test_a_bad_file_among_good_ones_changes_nothing(workspace, write):
     before = workspace.views.all_rows()
     with pytest.raises(PaperReaderError):
-        workspace.importer.import_paths([write("a.json", SOURCES[0]), write("b.json", "[{")])
+        import_paths(workspace, [write("a.json", SOURCES[0]), write("b.json", "[{")])
     assert workspace.views.all_rows() == before
 
 

@@ -17,7 +17,7 @@ from paperreader.store.facts import facts_of
 from paperreader.store.papers import Papers
 from paperreader.store.records import Records
 from paperreader.system.settings import Folders
-from tests.samples import PAPERS, paper
+from tests.samples import PAPERS, import_paths, paper
 from tests.servers import site_files
 
 FORMAT_1 = Path(__file__).with_name("format-1")
@@ -46,7 +46,7 @@ def test_a_format_1_library_opens_whole(home, write):
             "a.json",
             [{"abstract": workspace.views.papers([row])[0].source_abstract}, {"title": "On Hives"}],
         )
-        assert workspace.importer.import_paths([again]).added == 0
+        assert import_paths(workspace, [again]).added == 0
 
 
 def test_a_format_1_backup_restores_whole(workspace):
@@ -61,7 +61,7 @@ def test_restoring_merges_and_loses_nothing(workspace, tmp_path, write):
     workspace.folders.config_file.write_text('theme = "light"')
     workspace.backup(tmp_path / "b.json", overwrite=False)
     with closing(Workspace(Folders.find(tmp_path / "other"))) as other:
-        other.importer.import_paths([write("k.json", [paper("Kelp000001", "Newer", "")])])
+        import_paths(other, [write("k.json", [paper("Kelp000001", "Newer", "")])])
         other.marks.change(["Kelp000001"], lambda _: Marks(read=True, tags=("b",), note="ours"))
         for _ in range(2):
             other.restore(tmp_path / "b.json")

@@ -1,6 +1,7 @@
 from textual import events
 
 from paperreader.domain.marks import Marks
+from tests.samples import import_paths
 from tests.tui.driver import reading
 
 LIST = (
@@ -78,7 +79,7 @@ async def test_undo_passes_over_a_paper_that_another_program_removed(workspace, 
 
 async def test_translations_stand_under_the_original_until_hidden(workspace, write):
     row = {"title": "On Herons", "title_zh": "论苍鹭", "abstract": "Birds.", "摘要翻译": "涉禽。"}
-    workspace.importer.import_paths([write("a.json", [row])])
+    import_paths(workspace, [write("a.json", [row])])
     async with reading(workspace) as reader:
         await reader.press("G")
         assert reader.find("论苍鹭")[1] < reader.find("Birds.")[1] < reader.find("涉禽")[1]

@@ -8,7 +8,7 @@ from rich.style import Style
 
 from paperreader.domain.highlighter import Highlighter
 from paperreader.formats.services.openreview_threads import thread_from
-from paperreader.store.downloads import save_reviews
+from paperreader.store.preferences import save_reviews
 from tests.programmes import IDS, SCHEDULED
 from tests.servers import review_thread, site_files
 from tests.tui.driver import reading

@@ -9,7 +9,7 @@ from paperreader.domain.marks import Marks
 from paperreader.library.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
-from tests.samples import paper
+from tests.samples import import_paths, paper
 from tests.shared import DATA, needs_shared
 from tests.tui.driver import reading
 
@@ -38,7 +38,7 @@ def marked(workspace, test):
 @pytest.fixture
 def herons(workspace, write):
     def bring():
-        workspace.importer.import_paths([write("herons.json", HERONS)])
+        import_paths(workspace, [write("herons.json", HERONS)])
         workspace.indexer.update()
 
     return bring
@@ -189,7 +189,7 @@ async def test_new_papers_are_offered_once_ranked_for_the_user(workspace, herons
 @needs_shared
 async def test_from_a_conference_to_a_project_in_a_few_keys_and_thousands_at_once(home):
     with closing(Workspace(Folders.find(home), indexes_at_once=True)) as workspace:
-        workspace.importer.import_paths([DATA / "iclr2026.csv"])
+        import_paths(workspace, [DATA / "iclr2026.csv"])
         workspace.indexer.update()
         async with reading(workspace) as reader:
             query, keys = "reward hacking", ["enter", *"25t", *"hacking", "enter"]

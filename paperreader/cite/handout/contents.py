@@ -15,7 +15,7 @@ _MOST_AUTHORS = 6
 _UNTAGGED = "Other papers"
 
 
-class Card(NamedTuple):
+class Blurb(NamedTuple):
     """All of it is plain text."""
 
     title: str
@@ -33,7 +33,7 @@ class Card(NamedTuple):
 
 class Section(NamedTuple):
     title: str
-    cards: list[Card]
+    cards: list[Blurb]
     # The titles of papers that belong here too, each with the section that has its card.
     also: list[tuple[str, str]]
     # Neighbours with one title, such as the sessions of a day, differ in this.
@@ -79,13 +79,13 @@ def by_agenda(stops: Iterable[Stop], papers: Mapping[int, Paper]) -> Handout:
     return Handout("Agenda", sections)
 
 
-def card_of(paper: Paper) -> Card:
+def card_of(paper: Paper) -> Blurb:
     shown = paper.authors if len(paper.authors) <= _MOST_AUTHORS else paper.authors[:3]
     more = len(paper.authors) - len(shown)
     rating = "" if paper.rating is None else f"rated {paper.rating:g}"
-    return Card(
+    return Blurb(
         labelled_title(paper),
-        one_line(", ".join(shown) + f" and {more} more" * bool(more)),
+        one_line(", ".join(shown) + (f" and {more} more" if more else "")),
         one_line(" · ".join(filter(None, (standing(paper), rating)))),
         printable(paper.note or "").strip(),
         *_gist(paper),

@@ -3,8 +3,7 @@
 from paperreader.cite.prose import typography as text
 from paperreader.cite.prose.listing import ProseStyle
 from paperreader.cite.prose.typography import joined, wrapped
-from paperreader.domain.reference import JOURNALS
-from paperreader.domain.work import Work
+from paperreader.domain.reference import JOURNALS, Work
 
 
 def _entry(work: Work) -> str:

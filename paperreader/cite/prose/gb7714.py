@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from paperreader.cite.prose import typography as text
 from paperreader.cite.prose.listing import ProseStyle
 from paperreader.cite.prose.typography import joined, wrapped
-from paperreader.domain.reference import JOURNALS
-from paperreader.domain.work import Work
+from paperreader.domain.reference import JOURNALS, Work
 from paperreader.text.names import OTHERS, Name, initials
 
 _CODES = {

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from paperreader.cite.prose import typography as text
 from paperreader.cite.prose.listing import ProseStyle
 from paperreader.cite.prose.typography import joined, wrapped
-from paperreader.domain.reference import JOURNALS
-from paperreader.domain.work import Work
+from paperreader.domain.reference import JOURNALS, Work
 from paperreader.text.names import Name
 
 
@@ -59,7 +58,7 @@ def _names(names: Sequence[Name]) -> str:
 
 
 def _date(date: Sequence[int], has_day: bool = False) -> str:
-    month = [text.MONTHS[one - 1][:3] + "." * (one != 5) for one in date[1:2]]
+    month = [text.MONTHS[one - 1][:3] + ("" if one == 5 else ".") for one in date[1:2]]
     day = [f"{one:02}," for one in date[2:] if has_day]
     return " ".join([*month, *day, *map(str, date[:1])])
 

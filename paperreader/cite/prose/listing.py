@@ -8,8 +8,8 @@ from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 from paperreader.cite.citation import separated
-from paperreader.domain.paper import Paper
-from paperreader.domain.work import Work, work_of
+from paperreader.domain.paper import Paper, work_of
+from paperreader.domain.reference import Work
 from paperreader.system.errors import explaining
 from paperreader.text.folding import fold
 from paperreader.text.spans import one_line
@@ -24,7 +24,7 @@ class ProseStyle(NamedTuple):
     is_numbered: bool = False
 
 
-class _Entry(NamedTuple):
+class _Sortable(NamedTuple):
     order: bytes
     # A hash of what a citation in the text would show.
     label: int
@@ -50,16 +50,16 @@ def _printable_work(paper: Paper) -> Work:
     return work._replace(variables=variables)
 
 
-def _entry(work: Work, style: ProseStyle) -> _Entry:
+def _entry(work: Work, style: ProseStyle) -> _Sortable:
     names = work.names.get("author") or work.names.get("editor") or ()
     title, year = fold(work.get("title")), work.get("issued")[:4]
     people = "\t".join(fold(f"{name.family}\n{name.given}") for name in names[:20]) or title
     bare_title = title.removeprefix("the ").removeprefix("an ").removeprefix("a ")
     order = (people, year, bare_title) if style.order == "year" else (people, bare_title, year)
-    return _Entry("\0".join(order).encode(), hash((people, year)), style.write(work))
+    return _Sortable("\0".join(order).encode(), hash((people, year)), style.write(work))
 
 
-def _in_order(entries: Iterable[_Entry]) -> Iterator[str]:
+def _in_order(entries: Iterable[_Sortable]) -> Iterator[str]:
     """The texts wait on disk, so that a list of any length needs little memory."""
     places, totals = [], Counter[int]()
     with explaining("write a temporary file"), tempfile.SpooledTemporaryFile(1 << 20) as file:

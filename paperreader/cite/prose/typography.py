@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from paperreader.domain.work import Work
+from paperreader.domain.reference import Work
 from paperreader.text.names import OTHERS, Name, initials
 
 MONTHS = (

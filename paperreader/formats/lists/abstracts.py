@@ -33,13 +33,13 @@ _LONGEST_TITLE = 30
 _SHORTEST_ABSTRACT = 8
 
 
-class _Line(NamedTuple):
+class _TextLine(NamedTuple):
     number: int
     text: str
 
 
 @dataclass
-class _Draft:
+class _Passage:
     line: int
     values: dict[str, str] = field(default_factory=dict)
     # A heading or a "Title:" label: all that follows belongs to it, until the next.
@@ -57,8 +57,8 @@ def read(given: InputFile) -> Iterator[Entry]:
     yield from drafts.entries()
 
 
-def _blocks(lines: Iterator[tuple[int, str]], line_each: bool) -> Iterator[list[_Line]]:
-    block: list[_Line] = []
+def _blocks(lines: Iterator[tuple[int, str]], line_each: bool) -> Iterator[list[_TextLine]]:
+    block: list[_TextLine] = []
     for number, raw in lines:
         if len(raw) > limits.FIELD_CHARACTERS:
             raise limits.too_long(f"line {number}")
@@ -68,12 +68,12 @@ def _blocks(lines: Iterator[tuple[int, str]], line_each: bool) -> Iterator[list[
             yield block
             block = []
         if not is_gap:
-            block.append(_Line(number, text))
+            block.append(_TextLine(number, text))
     if block:
         yield block
 
 
-def _starts_item(text: str, block: list[_Line], line_each: bool) -> bool:
+def _starts_item(text: str, block: list[_TextLine], line_each: bool) -> bool:
     """Whether a line starts something new with no blank line before it."""
     first, last = block[0].text, block[-1].text
     if _HEADING.match(text) or _label(text)[0] == "title":
@@ -141,11 +141,11 @@ def _starts_with_title(lines: list[str]) -> bool:
 
 class _Drafts:
     def __init__(self) -> None:
-        self._drafts: list[_Draft] = []
+        self._drafts: list[_Passage] = []
         self._edition = Placement()
         self._editions: dict[int, Placement] = {}
 
-    def add(self, block: list[_Line]) -> None:
+    def add(self, block: list[_TextLine]) -> None:
         number, first = block[0]
         heading = _HEADING.match(first)
         first = first[heading.end() :] if heading else first
@@ -174,7 +174,7 @@ class _Drafts:
         else:
             self._fill(self._new(number), lines)
 
-    def _continues(self, last: _Draft, lines: list[str], label: str, is_listed: bool) -> bool:
+    def _continues(self, last: _Passage, lines: list[str], label: str, is_listed: bool) -> bool:
         if label:
             return label not in last.values or label == "unkept"
         if lines[0].startswith(">") or _BARE_URL.fullmatch(lines[0]):
@@ -189,12 +189,12 @@ class _Drafts:
         # One capitalised phrase could as well be a title.
         return bool(re.search(r"[,;]|^[*_]", text) and _BYLINE.fullmatch(text[:600]))
 
-    def _new(self, number: int) -> _Draft:
-        self._drafts.append(_Draft(number))
+    def _new(self, number: int) -> _Passage:
+        self._drafts.append(_Passage(number))
         self._editions[number] = self._edition
         return self._drafts[-1]
 
-    def _titled(self, number: int, title: str, is_headed: bool) -> _Draft:
+    def _titled(self, number: int, title: str, is_headed: bool) -> _Passage:
         draft = self._new(number)
         draft.is_headed = is_headed
         title = re.sub(r"^\*\*([^*]+)\*\*$", r"\1", title)
@@ -203,7 +203,7 @@ class _Drafts:
         draft.values["title"] = title
         return draft
 
-    def _fill(self, draft: _Draft, lines: list[str]) -> None:
+    def _fill(self, draft: _Passage, lines: list[str]) -> None:
         values = draft.values
         prose: list[str] = []
         for line in lines:

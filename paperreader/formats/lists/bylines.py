@@ -38,7 +38,7 @@ def byline(text: str, may_be_one: bool = False) -> list[str]:
     if not names or len(odd) * 5 > len(names) or any(_is_phrase(name) for name in odd):
         return []
     is_sure = is_cut or may_be_one or len(names) > 2 or re.search(r"[,;]|\b[A-Z]\.", text)
-    return names + ["et al."] * bool(is_cut) if is_sure else []
+    return [*names, "et al."] if is_cut else names if is_sure else []
 
 
 def without_asides(text: str) -> str:

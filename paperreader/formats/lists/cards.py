@@ -8,9 +8,9 @@ from paperreader.domain.records import Entry, Record
 from paperreader.domain.venues import Placement, known_venue, read_placement, read_year
 from paperreader.formats.fields import record_from
 from paperreader.formats.lists.bylines import byline, without_asides
-from paperreader.formats.lists.lines import Line, field_named, field_of
+from paperreader.formats.lists.lines import ListLine, field_named, field_of
 from paperreader.formats.lists.links import SITE_PAGE, is_generic, is_scholarly, link_values
-from paperreader.formats.lists.outline import Node, Piece
+from paperreader.formats.lists.outline import Block, Piece
 from paperreader.formats.lists.places import placement_beside
 from paperreader.formats.lists.prose import is_abstract, is_chatter, may_be_theirs
 from paperreader.text.folding import is_chinese
@@ -26,8 +26,8 @@ _LIKE_A_VENUE = re.compile(
 
 @dataclass(eq=False, slots=True)
 class Card:
-    node: Node
-    line: Line
+    node: Block
+    line: ListLine
     children: list["Card"] = field(default_factory=list)
     # What the headings above it say.
     placement: Placement = field(default_factory=Placement)
@@ -43,7 +43,7 @@ class Card:
 
 
 @dataclass
-class Facts:
+class CardFacts:
     """What a card says of its paper."""
 
     values: dict[str, str] = field(default_factory=dict)
@@ -68,9 +68,9 @@ class Facts:
         return any(field_of(label) == name for label in self.values)
 
 
-def facts_of(card: Card, details: list[Card]) -> Facts:
+def facts_of(card: Card, details: list[Card]) -> CardFacts:
     titled = card.line.titled
-    facts = Facts(links=_own_links(card.line))
+    facts = CardFacts(links=_own_links(card.line))
     if titled:
         facts.authors, facts.beside = list(titled.authors), titled.beside
         if len(titled.beside.split()) > 3 and not titled.authors:
@@ -92,7 +92,7 @@ def facts_of(card: Card, details: list[Card]) -> Facts:
     return facts
 
 
-def _own_links(line: Line) -> list[Piece]:
+def _own_links(line: ListLine) -> list[Piece]:
     """Not those in a remark, which may lead to other papers."""
     own = line.titled.link if line.titled else ""
     links = [one for one in line.links if one.link == own or is_generic(one) or line.role != "text"]
@@ -101,7 +101,7 @@ def _own_links(line: Line) -> list[Piece]:
     return sorted(links, key=lambda one: one.link != own)
 
 
-def _add_field(facts: Facts, line: Line) -> str:
+def _add_field(facts: CardFacts, line: ListLine) -> str:
     """Returns its label if what follows may belong to it."""
     name, text = field_named(line.label), line.text
     is_long = field_of(name) in _LONG_FIELDS
@@ -120,7 +120,7 @@ def _unmarked(text: str) -> str:
     return re.sub(r"\[([^\[\]]*)\]\(http[^\s]*\)", r"\1", text).replace("*", "").strip()
 
 
-def _continues(facts: Facts, label: str, detail: Card, last: Card) -> bool:
+def _continues(facts: CardFacts, label: str, detail: Card, last: Card) -> bool:
     """Whether a line is more of a labelled field."""
     line, so_far = detail.line, facts.values.get(label, "")
     if not so_far:
@@ -135,7 +135,7 @@ def _continues(facts: Facts, label: str, detail: Card, last: Card) -> bool:
     return detail.node.is_attached or may_be_theirs(line.text) or is_chinese(so_far)
 
 
-def _add_unlabelled(facts: Facts, detail: Card, title: str, is_first: bool) -> str:
+def _add_unlabelled(facts: CardFacts, detail: Card, title: str, is_first: bool) -> str:
     line = detail.line
     text = " ".join(line.text.split())
     alone = byline(_unmarked(text), may_be_one=True) if is_first and not line.links else []
@@ -148,7 +148,7 @@ def _add_unlabelled(facts: Facts, detail: Card, title: str, is_first: bool) -> s
         return "abstract"
     elif is_chinese(text) and not is_chinese(title) and (name := _translated(facts, detail)):
         facts.values[name] = line.text if name != "title_zh" else _unmarked(line.text)
-        return name * (name == "abstract_zh")
+        return name if name == "abstract_zh" else ""
     else:
         facts.links += _own_links(line) if line.role != "text" or len(text) < 200 else []
         facts.beside += f"\n{_unmarked(text)}"
@@ -161,7 +161,7 @@ def _add_unlabelled(facts: Facts, detail: Card, title: str, is_first: bool) -> s
     return ""
 
 
-def _translated(facts: Facts, detail: Card) -> str:
+def _translated(facts: CardFacts, detail: Card) -> str:
     """Which text some Chinese with no label stands beside, if any."""
     if detail.node.kind != "line" or detail.line.links or facts.remarks:
         return ""
@@ -172,7 +172,7 @@ def _translated(facts: Facts, detail: Card) -> str:
     return "abstract_zh" if is_long and not facts.has("translated_abstract") else ""
 
 
-def entry_of(card: Card, title: str, facts: Facts) -> Entry:
+def entry_of(card: Card, title: str, facts: CardFacts) -> Entry:
     values: dict[str, object] = {**link_values(facts.links), "title": title}
     placement, dated = placement_beside(facts.beside), None
     for label, text in facts.values.items():

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 from paperreader.domain.records import Entry, Record, Skip
 from paperreader.formats.lists.bare_titles import bare_titles, is_title
-from paperreader.formats.lists.cards import Card, Facts, entry_of, facts_of
+from paperreader.formats.lists.cards import Card, CardFacts, entry_of, facts_of
 from paperreader.formats.lists.evidence import Evidence, evidence_for, is_described
 from paperreader.formats.lists.grouping import Find, grouped
-from paperreader.formats.lists.lines import Line, field_of
+from paperreader.formats.lists.lines import ListLine, field_of
 from paperreader.formats.lists.links import (
     SITE_PAGE,
     is_generic,
     is_scholarly,
 )
-from paperreader.formats.lists.outline import Node
+from paperreader.formats.lists.outline import Block
 from paperreader.formats.lists.places import edition_pattern, placement_of_heading
 from paperreader.formats.lists.titles import length
 from paperreader.text.folding import is_chinese, squeezed
@@ -38,14 +38,14 @@ _SHORTEST_ABSTRACT = 200
 class _Candidate:
     card: Card
     title: str
-    facts: Facts
+    facts: CardFacts
     evidence: Evidence
 
 
-def entries_in(outline: Node, find: Find) -> list[Entry]:
+def entries_in(outline: Block, find: Find) -> list[Entry]:
     """Empty if there are no papers."""
     top = grouped(outline, find)
-    reader = _Reader(find)
+    reader = _PaperFinder(find)
     papers = reader.papers_under(top, is_other=False)
     if all(not ((one.title and one.facts.links) or one.facts.values) for one in papers):
         bare = bare_titles(top, [one.card for one in papers])
@@ -57,7 +57,7 @@ def entries_in(outline: Node, find: Find) -> list[Entry]:
     return [entry for _, entry in sorted(found, key=lambda one: one[0])]
 
 
-class _Reader:
+class _PaperFinder:
     def __init__(self, find: Find) -> None:
         self._find = find
         # Those that stand among papers, and are not taken for one.
@@ -188,7 +188,7 @@ def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
         return not only.card.line.links or card.node.kind != "line" or length(card.title) > 2
     if is_chinese(card.title) and not others and card.node.kind == "heading":
         is_list_name = only.card.node.kind == "heading" or edition_pattern().search(card.title)
-        only.card.line.label = "title" * (length(card.title) > 4 and not is_list_name)
+        only.card.line.label = "title" if length(card.title) > 4 and not is_list_name else ""
         return bool(only.card.line.label)
     is_lesser = all(
         length(one.title) < 4 or not (one.card.line.titled and one.card.line.titled.is_marked)
@@ -242,7 +242,7 @@ def _left_out(card: Card, papers: set[Card], doubtful: set[Card]) -> Iterator[tu
         yield from _left_out(child, papers, doubtful)
 
 
-def _why_not(line: Line, is_among_papers: bool) -> str:
+def _why_not(line: ListLine, is_among_papers: bool) -> str:
     if any(is_scholarly(one.link) for one in line.links) and field_of(line.label) != "title":
         return "links to a paper, but is not an entry of the list"
     return "shows no sign of being a paper" if is_among_papers else ""

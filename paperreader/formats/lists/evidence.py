@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 from paperreader.formats.lists.bare_titles import names_papers
-from paperreader.formats.lists.cards import Card, Facts
+from paperreader.formats.lists.cards import Card, CardFacts
 from paperreader.formats.lists.links import are_of_something_else, is_scholarly, may_be_paper
 from paperreader.formats.lists.places import placement_beside
 from paperreader.formats.lists.titles import is_title_case, length, says_where
@@ -23,7 +23,7 @@ class Evidence(IntEnum):
     ENOUGH = 2
 
 
-def evidence_for(card: Card, title: str, facts: Facts, is_known: bool) -> Evidence:
+def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Evidence:
     """`is_known` if the library has a paper of this title."""
     is_declared = bool(card.line.label) or title != card.title
     words = length(title)
@@ -60,5 +60,5 @@ def _is_announcement(card: Card) -> bool:
     return text.endswith((":", "：", "！", "。")) and not is_formal
 
 
-def is_described(facts: Facts) -> bool:
+def is_described(facts: CardFacts) -> bool:
     return facts.has("authors") or (facts.has("abstract") and not facts.is_abstract_guessed)

@@ -7,9 +7,9 @@ from itertools import pairwise
 from paperreader.domain.venues import Placement
 from paperreader.formats.lists import tables
 from paperreader.formats.lists.cards import Card
-from paperreader.formats.lists.lines import Line, field_of, label_of, read_line
+from paperreader.formats.lists.lines import ListLine, field_of, label_of, read_line
 from paperreader.formats.lists.links import is_scholarly
-from paperreader.formats.lists.outline import Node, Piece
+from paperreader.formats.lists.outline import Block, Piece
 from paperreader.formats.lists.places import placement_of_heading
 from paperreader.formats.lists.prose import is_abstract
 from paperreader.formats.lists.titles import Titled, is_title_case, length, title_in, undecorated
@@ -24,24 +24,24 @@ _PARAGRAPH = 60
 _RARE = 10
 
 
-def grouped(outline: Node, find: Find) -> Card:
+def grouped(outline: Block, find: Find) -> Card:
     nodes = [node for node in _flat(outline) if node.kind in ("line", "item")]
     counts = Counter(label_of(node.text) for node in nodes)
     # A method's name may start a few titles of a long list, but not one in a hundred.
     least = max(_LEAST_REPEATS, len(nodes) // 200)
     labels = {label for label, count in counts.items() if label and count >= least}
-    top = Card(outline, Line("text"), _cards(outline.children, labels, find, Line("text")))
+    top = Card(outline, ListLine("text"), _cards(outline.children, labels, find, ListLine("text")))
     _place(top, Placement())
     return top
 
 
-def _flat(node: Node) -> Iterator[Node]:
+def _flat(node: Block) -> Iterator[Block]:
     for child in node.children if node.kind != "table" else ():
         yield child
         yield from _flat(child)
 
 
-def _cards(nodes: list[Node], labels: Container[str], find: Find, above: Line) -> list[Card]:
+def _cards(nodes: list[Block], labels: Container[str], find: Find, above: ListLine) -> list[Card]:
     cards: list[Card] = []
     lines = [
         (node, read_line(node.pieces, () if node.kind == "heading" else labels))
@@ -51,39 +51,39 @@ def _cards(nodes: list[Node], labels: Container[str], find: Find, above: Line) -
     are_bylines_rare = roles["byline"] * _RARE < roles["title"]
     for node, line in lines:
         if node.kind == "table":
-            cards.append(Card(node, Line("text"), tables.cards_in(node)))
+            cards.append(Card(node, ListLine("text"), tables.cards_in(node)))
             continue
         line = _reconsidered(node, line, find, are_bylines_rare)
         if not cards and line.titled and _is_translation(line, above):
-            line = Line("text", line.text, line.links)
+            line = ListLine("text", line.text, line.links)
         cards.append(Card(node, line, _cards(node.children, labels, find, line)))
     return _folded(cards, find)
 
 
-def _reconsidered(node: Node, line: Line, find: Find, are_bylines_rare: bool) -> Line:
+def _reconsidered(node: Block, line: ListLine, find: Find, are_bylines_rare: bool) -> ListLine:
     """A title may look like two names, or like a title and a remark; prose may start like one."""
     whole = undecorated(node.text)
     is_other = not line.titled or line.titled.title != whole
     if is_other and not line.label and len(whole) < _LONGEST_TITLE and " " in whole and find(whole):
-        return Line("title", line.text, line.links, Titled(whole, "", ()))
+        return ListLine("title", line.text, line.links, Titled(whole, "", ()))
     if line.titled and node.kind == "line" and length(whole) > _PARAGRAPH and not line.label:
         title, has_link = line.titled.title, any(is_scholarly(one.link) for one in line.links)
         if not (has_link or line.titled.authors or is_title_case(title) or find(title)):
-            return Line("text", line.text, line.links)
+            return ListLine("text", line.text, line.links)
     is_pair = len(line.authors) == 2 and "." not in "".join(line.authors)
     if line.role == "byline" and (node.kind == "heading" or (is_pair and are_bylines_rare)):
-        return Line("title", line.text, line.links, title_in(node.pieces))
+        return ListLine("title", line.text, line.links, title_in(node.pieces))
     return line
 
 
-def _is_translation(line: Line, above: Line) -> bool:
+def _is_translation(line: ListLine, above: ListLine) -> bool:
     """For the first line under a title."""
     title = above.titled.title if above.titled else ""
     is_plain = not (line.label or line.links) and is_chinese(line.text)
     return is_plain and length(title) > 1 and not is_chinese(title)
 
 
-def _unwrapped(nodes: list[Node]) -> Iterator[Node]:
+def _unwrapped(nodes: list[Block]) -> Iterator[Block]:
     """With the lines of a wrapped abstract joined."""
     start = 0
     while start < len(nodes):
@@ -93,12 +93,12 @@ def _unwrapped(nodes: list[Node]) -> Iterator[Node]:
         run = nodes[start:end]
         if len(run) > 1 and is_abstract(" ".join(node.text for node in run)):
             pieces = [piece for node in run for piece in (*node.pieces, Piece(" "))]
-            run = [Node("line", run[0].line, pieces, is_attached=run[0].is_attached)]
+            run = [Block("line", run[0].line, pieces, is_attached=run[0].is_attached)]
         yield from run
         start = end
 
 
-def _may_wrap(one: Node, following: Node) -> bool:
+def _may_wrap(one: Block, following: Block) -> bool:
     if not (one.kind == following.kind == "line" and following.is_attached):
         return False
     is_marked = one.pieces[0].bold or any(piece.link for piece in one.pieces)

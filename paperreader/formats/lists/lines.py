@@ -13,7 +13,7 @@ from paperreader.formats.lists.links import is_generic, is_scholarly
 from paperreader.formats.lists.outline import Piece
 from paperreader.formats.lists.titles import Titled, is_title_case, length, title_in, undecorated
 
-Role = Literal["title", "field", "byline", "links", "text"]
+LineRole = Literal["title", "field", "byline", "links", "text"]
 _LABEL = re.compile(r"([^:：\[\]]{1,30}?) ?[:：](?!//)\s*")
 _AS_FIELD = {
     "paper": "title", "论文": "title", "paper name": "title", "name": "", "topic": "",
@@ -36,8 +36,8 @@ _LONGEST_LABEL = 4
 
 
 @dataclass(slots=True)
-class Line:
-    role: Role
+class ListLine:
+    role: LineRole
     # As written, with its emphasis; for a field, without the label.
     text: str = ""
     links: list[Piece] = field(default_factory=list)
@@ -69,17 +69,17 @@ def label_of(text: str) -> str:
     return match[1].strip() if match and len(match[1].split()) <= _LONGEST_LABEL else ""
 
 
-def read_line(pieces: Sequence[Piece], repeated_labels: Container[str] = ()) -> Line:
+def read_line(pieces: Sequence[Piece], repeated_labels: Container[str] = ()) -> ListLine:
     text = "".join([piece.text for piece in pieces]).strip()
     links = _links(pieces)
     cited = [link for link in links if is_scholarly(link.link)]
     bare = undecorated(text).rstrip(" :：")
     if len(bare) < 40 and not cited and field_of(bare) not in ("", "title"):
-        return Line("field", label=bare)
+        return ListLine("field", label=bare)
     if (label := label_of(text)) and (value := _value(pieces, label, repeated_labels)) is not None:
         titled = title_in(value, is_declared=True) if field_of(label) == "title" else None
         titled = None if titled and field_of(titled.title) else titled  # a template
-        return Line("title" if titled else "field", _written(value), links, titled, label)
+        return ListLine("title" if titled else "field", _written(value), links, titled, label)
     own = [one for one in pieces if not (is_scholarly(one.link) or (one.link and is_generic(one)))]
     unlinked, has_venue = _VENUE_AFTER.subn("", "".join(piece.text for piece in own))
     unlinked = _DATE_AFTER.sub("", unlinked)
@@ -93,11 +93,11 @@ def read_line(pieces: Sequence[Piece], repeated_labels: Container[str] = ()) -> 
     if may_be_byline and (
         names := byline(unlinked, is_italic or bool(has_venue and " and " in unlinked))
     ):
-        return Line("byline", text, links, authors=names)
+        return ListLine("byline", text, links, authors=names)
     if titled := title_in(pieces):
-        return Line("title", _written(pieces), links, titled)
+        return ListLine("title", _written(pieces), links, titled)
     is_short = len("".join(piece.text for piece in pieces if not piece.link).split()) <= 12
-    return Line("links" if links and is_short else "text", _written(pieces), links)
+    return ListLine("links" if links and is_short else "text", _written(pieces), links)
 
 
 def _links(pieces: Sequence[Piece]) -> list[Piece]:
@@ -129,8 +129,12 @@ def _written(pieces: Sequence[Piece]) -> str:
     looks = [piece[1:3] for piece in pieces]
     is_tangled = any(any(one) and any(other) and one != other for one, other in pairwise(looks))
     for text, bold, italic, link in pieces:
-        sign = ("**" * bold + "*" * italic) if text.strip() and not is_tangled else ""
+        sign = ("**" if bold else "") + ("*" if italic else "")
         if link and not is_generic(Piece(text, link=link)) and link.startswith("http"):
             text = f"[{text}]({link})"
-        parts.append(re.sub(r"(?s)\S.*\S|\S", rf"{sign}\g<0>{sign}", text) if sign else text)
+        parts.append(
+            re.sub(r"(?s)\S.*\S|\S", rf"{sign}\g<0>{sign}", text)
+            if sign and not is_tangled
+            else text
+        )
     return "".join(parts).strip()

@@ -12,8 +12,8 @@ from mdit_py_plugins.dollarmath.index import math_inline_dollar
 
 from paperreader.formats import limits
 
-Kind = Literal["top", "heading", "line", "item", "details", "table", "row", "cell", "rule"]
-_HOLDERS: dict[str, Kind] = {
+NodeKind = Literal["top", "heading", "line", "item", "details", "table", "row", "cell", "rule"]
+_HOLDERS: dict[str, NodeKind] = {
     "li": "item", "details": "details", "table": "table", "tr": "row", "td": "cell", "th": "cell",
 }  # fmt: skip
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -46,11 +46,11 @@ class Piece(NamedTuple):
 
 
 @dataclass(slots=True)
-class Node:
-    kind: Kind
+class Block:
+    kind: NodeKind
     line: int
     pieces: list[Piece] = field(default_factory=list)
-    children: list["Node"] = field(default_factory=list)
+    children: list["Block"] = field(default_factory=list)
     level: int = 0
     # Whether it stands in one paragraph with the line before it.
     is_attached: bool = False
@@ -60,21 +60,21 @@ class Node:
         return "".join([piece.text for piece in self.pieces]).strip()
 
 
-def plain_outline(text: str) -> Node:
-    top, is_attached = Node("top", 0), False
+def plain_outline(text: str) -> Block:
+    top, is_attached = Block("top", 0), False
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > limits.FIELD_CHARACTERS:
             raise limits.too_long(f"line {number}")
         if line.strip():
             marker = _MARKER.match(line)
             pieces = list(_linked(Piece(line[marker.end() if marker else 0 :].strip())))
-            kind: Kind = "item" if marker else "line"
-            top.children.append(Node(kind, number, pieces, is_attached=is_attached))
+            kind: NodeKind = "item" if marker else "line"
+            top.children.append(Block(kind, number, pieces, is_attached=is_attached))
         is_attached = bool(line.strip())
     return top
 
 
-def markdown_outline(text: str) -> Node:
+def markdown_outline(text: str) -> Block:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING * 3}).enable("table")
     parser.inline.ruler.before("escape", "math", math_inline_dollar(False, False))
     # People indent freely. Lines are parsed one by one, so that their tokens do not pile up.
@@ -112,7 +112,7 @@ def _linked(piece: Piece) -> Iterator[Piece]:
 class _Builder(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.top, self.line = Node("top", 0), 1
+        self.top, self.line = Block("top", 0), 1
         self._open = [self.top]
         self._pieces: list[Piece] = []
         self._look = Piece("")
@@ -169,7 +169,7 @@ class _Builder(HTMLParser):
             self._end_block()
             self._level = _HEADINGS.get(tag, 0)
             if tag == "hr":
-                self._open[-1].children.append(Node("rule", self.line))
+                self._open[-1].children.append(Block("rule", self.line))
             elif tag in _HOLDERS:
                 self._hold(_HOLDERS[tag])
 
@@ -205,10 +205,10 @@ class _Builder(HTMLParser):
         elif self._level:
             while self._open[-1].kind == "heading" and self._open[-1].level >= self._level:
                 self._open.pop()
-            self._push(Node("heading", self.line, pieces, level=self._level))
+            self._push(Block("heading", self.line, pieces, level=self._level))
             self._level = 0
         else:
-            parent.children.append(Node("line", self.line, pieces, is_attached=self._is_attached))
+            parent.children.append(Block("line", self.line, pieces, is_attached=self._is_attached))
         self._is_attached = True
 
     def _end_block(self) -> None:
@@ -219,21 +219,21 @@ class _Builder(HTMLParser):
         look = self._look
         self._look = look._replace(bold=on) if _LOOKS[tag] == "bold" else look._replace(italic=on)
 
-    def _hold(self, kind: Kind) -> None:
+    def _hold(self, kind: NodeKind) -> None:
         # HTML may leave these open, and lists of papers often forget to close <details>.
         if kind in ("cell", "details") and self._open[-1].kind == kind:
             self._open.pop()
         elif kind == "row" and self._open[-1].kind in ("row", "cell"):
             self._close("row")
-        self._push(Node(kind, self.line))
+        self._push(Block(kind, self.line))
 
-    def _push(self, node: Node) -> None:
+    def _push(self, node: Block) -> None:
         if len(self._open) > limits.NESTING:
             raise limits.too_deep()
         self._open[-1].children.append(node)
         self._open.append(node)
 
-    def _close(self, kind: Kind) -> None:
+    def _close(self, kind: NodeKind) -> None:
         places = [place for place, node in enumerate(self._open) if node.kind == kind]
         del self._open[places[-1] if places else len(self._open) :]
 

@@ -21,11 +21,11 @@ from paperreader.formats.fields import record_from
 from paperreader.formats.programme import programme_of
 from paperreader.text.folding import squeezed
 
-Event = Mapping[str, Any]
+SiteEvent = Mapping[str, Any]
 _GROUP = re.compile(r"openreview\.net/group\?id=([^&#]+)")
 
 
-def is_event(value: Event) -> bool:
+def is_event(value: SiteEvent) -> bool:
     return "name" in value and ("eventtype" in value or "virtualsite_url" in value)
 
 
@@ -42,7 +42,7 @@ def read_abstracts(abstracts: Mapping[str, Any], edition: Placement) -> Iterator
 
 
 def read_events(
-    events: Sequence[Event], abstracts: Mapping[str, Any], edition: Placement
+    events: Sequence[SiteEvent], abstracts: Mapping[str, Any], edition: Placement
 ) -> Iterator[Entry]:
     groups = {match[1] for event in events if (match := _GROUP.search(_text(event, "sourceurl")))}
     main = sorted(group for group in groups if group.endswith("/Conference"))
@@ -63,22 +63,22 @@ def read_events(
             yield _entry(twins, place, tuple(dict.fromkeys(ids)), abstracts, edition, bool(main))
 
 
-def _text(event: Event, name: str) -> str:
+def _text(event: SiteEvent, name: str) -> str:
     return str(event.get(name) or "")
 
 
-def _is_talk(event: Event) -> bool:
+def _is_talk(event: SiteEvent) -> bool:
     return read_decision(_text(event, "eventtype")) in ("oral", "spotlight")
 
 
-def _related(event: Event) -> list[str]:
+def _related(event: SiteEvent) -> list[str]:
     related = event.get("related_events_ids")
     return [str(one) for one in related] if isinstance(related, list) else []
 
 
-def _by_paper(events: Sequence[Event]) -> list[list[Event]]:
+def _by_paper(events: Sequence[SiteEvent]) -> list[list[SiteEvent]]:
     """Each poster with its talk, if it has one. Either of the two may hold the link."""
-    papers: dict[tuple[str, str], list[Event]] = {}
+    papers: dict[tuple[str, str], list[SiteEvent]] = {}
     for poster in filterfalse(_is_talk, events):
         papers.setdefault(_name(poster), []).append(poster)
     by_id = {id: twins for (id, _), twins in papers.items()}
@@ -94,13 +94,13 @@ def _by_paper(events: Sequence[Event]) -> list[list[Event]]:
     return list(papers.values())
 
 
-def _name(event: Event) -> tuple[str, str]:
+def _name(event: SiteEvent) -> tuple[str, str]:
     """Ids repeat, both for one paper and for two."""
     return _text(event, "id"), squeezed(_text(event, "name"))
 
 
 def _entry(
-    twins: list[Event],
+    twins: list[SiteEvent],
     place: str,
     ids: tuple[str, ...],
     abstracts: Mapping[str, Any],

@@ -92,7 +92,7 @@ def _without_jats(text: str) -> str:
         return f"${tex[1]}$" if tex else match[1]
 
     def tag(match: re.Match[str]) -> str:
-        name, slash = match[1] or match[2], "/" * match[0].startswith("</")
+        name, slash = match[1] or match[2], "/" if match[0].startswith("</") else ""
         if name in _HTML:
             return f"<{slash}{_HTML[name]}>"
         return {"p": " ", "sec": " ", "title": ": " if slash else " "}.get(name, "")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from paperreader.domain.reviews import Post
+from paperreader.domain.records import Post
 from paperreader.formats.services.openreview_notes import content_of, invitations_of
 
 _KINDS = {

@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-from paperreader.domain.paper import UNPUBLISHED
+from paperreader.domain.paper import outlet_of
 from paperreader.domain.records import Entry, Record
-from paperreader.domain.reference import Reference
-from paperreader.domain.work import outlet_of
+from paperreader.domain.reference import UNPUBLISHED, Reference
 from paperreader.formats import limits
 from paperreader.formats.bibtex import read_text
 from paperreader.system.errors import PaperReaderError

@@ -12,7 +12,7 @@ from paperreader.library.browsing.mark_queue import MarkQueue
 from paperreader.library.browsing.navigator import Load, Navigator, load_at_once
 from paperreader.library.browsing.session import load_session, save_session
 from paperreader.library.browsing.triage import Triage
-from paperreader.library.changes import Change
+from paperreader.library.changes import Changed
 from paperreader.library.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.store.preferences import NEWS
@@ -90,13 +90,13 @@ class Browser:
             self._drafts.append(draft)
         return draft
 
-    def catch_up(self, change: Change = Change.QUEUE) -> list[str]:
+    def catch_up(self, change: Changed = Changed.QUEUE) -> list[str]:
         """Bring the listing in line with the library. Returns what the user must be told."""
         shown = self._queue.shown
         warnings = [*self._failures(), *self._reports()]
-        if Change.PAPERS in change:
+        if Changed.PAPERS in change:
             self.notice_papers()
-        if change & (Change.PAPERS | Change.INDEX) or self._queue.shown is not shown:
+        if change & (Changed.PAPERS | Changed.INDEX) or self._queue.shown is not shown:
             self.navigator.reload()
         return warnings
 
@@ -167,8 +167,8 @@ class Browser:
                 reports.append(str(error))
         return reports
 
-    def _follow(self, change: Change) -> None:
-        if change in Change.PAPERS | Change.MARKS:
+    def _follow(self, change: Changed) -> None:
+        if change in Changed.PAPERS | Changed.MARKS:
             self._report(self._files, self._workspace.refresh_links)
 
     def _report(self, worker: SerialWorker, work: Callable[[], Iterable[str] | None]) -> None:
@@ -177,7 +177,7 @@ class Browser:
         def ended(future: Future[list[str]]) -> None:
             if future.exception() or future.result():
                 self._ended.append(future)
-                self._workspace.changes.announce(Change.QUEUE)
+                self._workspace.changes.announce(Changed.QUEUE)
 
         worker.submit(lambda: list(work() or ())).add_done_callback(ended)
 

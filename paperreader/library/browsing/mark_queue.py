@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, edited
-from paperreader.library.changes import Change, Changes
+from paperreader.library.changes import Announcer, Changed
 from paperreader.library.marking import Marking
 from paperreader.system.errors import LibraryUpgradedError, PaperReaderError
 from paperreader.system.serial_worker import SerialWorker
@@ -56,7 +56,7 @@ class _Write(NamedTuple):
 class MarkQueue:
     """It belongs to the keyboard's thread, and writes on the worker's. Any may read `shown`."""
 
-    def __init__(self, marking: Marking, changes: Changes, worker: SerialWorker) -> None:
+    def __init__(self, marking: Marking, changes: Announcer, worker: SerialWorker) -> None:
         self._marking, self._changes, self._worker = marking, changes, worker
         self._pending: deque[_Write] = deque()
         self._undoable: list[Step | LibraryEdit] = []
@@ -124,7 +124,7 @@ class MarkQueue:
         self._show(edited(self.shown, preview))
         write = _Write(preview, self._worker.submit(work), on_failure, time.monotonic())
         self._pending.append(write)
-        write.saving.add_done_callback(lambda _: self._changes.announce(Change.QUEUE))
+        write.saving.add_done_callback(lambda _: self._changes.announce(Changed.QUEUE))
 
     def collect(self) -> list[PaperReaderError]:
         """Take in what has been saved since, by anyone. Returns why some writes failed."""

@@ -114,6 +114,12 @@ def recover_drafts(folder: Path, views: Views, marking: Marking) -> Iterator[str
         if text and views.find(id) is None:
             yield f"Your note on {id}, which is no longer in the library, is in {path}."
             continue
-        if text and marking.change([id], partial(Marks.joined_with, other=Marks(note=text))):
+        if text and marking.change([id], partial(_with_draft, text)):
             yield f"Recovered your unsaved note on “{views.paper(id).title}”."
         file.remove()
+
+
+def _with_draft(text: str, marks: Marks) -> Marks:
+    """What was stored last may end in the middle of one of the draft's words."""
+    is_start = text.startswith(marks.note)
+    return replace(marks, note=text) if is_start else marks.joined_with(Marks(note=text))

@@ -70,13 +70,7 @@ class Triage:
 
     def retag(self, targets: Mapping[int, str], old: Sequence[str], typed: str) -> None:
         """Put the typed tags in place of the `old`, and leave each paper's others."""
-        new = tags_in(typed)
-
-        def edit(marks: Marks) -> Marks:
-            kept = [tag for tag in marks.tags if tag not in old]
-            return replace(marks, tags=tuple(dict.fromkeys([*kept, *new])))
-
-        self._change(targets, edit)
+        self._change(targets, lambda marks: marks.without_tags(old).with_tags(tags_in(typed)))
 
     def undo(self) -> Step | LibraryEdit | None:
         return self._go_to(self._queue.undo())

@@ -18,7 +18,7 @@ from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import write_atomically
 
 if TYPE_CHECKING:
-    from paperreader.cite.bibtex import Entry
+    from paperreader.cite.bibtex import WrittenEntry
 
 _LARGEST_BIB = 100_000_000
 _NOT_BIBLIOGRAPHIES = (
@@ -28,7 +28,7 @@ _MOST_MANUSCRIPTS = 200
 
 
 @dataclass
-class _Progress:
+class _Memo:
     """What was worked out for a file last time, so that one more bookmark costs one entry."""
 
     # The papers' revision at which our entries were written.
@@ -49,7 +49,7 @@ class BibLinks:
         return dict(self._preferences.get("bib_files", {}))
 
     def link(self, path: Path, query: str, prune: bool = False) -> BibChange:
-        change = self._update(path, self._matching(query), _Progress(), Use.CITED, prune)
+        change = self._update(path, self._matching(query), _Memo(), Use.CITED, prune)
         with self._database.transaction():
             self._preferences.set("bib_files", self.queries() | {os.path.abspath(path): query})
         return change
@@ -66,9 +66,9 @@ class BibLinks:
         warnings: list[str] = []
         for name, query in self.queries().items():
             try:
-                progress = _Progress(**self._preferences.recalled(f"bib:{name}", {}))
+                memo = _Memo(**self._preferences.recalled(f"bib:{name}", {}))
                 warnings += self._update(
-                    Path(name), self._matching(query), progress, Use.FILED
+                    Path(name), self._matching(query), memo, Use.FILED
                 ).warnings
             except PaperReaderError as error:
                 warnings.append(f"{error} To stop updating it: paperreader bib --stop {name}")
@@ -80,39 +80,39 @@ class BibLinks:
         for name in self.queries() if not all(map(self._keys.fixed, rows)) else ():
             with suppress(PaperReaderError):  # reported when the file is next updated
                 file = _read(Path(name))
-                progress = _Progress(**self._preferences.recalled(f"bib:{name}", {}))
+                memo = _Memo(**self._preferences.recalled(f"bib:{name}", {}))
                 text = file.apart_from(self._keys.rows_of(file.ours))
-                self._take_their_keys(self._held(text, progress), rows, use)
-                self._preferences.remember(f"bib:{name}", vars(progress))
+                self._take_their_keys(self._held(text, memo), rows, use)
+                self._preferences.remember(f"bib:{name}", vars(memo))
                 avoid |= file.keys
         self._keys.hand_out(rows, use, avoid)
 
     def _update(
-        self, path: Path, rows: Sequence[int], progress: _Progress, use: Use, prune: bool = False
+        self, path: Path, rows: Sequence[int], memo: _Memo, use: Use, prune: bool = False
     ) -> BibChange:
         """Entries that the user has asked for are cited. Those that merely follow are filed."""
         while True:
             # The slow part is done outside the lock, and again if the file changed meanwhile.
-            file, revision, earlier = _read(path), self._papers.revision(), vars(progress).copy()
+            file, revision, earlier = _read(path), self._papers.revision(), vars(memo).copy()
             before = bytes(file)
-            change = self._revise(file, path, rows, progress, use, prune)
-            progress.written_at = revision
-            if bytes(file) == before and vars(progress) == earlier and path.exists():
+            change = self._revise(file, path, rows, memo, use, prune)
+            memo.written_at = revision
+            if bytes(file) == before and vars(memo) == earlier and path.exists():
                 return change
             with self._database.transaction():  # also keeps two writers off one file
                 if _bytes(path) == before:
                     if bytes(file) != before or not path.exists():
                         write_atomically(path, [bytes(file)])
-                    self._preferences.remember(f"bib:{os.path.abspath(path)}", vars(progress))
+                    self._preferences.remember(f"bib:{os.path.abspath(path)}", vars(memo))
                     return change
-            progress = _Progress(**earlier)
+            memo = _Memo(**earlier)
 
     def _revise(
         self,
         file: BibFile,
         path: Path,
         rows: Sequence[int],
-        progress: _Progress,
+        memo: _Memo,
         use: Use,
         prune: bool,
     ) -> BibChange:
@@ -120,7 +120,7 @@ class BibLinks:
         warnings: list[str] = []
         present = set(ours.values())
         missing = [row for row in rows if row not in present]
-        if missing and (held := self._held(file.apart_from(ours), progress)):
+        if missing and (held := self._held(file.apart_from(ours), memo)):
             warnings += self._take_their_keys(held, missing, use)
             missing = [row for row in missing if row not in held]
             ours = self._keys.rows_of(file.ours)
@@ -130,7 +130,7 @@ class BibLinks:
             cited = _cited_beside(path, {file.ours[key] for key in idle})
             removed = file.remove({key for key in idle if file.ours[key] not in cited})
             warnings += [f"{key} stays, since a .tex file beside {path} cites it." for key in cited]
-        changed = set(self._papers.changed_since(progress.written_at))
+        changed = set(self._papers.changed_since(memo.written_at))
         stale = {key: row for key, row in ours.items() if row in changed}
         updated = file.refresh(self._entries(stale, file, lambda _: None))
         self._keys.hand_out(missing, use, avoid=file.keys)
@@ -142,12 +142,12 @@ class BibLinks:
 
     def _entries(
         self, rows: dict[str, int], file: BibFile, warn: Callable[[str], object]
-    ) -> "dict[str, Entry]":
+    ) -> "dict[str, WrittenEntry]":
         """By key."""
         if not rows:
             return {}
         from paperreader.cite.bibtex import entry
-        from paperreader.domain.work import gaps
+        from paperreader.cite.citation import gaps
         from paperreader.library.citing.keyed import under_key
 
         entries, papers = {}, self._papers.by_row(rows.values())
@@ -163,15 +163,15 @@ class BibLinks:
                 entries[key] = entry(paper, warn, other_keys=[one for one in absent if one != key])
         return entries
 
-    def _held(self, text: str, progress: _Progress) -> dict[int, str]:
+    def _held(self, text: str, memo: _Memo) -> dict[int, str]:
         if "@" not in text:
             return {}
         source = f"{checksum(text)} {self._papers.revision()}"
-        if progress.held_from != source:
+        if memo.held_from != source:
             from paperreader.library.citing.keyed import rows_in_bibtex
 
-            progress.held, progress.held_from = rows_in_bibtex(self._database, text), source
-        return dict(reversed(progress.held))
+            memo.held, memo.held_from = rows_in_bibtex(self._database, text), source
+        return dict(reversed(memo.held))
 
     def _take_their_keys(self, held: dict[int, str], rows: Sequence[int], use: Use) -> list[str]:
         warnings = []

@@ -11,10 +11,10 @@ from paperreader.domain.records import Skip
 from paperreader.domain.venues import read_year
 from paperreader.formats.bibtex import read_text
 from paperreader.formats.limits import TooLargeError
-from paperreader.library.changes import Change, Changes
+from paperreader.library.changes import Announcer, Changed
 from paperreader.store.corrections import correct
 from paperreader.store.database import Database
-from paperreader.store.matching.fingerprints import digest
+from paperreader.store.fingerprints import digest
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError, explaining
 
@@ -23,7 +23,7 @@ _ADVICE = "% To give up these changes, empty this text."
 
 
 class Correction:
-    def __init__(self, database: Database, changes: Changes, drafts: Path, name: str) -> None:
+    def __init__(self, database: Database, changes: Announcer, drafts: Path, name: str) -> None:
         self._database, self._changes = database, changes
         (self.paper,) = Papers(database).named([name])
         # What the user edits, and beside it what they were given.
@@ -68,10 +68,10 @@ class Correction:
         self.discard()
         if not changed:
             return "Nothing was changed."
-        self._changes.announce(Change.PAPERS)
+        self._changes.announce(Changed.PAPERS)
         key = Papers(self._database).named([self.paper.id])[0].key
         is_second = "key" in changed and key != typed.key
-        both = f" That key is in use, so it stays, and {typed.key} works too." * is_second
+        both = f" That key is in use, so it stays, and {typed.key} works too." if is_second else ""
         return f"Corrected the {', '.join(changed)} of {key}.{both}"
 
     def discard(self) -> None:

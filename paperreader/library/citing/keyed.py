@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from paperreader.domain.paper import Paper
+from paperreader.domain.paper import Paper, is_preprint
 from paperreader.domain.records import Record
-from paperreader.domain.work import is_preprint
 from paperreader.store.database import Database
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
@@ -26,8 +25,8 @@ def rows_in_bibtex(database: Database, text: str) -> list[tuple[int, str]]:
     """The library's papers that some entries are of, with those entries' keys."""
     from paperreader.formats.bibtex import read_text
     from paperreader.formats.limits import TooLargeError
+    from paperreader.store.identity import Identity
     from paperreader.store.matching.evidence import is_retitled
-    from paperreader.store.matching.identity import Identity
     from paperreader.store.matching.matcher import Matcher
 
     matcher, papers, found = Matcher(database), Papers(database), []

@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
 
-from paperreader.domain.paper import ARXIV, Paper, has_venue
+from paperreader.domain.paper import ARXIV, Paper, has_venue, is_preprint, outlet_of
 from paperreader.domain.reference import DRAFTS, JOURNALS
-from paperreader.domain.work import is_preprint, outlet_of
-from paperreader.store.matching.identity import Identity
+from paperreader.store.identity import Identity
 from paperreader.text.folding import squeezed, words
 from paperreader.text.identifiers import Kind
 from paperreader.text.names import last_name

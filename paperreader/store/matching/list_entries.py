@@ -8,13 +8,13 @@ from typing import NamedTuple
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Trust
 from paperreader.store.database import Database
+from paperreader.store.identity import Identity, clashing_kinds
 from paperreader.store.matching.evidence import (
     details_clash,
     share_no_author,
     signs_differ,
     titles_alike,
 )
-from paperreader.store.matching.identity import Identity, clashing_kinds
 from paperreader.store.matching.matcher import MOST_CANDIDATES
 from paperreader.store.matching.titles import TitleIndex, is_revision
 from paperreader.store.papers import Papers

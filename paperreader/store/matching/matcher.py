@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Collection
 
-from paperreader.domain.paper import Paper
-from paperreader.domain.work import is_preprint
+from paperreader.domain.paper import Paper, is_preprint
 from paperreader.store.database import Database
+from paperreader.store.identity import Identity, clashing_kinds
 from paperreader.store.matching.evidence import CERTAIN, belies_id, details_clash, likeness
-from paperreader.store.matching.identity import Identity, clashing_kinds
 from paperreader.store.papers import Papers
 from paperreader.store.records import Records
 from paperreader.text.identifiers import Kind

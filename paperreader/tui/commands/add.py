@@ -4,15 +4,14 @@ import asyncio
 import os
 import re
 
-from paperreader.domain.marks import Marks, tags_in
-from paperreader.library import import_messages, jobs
+from paperreader.domain.marks import UNMARKED, Marks, tags_in
+from paperreader.library import import_messages
 from paperreader.library.importer import Request
 from paperreader.system.progress import counted
 from paperreader.text.identifiers import public_id
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.render.captions import offer_of_new
-from paperreader.tui.render.typeset import Paragraph, run
-from paperreader.tui.screens.dialog import Sheet
+from paperreader.tui.screens.dialog import Sheet, listed
 from paperreader.tui.screens.importing import ImportPrompt, Preview
 from paperreader.tui.screens.prompt import Prompt, typed_path
 
@@ -29,7 +28,9 @@ async def by_link(ui: Parts) -> None:
     text = await ui.runner.ask(Prompt("Add papers", remark=_KINDS + offer if bare else _KINDS))
     if text is None or not (texts := [text] if text else bare):
         return
-    (request, report), notes = await ui.jobs.run("Adding", jobs.add, texts, holds_keys=True)
+    (request, report), notes = await ui.jobs.run(
+        "Adding", "adder.add", texts, UNMARKED, holds_keys=True
+    )
     ui.workspace.changes.poll()
     if text:
         ui.browser.edits.take_in(request, report)
@@ -42,8 +43,7 @@ async def by_link(ui: Parts) -> None:
     is_brief = len(details) <= _MOST_IN_THE_BAR
     ui.bar.say(" ".join(said + details if is_brief else said), bool(report.skipped))
     if not is_brief:
-        lines = [Paragraph([run(line)], hanging=2) for line in details]
-        await ui.runner.ask(Sheet(said[0].rstrip("."), lines, "tall"))
+        await ui.runner.ask(Sheet(said[0].rstrip("."), listed(details), "tall"))
 
 
 async def by_import(ui: Parts) -> None:
@@ -51,7 +51,7 @@ async def by_import(ui: Parts) -> None:
     if not (text := await ui.runner.ask(ImportPrompt())):
         return
     request = _request(text)
-    trial, _ = await ui.jobs.run(_IMPORTING, jobs.import_, request, True, holds_keys=True)
+    trial, _ = await ui.jobs.run(_IMPORTING, "importer.run", request, True, holds_keys=True)
     choice = await ui.runner.ask(Preview(request.name, trial, request.marks))
     if choice == "tag":
         typed = await ui.runner.ask(Prompt("Tags for its papers"))
@@ -64,7 +64,7 @@ async def by_import(ui: Parts) -> None:
     if not choice:
         ui.bar.say("Nothing was imported.")
         return
-    report, notes = await ui.jobs.run(_IMPORTING, jobs.import_, request, False, holds_keys=True)
+    report, notes = await ui.jobs.run(_IMPORTING, "importer.run", request, False, holds_keys=True)
     ui.workspace.changes.poll()
     ui.browser.notice_papers()
     ui.browser.edits.take_in(request, report)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from paperreader.domain.model import SIZE
 from paperreader.domain.results import Ranking
 from paperreader.domain.venues import COPILOT_SIZE, editions
-from paperreader.library import jobs
 from paperreader.library.import_messages import omissions
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.jobs import CancelledError
@@ -18,7 +17,7 @@ from paperreader.tui.commands.parts import Parts
 from paperreader.tui.render.captions import offer_of_new
 from paperreader.tui.render.items import Item, containing
 from paperreader.tui.render.typeset import Paragraph, run
-from paperreader.tui.screens.dialog import Sheet
+from paperreader.tui.screens.dialog import Sheet, listed
 from paperreader.tui.screens.picker import Picker
 
 _CATEGORIES = ("cs.LG", "cs.AI", "cs.CL", "cs.CV", "cs.RO", "stat.ML")
@@ -63,8 +62,7 @@ async def choose(ui: Parts) -> None:
             plan.has_failed,
         )
         if plan.left_out and len(stages) == 1:
-            lines = [Paragraph([run(line)], hanging=2) for line in plan.left_out]
-            await ui.runner.ask(Sheet(plan.said[0].rstrip("."), lines, "tall"))
+            await ui.runner.ask(Sheet(plan.said[0].rstrip("."), listed(plan.left_out), "tall"))
 
 
 def _picker(ui: Parts) -> Picker:
@@ -117,7 +115,7 @@ async def _follow(ui: Parts, plan: _Plan) -> None:
             plan.has_failed = True
             if stage is planned[0]:
                 raise
-            plan.said.append(f"Could not get {stage.what}: {str(error).split('. ')[0]}.")
+            plan.said.append(f"Could not get {stage.what}: {error}")
         finally:
             ui.workspace.changes.poll()
         plan.stages = [one for one in plan.stages if one is not stage]
@@ -125,11 +123,11 @@ async def _follow(ui: Parts, plan: _Plan) -> None:
 
 async def _take(ui: Parts, stage: Stage, place: str, plan: _Plan) -> None:
     if not stage.name:
-        await ui.jobs.run(DOWNLOADING, jobs.fetch_model, prefix=place)
+        await ui.jobs.run(DOWNLOADING, "meaning.fetch", prefix=place)
         plan.said.append("The model is here. It reads the papers while you go on.")
         return
     report, notes = await ui.jobs.run(
-        DOWNLOADING, jobs.sync, stage.name, stage.source, prefix=place
+        DOWNLOADING, "downloader.sync", stage.name, stage.source, prefix=place
     )
     is_addition = bool(plan.said)
     plan.said += [f"{_sentence(stage.what) if is_addition else stage.name}: {report}.", *notes]

@@ -3,7 +3,6 @@
 import asyncio
 
 from paperreader.domain.paper import Paper, code_links, page_link
-from paperreader.library import jobs
 from paperreader.system.desktop.programs import open_file, open_link
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -40,10 +39,10 @@ async def code(ui: Parts) -> None:
 async def pdf(ui: Parts) -> None:
     if not (rows := list(ui.listing.targets())):
         return
-    documents = ui.workspace.documents
-    paths, notes = await ui.jobs.run("Fetching the PDF", jobs.pdfs, rows)
-    if len(rows) > 1:
-        saved = f"{counted(len(paths), 'PDF')} in {ui.workspace.settings.pdf_folder}."
+    documents, folder = ui.workspace.documents, ui.workspace.settings.pdf_folder
+    paths, notes = await ui.jobs.run("Fetching the PDF", "documents.pdfs", rows, folder)
+    if len(rows) > 1 or not paths:
+        saved = f"{counted(len(paths), 'PDF')} in {folder}."
         ui.bar.say(" ".join([saved, *notes[:2]]), bool(notes))
         return
     path = paths[rows[0]]
@@ -61,7 +60,7 @@ async def reviews(ui: Parts) -> None:
     if not (row and paper):
         return
     if not documents.saved_reviews(row) or ui.panes.page.document == "reviews":
-        await ui.jobs.run("Fetching the reviews", jobs.reviews, row)
+        await ui.jobs.run("Fetching the reviews", "documents.fetch_reviews", row)
     if _is_still_on(ui, row):
         ui.panes.open(reviews_page(paper, documents.saved_reviews(row) or []), "reviews")
     else:

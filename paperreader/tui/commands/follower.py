@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from paperreader.domain.results import Ranking
-from paperreader.library import jobs
 from paperreader.library.browsing.browser import Browser
-from paperreader.library.changes import Change
+from paperreader.library.changes import Changed
 from paperreader.library.workspace import Workspace
 from paperreader.tui.commands.jobs import EMBEDDING, INDEXING, Jobs
 from paperreader.tui.commands.runner import Runner
@@ -41,21 +40,21 @@ class Follower:
         self._jobs, self._bar = jobs, bar
         self.index, self._embed = _OncePerChange(self._index), _OncePerChange(self._add_vectors)
 
-    def catch_up(self, change: Change) -> None:
+    def catch_up(self, change: Changed) -> None:
         if warnings := self._browser.catch_up(change):
             self._bar.warn(" ".join(warnings[:2]))
-        if change & (Change.PAPERS | Change.INDEX | Change.MODEL):
+        if change & (Changed.PAPERS | Changed.INDEX | Changed.MODEL):
             self._runner.run(self.index)
 
     async def _index(self) -> None:
         if await self._runner.aside(asyncio.to_thread(self._workspace.indexer.is_behind)):
-            await self._jobs.run(INDEXING, jobs.index)
+            await self._jobs.run(INDEXING, "indexer.update")
             self._workspace.changes.poll()
         else:
             self._runner.run(self._embed)
 
     async def _add_vectors(self) -> None:
         if await self._runner.aside(asyncio.to_thread(self._workspace.meaning.missing)):
-            await self._jobs.run(EMBEDDING, jobs.embed)
+            await self._jobs.run(EMBEDDING, "meaning.embed")
             if self._browser.listing.results.ranking is not Ranking.TERMS:
                 self._browser.navigator.rerank()

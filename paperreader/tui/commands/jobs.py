@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from paperreader.library.jobs import in_workspace
+from paperreader.library.workspace import in_workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress
 from paperreader.system.serial_worker import SerialWorker
@@ -17,7 +17,6 @@ from paperreader.tui.widgets.bars import BottomBar
 if TYPE_CHECKING:
     from paperreader.system.jobs import Job
 
-T = TypeVar("T")
 INDEXING, EMBEDDING, DOWNLOADING = "Indexing", "Reading for meaning", "Downloading"
 _HOLDING_SECONDS = 2.0
 
@@ -61,12 +60,12 @@ class Jobs:
     async def run(
         self,
         name: str,
-        function: Callable[..., T],
+        method: str,
         *arguments: object,
         holds_keys: bool = False,
         prefix: str = "",
-    ) -> tuple[T, list[str]]:
-        """Its result and its notes. One job of each name runs at a time.
+    ) -> tuple[Any, list[str]]:
+        """The result and notes of a workspace's method. One job of each name runs at a time.
 
         If it `holds_keys`, those typed in its first moments wait for what follows it.
         """
@@ -77,8 +76,7 @@ class Jobs:
                 f"{name} is under way: wait, or press {self._keys.key('cancel')}."
             )
         token = self._token
-        job: Job[tuple[T, str | None]]
-        job = Job(in_workspace, self._folders, token, function, *arguments)
+        job = Job(in_workspace, self._folders, token, method, arguments)
         running = self._running[name] = _Running(prefix, name, job, self._bar.call_later, self)
         listener = SerialWorker()
         outcome = asyncio.wrap_future(listener.submit(lambda: job.result(running)))

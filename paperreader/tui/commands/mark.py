@@ -4,7 +4,7 @@ import asyncio
 import re
 
 from paperreader.library.browsing.mark_queue import LibraryEdit, Step
-from paperreader.library.changes import Change
+from paperreader.library.changes import Changed
 from paperreader.system.progress import counted
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.commands.runner import Remainder
@@ -111,7 +111,7 @@ async def _see_through(ui: Parts, edit: LibraryEdit, advice: str = "") -> None:
     ui.panes.focus_list()
     if not await asyncio.to_thread(ui.browser.wait, _EDIT_PATIENCE_SECONDS):
         await ui.runner.in_turn(lambda: None)
-    if warnings := ui.browser.catch_up(Change.PAPERS):
+    if warnings := ui.browser.catch_up(Changed.PAPERS):
         ui.bar.warn(" ".join(warnings[:2]))
     else:
         ui.browser.edits.follow(edit)

@@ -22,7 +22,7 @@ def _is_whole(query: str, earlier: str) -> bool:
 
 
 def search_as_typed(browser: Browser, meaning: Meaning, query: str) -> None:
-    is_ready = meaning.is_loaded and _is_whole(query, browser.listing.view.query)
+    is_ready = meaning.model.is_loaded and _is_whole(query, browser.listing.view.query)
     browser.navigator.search(query, QueryMode.MEANING if is_ready else QueryMode.WORDS)
 
 
@@ -56,10 +56,10 @@ class Refiner:
     async def _refine(self) -> None:
         view = self._listing.view
         # Loading the model would hold up the next letters, so that waits for a real pause.
-        await self._wait(_BREATH_SECONDS if self._meaning.is_loaded else _PAUSE_SECONDS)
+        await self._wait(_BREATH_SECONDS if self._meaning.model.is_loaded else _PAUSE_SECONDS)
         failure = None
         try:
-            await asyncio.to_thread(self._meaning.load)
+            await asyncio.to_thread(self._meaning.model.embedder)
             results = await asyncio.to_thread(self._views.results, view, True)
             await self._wait(_PAUSE_SECONDS)
             if self._navigator.can_refine:

@@ -130,7 +130,7 @@ def offer_of_new(listing: Listing, keys: KeyNames) -> list[str]:
 
 def lack_of_model(meaning: Meaning, keys: KeyNames) -> str:
     offer = f"Press {keys.key('download')} for a model ({SIZE}) that adds meaning."
-    return f"{meaning.trouble} Ranked by words alone. {offer if meaning.can_fetch else ''}"
+    return f"{meaning.model.trouble} Ranked by words alone. {offer if meaning.can_fetch else ''}"
 
 
 def footer(keys: KeyNames, focus: Focus) -> list[Hint]:

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import Marks
-from paperreader.domain.paper import Paper, code_links, standing
+from paperreader.domain.paper import Paper, details, standing
+from paperreader.domain.records import Post
 from paperreader.domain.results import Reason
-from paperreader.domain.reviews import Post
 from paperreader.text.key_sentence import key_sentence
 from paperreader.text.markup import plain_line, render
 from paperreader.text.spans import Look
@@ -98,9 +98,8 @@ def paper_page(
     page += [found(_abstract(paper.translated_abstract)), GAP] if paper.translated_abstract else []
     page += fact("tags", " ".join(f"#{tag}" for tag in marks.tags), "accent")
     page += fact("note", marks.note, "text", Look.ITALIC)
-    page += fact("keywords", " · ".join(map(plain_line, paper.keywords)))
-    page += fact("page", paper.url or "", look=Look.LINK)
-    page += fact("code", "\n".join(code_links(paper)), look=Look.LINK)
+    for label, text in details(paper).items():
+        page += fact(label, text, look=Look.LINK if text.startswith("http") else Look.PLAIN)
     return page
 
 

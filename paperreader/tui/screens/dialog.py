@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from paperreader.text.spans import one_line
-from paperreader.tui.render.typeset import Paragraph
+from paperreader.tui.render.typeset import Paragraph, run
 from paperreader.tui.widgets.page import Page
 
 T = TypeVar("T")
@@ -68,13 +68,14 @@ class Dialog(ModalScreen[T | None], inherit_bindings=False):
             await self.action_close()
 
 
-class Sheet(Dialog[None]):
+class Sheet(Dialog[T]):
     """Text to read."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*STEPS, ("enter,question_mark", "close")]
+    HINT = "j k scroll · esc close"
 
     def __init__(self, title: str, paragraphs: Sequence[Paragraph], size: str = "whole") -> None:
-        super().__init__(title, "j k scroll · esc close", size)
+        super().__init__(title, self.HINT, size)
         self._page = Page(margin=0 if size == "bare" else 1, measure=_FAR)
         self._page.show(paragraphs)
 
@@ -83,3 +84,7 @@ class Sheet(Dialog[None]):
 
     def action_step(self, lines: int) -> None:
         self._page.scroll_lines(lines)
+
+
+def listed(lines: Iterable[str]) -> list[Paragraph]:
+    return [Paragraph([run(line)], hanging=2) for line in lines]

@@ -1,10 +1,11 @@
-"""A hand-out as one page of HTML, which loads nothing and runs nothing."""
+"""A hand-out as Markdown, or as one page of HTML, which loads nothing and runs nothing."""
 
 from collections.abc import Iterable, Iterator
 from html import escape
 
 from paperreader.cite.citation import Warn
-from paperreader.cite.handout.contents import Card, Handout, Section, by_tag
+from paperreader.cite.handout.contents import Blurb, Handout, Section, by_tag
+from paperreader.cite.reading_list import escaped
 from paperreader.domain.paper import Paper
 from paperreader.system.progress import counted
 from paperreader.system.settings import ASSETS
@@ -62,14 +63,14 @@ def _section(section: Section, number: int, is_first: bool) -> Iterator[str]:
     yield f'<section id="s{number}">\n'
     yield f"<h2>{escape(section.title)}</h2>\n" if section.title and is_first else ""
     yield f'<p class="session">{escape(section.subtitle)}</p>\n' if section.subtitle else ""
-    yield from map(_card, section.cards)
+    yield from map(_article, section.cards)
     for title, home in section.also:
         where = f'<span class="quiet">under {escape(home)}</span>'
         yield f'<p class="also">{escape(title)} {where}</p>\n'
     yield "</section>\n"
 
 
-def _card(card: Card) -> str:
+def _article(card: Blurb) -> str:
     links = " ".join(f'<a href="{escape(url)}">{name}</a>' for name, url in card.links)
     place = card.place and f'<span class="place">{escape(card.place)}</span> '
     parts = (
@@ -81,3 +82,27 @@ def _card(card: Card) -> str:
         f'<p class="links"><span class="quiet">{escape(card.standing)}</span> {links}</p>',
     )
     return "<article>\n" + "".join(f"{part}\n" for part in parts if part) + "</article>\n"
+
+
+def brief(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
+    handout = by_tag(papers)
+    yield f"# {escaped(handout.title)}"
+    for title, cards, also, _ in handout.sections:
+        yield f"\n\n## {escaped(title)}" if title else ""
+        yield from (_markdown_card(card, level=3 if title else 2) for card in cards)
+        if also:
+            lines = (f"- {escaped(name)} (under {escaped(home)})" for name, home in also)
+            yield f"\n\n{'Also:' if cards else 'See:'}\n\n" + "\n".join(lines)
+
+
+def _markdown_card(card: Blurb, level: int) -> str:
+    # Two spaces keep the note's own line breaks.
+    note = "\n".join(f"> {escaped(line.strip())}  " for line in card.note.splitlines())
+    blocks = (
+        f"{'#' * level} {escaped(card.title)}",
+        escaped(" · ".join(filter(None, (card.authors, card.standing)))),
+        note.rstrip(),
+        card.gist and f"**{card.gist_label}:** {escaped(card.gist)}",
+        " · ".join(f"[{name}]({url})" for name, url in card.links),
+    )
+    return "".join(f"\n\n{block}" for block in blocks if block)

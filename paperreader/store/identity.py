@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from paperreader.domain.records import Record
-from paperreader.store.matching import fingerprints
+from paperreader.store import fingerprints
 from paperreader.text.identifiers import Kind, public_id
 
 Alias = tuple[Kind, str]
