@@ -39,6 +39,14 @@ if _MODEL:
     os.environ["PAPERREADER_TEST_MODEL"] = _MODEL  # for the workers that run the tests
 
 
+def pytest_sessionfinish(session):
+    """With NO_SKIPS set, as in CI, a test that was skipped fails the run."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nNO_SKIPS is set, and tests were skipped.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.fixture(scope="session")
 def _server():
     with Server() as server:

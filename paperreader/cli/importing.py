@@ -2,20 +2,16 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from paperreader.cli import console, parameters
 from paperreader.cli.progress import BAR
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
-from paperreader.domain.records import ImportReport
+from paperreader.domain.records import Done, ImportReport
 from paperreader.library import import_messages
 from paperreader.library.browsing.session import open_next_on
 from paperreader.text.spans import one_line
-
-if TYPE_CHECKING:
-    from paperreader.library.history import Done
 
 
 def put_report(report: ImportReport, subject: str = "", marks: Marks = UNMARKED) -> None:
@@ -40,12 +36,7 @@ def marks_from(tags: Iterable[str], bookmark: bool) -> Marks:
 
 
 @click.command("import", epilog="Example: paperreader import picks.md --tag reading-group")
-@click.argument(
-    "files",
-    nargs=-1,
-    required=True,
-    type=parameters.FILE_OR_INPUT,
-)
+@click.argument("files", nargs=-1, required=True, type=parameters.FILE_OR_INPUT)
 @click.option("--venue", help="The venue of the papers that name none.")
 @click.option("--encoding", help="For text that is not UTF-8, such as gb18030.")
 @click.option("--tag", "tags", multiple=True, help="Tag its papers, whether new or not.")
@@ -107,7 +98,7 @@ def remove(ids: tuple[str, ...], force: bool) -> None:
     put_removal(console.workspace().history.remove(ids, force))
 
 
-def put_removal(done: "Done") -> None:
+def put_removal(done: Done) -> None:
     console.put(done.message)
     if done.number:
         console.say(f"To bring them back: paperreader imports --undo {done.number}")

@@ -138,3 +138,13 @@ class Post(NamedTuple):
     depth: int
     scores: list[tuple[str, str]]
     sections: list[tuple[str, str]]
+
+
+class Done(NamedTuple):
+    """What came of a removal, or of taking something back."""
+
+    message: str
+    # Under which it can be taken back.
+    number: int | None = None
+    # Papers that have come back.
+    ids: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record
+from paperreader.formats.bibtex import read
 from paperreader.formats.input_file import opened
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.folding import words
@@ -74,8 +75,6 @@ def _text(path: Path) -> str:
 
 
 def _bib_entries(path: Path) -> dict[str, Paper]:
-    from paperreader.formats.bibtex import read
-
     with opened(path, skip_empty=True) as given:
         return {one.paper.key: one.paper for one in read(given) if isinstance(one, Record)}
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from paperreader.domain.paper import ARXIV
-from paperreader.domain.records import Cause
+from paperreader.domain.records import Cause, Done
 from paperreader.domain.venues import read_placement
 from paperreader.library.changes import Announcer, Changed
 from paperreader.store.database import Database
@@ -14,14 +13,6 @@ from paperreader.store.log import Log
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
-
-
-class Done(NamedTuple):
-    message: str
-    # Under which it can be taken back.
-    number: int | None = None
-    # Papers that have come back.
-    ids: tuple[str, ...] = ()
 
 
 class History:

@@ -3,13 +3,13 @@
 import threading
 from typing import TYPE_CHECKING
 
+from paperreader.domain.records import Listener
 from paperreader.index.model import Model
 from paperreader.store.papers import Papers
 from paperreader.system.progress import SILENT, Progress
 from paperreader.system.settings import Folders
 
 if TYPE_CHECKING:
-    from paperreader.domain.records import Listener
     from paperreader.index.head_start import HeadStart
     from paperreader.index.word_index import CurrentIndex
 
@@ -40,10 +40,8 @@ class Indexer:
         count = self._build(progress, thorough) if self._begun else 0
         return count + (self._build(progress, thorough) if thorough or self.is_behind() else 0)
 
-    def head_start(self, records: int) -> "Listener":
+    def head_start(self, records: int) -> Listener:
         """For an import that `update` or `close` will follow at once."""
-        from paperreader.domain.records import Listener
-
         self.close()
         if records < _WORTH_A_HEAD_START:
             return Listener()

@@ -7,16 +7,14 @@ import warnings
 from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from paperreader.domain.paper import Paper
+from paperreader.domain.records import ImportReport
 from paperreader.library.view_types import RecommendedView, SearchView, SimilarView, View
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
-
-if TYPE_CHECKING:
-    from paperreader.domain.records import ImportReport
 
 
 class Library:
@@ -42,7 +40,7 @@ class Library:
 
     def import_file(
         self, path: str | os.PathLike[str], *, venue: str | None = None, encoding: str | None = None
-    ) -> "ImportReport":
+    ) -> ImportReport:
         """Import a file or folder, all or nothing, and index it."""
         from paperreader.library.importer import Request
 

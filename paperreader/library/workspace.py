@@ -17,7 +17,7 @@ from paperreader.library.views import Views
 from paperreader.store.marks import MarkStore
 from paperreader.store.migrating import open_database
 from paperreader.store.papers import Papers
-from paperreader.store.preferences import Preferences
+from paperreader.store.preferences import Preferences, saved_etags
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import SILENT, Progress
 from paperreader.system.settings import Folders, Settings, load_settings
@@ -138,7 +138,6 @@ class Workspace:
 
     def _context(self, progress: Progress) -> "Context":
         from paperreader.sources.source import Context
-        from paperreader.store.preferences import saved_etags
 
         return Context(progress, self.folders.paces, saved_etags(self._database), self.login)
 

@@ -22,10 +22,6 @@ class Loader:
         self._idle, self._asked = asyncio.Event(), asyncio.Event()
         self._idle.set()
 
-    @property
-    def is_busy(self) -> bool:
-        return not self._idle.is_set()
-
     def load(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
         self._wanted = work, then
         self._idle.clear()

@@ -1,6 +1,7 @@
 """The model, its download, and the papers' vectors."""
 
 import json
+import random
 import subprocess
 
 import pytest
@@ -102,6 +103,17 @@ def test_damaged_vectors_are_made_again(embedded, shell, spoil):
     shell("doctor")
     shell("model")
     assert path.read_bytes()[400:] == whole[400:]  # the first record is of no paper
+
+
+def test_junk_in_the_vectors_is_noticed_and_never_ranked(embedded, shell):
+    (path,) = embedded.folders.vectors.iterdir()
+    data, size = bytearray(path.read_bytes()), path.stat().st_size // 30
+    for start in range(size + 100, len(data), size):  # inside the body of each record
+        data[start : start + 200] = random.Random(start).randbytes(200)
+    path.write_bytes(data)
+    assert "29 papers" in shell("doctor").stdout.partition("model")[2]
+    result = shell("search", QUESTION)
+    assert result.stdout.startswith("Kelp000002")
 
 
 def test_a_small_import_is_embedded_and_ranked_as_in_the_shell(embedded, write, shell):

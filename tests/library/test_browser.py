@@ -158,6 +158,17 @@ def test_a_draft_in_use_is_not_recovered_and_a_finished_one_is_removed(browser, 
 
 
 @pytest.mark.parametrize(
+    ("stored", "left"), [("half a tho", "half a thought"), ("theirs", "theirs\n\nhalf a thought")]
+)
+def test_a_recovered_draft_completes_what_was_stored_of_it(workspace, stored, left):
+    workspace.marks.change(["Kelp000001"], lambda _: Marks(note=stored))
+    workspace.folders.drafts.mkdir()
+    (workspace.folders.drafts / "Kelp000001.0.md").write_text("half a thought")
+    assert "Recovered" in Browser(workspace).close()[0]
+    assert workspace.views.paper("Kelp000001").note == left
+
+
+@pytest.mark.parametrize(
     ("before", "after", "now", "left"),
     [
         ("", "ours", "ours\n\ntheirs", "theirs"),

@@ -3,9 +3,13 @@
 import json
 import os
 import random
+import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
@@ -33,6 +37,21 @@ with Library.open() as library:
     for paper in library.search(limit=0):
         library.bookmark(paper.id)
         print(paper.id, flush=True)
+"""
+# Opens the library, and is killed at the statement of the given number. Prints that of its commit.
+MIGRATING = """
+import itertools, os, sys
+from paperreader import Library
+from paperreader.store.database import Database
+run, numbers = Database.all, itertools.count()
+def dying(*arguments):
+    if str(number := next(numbers)) in sys.argv:
+        os.kill(os.getpid(), 9)
+    if arguments[1] == "COMMIT":
+        print(number)
+    return run(*arguments)
+Database.all = dying
+Library.open()
 """
 
 
@@ -98,6 +117,23 @@ def test_kill_9_leaves_a_change_to_many_papers_whole_or_unmade(
     shell(*command)
     with Library.open(stocked) as library:
         assert len(library.search(query, limit=0)) == len(many)
+
+
+@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("seed", range(2 * FUZZ))
+def test_kill_9_in_a_migration_leaves_a_library_that_opens_whole(home, tmp_path, format, seed):
+    old = Path(__file__).with_name(f"format-{format}") / "library.sqlite"
+    for folder in (home, tmp_path / "whole"):
+        folder.mkdir()
+        shutil.copy(old, folder)
+    command, elsewhere = [sys.executable, "-c", MIGRATING], {"PAPERREADER_HOME": str(folder)}
+    last = int(subprocess.check_output(command, env=os.environ | elsewhere))
+    statement = random.Random(seed).randint(1, last) if seed else last
+    assert subprocess.run([*command, str(statement)]).returncode == -9
+    with closing(sqlite3.connect(home / "library.sqlite")) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (format,)
+    with Library.open(home) as killed, Library.open(tmp_path / "whole") as whole:
+        assert killed.search(limit=0) == whole.search(limit=0) and killed.bookmarks()
 
 
 def test_a_star_on_screen_survives_kill_9(stocked):

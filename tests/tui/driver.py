@@ -50,7 +50,7 @@ class Driver:
             if saved:
                 await asyncio.to_thread(self.app.browser.wait)
             loaders = self.app._searches, self.app._reasons
-            while any(one.is_busy for one in loaders) or self._is_suggesting():
+            while any(not one._idle.is_set() for one in loaders) or self._is_suggesting():
                 await asyncio.sleep(0.002)
         await self.pilot.pause()
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from paperreader.domain.records import Entry, Skip
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.lists import abstracts
+from paperreader.formats.lists.entries import entries_in
+from paperreader.formats.lists.outline import markdown_outline, plain_outline
 from paperreader.formats.lists.prose import is_chatter
 from paperreader.text.spans import as_seen
 
@@ -29,9 +31,6 @@ def read(given: InputFile) -> Iterator[Entry]:
     signs = len(_MARKDOWN.findall(start))
     is_markdown = signs > len(prose) / 4 and (signs > 1 or not has_abstracts)
     if is_markdown or not has_abstracts:
-        from paperreader.formats.lists.entries import entries_in
-        from paperreader.formats.lists.outline import markdown_outline, plain_outline
-
         text = as_seen(given.read_text())
         is_plain = not is_markdown and not re.search(r"(?m)^\s+[-*+] ", start)
         outline = plain_outline(text) if is_plain else markdown_outline(text)

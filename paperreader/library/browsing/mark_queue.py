@@ -3,13 +3,14 @@
 import itertools
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, edited
+from paperreader.domain.records import Done
 from paperreader.library.changes import Announcer, Changed
 from paperreader.library.marking import Marking
 from paperreader.system.errors import LibraryUpgradedError, PaperReaderError
@@ -31,18 +32,21 @@ class Step:
         return {id: change.reverted for id, change in self.changes.items()}
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class LibraryEdit:
-    """A step that changes the papers themselves. It shows only once it has had its turn."""
+    """An import or a removal, as a step. It shows only once it has had its turn."""
 
+    # Is given the ids of the papers that taking it back has restored.
+    do: Callable[[Sequence[str]], Done]
+    take_back: Callable[[int], Done]
+    # What its last turn did. It has a number while it stands.
+    done: Done
+    is_import: bool = False
     number: int = field(default_factory=lambda: next(_NUMBERS))
-    # What its last turn did, and a paper to go to.
-    message: str = ""
-    shown_id: str | None = None
 
     def flip(self) -> None:
-        """Do it, or take it back if it stands."""
-        raise NotImplementedError
+        cause = self.done.number
+        self.done = self.do(self.done.ids) if cause is None else self.take_back(cause)
 
 
 class _Write(NamedTuple):

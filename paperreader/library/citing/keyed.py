@@ -6,13 +6,12 @@ from paperreader.domain.paper import Paper, is_preprint
 from paperreader.domain.records import Record
 from paperreader.store.database import Database
 from paperreader.store.papers import Papers
+from paperreader.store.records import Records
 from paperreader.system.errors import PaperReaderError
 
 
 def under_key(database: Database, row: int, paper: Paper, key: str) -> Paper:
     """A paper as cited by one of its keys: with the entry that came under it, if still true."""
-    from paperreader.store.records import Records
-
     reference, given = paper.source_reference, Records(database).under_key(row, key)
     is_corrected = reference.retyped or any(one.overruled for one in reference.originals.values())
     if given and not is_corrected and is_preprint(given) == is_preprint(paper):

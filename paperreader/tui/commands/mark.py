@@ -115,7 +115,7 @@ async def _see_through(ui: Parts, edit: LibraryEdit, advice: str = "") -> None:
         ui.bar.warn(" ".join(warnings[:2]))
     else:
         ui.browser.edits.follow(edit)
-        ui.bar.say(edit.message + advice)
+        ui.bar.say(edit.done.message + advice)
 
 
 def _report(ui: Parts, message: str) -> None:
