@@ -54,6 +54,7 @@ class Applier:
         self._papers, self._writer = Papers(database), PaperWriter(database)
         self._keys, self._marks = Keys(database), MarkStore(database)
         self._made: set[int] = set()
+        self._met: set[int] = set()
         self._matcher = Matcher(database)
         self._list_matcher = ListEntryMatcher(database, self._made)
         self._titles: dict[tuple[str, int], int] = {}
@@ -80,6 +81,7 @@ class Applier:
             applied.outcome = Outcome.UPDATED
         if given.identity.title:
             self._titles[given.origin, row] = given.identity.title
+        self._met.add(row)
         self._log.write(change, row)
         return applied
 
@@ -130,9 +132,9 @@ class Applier:
         if given.record.is_list_entry:
             return self._list_matcher.of_entry(given, otherwise=self._matches)
         rows = self._matches(given)
-        if rows or change.field == log.RESTORED:
-            return Match(rows, given)
-        return self._list_matcher.filled_by(given)
+        if change.field == log.RESTORED:  # what was two papers in the backup stays two
+            return Match([row for row in rows if row not in self._met], given)
+        return Match(rows, given) if rows else self._list_matcher.filled_by(given)
 
     def _matches(self, given: SourcedRecord) -> list[int]:
         title = given.identity.title

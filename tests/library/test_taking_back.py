@@ -105,6 +105,16 @@ def test_a_restore_is_listed_and_can_be_taken_back(shell, write, tmp_path):
     shell("show", "Tides00001", code=1)
 
 
+def test_papers_that_a_backup_has_apart_stay_apart(workspace, write, tmp_path):
+    editions = BIB + BIB.replace("mykey", "older").replace("2020", "2010")
+    import_paths(workspace, [write("my.bib", editions)])
+    correct_year(workspace, "older", 2020)
+    workspace.backup(tmp_path / "saved.json", overwrite=False)
+    with Library.open(tmp_path / "other") as other:
+        other._workspace.restore(tmp_path / "saved.json")
+        assert other.get("mykey").id != other.get("older").id
+
+
 def test_removing_a_venue_is_listed_frees_disk_and_can_be_taken_back(shell, write, home):
     many = [
         paper(f"Many{n:06}", f"Lamp {n}", f"Case {n}. " + ABSTRACTS[0] * 9, venue="COLM 2025")
