@@ -3,18 +3,21 @@
 import warnings
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from io import BytesIO
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from paperreader.index.arrays import Integers, place_keys, starts_of
-from paperreader.index.document import FIELDS
+from paperreader.index.document import FIELD_NUMBERS, FIELDS
 
 with warnings.catch_warnings(action="ignore"):  # Whoosh's SyntaxWarnings, on new Pythons
     from whoosh import fields, formats, index
-    from whoosh.codec.whoosh3 import W3Codec, W3PostingsWriter
+    from whoosh.codec.whoosh3 import W3Codec, W3LeafMatcher, W3PostingsWriter
+    from whoosh.filedb.filestore import FileStorage
+    from whoosh.filedb.structfile import StructFile
 
 # For each field, its terms in order; "" is a gap that no phrase crosses.
 Document = list[list[str]]
@@ -58,10 +61,18 @@ class BulkCodec(W3Codec):  # type: ignore[misc]
         return _WholeLists(file, 0, byteids, compression=0)
 
 
+class _WholeFiles(FileStorage):  # type: ignore[misc]
+    """Writes each file in one go: Whoosh asks for its position several times for each term."""
+
+    def create_file(self, name: str, **_: object) -> Any:
+        path = Path(self.folder, name)
+        return StructFile(BytesIO(), name, lambda own: path.write_bytes(own.file.getvalue()))
+
+
 def write_index(folder: Path, documents: Iterable[tuple[int, Document]]) -> None:
     text = {field.name: fields.FieldType(PackedPositions(), analyzer=None) for field in FIELDS}
     folder.mkdir()
-    created = index.create_in(str(folder), fields.Schema(row=fields.STORED, **text))
+    created = _WholeFiles(str(folder)).create_index(fields.Schema(row=fields.STORED, **text))
     writer = created.writer(codec=BulkCodec())
     terms: dict[str, list[str]] = {name: [] for name in text}
     lengths: dict[str, list[int]] = {name: [] for name in text}
@@ -109,14 +120,14 @@ def read_occurrences(folder: Path) -> Occurrences:
     keys, posting_counts = [], []
     with index.open_dir(str(folder)).reader() as reader:
         rows = np.array([stored["row"] for stored in reader.all_stored_fields()], np.int32)
-        for number, field in enumerate(FIELDS):
-            for term in reader.lexicon(field.name):
-                postings = reader.postings(field.name, term)
-                postings.id(), postings.value()  # loads its one block
-                documents += postings._ids
-                packed += postings._values
-                keys.append((term.decode(), number))
-                posting_counts.append(len(postings._ids))
+        for (name, term), info in reader:
+            postings = W3LeafMatcher(reader._terms._postfile, *info.extent(), PackedPositions())
+            postings._read_data()  # its one block
+            gaps, _, values = postings._data
+            documents += accumulate(gaps)
+            packed += values
+            keys.append((term.decode(), FIELD_NUMBERS[name]))
+            posting_counts.append(len(gaps))
     vocabulary = sorted({term for term, _ in keys}, key=str.encode)
     numbers = {term: number for number, term in enumerate(vocabulary)}
     frequencies = np.fromiter(map(len, packed), np.int32, len(packed)) // 4

@@ -9,6 +9,7 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -24,8 +25,19 @@ _PATIENCE_SECONDS = 1800
 _FREE_SHARE, _FREE_BYTES = 0.1, 200_000
 
 
-def as_json(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+def as_json(value: object, is_sorted: bool = False) -> str:
+    return storable(_encoder(is_sorted).encode(value))
+
+
+@cache
+def _encoder(is_sorted: bool) -> json.JSONEncoder:
+    return json.JSONEncoder(
+        ensure_ascii=False, sort_keys=is_sorted, separators=(",", ":"), default=str
+    )
+
+
+def storable(text: str) -> str:
+    """SQLite refuses half a surrogate pair."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 

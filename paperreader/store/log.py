@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from paperreader.domain.records import Cause, CauseKind
-from paperreader.store.database import AMONG, Database, as_json
+from paperreader.store.database import AMONG, Database, as_json, storable
 
 # The fields that bring a paper, each with a record: a source's; that of an import which was taken
 # back, for a paper that the user kept; a backup's; and one from format 1, which had no records.
@@ -76,7 +76,7 @@ class Log:
         sql = (
             "INSERT INTO causes (number, time, kind, subject) VALUES (?, ?, ?, ?) RETURNING number"
         )
-        values = change.time, kind, subject.encode(errors="replace").decode()
+        values = change.time, kind, storable(subject)
         number = self._database.value(sql, (STARTER if is_starter else None, *values))
         return change._replace(cause=number)
 

@@ -108,6 +108,11 @@ class Papers:
     def titled(self, title: str) -> list[int]:
         return self.sharing(fingerprints.of_title(title))
 
+    def filed(self, prints: Sequence[int]) -> list[int]:
+        """Those that some paper has."""
+        sql = "SELECT value FROM json_each(?) WHERE value IN (SELECT print FROM fingerprints)"
+        return [one for (one,) in self._database.all(sql, (json.dumps(prints),))]
+
     def sharing(self, fingerprint: int | None, most: int = -1) -> list[int]:
         sql = "SELECT row FROM fingerprints WHERE print = ? LIMIT ?"
         return [row for (row,) in self._database.all(sql, (fingerprint, most))]

@@ -9,7 +9,7 @@ from typing import Any
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record, Trust
-from paperreader.store.database import Database, as_json
+from paperreader.store.database import Database, as_json, storable
 from paperreader.store.facts import SourcedPaper, facts_from_json, facts_json, facts_of, paper_from
 from paperreader.store.fingerprints import digest
 from paperreader.store.identity import Identity
@@ -50,6 +50,7 @@ class SourcedRecord:
         return cls(record, origin, trust, body.get("trust"))
 
     def as_json(self) -> dict[str, Any]:
+        """Without what is unused."""
         record, paper = self.record, self.record.paper
         optional = {
             "trust": self.trust_by_fact,
@@ -58,7 +59,6 @@ class SourcedRecord:
             "marks": paper.marks.as_json(),
             "events": record.events,
             "prints": record.abstract_prints,
-            "unused": record.unused,
         }
         given = {name: value for name, value in optional.items() if value}
         return {"facts": facts_json(facts_of(paper)), **given}
@@ -81,14 +81,15 @@ class Records:
 
     def add(self, change: Change, given: SourcedRecord) -> Change:
         """Returns the change, with this record."""
-        body = given.as_json()
+        body = as_json(given.as_json(), is_sorted=True)
+        name = digest(f"{given.origin}\n{given.trust and int(given.trust)}\n{body}")
         # Columns that are not used, such as a count of citations, do not make a record new.
-        used = {name: value for name, value in body.items() if name != "unused"}
-        name = digest(json.dumps([given.origin, given.trust, used], sort_keys=True, default=str))
+        if given.record.unused:
+            body = f'{body[:-1]},"unused":{as_json(given.record.unused)}}}'
         number = self._database.value(
             "INSERT INTO records (digest, origin, body) VALUES (?, ?, ?) "
             "ON CONFLICT (digest) DO UPDATE SET body = excluded.body RETURNING number",
-            (name, given.origin.encode(errors="replace").decode(), as_json(body)),
+            (name, storable(given.origin), body),
         )
         return change._replace(record=number, trust=given.trust)
 

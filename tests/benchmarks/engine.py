@@ -16,6 +16,7 @@ from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.benchmarks.measures import percentile, prefixes, report, seconds, shell, typed_texts
 from tests.benchmarks.rivals import Fts5, StockWhoosh, Tantivy
+from tests.samples import import_paths
 from tests.servers import Server, copilot_files
 from tests.shared import DATA
 
@@ -80,7 +81,7 @@ def storing(scratch):
     costs = []
     for path, count in ((ARCHIVE, 50_000), (scratch / "tenth.jsonl", 5_000)):
         with closing(Workspace(Folders.find(scratch / f"store-{count}"))) as workspace:
-            costs.append(seconds(workspace.importer.import_paths, [path]) / count)
+            costs.append(seconds(import_paths, workspace, [path]) / count)
     report("store 50,000, per paper", *costs, "5,000 of them", most=1.2)
 
 

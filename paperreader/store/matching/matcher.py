@@ -52,7 +52,7 @@ class Matcher:
 
     def _sharing(self, identity: Identity) -> dict[int, set[int]]:
         shared: dict[int, set[int]] = {}
-        for fingerprint in identity.to_look_up():
+        for fingerprint in self._papers.filed(identity.to_look_up()):
             for row in self._papers.sharing(fingerprint, MOST_CANDIDATES):
                 shared.setdefault(row, set()).add(fingerprint)
         return shared
