@@ -66,12 +66,8 @@ def _talks(
 def _posters(
     session: Session, stops: list[Stop], papers: Mapping[int, Paper], _ids: Mapping[int, str]
 ) -> Iterator[tuple[str, icalendar.Event]]:
-    boards = (
-        "\n".join(
-            filter(None, (f"{stop.place} {papers[stop.row].title}".strip(), papers[stop.row].note))
-        )
-        for stop in stops
-    )
+    own = [(stop.place, papers[stop.row]) for stop in stops]
+    boards = (f"{place} {paper.title}\n{paper.note or ''}".strip() for place, paper in own)
     title = f"{session.edition} {session.title}: {counted(len(stops), 'poster')}".strip()
     name = f"{session.edition} {session.name or f'{session.times.start} {session.rooms}'}"
     yield name, _event(title, session.times, session.rooms, "\n".join(boards))

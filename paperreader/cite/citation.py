@@ -49,16 +49,13 @@ def amended(
 def gaps(paper: Paper) -> list[str]:
     """Warnings of what a citation of this paper lacks."""
     reference, outlet = paper.source_reference, outlet_of(paper)
-    missing = [
-        name
-        for name, known in (
-            ("title", not paper.provisional_title),
-            ("authors", paper.authors or reference.names),
-            ("venue", paper.venue or outlet["type"] == "article"),
-            ("year", paper.year),
-        )
-        if not known
-    ]
+    facts = {
+        "title": not paper.provisional_title,
+        "authors": paper.authors or reference.names,
+        "venue": paper.venue or outlet["type"] == "article",
+        "year": paper.year,
+    }
+    missing = [name for name, is_known in facts.items() if not is_known]
     warnings = []
     if missing and not reference.originals:  # the user's own entry is as they want it
         is_bare_link = outlet.get("eprint") and not (paper.authors or paper.source_abstract)

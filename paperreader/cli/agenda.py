@@ -15,17 +15,16 @@ from paperreader.domain.paper import Paper
 @parameters.dashed_command("agenda --ics iclr.ics")
 @parameters.query_argument
 @click.option("--ics", type=parameters.FILE, metavar="FILE", help="Write a calendar.")
-@click.option(
-    "--html", type=parameters.FILE, metavar="FILE", help="Write a hand-out in this order."
-)
+@click.option("--html", type=parameters.FILE, metavar="FILE", help="Write a hand-out.")
 @parameters.json_option
 @parameters.force_option
 def agenda(
     query: tuple[str, ...], ics: Path | None, html: Path | None, as_data: bool, force: bool
 ) -> None:
     """Print when and where the bookmarks are presented, or the papers that match QUERY."""
-    workspace, text = console.indexed_workspace(), " ".join(query)
-    views = workspace.views
+    from paperreader.library.agenda_files import write_calendar, write_page
+
+    views, text = console.indexed_workspace().views, " ".join(query)
     if text:
         stops: Sequence[Stop] = views.engine.planner.of_papers(views.matching(text), text)
     else:
@@ -33,13 +32,11 @@ def agenda(
             views.engine.planner.rank()
         stops = views.engine.planner.of_bookmarks().stops
     if not stops:
-        console.say(
-            "No paper matches." if text else "No bookmarks yet: see `paperreader bookmark add`."
-        )
+        console.say_none_found(query)
     if ics:
-        console.say(workspace.agenda_files.write_calendar(stops, ics, force))
+        console.say(write_calendar(views, stops, ics, force))
     if html:
-        console.say(workspace.agenda_files.write_page(stops, html, force))
+        console.say(write_page(views, stops, html, force))
     papers = views.by_row(stop.row for stop in stops)
     if as_data:
         console.put_json(_as_data(stops, papers))

@@ -74,9 +74,7 @@ def export(query: tuple[str, ...], name: str | None, path: Path | None, force: b
     workspace = console.workspace()
     rows = workspace.views.matching(" ".join(query) if query else BOOKMARKS)
     if not rows:
-        console.say(
-            "No paper matches." if query else "No bookmarks yet: see `paperreader bookmark add`."
-        )
+        console.say_none_found(query)
     if path and path != Path("-"):
         warnings = workspace.citations.export_to(rows, name or format_for(path), path, force)
         console.say(f"Wrote {counted(len(rows), 'paper')} to {path}.")

@@ -51,6 +51,10 @@ def say(message: str) -> None:
     BAR.note(message)
 
 
+def say_none_found(query: Sequence[str]) -> None:
+    say("No paper matches." if query else "No bookmarks yet: see `paperreader bookmark add`.")
+
+
 def say_how_ranked(opened: Workspace, ranking: Ranking) -> None:
     """Where meaning would have helped, and could not."""
     meaning = opened.meaning

@@ -53,23 +53,14 @@ def _put_view(workspace: Workspace, view: View, limit: int, as_data: bool) -> No
 
 
 def _put_related(related: Sequence[Related], limit: int, as_data: bool) -> None:
-    def suggestion(one: Related) -> _Suggestion:
+    shown = related[: limit or None] if as_data else [one for one in related if not one.cited]
+    found = []
+    for one in sorted(shown, key=lambda one: one.cited):
         reason = f"Shares: {', '.join(one.terms)}" if one.terms else "Close in meaning"
-        return _Suggestion(
-            one.paper, {"cited": one.cited, "shared_terms": one.terms}, reason, one.is_strong
-        )
-
-    if as_data:
-        _put(
-            [
-                suggestion(one)
-                for one in sorted(related[: limit or None], key=lambda one: one.cited)
-            ],
-            True,
-        )
-        return
-    _put([suggestion(one) for one in related if not one.cited], False)
-    if cited := [one.paper for one in related if one.cited]:
+        why = {"cited": one.cited, "shared_terms": one.terms}
+        found.append(_Suggestion(one.paper, why, reason, one.is_strong))
+    _put(found, as_data)
+    if not as_data and (cited := [one.paper for one in related if one.cited]):
         console.put("\nAlready cited:")
         console.put_papers(cited, as_data=False)
 
@@ -118,12 +109,8 @@ def topics(query: tuple[str, ...], as_data: bool) -> None:
         console.say(results.notice or "No paper matches.")
     found = views.engine.topics(results.rows)
     if as_data:
-        console.put_json(
-            [
-                {"label": one.label, "ids": [paper.id for paper in views.papers(one.rows)]}
-                for one in found
-            ]
-        )
+        topics = [(one.label, views.ids(one.rows).values()) for one in found]
+        console.put_json([{"label": label, "ids": list(ids)} for label, ids in topics])
         return
     for label, rows, seen in found:
         console.put(f"{counted(len(rows), 'paper'):>13} {seen / len(rows):>4.0%} seen  {label}")
@@ -134,14 +121,10 @@ def topics(query: tuple[str, ...], as_data: bool) -> None:
 )
 @click.option("--remove", is_flag=True, help="Remove the model and the vectors.")
 def model(remove: bool) -> None:
-    workspace = console.workspace()
-    meaning = workspace.meaning
+    meaning = console.workspace().meaning
     if remove:
-        console.say(
-            "Removed the model's download and vectors."
-            if meaning.remove()
-            else "There is no model to remove."
-        )
+        removed = "Removed the model's download and vectors."
+        console.say(removed if meaning.remove() else "There is no model to remove.")
         return
     meaning.fetch(BAR)
     count = meaning.embed(BAR)

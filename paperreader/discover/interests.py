@@ -66,11 +66,9 @@ class Interests:
             sums[group] += cosines[:, place]
             sizes[group] = len(groups[group])
         owners = (sums[:, len(liked) :] / np.sqrt(sizes)[:, None]).argmax(axis=0).tolist()
+        owned = list(zip(disliked, owners, strict=True))
         return [
-            Interest(
-                tuple(group),
-                tuple(row for row, own in zip(disliked, owners, strict=True) if own == number),
-            )
+            Interest(tuple(group), tuple(row for row, owner in owned if owner == number))
             for number, group in enumerate(groups)
         ]
 

@@ -25,18 +25,11 @@ def overview(facets: Facets, among: Mask) -> list[Chart]:
     ratings = facets.index.columns.rating[among]
     steps = np.unique(np.floor(ratings[~np.isnan(ratings)]))[::-1][:_BARS]
     venues = bars("venue", _BARS)
+    bands = [(f"{low:.0f} to {low:.0f}.99", f"rating:{low:.0f}..{low:.0f}.99") for low in steps]
     charts = [
         Chart("Areas", bars("area", 2 * _BARS)),
         Chart("Keywords", bars("keyword", _BARS)),
-        Chart(
-            "Ratings",
-            [
-                facets.counted(
-                    "rating", f"{low:.0f} to {low:.0f}.99", f"rating:{low:.0f}..{low:.0f}.99", among
-                )
-                for low in steps
-            ],
-        ),
+        Chart("Ratings", [facets.counted("rating", *one, among) for one in bands]),
         _risen(facets, among),
         Chart("Venues", venues if len(venues) > 1 else []),
     ]

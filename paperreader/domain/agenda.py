@@ -63,11 +63,7 @@ class Stop(NamedTuple):
     def warning(self) -> str:
         if not self.clashes:
             return ""
-        others = (
-            "another of your talks"
-            if len(self.clashes) == 1
-            else f"{len(self.clashes)} of your talks"
-        )
+        others = f"{len(self.clashes) if self.clashes[1:] else 'another'} of your talks"
         way_out = f"Its poster: {self.poster}" if self.poster else "No poster slot is known"
         return f"Overlaps {others}. {way_out}."
 

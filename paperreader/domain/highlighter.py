@@ -57,11 +57,8 @@ class Highlighter:
             ]
             if options:
                 start = -max(options)[1]
-                lead = (
-                    text.find(" ", start - width // 3, start) + 1 or start
-                    if start > width // 3
-                    else 0
-                )
+                earliest = start - width // 3
+                lead = text.find(" ", earliest, start) + 1 or start if earliest > 0 else 0
                 return ("…" if lead else "") + " ".join(text[lead : lead + width + 20].split())
         return None
 

@@ -76,12 +76,10 @@ def _record(entry: BibEntry) -> Entry:
 
 
 def _variables(kind: str, raw: Mapping[str, str], links: Mapping[str, str]) -> dict[str, str]:
-    found = {
-        variable: next(
-            filter(None, (_text(raw[tag]) for tag in FIELDS[variable] if tag in raw)), ""
-        )
-        for variable in VARIABLES[1:]
+    texts = {
+        name: [_text(raw[tag]) for tag in FIELDS[name] if tag in raw] for name in VARIABLES[1:]
     }
+    found = {name: next(filter(None, own), "") for name, own in texts.items()}
     is_bare_link = links["url"] and not (links["doi"] or found["publisher"])
     if kind in _CSL_TYPES:
         found["type"] = _CSL_TYPES[kind]

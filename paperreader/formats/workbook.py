@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import openpyxl
 
-from paperreader.domain.records import Entry, Skip
+from paperreader.domain.records import Entry
 from paperreader.formats import limits
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.table import read_rows
@@ -27,12 +27,7 @@ def read(given: InputFile) -> Iterator[Entry]:
             sheet.reset_dimensions()  # some programs write a wrong size
             rows = enumerate(sheet.iter_rows(values_only=True), 1)
             for entry in read_rows(((f"row {n}", cells) for n, cells in rows), strict_width=False):
-                place = f"sheet {sheet.title}, {entry.place}"
-                yield (
-                    Skip(place, entry.reason)
-                    if isinstance(entry, Skip)
-                    else entry._replace(place=place)
-                )
+                yield entry._replace(place=f"sheet {sheet.title}, {entry.place}")
     except _DAMAGE as error:
         raise PaperReaderError(
             f"{given.name} is not an .xlsx workbook, or is damaged. Save it again, or as CSV."

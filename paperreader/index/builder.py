@@ -42,18 +42,12 @@ def update_index(
             kept[name] = listed[name]
             missing[rows] = False
         rows = np.setdiff1d(np.flatnonzero(missing), list(ahead)).astype(np.int64)
-        indexed = dict(
-            sorted(
-                {**dict(zip(rows.tolist(), revisions[rows].tolist(), strict=True)), **ahead}.items()
-            )
-        )
+        due = dict(zip(rows.tolist(), revisions[rows].tolist(), strict=True))
+        indexed = dict(sorted((due | ahead).items()))
         if indexed:
             build = build or held.enter_context(closing(SegmentBuild(root, papers)))
-            save(
-                build.folder,
-                rows=np.array(list(indexed)),
-                revisions=np.array(list(indexed.values())),
-            )
+            numbers, stamps = np.array(list(indexed)), np.array(list(indexed.values()))
+            save(build.folder, rows=numbers, revisions=stamps)
             build.finish(rows, progress)
             kept[build.folder.name] = manifest.take_inventory(build.folder)
         manifest.write_manifest(root, kept)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from paperreader.discover.overview import overview
 from paperreader.discover.recommender import Recommender
+from paperreader.discover.topics import topics_of
 from paperreader.domain.marks import Marks
 from paperreader.domain.results import Chart, QueryMode, RelatedWork, Results, Topic
 from paperreader.index.word_index import CurrentIndex
@@ -52,8 +53,6 @@ class Engine:
         return related_work(self.searcher, self.papers, read_draft(draft), query, tag, limit)
 
     def topics(self, rows: Sequence[int]) -> list[Topic]:
-        from paperreader.discover.topics import topics_of
-
         index, marked = self.searcher.snapshot()
         vectors = self.searcher.current.vectors(index)
         return topics_of(rows, self.papers, index, vectors, marked.having("is_seen"))

@@ -30,7 +30,7 @@ class Views:
         # The store's own look-ups, which the front ends may use as they are.
         self.papers, self.by_row, self.all_rows = papers.at, papers.by_row, papers.rows
         self.find, self.rows_of, self.ids = papers.find, papers.rows_of, papers.ids
-        self.newest, self.editions = papers.newest, papers.editions
+        self.newest, self.editions, self.aliases = papers.newest, papers.editions, papers.aliases
 
     def with_marks(self, marks: Callable[[], Mapping[int, Marks]]) -> "Views":
         """The same papers, filtered and ranked by other marks than the stored ones."""

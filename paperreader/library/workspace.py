@@ -24,7 +24,6 @@ from paperreader.system.settings import Folders, Settings, load_settings
 
 if TYPE_CHECKING:
     from paperreader.library.adder import Adder
-    from paperreader.library.agenda_files import AgendaFiles
     from paperreader.library.citing.bib_links import BibLinks
     from paperreader.library.citing.citations import Citations
     from paperreader.library.citing.correcting import Correction
@@ -96,9 +95,8 @@ class Workspace:
     def importer(self) -> "Importer":
         from paperreader.library.importer import Importer
 
-        return Importer(
-            self._database, self.changes, self.indexer if self._indexes_at_once else None
-        )
+        indexer = self.indexer if self._indexes_at_once else None
+        return Importer(self._database, self.changes, indexer)
 
     @cached_property
     def history(self) -> "History":
@@ -123,12 +121,6 @@ class Workspace:
         from paperreader.library.adder import Adder
 
         return Adder(self._database, self.importer, self._context)
-
-    @cached_property
-    def agenda_files(self) -> "AgendaFiles":
-        from paperreader.library.agenda_files import AgendaFiles
-
-        return AgendaFiles(self._database)
 
     @cached_property
     def login(self) -> "Login":

@@ -27,11 +27,8 @@ def standardised(cosines: Scores, has: Mask, words: Scores) -> Scores:
     if len(known) < len(has) - 1:
         theirs = words[has]
         can_fit = len(known) >= _FEWEST_TO_FIT and theirs.max() > 0.5
-        slope = (
-            (scores[has] * theirs).mean() / theirs.var()
-            if can_fit and theirs.var()
-            else _USUAL_SLOPE
-        )
+        is_fitted = can_fit and theirs.var()
+        slope = (scores[has] * theirs).mean() / theirs.var() if is_fitted else _USUAL_SLOPE
         scores = np.where(has, scores, np.float32(max(1.0, slope)) * (words - theirs.mean()))
     return scores
 

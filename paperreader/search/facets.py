@@ -81,13 +81,8 @@ class Facets:
         """Counted by running its clause, so the number is what choosing it will show."""
         index, marked = self._searcher.snapshot()
         found = (Scorer(index, marked).scores(parse_query(text))[: len(among)] > 0) & among
-        return Choice(
-            facet,
-            label,
-            text,
-            int(found.sum()),
-            int((found & marked.having("is_seen")[: len(among)]).sum()),
-        )
+        seen = found & marked.having("is_seen")[: len(among)]
+        return Choice(facet, label, text, int(found.sum()), int(seen.sum()))
 
     def labels(self, facet: str, among: Mask) -> Iterator[str]:
         """The venues, areas or keywords of some papers, commonest first."""

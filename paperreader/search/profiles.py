@@ -122,13 +122,8 @@ def common_ground(liked: Sequence[Profile], disliked: Sequence[Profile] = ()) ->
             sums[run] += weight
     fans = Counter(run for profile in liked for run in profile)
     against = Counter(run for profile in disliked for run in profile.keys() & sums.keys())
-    return strongest(
-        (
-            run,
-            weight * fans[run] ** AGREEMENT * ((fans[run] + 1) / (fans[run] + 1 + against[run])),
-        )
-        for run, weight in sums.items()
-    )
+    support = {run: (fans[run] + 1) / (fans[run] + 1 + against[run]) for run in sums}
+    return strongest((run, sums[run] * fans[run] ** AGREEMENT * support[run]) for run in sums)
 
 
 def cosine(one: Profile, other: Profile) -> float:

@@ -68,11 +68,8 @@ class OpenReview(Source):
         return self._from_either_api("Fetching the reviews", forum_url(paper_id), forum=paper_id)
 
     def pdf(self, paper_id: str, label: str) -> bytes:
-        asking = (
-            methodcaller("get_pdf", paper_id),
-            label,
-            f"https://openreview.net/pdf?id={paper_id}",
-        )
+        link = f"https://openreview.net/pdf?id={paper_id}"
+        asking = methodcaller("get_pdf", paper_id), label, link
         with suppress(NotFoundError):
             return bytes(self._session.call(2, *asking))
         return bytes(self._session.call(1, *asking))

@@ -163,10 +163,8 @@ class Applier:
 
     def _correct(self, row: int, given: SourcedRecord) -> None:
         """From now on the paper is also found by its new title, and by links that were typed."""
-        typed, corrected = (
-            given.record.paper,
-            merged(self._papers.sourced(row), given.sourced).paper,
-        )
+        typed = given.record.paper
+        corrected = merged(self._papers.sourced(row), given.sourced).paper
         known_as = replace(corrected, id="", url=typed.url, pdf_url=None, doi=typed.doi)
         identity = Identity.of(Record(known_as))
         self._writer.merge([row], given.sourced, identity)

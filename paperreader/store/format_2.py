@@ -94,9 +94,10 @@ class _Conversion:
         # Each with its place in the log.
         self._changes: list[tuple[tuple[int, int], Change]] = []
         self._times = self._copy_imports()
-        self._standing = {number for (number,) in database.all(_STANDING)}
+        causes = Log(database).causes()
+        self._standing = {one.number for one in causes if not one.is_undone} | {log.STARTER}
         self._lines = list(self._journal())
-        removals = {one.number for one in Log(database).causes() if one.kind == "removal"}
+        removals = {one.number for one in causes if one.kind == "removal"}
         self._removed = {line.row: line for line in self._lines if line.cause in removals}
         # By a record's number: its paper's row now, and the earliest image of that paper.
         self._homes: dict[int, int] = dict(database.all("SELECT number, row FROM old_records"))
@@ -216,13 +217,9 @@ class _Conversion:
                 field = log.KEPT if change.cause is None else log.RECORD
                 is_first = image.row not in made
                 made.add(image.row)
-                place, change = (
-                    (cause or 0, _RECORDS),
-                    change._replace(
-                        field=log.MIGRATED if origin == "format 1" else field,
-                        made_row=image.row if is_first else None,
-                    ),
-                )
+                place, made_row = (cause or 0, _RECORDS), image.row if is_first else None
+                field = log.MIGRATED if origin == "format 1" else field
+                change = change._replace(field=field, made_row=made_row)
             self._note(place, Records(self._database).add(change, given), row, image.id)
             paper = given.record.paper
             traces = [*given.identity.traces(), paper.url, image.key, next(candidate_keys(paper))]
@@ -301,9 +298,6 @@ class _Conversion:
                 changes.append(key_change(now, key, Use.CITED if is_cited else use, is_main))
         for change in changes:
             self._note(place, change, row, after.id)
-
-
-_STANDING = "SELECT number FROM imports WHERE NOT is_undone"
 
 
 def _joined(images: list[_Image]) -> _Image:

@@ -203,13 +203,10 @@ class _Intake:
             for twin in twins:
                 self._met.pop(twin, None)
                 self._added.discard(twin)
+        is_late_news = outcome is Outcome.UPDATED and row not in self._added
         if not is_part:
             self._counts[outcome] += 1
-        elif (
-            outcome is Outcome.UPDATED
-            and row not in self._added
-            and self._counts[Outcome.UNCHANGED]
-        ):
+        elif is_late_news and self._counts[Outcome.UNCHANGED]:
             self._counts.update({Outcome.UNCHANGED: -1, Outcome.UPDATED: 1})
         self._meet(row)
 

@@ -48,13 +48,10 @@ class Handout(NamedTuple):
 def by_tag(papers: Iterable[Paper]) -> Handout:
     """A tag that all the papers have names the whole. A paper's card is under its first other."""
     spellings: dict[str, str] = {}
-    cards = [
-        (
-            card_of(paper),
-            tuple(dict.fromkeys(spellings.setdefault(tag.casefold(), tag) for tag in paper.tags)),
-        )
-        for paper in papers
-    ]
+    cards = []
+    for paper in papers:
+        spelled = (spellings.setdefault(tag.casefold(), tag) for tag in paper.tags)
+        cards.append((card_of(paper), tuple(spelled)))
     common = [tag for tag in spellings.values() if all(tag in tags for _, tags in cards)]
     names = sorted(set(spellings.values()) - set(common), key=str.casefold)
     sections = {tag: Section(one_line(tag), [], []) for tag in names}

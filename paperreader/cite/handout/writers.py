@@ -38,13 +38,8 @@ def html(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
 
 def page(handout: Handout) -> Iterator[str]:
     sections = handout.sections
-    count = len(
-        {
-            (card.title, card.authors, card.standing)
-            for section in sections
-            for card in section.cards
-        }
-    )
+    cards = [card for section in sections for card in section.cards]
+    count = len({(card.title, card.authors, card.standing) for card in cards})
     style = (ASSETS / "handout.css").read_text(encoding="utf-8")
     yield _HEAD.format(title=escape(handout.title), style=style, count=counted(count, "paper"))
     firsts = {one.title: number for number, one in reversed(list(enumerate(sections)))}

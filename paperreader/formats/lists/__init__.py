@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from paperreader.domain.records import Entry, Skip
 from paperreader.formats.input_file import InputFile
-from paperreader.formats.lists import abstracts
+from paperreader.formats.lists.abstracts import abstracts_in
 from paperreader.formats.lists.entries import entries_in
 from paperreader.formats.lists.outline import markdown_outline, plain_outline
 from paperreader.formats.lists.prose import is_chatter
@@ -24,21 +24,21 @@ NO_PAPERS = "nothing in it has a link to a paper, an id, authors, an abstract or
 
 
 def read(given: InputFile) -> Iterator[Entry]:
-    start = as_seen(given.start())
+    text = as_seen(given.read_text())
+    start = text[: 1 << 16]
     blocks = [block for block in re.split(r"\n\s*\n", start) if block.strip()]
     prose = [block for block in blocks if _is_prose(block.strip().splitlines())]
     has_abstracts = sum(len(one) for one in prose if not is_chatter(one)) * 2 > len(start.strip())
     signs = len(_MARKDOWN.findall(start))
     is_markdown = signs > len(prose) / 4 and (signs > 1 or not has_abstracts)
     if is_markdown or not has_abstracts:
-        text = as_seen(given.read_text())
         is_plain = not is_markdown and not re.search(r"(?m)^\s+[-*+] ", start)
         outline = plain_outline(text) if is_plain else markdown_outline(text)
         if entries := entries_in(outline, given.find):
             yield from entries
             return
     if has_abstracts and (signs <= len(prose) or not is_markdown):
-        yield from abstracts.read(given)
+        yield from abstracts_in(text)
     else:
         yield Skip("", NO_PAPERS)
 

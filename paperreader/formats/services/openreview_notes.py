@@ -83,11 +83,5 @@ def _placement(note: Note, content: Mapping[str, Any]) -> Placement:
         name = group.split("/Workshop/")[1].split("/")[0].replace("_", " ")
         if name != "-":
             return Placement(f"{venue.short} Workshop {name}", filed.year, decision)
-    return Placement(
-        venue=filed.venue
-        if known_venue(filed.venue)
-        else label.venue or group.split("/")[0] or None,
-        year=filed.year or label.year,
-        decision=decision,
-        track=track,
-    )
+    short = filed.venue if known_venue(filed.venue) else label.venue or group.split("/")[0] or None
+    return Placement(short, filed.year or label.year, decision, track)

@@ -135,11 +135,8 @@ def signs_differ(one: Paper, other: Paper) -> bool:
 
     def signs(title: str) -> list[str]:
         attached = re.findall(r"(?<=\w)[^\w\s<>|~=−×]+", title)
-        return [
-            sign
-            for sign in "".join(attached)
-            if sign in "#*†♯" or unicodedata.category(sign) == "Sm"
-        ]
+        signs = "".join(attached)
+        return [one for one in signs if one in "#*†♯" or unicodedata.category(one) == "Sm"]
 
     is_spacing = one.title.replace(" ", "").lower() == other.title.replace(" ", "").lower()
     return not is_spacing and signs(one.title) != signs(other.title)

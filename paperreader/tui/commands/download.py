@@ -57,10 +57,8 @@ async def choose(ui: Parts) -> None:
             ui.skip_download = None
         ui.browser.notice_papers()
         retry = [f"Press {ui.keys.key('download')} to try again."] if plan.has_failed else []
-        ui.bar.say(
-            " ".join([*plan.said, *retry, *offer_of_new(ui.listing, ui.keys)]),
-            plan.has_failed,
-        )
+        offer = offer_of_new(ui.listing, ui.keys)
+        ui.bar.say(" ".join([*plan.said, *retry, *offer]), plan.has_failed)
         if plan.left_out and len(stages) == 1:
             await ui.runner.ask(Sheet(plan.said[0].rstrip("."), listed(plan.left_out), "tall"))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paperreader.cite.styles import FORMATS
+from paperreader.library.agenda_files import write_calendar, write_page
 from paperreader.library.view_types import BOOKMARKS, BookmarksView, SearchView
 from paperreader.system.errors import explaining
 from paperreader.system.progress import counted
@@ -62,10 +63,9 @@ async def _export(ui: Parts, rows: list[int]) -> None:
 
 
 async def _export_agenda(ui: Parts, suffix: str) -> None:
-    stops, files = ui.listing.stops, ui.workspace.agenda_files
-    write = files.write_calendar if suffix == ".ics" else files.write_page
+    stops, write = ui.listing.stops, write_calendar if suffix == ".ics" else write_page
     if path := await _ask_to_write(ui, f"agenda{suffix}"):
-        ui.bar.say(await ui.runner.in_turn(lambda: write(stops, path, True)))
+        ui.bar.say(await ui.runner.in_turn(lambda: write(ui.workspace.views, stops, path, True)))
 
 
 async def _ask_to_write(ui: Parts, default: str) -> Path | None:

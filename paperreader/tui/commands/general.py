@@ -46,14 +46,9 @@ async def palette(ui: Parts) -> None:
     if ui.app.focused is ui.line:
         ui.panes.focus_list()
     commands = sorted(COMMANDS, key=lambda one: one.group in ("move", "document"))
-    items = [
-        *(
-            Item(one.help, one.name, ui.keys.all(one.name))
-            for one in commands
-            if one.name != "palette"
-        ),
-        *(Item(f"Theme: {name}", f"theme {name}") for name in THEMES),
-    ]
+    commands = [one for one in commands if one.name != "palette"]
+    items = [Item(one.help, one.name, ui.keys.all(one.name)) for one in commands]
+    items += [Item(f"Theme: {name}", f"theme {name}") for name in THEMES]
     picker = Picker("Commands", items, verb="run", narrow=lambda text: nearest_first(items, text))
     name, _, theme = (await ui.runner.ask(picker) or "").partition(" ")
     if theme:

@@ -110,8 +110,5 @@ async def _find(ui: Parts) -> None:
 
 def match(ui: Parts, direction: int) -> None:
     place, count = ui.panes.page.step_match(direction)
-    ui.bar.say(
-        f"Match {place} of {count}."
-        if count
-        else f"No match. Press {ui.keys.key('search')} to find something else."
-    )
+    no_match = f"No match. Press {ui.keys.key('search')} to find something else."
+    ui.bar.say(f"Match {place} of {count}." if count else no_match)

@@ -126,17 +126,11 @@ def rebound(commands: Sequence[Command], keys: Mapping[str, str], source: Path) 
     names = [command.name for command in commands]
     chosen = {name: tuple(typed.split()) for name, typed in keys.items()}
     taken = [key for own in chosen.values() for key in own]
+    unknown = [name for name in chosen if name not in names]
+    odd = [key for key in taken if key[1:] and key not in _KEY_NAMES and key[:4] != "alt+"]
     problems = [
-        *(
-            f"{name!r} is not a command; there are {', '.join(names)}"
-            for name in chosen
-            if name not in names
-        ),
-        *(
-            f"{key!r} is not a key"
-            for key in taken
-            if len(key) > 1 and key not in _KEY_NAMES and not key.startswith("alt+")
-        ),
+        *(f"{name!r} is not a command; there are {', '.join(names)}" for name in unknown),
+        *(f"{key!r} is not a key" for key in odd),
         *(f"{key!r} is given twice" for key in taken if taken.count(key) > 1),
     ]
     if problems:

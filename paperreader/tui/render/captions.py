@@ -75,13 +75,8 @@ class Hint(NamedTuple):
 
 def status(listing: Listing) -> Line:
     view = listing.view
-    names = list(
-        {
-            venue if venue == ARXIV else f"{venue} {year or ''}".strip()
-            for venue, year in listing.editions
-            if venue
-        }
-    )
+    editions = [(venue, year if venue != ARXIV else None) for venue, year in listing.editions]
+    names = list({f"{venue} {year or ''}".strip() for venue, year in editions if venue})
     library = names[0] if len(names) == 1 else f"{len(names)} venues" if names else ""
     order = _SORTS.get(view.sort) or _RANKINGS[listing.results.ranking]
     order = order or ("best match" if view.query.strip() else "")

@@ -55,11 +55,8 @@ def paper_page(
     def fact(
         name: str, text: str, role: Role = "quiet", look: Look = Look.PLAIN
     ) -> list[Paragraph]:
-        return (
-            [found([Run(f"{name:<9}", "quiet", Look.BOLD), run(text, role, look)], 9)]
-            if text
-            else []
-        )
+        label = Run(f"{name:<9}", "quiet", Look.BOLD)
+        return [found([label, run(text, role, look)], 9)] if text else []
 
     others = len(paper.authors) - _MOST_AUTHORS
     authors = ", ".join(paper.authors[:_MOST_AUTHORS]) + (

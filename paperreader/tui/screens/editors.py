@@ -95,11 +95,8 @@ class NoteEditor(Dialog[None]):
         self._has_refused = False
 
     def parts(self) -> Iterable[Widget]:
-        return (
-            self._area,
-            self._trouble,
-            *([Static(Content(self._more_keys))] if self._more_keys else []),
-        )
+        more_keys = [Static(Content(self._more_keys))] if self._more_keys else []
+        return self._area, self._trouble, *more_keys
 
     def on_mount(self) -> None:
         self._area.move_cursor(self._area.document.end)

@@ -35,11 +35,8 @@ class Picker(Dialog[Any]):
         chosen: object = None,
         size: str = "tall",
     ) -> None:
-        super().__init__(
-            title,
-            f"{'type to narrow · ↑ ↓' if narrow else 'j k'} move · enter {verb} · esc close",
-            size,
-        )
+        moving = "type to narrow · ↑ ↓" if narrow else "j k"
+        super().__init__(title, f"{moving} move · enter {verb} · esc close", size)
         self._narrow, self._preview = narrow, preview
         self._line = LineInput(placeholder="type to narrow")
         self._page = Page("preview", margin=1, measure=200)

@@ -55,8 +55,5 @@ def complete_path(text: str) -> str | None:
 def typed_path(text: str) -> Path:
     """A path as typed, or as a terminal quotes a file that is dropped on it."""
     path = Path(os.path.expanduser(text))
-    return (
-        path
-        if os.path.exists(path)
-        else Path(os.path.expanduser(text.strip("'\"").replace("\\ ", " ")))
-    )
+    unquoted = text.strip("'\"").replace("\\ ", " ")
+    return path if os.path.exists(path) else Path(os.path.expanduser(unquoted))
