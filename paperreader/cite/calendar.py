@@ -8,7 +8,7 @@ from hashlib import blake2b
 import icalendar
 
 from paperreader.domain.agenda import Session, Stop, by_session
-from paperreader.domain.events import ORAL, Times
+from paperreader.domain.events import POSTER, Times
 from paperreader.domain.paper import Paper
 from paperreader.system.progress import counted
 from paperreader.text.spans import printable
@@ -24,7 +24,7 @@ def events(
     met: Counter[str] = Counter()
     for session, own in by_session(stop for stop in stops if is_timed(stop)):
         assert session
-        for name, event in (_talks if session.kind == ORAL else _posters)(
+        for name, event in (_posters if session.kind == POSTER else _talks)(
             session, own, papers, lasting_ids
         ):
             met[name] += 1  # a talk may be given in two cities

@@ -17,7 +17,9 @@ def ris(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
 
 def _record(paper: Paper) -> str:
     work = work_of(paper)
-    kind, written = TYPES.get(work.type, ["GEN"])[0], partial(_written, paper, work)
+    # RIS has no preprints. Zotero would take a generic record for a journal's article.
+    kind = TYPES.get("manuscript" if work.type == "article" else work.type, ["GEN"])[0]
+    written = partial(_written, paper, work)
     if original := paper.source_reference.originals.get("ris"):
         kind = original.type if original.stands_for("type") else kind
         fields = amended(original, work, TAGS, written)

@@ -52,8 +52,8 @@ def import_(
 ) -> None:
     """Import lists of papers, all or nothing.
 
-    Reads CSV, TSV, xlsx, JSON, JSON Lines, BibTeX, RIS, EndNote, RefWorks, text and Markdown;
-    also .gz files, folders, and - for standard input.
+    Reads CSV, TSV, xlsx, JSON, JSON Lines, BibTeX, RIS, EndNote, RefWorks, MEDLINE, text and
+    Markdown; also .gz files, folders, and - for standard input.
     """
     from paperreader.library.importer import Request
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import click
 
+from paperreader.text.pasted_ids import split_at_commas
+
 # An OpenReview id, or a word to exclude from a search, may start with a dash.
 DASHED_ARGUMENTS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 # A file that cannot be read is reported by whatever reads it, with its cause.
@@ -46,7 +48,8 @@ def line_start(line: str) -> str:
 
 
 def input_ids() -> list[str]:
-    return [id for line in input_lines() for id in line_start(line).replace(",", " ").split()]
+    words = (word for line in input_lines() for word in line_start(line).split())
+    return [id for word in words for id in split_at_commas(word)]
 
 
 query_argument = click.argument("query", nargs=-1, callback=refuse_options)

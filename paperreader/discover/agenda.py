@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from paperreader.domain.agenda import Session, Stop, naturally
-from paperreader.domain.events import ORAL, POSTER, Slot, instant
+from paperreader.domain.events import POSTER, Slot, instant
 from paperreader.index.programme import Booking, Programme
 
 SUGGESTIONS = 3
@@ -77,7 +77,7 @@ def _clashes(stops: Sequence[Stop]) -> dict[int, list[int]]:
 
 def _talks(stops: Sequence[Stop]) -> Iterator[tuple[float, float, int]]:
     for place, stop in enumerate(stops):
-        if stop.slot and stop.slot.kind == ORAL and (start := stop.slot.times.start):
+        if stop.slot and stop.slot.kind != POSTER and (start := stop.slot.times.start):
             end = stop.slot.times.end or start
             yield instant(start), max(instant(end), instant(start) + 1), place
 

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from paperreader.domain.events import ORAL, Slot, Times
+from paperreader.domain.events import ORAL, POSTER, Slot, Times
 
 
 class Session(NamedTuple):
@@ -20,7 +20,7 @@ class Session(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.name or ("Talks" if self.kind == ORAL else "Posters")
+        return self.name or ("Talks" if self.kind == ORAL else f"{self.kind.title()}s")
 
     @property
     def order(self) -> tuple[object, ...]:
@@ -47,7 +47,7 @@ class Stop(NamedTuple):
         """Within its session: a talk's time, or a poster's board."""
         if not (self.slot and self.session):
             return ""
-        if self.slot.kind == ORAL:
+        if self.slot.kind != POSTER:
             return f"{self.slot.times.start:%H:%M}" if self.slot.times.start else ""
         room = self.slot.room if self.slot.room != self.session.rooms else ""
         return f"{room} {self.slot.position}".strip()

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
-ORAL, POSTER = "oral", "poster"
+ORAL, POSTER, WORKSHOP = "oral", "poster", "workshop"
 
 
 class Event(NamedTuple):
@@ -17,6 +17,8 @@ class Event(NamedTuple):
     end: str = ""
     room: str = ""
     position: str = ""
+    # For one among the talks that is no paper's own: a workshop.
+    kind: str = ""
 
 
 # A source's word that there is no slot, which overrules an earlier one.
@@ -79,9 +81,11 @@ def slots_of(
     talks: Iterable[Event], posters: Iterable[Event], venue: str | None, year: int | None
 ) -> list[Slot]:
     return [
-        Slot(kind, session, _times(start, end, venue, year, f"{session} {room}"), room, position)
+        Slot(
+            own or kind, session, _times(start, end, venue, year, f"{session} {room}"), room, board
+        )
         for kind, events in ((ORAL, talks), (POSTER, posters))
-        for session, start, end, room, position in filter(UNSCHEDULED.__ne__, events)
+        for session, start, end, room, board, own in filter(UNSCHEDULED.__ne__, events)
     ]
 
 

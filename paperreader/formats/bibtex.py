@@ -18,10 +18,12 @@ from paperreader.formats.fields import own_entry
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
 from paperreader.text.markup import plain, plain_line
-from paperreader.text.names import Name, read_names
+from paperreader.text.names import NAMESAKE_NUMBER, Name, read_names
 
 # A command with its arguments, a formula, an escape, or one brace.
 _PART = re.compile(r"\\[a-zA-Z]+\{|\\[^a-zA-Z{}]\{|\\.|\$[^$]*\$|[{}]", re.DOTALL)
+# Zotero takes a title's TeX for text, and escapes it.
+_ESCAPED_FORMULA = re.compile(r"\\\$[^$]{1,400}\\\$")
 _CSL_TYPES = {name: kind for kind, names in TYPES.items() for name in names if name != "misc"}
 _GENRES = {
     "phdthesis": "PhD thesis",
@@ -64,7 +66,10 @@ def _record(entry: BibEntry) -> Entry:
     names = {role: _names(raw.get(role, "")) for role in ROLES}
     reference = reference_from(_variables(entry.type, raw, links), names, [*links.values()])
     kept = [one for one in entry.fields.items() if not one[0].startswith(PATH_FIELDS)]
-    fields = tuple((name, value.written) for name, value in kept)
+    fields = tuple(
+        (name, NAMESAKE_NUMBER.sub("", value.written) if name in ROLES else value.written)
+        for name, value in kept
+    )
     original = Original(entry.type, entry.key, fields, preamble=entry.preamble)
     note = plain(raw.get("annote") or raw.get("annotation", ""))
     record = own_entry(values, reference, "bibtex", original, Marks(note=note), entry.place)
@@ -110,35 +115,37 @@ def _names(field: str) -> list[Name | str]:
     people = split_multiple_persons_names(" ".join(field.split()))
     if len(people) == 1 and re.search("[;；、，]", field) and not field.isascii():
         people = re.split("[;；、，]", field)  # as Chinese databases write them
-    texts = [_text(person) for person in people]
-    readings = dict(
-        zip((text for text in texts if text.strip(" ,.")), read_names(texts), strict=True)
+    return read_names(map(_name, people))
+
+
+def _name(person: str) -> Name | str:
+    """By BibTeX's own rule where braces ask for it, or nothing shows another."""
+    text = _text(person)
+    readings = read_names([text])
+    has_own_form = not readings or str(readings[0]) != text or isinstance(readings[0], Name)
+    is_braced = re.search(r"(?<![\w\\'\"`^~.=])\{(?!\\)[^{}]* |^\{[^\\].*\}$", person)
+    if person.count(",") > 2 or (has_own_form and not is_braced) or text[:1] > "\u2e80":
+        return text
+    parts = parse_single_name_into_parts(person, strict=False)
+    family, given, suffix = (
+        _text(" ".join(words)) for words in (parts.von + parts.last, parts.first, parts.jr)
     )
-    names: list[Name | str] = []
-    for person, text in zip(people, texts, strict=True):
-        if text not in readings:
-            continue
-        parts = parse_single_name_into_parts(person, strict=False)
-        family, given, suffix = (
-            _text(" ".join(words)) for words in (parts.von + parts.last, parts.first, parts.jr)
-        )
-        # BibTeX's own rule, unless the name is plainly not written for it, as "Yang Z." is not.
-        has_own_form = "," not in person and given and isinstance(readings[text], Name)
-        is_sound = family and person.count(",") <= 2 and not has_own_form and text.isprintable()
-        is_sound = (
-            is_sound and (given or "{" in person) and not (text[0] > "\u2e80" and "," not in text)
-        )
-        names.append(Name(family, given, suffix) if is_sound else readings[text])
-    return names
+    return Name(family, given, suffix) if family and (given or "{" in person) else text
 
 
 def _text(tex: str) -> str:
     return plain_line(_unprotected(tex))
 
 
+def _unescaped(formula: re.Match[str]) -> str:
+    if "textbackslash" not in formula[0]:
+        return formula[0]
+    return re.sub(r"\\([$_{}])", r"\1", formula[0]).replace("{\\textbackslash}", "\\")
+
+
 def _unprotected(value: str) -> str:
     """A field without the braces that only protect capitals, which are BibTeX's, not the text's."""
-    kept: list[bool] = []
+    value, kept = _ESCAPED_FORMULA.sub(_unescaped, value), list[bool]()
 
     def strip(match: re.Match[str]) -> str:
         part = match[0]

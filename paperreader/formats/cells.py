@@ -15,8 +15,6 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _SPREADSHEET_NUMBER = re.compile(r"(?:\d+|\d[, ]\d{3})(?:\.0+)?")
 # Conference sites give their talks such links, which lead nowhere.
 _MADE_UP_FORUM = re.compile(r"openreview\.net/\w+\?id=\d{4}-[A-Za-z]+--")
-# Scopus puts its id of an author after the name.
-_AUTHOR_ID = re.compile(r" \(\d{5,}\)|\[No author name available\]")
 
 
 def is_blank(value: object) -> bool:
@@ -67,28 +65,25 @@ def _listed(value: object) -> object:
 def names_in(value: object) -> list[Name | str]:
     value = _listed(value)
     if isinstance(value, str):
-        lines = _AUTHOR_ID.sub("", value).splitlines()
-        return read_names(split_authors("\n".join(map(plain_line, lines))))
-    people = [name for name in map(_name, value if isinstance(value, list) else [value]) if name]
-    texts = [name for name in people if isinstance(name, str)]
-    readings = iter(read_names(texts))
-    return [name if isinstance(name, Name) else next(readings) for name in people]
+        return read_names(split_authors("\n".join(map(plain_line, value.splitlines()))))
+    people = value.get("author", value) if isinstance(value, dict) else value  # as DBLP has them
+    return read_names(map(_name, people if isinstance(people, list) else [people]))
 
 
 def _name(person: object) -> Name | str:
+    if not isinstance(person, dict):
+        return plain_line(source_in(person))
+
     def part(*names: str) -> str:
-        parts = (person.get(name) for name in names) if isinstance(person, dict) else [person]
-        text = plain_line(" ".join(filter(None, map(source_in, parts))))
+        text = plain_line(" ".join(filter(None, (source_in(person.get(name)) for name in names))))
         return text if text.strip(" ,.") else ""
 
-    if not isinstance(person, dict):
-        return part()
-    if whole := part("fullname") or part("name"):
+    if whole := next(filter(None, map(part, ("fullname", "name", "display_name", "text"))), ""):
         return whole
-    given = part("given", "first", "middle")
-    family = part("dropping-particle", "non-dropping-particle", "family", "last") or part("literal")
-    if not family:
-        return given
+    given = part("given", "first", "firstName", "middle")
+    family = part("dropping-particle", "non-dropping-particle", "family", "last", "lastName")
+    if not (family := family or part("literal")):
+        return given or _name(person.get("author"))  # as OpenAlex has them
     return Name(re.sub(r"(?<=^[a-z]['’]) ", "", family), given, part("suffix"))
 
 
@@ -107,6 +102,8 @@ def rating_in(value: object) -> float | None:
         parts = re.split(
             r";|, |,(?=\d+,)|(?<=,\d),", unicodedata.normalize("NFKC", str(value)).strip("[] '")
         )
+    if "/5" in str(value):  # somebody's stars
+        return None
     numbers = [
         float(m[0].replace(",", ".")) for part in parts if (m := _NUMBER.match(part.strip()))
     ]

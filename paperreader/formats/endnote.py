@@ -1,4 +1,4 @@
-"""EndNote's and RefWorks' tagged text, which CNKI exports. Both are RIS under other names."""
+"""The tagged text of EndNote, RefWorks and MEDLINE. Each is RIS under other names."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -23,6 +23,12 @@ _REFWORKS = {
     **{tag: tag for tag in ("A2", "A3", "A4", "T2", "T3", "JF", "JO", "IS", "SP", "PB", "SN")},
     **{tag: tag for tag in ("AB", "DO", "LA", "ID", "AD", "AN", "CN", "DB", "ST")},
 }  # fmt: skip
+_MEDLINE = {
+    "PT": "TY", "FAU": "AU", "CN": "AU", "FED": "A2", "TI": "TI", "AB": "AB", "JT": "JF",
+    "BTI": "BT", "DP": "DA", "VI": "VL", "IP": "IS", "PG": "SP", "PB": "PB", "IS": "SN", "OT": "KW",
+    "TA": "JO", "LA": "LA", "AD": "AD", "DOI": "DO", "URL": "UR",
+}  # fmt: skip
+_MEDLINE_LINE = re.compile(r"([A-Z]{4}|[A-Z]{3}(?= )|[A-Z]{2}(?=  )) {0,2}- ?(.*)")
 _UNMAPPED = "SR|A5|A6|OT|WT|WP|WV|OL|SF|SL|LL|CR|PMID|PMCID|U\\d\\d?"
 _ENDNOTE_LINE = re.compile(r"(%\S)(?:\s+(.*)|$)")
 # CNKI writes "vo" in lower case.
@@ -31,12 +37,32 @@ _LISTS = ("AU", "A2", "A3", "A4", "KW")
 
 
 def read(given: InputFile) -> Iterator[Entry]:
+    if re.search(r"(?m)^PMID- ", given.start()):
+        records = tagged_records(given, _MEDLINE_LINE, ["PMID"])
+        return (_entry(_of_medline(one), _MEDLINE) for one in records)
     if re.search(r"(?m)^\s*%[0TA] ", given.start()):
         return (
             _entry(one, _ENDNOTE)
             for one in tagged_records(given, _ENDNOTE_LINE, ["%0", "%T", "%A"])
         )
     return (_entry(one, _REFWORKS) for one in tagged_records(given, _REFWORKS_LINE, ["RT"]))
+
+
+def _of_medline(record: Tagged) -> Tagged:
+    """With one type, and with its DOI and its page under tags of their own."""
+    given = dict(record.fields)
+    fields = [("PT", "journal" if "BTI" not in given else "chapter" if "TI" in given else "book")]
+    for tag, lines in record.fields:
+        value = " ".join(lines.split())
+        if tag in ("LID", "AID") and value.endswith(" [doi]") and "DOI" not in dict(fields):
+            fields.append(("DOI", value.removesuffix(" [doi]")))
+        elif tag == "PMID":
+            fields.append(("URL", f"https://pubmed.ncbi.nlm.nih.gov/{value}/"))
+        elif tag == "AU" and "FAU" not in given:  # older records have only "Nair PK"
+            fields.append(("FAU", f"{value}."))
+        elif tag != "PT":
+            fields.append((tag, value))
+    return record._replace(fields=fields)
 
 
 def _entry(record: Tagged, ris_tags: Mapping[str, str]) -> Entry:

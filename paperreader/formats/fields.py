@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from paperreader.cite.ris_tags import as_text
+from paperreader.domain.events import WORKSHOP
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.records import Entry, Record, Skip
@@ -40,7 +41,7 @@ from paperreader.formats.references import (
     type_named,
 )
 from paperreader.text.folding import is_chinese
-from paperreader.text.identifiers import Kind, is_citation_key, public_id
+from paperreader.text.identifiers import Kind, forum_url, is_citation_key, public_id
 from paperreader.text.markup import plain_line
 from paperreader.text.names import Name, tidy_authors
 from paperreader.text.spans import one_line
@@ -50,6 +51,8 @@ _OPENREVIEW_ID = re.compile(
 )
 _SITE_PAGE = re.compile(r"https?://(\w+)\.cc/virtual/(\d{4})/(oral)?")
 _PUBMED_NUMBERS = re.compile(r"\w;(?P<volume>\w+)(?:\((?P<issue>[^)]+)\))?:(?P<page>[\w-]+)")
+# PubMed and others end each title with one.
+_CATALOGUE_STOP = re.compile(r"(?<=[^\s.]{2})(?<!\betc)(?<!\bal)(?<!\bInc)(?<!\bspp)(?<!\bnov)\.$")
 _NUMERALS = ("volume", "issue", "first_page", "last_page", "article_number")
 _MARKS = ("bookmarked", "tags", "note")
 
@@ -89,19 +92,22 @@ def record_from(
     key = line_in(found.get("citation_key") or (is_ours and found.get("key")))
     is_oral = placement.decision == "oral"
     programme = take_programme(unused, found.get("date"), placement.year, is_oral)
+    id = _id(found, reference)
+    if reference.get("container-title") and not is_ours:
+        title = _CATALOGUE_STOP.sub("", title)
     paper = Paper(
-        id=_id(found, reference),
+        id=id,
         source_title=title if one_line(title) else "",
         source_abstract=abstract,
         authors=tidy_authors(authors),
         venue=placement.venue,
         year=placement.year,
         decision=placement.decision,
-        track=placement.track,
+        track=WORKSHOP if any(one.kind == WORKSHOP for one in programme.talks) else placement.track,
         area=line_in(found.get("area")).replace("_", " ") or None,
         keywords=keywords_in(found.get("keywords")),
         rating=rating_in(found.get("rating")),
-        url=link_in(found.get("url")),
+        url=link_in(found.get("url")) or (forum_url(id) if id and not public_id(id) else None),
         pdf_url=link_in(found.get("pdf_url")),
         code_url=link_in(found.get("code_url")),
         doi=doi[1] if doi and doi[0] is Kind.DOI else None,

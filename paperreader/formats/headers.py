@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from paperreader.text.folding import squeezed
+from paperreader.text.folding import squeezed, words
 
 # Best first, for a file that has two columns for one field.
 _NAMES = {
     "title": "title paper_title article_title document_title primary_title item_title "
-    "标题 题目 论文标题 论文题目 论文名称 题名 篇名 paper name",
+    "title_primary 标题 题目 论文标题 论文题目 论文名称 题名 篇名 paper name display_name",
     "abstract": "abstract abstracts abstract_note paper_abstract 摘要 论文摘要 summary description",
-    "authors": "author_full_names authors author author_names author_list 作者 作者列表",
+    "authors": "author_full_names authors author author_names author_list authors_primary "
+    "authorships.author.display_name authorships creators 作者 作者列表 organizers organisers",
     "venue": "venue conference booktitle conference_name proceedings 会议 会议名称 venueid",
     "year": "year publication_year pub_year 年份 年 发表年份",
     "date": "issued date publication_date date_of_publication date_published published 发表时间",
@@ -19,8 +20,8 @@ _NAMES = {
     "track": "track",
     "area": "primary_area area subject_area topic category 领域 方向 研究方向 主题",
     "keywords": "keywords keyword author_keywords manual_tags 关键词 关键字",
-    "rating": "avg_rating rating_avg ratings_avg average_rating mean_rating rating avg_score "
-    "score ratings scores 平均分 平均评分 评分 分数",
+    "rating": "avg_rating rating_avg ratings_avg average_rating mean_rating avg_score "
+    "平均分 平均评分 ratings scores rating 评分",
     "url": "openreview_url forum_url paper_url url link paper_link openreview openreview_link "
     "article_url site 链接 网址 论文链接",
     "pdf_url": "pdf_url pdf pdf_link paper_pdf_url",
@@ -39,15 +40,17 @@ _NAMES = {
     "note": "note notes",
 }
 _REFERENCE_NAMES = {
-    "type": "item_type document_type publication_type content_type document_identifier 文献类型",
+    "type": "item_type reference_type document_type publication_type content_type "
+    "document_identifier 文献类型",
     "container": "container_title source_title publication_title publication journal/book "
-    "anthology_title 文献来源",
-    "journal": "journal journaltitle journal_name 期刊 刊名",
-    "volume": "volume journal_volume 卷",
-    "issue": "issue issue_number journal_issue 期",
+    "anthology_title parent_title 文献来源",
+    "journal": "journal journaltitle journal_name periodical_full periodical_abbrev 期刊 刊名 "
+    "primary_location.source.display_name primary_location_display_name host_venue_display_name",
+    "volume": "volume journal_volume biblio.volume 卷",
+    "issue": "issue issue_number journal_issue biblio.issue 期",
     "page": "pages pagination 页码",
-    "first_page": "page_start start_page first_page beginning_page",
-    "last_page": "page_end end_page last_page ending_page",
+    "first_page": "page_start start_page first_page beginning_page biblio.first_page",
+    "last_page": "page_end end_page last_page ending_page other_pages biblio.last_page",
     "article_number": "art._no. article_number",
     "citation": "citation",
     "edition": "edition",
@@ -74,6 +77,17 @@ _SUMMARY = re.compile(r"|explain|explanation|解读|总结|简介|概要")
 _REMARK = re.compile(r"[(（\[][^)）\]]*.?")
 # A header with a remark, such as "Title (Chinese)", comes after any without one.
 _LOOSE = 100
+# The last resort, for a program that is not known here: what a header says in other words.
+_HINTS = {
+    "authors": r"(?:(?:all|full|primary|raw|item|paper) )?(?:author|creator)s?(?: s)?"
+    r"(?: (?:names?|list|string|full|primary|text))*",
+    "year": r"(?:(?:pub|publi\w+|item|paper) ?)?(?:year|yr)(?: (?:of )?publi\w+)?",
+    "date": r"(?:pub|publi\w+) ?date",
+}
+# Beside one of these, a plain "rating" is the list maker's own.
+_REASON = re.compile(
+    r"(?i).*\b(?:reason|rationale|justification|why|relevance)s?|.*理由|相关[性度]"
+)
 
 
 def fields_by_header(headers: Iterable[object]) -> tuple[tuple[str, int], ...]:
@@ -88,6 +102,11 @@ def _fields(headers: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
         named = [
             ("issue", _LOOSE) if h.lower() == "number" else n
             for h, n in zip(headers, named, strict=True)
+        ]
+    if any(map(_REASON.fullmatch, headers)):
+        named = [
+            None if one and one[0] == "rating" and one[1] >= _FIELDS["rating"][1] else one
+            for one in named
         ]
     ranked = sorted((found[1], found[0], column) for column, found in enumerate(named) if found)
     return tuple((field, column) for _, field, column in ranked)
@@ -104,8 +123,10 @@ def _field(header: str) -> tuple[str, int] | None:
     header = _ENGLISH.sub("", header)
     # CNKI names a column twice, as in "Title-题名".
     bare = re.sub(r"^[A-Za-z]+-(?=[^\x00-\x7f])", "", _REMARK.sub("", header))
-    loose = _FIELDS.get(squeezed(bare))
-    return loose and (loose[0], loose[1] + _LOOSE)
+    if loose := _FIELDS.get(squeezed(bare)):
+        return loose[0], loose[1] + _LOOSE
+    spaced = " ".join(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare)))
+    return next(((one, 2 * _LOOSE) for one in _HINTS if re.fullmatch(_HINTS[one], spaced)), None)
 
 
 def is_header(cells: Iterable[object], least_columns: int = 1) -> bool:

@@ -22,6 +22,7 @@ READERS = {
     ".bibtex": "bibtex",
     ".ris": "ris",
     ".enw": "endnote",
+    ".nbib": "endnote",
     ".md": "lists",
     ".markdown": "lists",
     ".txt": None,  # may hold any of them
@@ -30,7 +31,7 @@ _SIGNS = {
     "json_papers": r'\A\s*(?:\[\s*[\[{\]]|\{\s*["}])',
     "bibtex": r"(?m)^\s*@[a-zA-Z]+\s*[{(][^\s,]*\s*,|^\s*@\w+\s*\{\s*$",
     "ris": r"(?m)^(?:TY|ER)[ \xa0]{1,3}[-–—]",
-    "endnote": r"(?ms)^%0 \w.*?^%[TA] |^RT \w.*?^(?:T1|A1) ",
+    "endnote": r"(?ms)^%0 \w.*?^%[TA] |^RT \w.*?^(?:T1|A1) |^PMID- \d",
 }
 _MARKDOWN_TABLE = re.compile(r"(?m)^\|?[ :]*-+[ :]*\|[ :|-]*$")
 _AS_RIS = "Export it as RIS, BibTeX or CSV."
@@ -45,9 +46,13 @@ _UNREAD_BYTES = {
     b"\xff\xd8\xff": "an image.",
     b"PAR1": "a Parquet file. Save it as CSV or JSON Lines.",
 }
+_HANDOUT = "a hand-out, which leaves much out. Ask for the same papers as JSON or BibTeX."
 _UNREAD_TEXT = {
+    r"(?s)\A<!DOCTYPE html>.{,300}<title>(?:Reading list|Agenda)\b.*class=\"quiet\">\d": _HANDOUT,
+    # Those of earlier releases have no comment.
+    r"(?s)\A# Reading list\b.*?\n\n(?:<!-- a hand-out |[^\n#>]* · rated [\d.]+\n|\*\*(?:TL;DR:\*\* "
+    r"[^\n]*\n\n\[Paper\]\(|From the abstract:|Model-written summary:))": _HANDOUT,
     r"(?i)\A\s*<(?:!doctype|html|\?xml|xml|rdf:|mods|records)": f"a web page or XML. {_AS_RIS}",
-    r"(?m)^PMID- ?\d": "PubMed's MEDLINE format. Export it as CSV, or as RIS through Zotero.",
     r"(?ms)\A\s*FN (?:Clarivate|Thomson|ISI)|^PT [JBSCP]\s*$.*?^ER\s*$|\APT\tAU\t": (
         f"Web of Science's own format. {_AS_RIS}"
     ),
@@ -64,7 +69,7 @@ _UNREAD_TEXT = {
 }
 _UNREAD_SUFFIXES = (
     ".tex", ".bbl", ".aux", ".cls", ".sty", ".bst", ".csl", ".xml", ".rdf", ".html", ".htm",
-    ".nbib", ".ciw", ".yaml", ".yml", ".toml", ".ini", ".py", ".js", ".css", ".sh", ".ipynb",
+    ".ciw", ".yaml", ".yml", ".toml", ".ini", ".py", ".js", ".css", ".sh", ".ipynb",
     ".log", ".svg", ".sql", ".eml", ".enl",
 )  # fmt: skip
 

@@ -1,8 +1,14 @@
 """How much an import may be. The largest real list is 91 MB."""
 
+import re
+from itertools import accumulate
+
 FILE_BYTES = 500_000_000
 NESTING = 100
 FIELD_CHARACTERS = 200_000
+# In Markdown and plain text.
+LINE_CHARACTERS = 2_000_000
+LINE_BRACKETS = 50_000
 
 
 class TooLargeError(Exception):
@@ -21,3 +27,19 @@ def too_long(place: str) -> TooLargeError:
     return TooLargeError(
         f"has a field longer than the limit of {FIELD_CHARACTERS:,} characters, at {place}"
     )
+
+
+def check_lines(text: str) -> None:
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > LINE_CHARACTERS or line.count("[") > LINE_BRACKETS:
+            limit = f"{LINE_CHARACTERS:,} characters or {LINE_BRACKETS:,} brackets"
+            raise TooLargeError(f"has more than the limit of {limit} on line {number}")
+        if len(line) > FIELD_CHARACTERS and max(map(len, line.split("://"))) > FIELD_CHARACTERS:
+            raise too_long(f"line {number}")
+
+
+def check_brackets(text: str) -> None:
+    """A Markdown parser looks ahead from each one that is open."""
+    steps = (1 if bracket == "[" else -1 for bracket in re.findall(r"(?<!\\)[][]", text))
+    if any(depth > NESTING for depth in accumulate(steps, lambda one, step: max(0, one + step))):
+        raise too_deep()

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
 from paperreader.cite.bibtex_fields import MONTHS
 
@@ -34,7 +35,7 @@ class UnclearError(ValueError):
     """Its message says why a day or a time was not read."""
 
 
-def read_span(day: str, start: str, end: str, year: int | None) -> tuple[str, str]:
+def read_span(day: str, start: str, end: str, year: int | None, zone: str = "") -> tuple[str, str]:
     """Both ends in ISO 8601. Any of the three may hold the date, and `start` both times."""
     try:
         days = [_date_and_rest(_normal(text), year) for text in (start, day, end)]
@@ -45,6 +46,8 @@ def read_span(day: str, start: str, end: str, year: int | None) -> tuple[str, st
             raise UnclearError("has no day")
         if not clocks:
             return first_day.isoformat(), ""
+        if zone:
+            clocks = [one.replace(tzinfo=one.tzinfo or _zone_named(zone)) for one in clocks]
         return _joined(first_day, clocks[0], days[2][0], clocks[-1] if clocks[1:] else None)
     except UnclearError:
         raise
@@ -108,8 +111,7 @@ def _either_order(first: int, second: int, year: int, separator: str) -> date:
 def _clocks(text: str, may_be_midnight: bool = True) -> list[time]:
     zone = None
     if offset := _OFFSET.search(text):
-        size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        zone, text = timezone(-size if offset[1] == "-" else size), text[: offset.start()]
+        zone, text = _offset(offset), text[: offset.start()]
     found = list(_CLOCK.finditer(text))[:2]
     if not found and may_be_midnight and re.search(r"\d", text):
         raise ValueError(text)
@@ -124,12 +126,26 @@ def _clocks(text: str, may_be_midnight: bool = True) -> list[time]:
     return clocks if may_be_midnight or clocks != [time()] else []
 
 
-def _clock(match: re.Match[str], zone: timezone | None, half: str | None) -> time:
+def _clock(match: re.Match[str], zone: tzinfo | None, half: str | None) -> time:
     hour = int(match["hour"])
     if half and hour <= 12:
         hour = hour % 12 + (12 if half == "p" else 0)
     if (name := match["zone"]) and not zone:
-        if name not in _ZONES:
-            raise UnclearError(f"has a time zone that is not known, {name.upper()}")
-        zone = timezone(timedelta(hours=_ZONES[name])) if _ZONES[name] else UTC
+        zone = _zone_named(name.upper())
     return time(hour, int(match["minute"] or 0), tzinfo=zone)
+
+
+def _zone_named(name: str) -> tzinfo:
+    """As "PDT", "UTC+8" or "Asia/Seoul"."""
+    if name.lower() in _ZONES:
+        return timezone(timedelta(hours=_ZONES[name.lower()]))
+    if offset := _OFFSET.search(re.sub(r"^(?=[+-])", "utc", _normal(name))):
+        return _offset(offset)
+    with suppress(KeyError, ValueError, OSError):
+        return ZoneInfo(name)
+    raise UnclearError(f"has a time zone that is not known, {name}")
+
+
+def _offset(match: re.Match[str]) -> tzinfo:
+    size = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
+    return timezone(-size if match[1] == "-" else size)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from paperreader.domain.events import ORAL, POSTER, UNSCHEDULED, Event
+from paperreader.domain.events import ORAL, POSTER, UNSCHEDULED, WORKSHOP, Event
 from paperreader.formats.cells import is_blank, line_in, numeral_in
 from paperreader.formats.moments import UnclearError, read_span
 from paperreader.text.folding import squeezed
@@ -26,7 +26,8 @@ _PLAIN_NAMES = {
     "start": "start time 时间",
     "end": "end",
     "day": "day 日期",
-    "kind": "kind eventtype",
+    "kind": "type kind eventtype",
+    "zone": "timezone tz zone 时区",
 }
 _PARTS = {
     squeezed(name): (part, table is _NAMES)
@@ -61,7 +62,8 @@ def take_programme(
     programme = _joined([_read({"day": date} | parts if is_timed else parts, year, is_oral)])
     if not programme.remark:
         for name in columns.values():
-            del values[name]
+            if squeezed(name) != "type":  # it may say more than the kind of event
+                del values[name]
     elif is_timed and date and "day" not in parts:
         values["day"] = date  # for another try, once the year is known
     return programme
@@ -84,18 +86,20 @@ def _columns(values: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _read(parts: Mapping[str, Any], year: int | None, is_oral: bool) -> tuple[str, Event, str]:
-    session, room, position, day, start, end, kind = (
+    session, room, position, day, start, end, kind, zone = (
         line_in(parts.get(part))[:_LONGEST_TEXT]
-        for part in ("session", "room", "position", "day", "start", "end", "kind")
+        for part in ("session", "room", "position", "day", "start", "end", "kind", "zone")
     )
     times, remark = ("", ""), ""
     try:
-        times = _span(day, start, end, year) if day or start else times
+        times = _span(day, start, end, year, zone) if day or start else times
     except UnclearError as error:
         remark = (
             f"its time, “{' '.join(filter(None, (day, start)))}”, is left out, since it {error}"
         )
     event = Event(session, *times, room, numeral_in(position))
+    if kind.lower() == WORKSHOP:
+        return ORAL, event._replace(kind=WORKSHOP), remark
     return _kind(kind, event, is_oral), event, remark
 
 

@@ -33,6 +33,10 @@ _MEETING = re.compile(
 )
 _ARXIV_NAME = re.compile(r"(?i)(?:arxiv|corr\b|computing research repository)")
 _ARXIV_VOLUME = re.compile(r"(?i)(?:abs/|arxiv[:.] ?|preprint )([\w./-]*\d{4,})")
+_PREPRINT_SERVER = re.compile(r"(?i)\w+rxiv\b|ssrn\b|research square|(?:osf )?preprints?\b")
+_PREPRINT_LINK = re.compile(
+    r"rxiv\.org/|10\.1101/\d|/osf\.io/|10\.21203/rs|10\.2139/ssrn|/preprints"
+)
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _YEAR_FIRST = re.compile(r"\d{4}[-/.年](\d\d?)(?!\d)(?:[-/.月](\d\d?)(?!\d))?")
 _MONTH_NAME = re.compile(rf"(?i)(?:\b(\d\d?) )?\b({'|'.join(MONTHS)})[a-z]*\.?(?: (\d\d?)\b)?")
@@ -115,7 +119,9 @@ def _settle_preprint(found: dict[str, str], links: Sequence[str]) -> None:
         if _ARXIV_NAME.match(found.get("note", "")):
             del found["note"]
         found |= {"type": "article"} if eprint else {"type": "article", "publisher": "arXiv"}
-    elif re.match(r"(?i)\w+rxiv\b|ssrn\b|research square|preprints?\b", where):
+    elif _PREPRINT_SERVER.match(where) or (
+        found.get("type") in DRAFTS and any(map(_PREPRINT_LINK.search, links))
+    ):
         found["type"] = "article"
 
 

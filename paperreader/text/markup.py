@@ -9,6 +9,8 @@ from paperreader.text.scanner import Formula, scan
 from paperreader.text.spans import Look, Span, joined, printable
 
 _MARKUP_SIGN = re.compile(r"[\\$`{*_<&~\[]|--|''")
+# Some reference managers escape the backslash of a command, and leave no gap.
+_ESCAPED_COMMAND = re.compile(r"(?<=\\)textbackslash(?=[a-zA-Z])")
 _CLOSING_SIGN = re.compile(r"[}\]>^]")
 _WHITESPACE = re.compile(r"\s(?:\s+|(?<! ))")
 _LIST_ITEM = re.compile(r"(?:[-*•]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)])\s")
@@ -16,7 +18,7 @@ _LIST_ITEM = re.compile(r"(?:[-*•]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)])\s")
 
 def parse(source: str) -> Iterator[Span | Formula]:
     """Prose and formulas in order, with emphasis applied."""
-    pieces = scan(printable(source))
+    pieces = scan(_ESCAPED_COMMAND.sub("", printable(source)))
     partners = paired(pieces)
     emphasis = Look.PLAIN
     for place, piece in enumerate(pieces):

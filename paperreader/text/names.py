@@ -1,4 +1,4 @@
-"""Personal names: splitting a list of authors, and a name into its parts."""
+"""Personal names, for every format: splitting a list of authors, and a name into its parts."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,22 +8,43 @@ from typing import NamedTuple
 from paperreader.text.folding import words
 from paperreader.text.spans import one_line
 
-_SUFFIX = re.compile(r"(?:Jr|Sr)\.?|II|III|IV")
+_SUFFIX = re.compile(r"(?:Jr|Sr)\.?|II|III|IV|2nd|3rd|4th")
 _DOTTED = r"(?:[A-ZÀ-ÞĀ-Ž](?:-[A-Za-z])?\.[ -]?){1,5}"
 _INITIALS = re.compile(rf"{_DOTTED}|[A-Z]{{1,2}}")
 _INITIALS_LAST = re.compile(
     rf"(?P<family>(?:[^\s.,]{{2,}} )+?)"
     rf"(?P<given>(?P<dotted>{_DOTTED}[A-Z]?)|[A-Z](?:-?[A-Z]){{0,2}})\.?"
-    r"(?: ?(?P<suffix>Jr\.?|Sr\.?|III?))?"
+    r"(?: ?(?P<suffix>Jr\.?|Sr\.?|III?|2nd|3rd|4th))?"
 )
 _ORGANISATION = re.compile(
     r"\b(?:team|group|consortium|collaboration|institute|university|laboratory|labs?|inc|ltd"
     r"|committee|foundation|research|project|community|contributors|and|organi[sz]ation"
-    r"|society|association|agency|council|commission|department|ministry|corporation|of|for)\b|&",
+    r"|society|association|agency|council|commission|department|ministry|corporation|of|for"
+    r"|investigators|collaborators|collaborative|network|initiative|alliance|cent(?:er|re)s?"
+    r"|board|force|party|panel|study|trial|programme)\b|&",
     re.IGNORECASE,
+)
+# DBLP tells namesakes apart by a number.
+NAMESAKE_NUMBER = re.compile(r" 0\d{3}\b")
+# What catalogues and databases write beside a name, and is no part of it.
+_ADDITIONS = re.compile(
+    rf"{NAMESAKE_NUMBER.pattern}|\[No author name available\]| ?<?\S+@\S+"
+    # Life dates, and Scopus's id.
+    r"|,? \(?(?:(?:b|d|fl|ca?)\. ?|born |died |active |approximately )?-?\d{4}(?:\d*|\??[-–][^,;]*)"
+    r"\)?\.?(?=[,;]|$)"
+    r"|, (?:author|editor|translator|compiler|illustrator|eds?|Ph\.? ?D|MPH|MSc|FRCP)\b\.?"
+    r"|^(?:Dr|Prof)\.? (?=\S+ )"
+    # Footnote marks.
+    r"|(?<=[a-z.)]) ?[*†‡§¹²³⁴⁵]+|(?<=[a-z]{2})\d(?:,\d)*(?=[,;*]|$)"
+)
+# After a name or an initial: a fuller form, a role or an affiliation. A nickname stands inside.
+_BRACKETS = re.compile(
+    r" ?[(（][^()（）]*[)）](?=\.?\s*(?:[,;，、]|and |$))|(?<=\b[A-Z]\.) \([^()]*\)"
 )
 _NOBODY = {"anonymous", "anonymous authors", "unknown", "others", "et al", "n a", "none", "nan"}
 _PARTICLES = {"van", "von", "de", "der", "den", "da", "del", "della", "dos", "la", "le", "el", "al"}
+# Chinese family names, which some write in capitals.
+_SYLLABLE = re.compile(r"[B-DF-HJ-NP-TW-Z]H?[AEIOU]{1,2}N?")
 _LONGEST_NAME = 200
 
 
@@ -51,11 +72,31 @@ OTHERS = Name("others")
 
 def split_authors(text: str) -> list[str]:
     """The names in one line, however the writer separated them."""
-    text = re.sub(r",? (et al\.?|others)$", r", \1", one_line(text.replace("\n", ";")))
-    if re.search(r"[;；、|]", text):
-        return [re.sub(r"^ ?(?:and|&) ", "", name) for name in re.split(r"[;；、|]", text)]
-    groups = re.split(r",? (?:and|&) ", text)
-    return [name for group in groups for name in _split_at_commas(group)]
+    text = _bare(one_line(text.replace("\n", ";")))
+    text = re.sub(r",? (et al\.?|others)$", r", \1", text)
+    if not re.search(r"[;；、|]", text):
+        groups = re.split(r",? (?:and|&) ", text)
+        return [name for group in groups for name in _split_at_commas(group)]
+    names = [re.sub(r"^(?:and|&) ", "", name.strip()) for name in re.split(r"[;；、|]", text)]
+    # PubMed has commas between its people, and a semicolon before a group.
+    return [one for name in names for one in (_split_at_commas(name) if _is_run(name) else [name])]
+
+
+def _is_run(text: str) -> bool:
+    people = [part.strip() for part in text.split(",") if not _is_others(part.strip())]
+    return "," in text and all(map(_initials_last, people))
+
+
+def _bare(text: str) -> str:
+    """Names without what is written beside them. A body keeps its brackets."""
+
+    def kept(brackets: re.Match[str]) -> str:
+        before = text[max(0, brackets.start() - _LONGEST_NAME) : brackets.start()]
+        return brackets[0] if _ORGANISATION.search(re.split("[,;)]", before)[-1]) else ""
+
+    if _ORGANISATION.search(text) and not re.search("[,;]", text):
+        return text
+    return _ADDITIONS.sub("", _BRACKETS.sub(kept, text)).strip()
 
 
 def _split_at_commas(text: str) -> list[str]:
@@ -73,13 +114,30 @@ def _split_at_commas(text: str) -> list[str]:
     return parts
 
 
-def read_names(texts: Iterable[str]) -> list[Name | str]:
+def read_names(given: Iterable[Name | str]) -> list[Name | str]:
     """Each name in its parts, where the way that it is written shows them."""
-    names = [name for name in map(one_line, texts) if name.strip(" ,.")]
-    people = [name for name in names if not (_is_others(name) or _ORGANISATION.search(name))]
-    # "Yang Z" alone could be a given name and a short family name. A whole list of such is not.
-    is_the_rule = len(people) > 1 and all(map(_initials_last, people))
-    return [_read(name, is_the_rule) for name in names]
+    names = [one if isinstance(one, Name) else _bare(one_line(one)) for one in given]
+    names = [name for name in names if str(name).strip(" ,.")]
+    texts = [name for name in names if isinstance(name, str)]
+    people = [name for name in texts if not (_is_others(name) or _ORGANISATION.search(name))]
+    are_last = _initials_are_last(people)
+    return [_tidied(one) if isinstance(one, Name) else _read(one, are_last) for one in names]
+
+
+def _initials_are_last(people: Sequence[str]) -> bool:
+    """As in "Nair PK". But "Weinan E" and "Jing MA" may be in reading order."""
+    endings = [match["given"] if (match := _initials_last(one)) else "" for one in people]
+    if not all(endings) or all(map(_SYLLABLE.fullmatch, endings)):
+        return False
+    is_pair = bool(endings) and len(endings[0]) == 2 and endings[0] != "AI"
+    return is_pair or len(people) > 1 or "".join(people).endswith(".")
+
+
+def _tidied(name: Name) -> Name:
+    """One that its source has split. DBLP's number may have been taken for the family name."""
+    if name.given and NAMESAKE_NUMBER.fullmatch(f" {name.family}"):
+        return split_name(name.given)
+    return Name(_bare(name.family), _bare(name.given), name.suffix) if name.given else name
 
 
 def _is_others(name: str) -> bool:
@@ -96,12 +154,18 @@ def _read(name: str, initials_are_last: bool) -> Name | str:
     parts = [part.strip() for part in name.split(",")]
     rest = [part for part in parts if part and not _SUFFIX.fullmatch(part)]
     if _ORGANISATION.search(name) or len(rest) > 2 or not rest:
-        return Name(name.rstrip(", "))
+        return Name(re.sub(r"(?<=[a-z]{4})(?<!Corp)\.$", "", name.rstrip(", ")))
     if (match := _initials_last(name)) and (match["dotted"] or initials_are_last):
         return Name(match["family"].strip(), match["given"].strip(), match["suffix"] or "")
     suffix = " ".join(part for part in parts if _SUFFIX.fullmatch(part))
-    if len(rest) == 2:
-        return Name(rest[0], rest[1], suffix)
+    if len(rest) == 2:  # a catalogue ends its entry with a stop
+        given, _, last = re.sub(r"(?<=[a-z]{3})\.$", "", rest[1]).rpartition(" ")
+        is_suffix = given and _SUFFIX.fullmatch(last)
+        return (
+            Name(rest[0], given, last)
+            if is_suffix
+            else Name(rest[0], f"{given} {last}".strip(), suffix)
+        )
     # EndNote marks a body's name with a comma at its end.
     return Name(rest[0]) if name.endswith(",") else f"{rest[0]} {suffix}".strip()
 

@@ -8,7 +8,7 @@ from paperreader.text.identifiers import Kind, public_id
 
 _LABEL = re.compile(r"(?i)\b(doi|arxiv)[:：]?\s+(?=\d|[a-z.-]+/\d)")
 _BREAK = re.compile(
-    r"[\s,，。；、（）“”\"|]+|;(?=\s|10\.|\d{4}\.|doi|arxiv)|\[[^\[\]]{0,300}\]\(|(?<![\w/=])(?=https?://)",
+    r"[\s，。；、（）“”\"|]+|;(?=\s|10\.|\d{4}\.|doi|arxiv)|\[[^\[\]]{0,300}\]\(|(?<![\w/=])(?=https?://)",
     re.I,
 )
 _IDLE = re.compile(r"(?i)(?:doi|arxiv|openreview):?|[a-z-]+(?:\.[a-z-]+)?\]")
@@ -35,7 +35,8 @@ class Named(NamedTuple):
 
 def named_in(text: str) -> list[Named]:
     """Words round links and ids are passed over; a text with no link or id is all suspect."""
-    tokens = filter(None, map(_trimmed, _BREAK.split(_LABEL.sub(r"\1:", text))))
+    parts = _BREAK.split(_LABEL.sub(r"\1:", text))
+    tokens = filter(None, (_trimmed(token) for part in parts for token in split_at_commas(part)))
     found = [_named(token) for token in tokens]
     others = [one for one in found if not one.kind]
     if all(_OPENREVIEW_ID.fullmatch(one.typed) for one in others):
@@ -43,6 +44,18 @@ def named_in(text: str) -> list[Named]:
     if len(others) == len(found) and not any(map(_is_like_link, others)):
         return [Named(" ".join(text.split()))]
     return [one for one in found if one.kind or _is_like_link(one)]
+
+
+def split_at_commas(text: str) -> list[str]:
+    """Of text with no spaces. A DOI may have commas of its own."""
+    parts: list[str] = []
+    for part in filter(None, text.split(",")):
+        is_own = public_id(part) or re.fullmatch(r"[A-Za-z]+|(?=.*[a-z])(?=.*[A-Z])[\w-]{10}", part)
+        if parts and _DOI.search(parts[-1][:500]) and not is_own:
+            parts[-1] += f",{part}"
+        else:
+            parts.append(part)
+    return parts
 
 
 def _is_like_link(named: Named) -> bool:

@@ -81,7 +81,7 @@ def _article(card: Blurb) -> str:
 
 def brief(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
     handout = by_tag(papers)
-    yield f"# {escaped(handout.title)}"
+    yield f"# {escaped(handout.title)}\n\n<!-- a hand-out from paperreader -->"
     for title, cards, also, _ in handout.sections:
         yield f"\n\n## {escaped(title)}" if title else ""
         yield from (_markdown_card(card, level=3 if title else 2) for card in cards)

@@ -10,7 +10,9 @@ from paperreader.formats import limits
 from paperreader.formats.fields import record_from
 from paperreader.formats.headers import fields_by_header
 from paperreader.formats.lists.bylines import byline
+from paperreader.formats.lists.earning import are_abstracts
 from paperreader.formats.lists.places import placement_of_heading
+from paperreader.formats.lists.prose import research_tone
 from paperreader.formats.lists.titles import is_title_case, length
 from paperreader.text.folding import UNSPACED
 
@@ -19,6 +21,7 @@ _NUMBER = re.compile(
 )
 _HEADING = re.compile(r"^#{1,6}\s+")
 _LABEL = re.compile(r"[*_]{0,2}([^\s:：*][^:：*]{0,18})[*_]{0,2} ?[:：][*_]{0,2}\s*(.*)")
+_LIST_NAME = re.compile(r"(?i)(?:\w+ ){0,2}(?:list|papers|abstracts):?|\w{,8}列表")
 _BARE_URL = re.compile(r"<?(https?://[^\s<>]+)>?")
 _SENTENCE_END = re.compile(r"[.。!！][\"'”’)*]*$")
 _WRAP_GAP = re.compile(rf"(?<=[{UNSPACED}，。])\n(?=[{UNSPACED}])")
@@ -35,10 +38,22 @@ class _Passage:
     # Under a heading or a "Title:" label, all that follows belongs to it, until the next.
     is_headed: bool = False
     is_listed: bool = False
+    is_labelled: bool = False
 
 
-def abstracts_in(text: str) -> Iterator[Entry]:
+def abstracts_in(text: str) -> list[Entry]:
+    """Empty if it is other writing."""
     passages = list(_passages(text))
+    labelled = sum(one.is_labelled for one in passages)
+    is_earned = labelled * 2 >= len(passages) or are_abstracts(map(_whole, passages), text)
+    return list(_entries(passages)) if is_earned else []
+
+
+def _whole(passage: _Passage) -> str:
+    return "\n".join(passage.values.values())
+
+
+def _entries(passages: list[_Passage]) -> Iterator[Entry]:
     titled = [one for one in passages if "title" in one.values]
     if passages[1:] and titled == passages[:1] and not titled[0].is_listed:
         del titled[0].values["title"]  # the only title in the file is the file's own
@@ -49,6 +64,8 @@ def abstracts_in(text: str) -> Iterator[Entry]:
                 yield Skip(place, "it is a heading, or a title with nothing under it")
         elif "title" not in values and length(values.get("abstract", "")) < _SHORTEST_ABSTRACT:
             yield Skip(place, "it is too short to be an abstract")
+        elif not passage.is_labelled and research_tone(_whole(passage)) < -1:
+            yield Skip(place, "it does not read as an abstract")
         else:
             yield record_from(values, place, passage.edition)
 
@@ -57,12 +74,12 @@ def _passages(text: str) -> Iterator[_Passage]:
     edition, last = Placement(), None
     for number, (first, *rest) in _blocks(text):
         bare = _HEADING.sub("", first)
-        if not rest and _edition(bare).venue:
+        if not rest and (_edition(bare).venue or _LIST_NAME.fullmatch(bare)):
             edition = _edition(bare)
             continue
         lines, is_listed = [_NUMBER.sub("", bare) or bare, *rest], bool(_NUMBER.match(bare))
         label, title = _label(lines[0])
-        is_headed = label == "title" or bare != first
+        is_headed = label == "title" or (bare != first and not label)
         if is_headed or not (last and _continues(last, lines, is_listed)):
             last = _Passage(number, edition, {}, is_headed)
             if is_headed or (not label and _starts_with_title(lines)):
@@ -104,6 +121,8 @@ def _starts_item(line: str, block: list[str], line_each: bool) -> bool:
 
 def _label(line: str) -> tuple[str, str]:
     """The field that a line such as "Authors: …" names, and the rest of the line."""
+    if line.strip("*_").lower() in ("abstract", "摘要"):
+        return "abstract", ""
     match = _LABEL.match(_NUMBER.sub("", line))
     name = next((name for name, _ in fields_by_header([match[1]])), "") if match else ""
     # "Code: https://…" is usually the last line of a wrapped abstract.
@@ -124,7 +143,8 @@ def _starts_with_title(lines: list[str]) -> bool:
         return True
     # A wrapped line is full: the next word would not have fitted on it.
     next_word = rest[0].split()[0]
-    is_full = len(first) + len(next_word[:30]) >= max(map(len, rest)) * 0.9
+    width = max(map(len, rest))
+    is_full = width * 0.9 - len(next_word[:30]) <= len(first) <= width + 2
     return not next_word[0].islower() and (not is_full or is_title_case(first))
 
 
@@ -136,7 +156,7 @@ def _continues(last: _Passage, lines: list[str], is_listed: bool) -> bool:
     is_prose = not (is_listed or _starts_with_title(lines))
     if "abstract" in last.values:
         return last.is_headed and is_prose
-    return is_prose or ("authors" not in last.values and bool(byline(lines[0])))
+    return is_prose or ("authors" not in last.values and bool(byline(lines[0], "," in lines[0])))
 
 
 def _fill(passage: _Passage, lines: list[str]) -> None:
@@ -147,6 +167,7 @@ def _fill(passage: _Passage, lines: list[str]) -> None:
         is_under_title = not prose and values.keys() & {"title", "abstract", "authors"} == {"title"}
         if label == "abstract":
             prose.append(rest)
+            passage.is_labelled = True
         # In a wrapped abstract, a line may happen to start "volume: …".
         elif label and label not in values and not (prose and line[0].islower()):
             values[label] = rest

@@ -1,23 +1,45 @@
-"""Titles with no evidence beside them: a file that is nothing else, or a list headed as papers."""
+"""Titles with no evidence beside them, which must show by their words what they are."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from statistics import median
 
 from paperreader.formats.lists.cards import Card
-from paperreader.formats.lists.places import placement_of_heading
+from paperreader.formats.lists.prose import other_writing
 from paperreader.formats.lists.titles import is_title_case, length
+from paperreader.text.folding import is_chinese
 
-_NAMES_PAPERS = re.compile(r"(?i)\b(?:papers?|reading|to read|picks|publications)\b|论文|文献")
-_CHORE = re.compile(
-    r"(?i)(?:add|ask|book|buy|call|check|clean|clone|e-?mail|finish|fix|get|install|pay|read|run"
-    r"|send|update|write)\b"
+_NAMES_PAPERS = re.compile(
+    r"(?i)\b(?:papers?|reading(?:s| list| group|$)|to read|picks|publications)\b|论文|文献"
 )
+_CHORE = re.compile(
+    r"(?i)(?:add|ask|book|buy|call|check|clean|clone|e-?mail|finish|fix|get|install|pay|prepare"
+    r"|read|review|run|send|submit|talk|update|write)\b"
+)
+# What a sentence has and a title hardly ever, and the word at which a line was wrapped.
+_SENTENCE = re.compile(
+    r"\b(?:[Tt]h(?:is|ese)|[Ww]e|[Oo]ur|[Ii]t|here|please|cite|see|was|were|has|will|must)\b"
+    r"|^(?:If|See|Here)\b|\b(?:the|an?|of|to|in|at|on|by|and|or|for|with|is|are|that|paper)$"
+)
+_SCHOLARLY = re.compile(
+    r"(?i)\w{3}(?:tions?|sions?|ments?|ity|ities|ing|ics?|ical|ive|sis|[ae]nce|ology|ized)\b|\w: "
+    r"|\b(?:neural|deep|models?|networks?|graphs?|theory|via|towards?)\b|基于|研究|方法|模型|综述"
+)
+_USUAL_TITLE = 4
 
 
-def is_title(text: str, least_words: int) -> bool:
-    is_chore = _CHORE.match(text) and not is_title_case(text)
-    is_heading = _NAMES_PAPERS.search(text) and length(text) < 7
-    return length(text) >= least_words and not is_chore and not is_heading
+def is_title(text: str) -> bool:
+    """Whether some words could be one, and are no sentence, chore or heading."""
+    is_casual = _CHORE.match(text) or _SENTENCE.search(text) or other_writing(text).total() > 1
+    is_heading = _NAMES_PAPERS.search(text) and (length(text) < 7 or " list of " in text)
+    is_formal = is_title_case(text) and not is_chinese(text) and not text.isupper()
+    return length(text) > 1 and not is_heading and (is_formal or not is_casual)
+
+
+def is_plainly_title(text: str) -> bool:
+    """Whether its shape alone is a sign of a paper."""
+    is_shaped = len(text.split()) > _USUAL_TITLE and is_title_case(text) and not text.isupper()
+    return is_shaped and is_title(text) and bool(_SCHOLARLY.search(text))
 
 
 def names_papers(text: str) -> bool:
@@ -25,33 +47,22 @@ def names_papers(text: str) -> bool:
     return bool(_NAMES_PAPERS.search(text)) and (length(text) < 4 or "论文" in text)
 
 
-def bare_titles(top: Card, papers: Collection[Card]) -> list[Card]:
-    """Of the lines apart from `papers`, if nearly all of them read as titles."""
+def bare_titles(top: Card, papers: Collection[Card]) -> Iterator[Card]:
+    """Apart from `papers`, the lines that stand in a row in which nearly all read as titles."""
     taken = {one for paper in papers for one in (paper, *paper.below())}
-    cards = [card for card in top.below() if card.node.kind not in ("rule", "table")]
-    headings = {card for card in cards if card.node.kind == "heading" or _is_list_name(card, top)}
-    lines = [card for card in cards if card not in headings and card not in taken]
-    titles = [one for one in lines if is_title(one.title, 2) and _is_whole_line(one)]
-    usual = sorted(length(one.title) for one in titles)[len(titles) // 2] if titles else 0
-    is_named = any(_NAMES_PAPERS.search(one.node.text) or one.placement.venue for one in cards[:3])
-    is_formal = sum(is_title_case(one.title) for one in titles) * 2 >= len(titles)
-    if papers:
-        is_likely = usual > 4 and (is_formal or len(titles) > 2)
-    else:
-        is_likely = not headings or (usual > 4 and (is_named or is_formal))
-    return titles if is_likely and len(titles) >= len(lines) * (0.6 if is_named else 0.8) else []
+    is_named = any(_NAMES_PAPERS.search(one.node.text) for one in top.children[:1])
+    for parent in (card for card in (top, *top.below()) if card not in taken):
+        row = [one for one in parent.children if one.node.kind in ("line", "item", "row")]
+        titles = [one for one in row if one in taken or _is_bare_title(one)]
+        if len(titles) < len(row) * 0.6 or not titles:
+            continue
+        is_long = median(length(one.title) for one in titles) >= _USUAL_TITLE
+        is_scholarly = sum(bool(_SCHOLARLY.search(one.title)) for one in titles) * 2 >= len(titles)
+        if is_long and (is_scholarly or is_named or titles[0].placement.venue):
+            yield from (one for one in titles if one not in taken)
 
 
-def _is_list_name(card: Card, top: Card) -> bool:
-    text = card.node.text
-    is_name = _NAMES_PAPERS.search(text) or placement_of_heading(text).venue or text.endswith(":")
-    return card is top.children[0] and length(text) < 7 and bool(is_name)
-
-
-def _is_whole_line(card: Card) -> bool:
-    is_sentence = card.node.text.endswith((".", "。", "!", ":", "：")) and not is_title_case(
-        card.title
-    )
-    return not (
-        is_sentence or card.line.links or (card.title[:1].islower() and len(card.title) < 30)
-    )
+def _is_bare_title(card: Card) -> bool:
+    is_ended = card.node.text.endswith((".", "。", "!", ":", "：", ",", ";"))
+    is_sentence = is_ended and (is_chinese(card.title) or not is_title_case(card.title))
+    return is_title(card.title) and not (is_sentence or card.line.links)

@@ -35,7 +35,11 @@ def byline(text: str, may_be_one: bool = False) -> list[str]:
         parts = re.split(r"[,;，、·]|\band\b|&", text)
         names = _rejoined([part.strip() for part in parts if re.search(r"\w", part)])
     odd = [name for name in names if not _is_name(name, bool(is_cut) or len(names) > 3)]
-    if not names or len(odd) * 5 > len(names) or any(_is_phrase(name) for name in odd):
+    if (
+        not names
+        or len(odd) * (3 if may_be_one else 5) > len(names)
+        or any(_is_phrase(name) for name in odd)
+    ):
         return []
     is_sure = is_cut or may_be_one or len(names) > 2 or re.search(r"[,;]|\b[A-Z]\.", text)
     return [*names, "et al."] if is_cut else names if is_sure else []

@@ -8,11 +8,11 @@ from paperreader.domain.records import Entry, Record
 from paperreader.domain.venues import Placement, known_venue, read_placement, read_year
 from paperreader.formats.fields import record_from
 from paperreader.formats.lists.bylines import byline, without_asides
-from paperreader.formats.lists.lines import ListLine, field_named, field_of
+from paperreader.formats.lists.lines import ListLine, describes_field, field_named, field_of
 from paperreader.formats.lists.links import SITE_PAGE, is_generic, is_scholarly, link_values
 from paperreader.formats.lists.outline import Block, Piece
 from paperreader.formats.lists.places import placement_beside
-from paperreader.formats.lists.prose import is_abstract, is_chatter, may_be_theirs
+from paperreader.formats.lists.prose import is_abstract, may_be_theirs, research_tone
 from paperreader.text.folding import is_chinese
 from paperreader.text.markup import plain_line
 
@@ -111,7 +111,7 @@ def _add_field(facts: CardFacts, line: ListLine) -> str:
         if text and not (line.links and all(map(is_generic, line.links))):
             facts.remarks[line.label] = text
         return ""
-    if text and field_of(name) != "title":
+    if text and field_of(name) != "title" and not describes_field(line.label, text):
         facts.values[name] = text if is_long or "tldr" in field_of(name) else _unmarked(text)
     return name if is_long or not text else ""
 
@@ -152,7 +152,7 @@ def _add_unlabelled(facts: CardFacts, detail: Card, title: str, is_first: bool) 
     else:
         facts.links += _own_links(line) if line.role != "text" or len(text) < 200 else []
         facts.beside += f"\n{_unmarked(text)}"
-        is_sentence = text.endswith(".") and not (is_chatter(text) or line.links)
+        is_sentence = text.endswith(".") and not line.links and research_tone(text) >= 0
         is_prose = detail.node.kind == "line" and (is_sentence or may_be_theirs(text))
         if is_prose and not facts.has("abstract") and (facts.paragraph or not facts.remarks):
             facts.paragraph = f"{facts.paragraph}\n\n{line.text}".strip()
@@ -174,7 +174,8 @@ def _translated(facts: CardFacts, detail: Card) -> str:
 
 def entry_of(card: Card, title: str, facts: CardFacts) -> Entry:
     values: dict[str, object] = {**link_values(facts.links), "title": title}
-    placement, dated = placement_beside(facts.beside), None
+    buttons = (one.text for one in card.line.links + facts.links if _is_tag(one, title))
+    placement, dated = placement_beside("\n".join([facts.beside, *buttons])), None
     for label, text in facts.values.items():
         name = field_of(label)
         if name == "authors":
@@ -201,6 +202,11 @@ def entry_of(card: Card, title: str, facts: CardFacts) -> Entry:
         entry = entry._replace(paper=replace(paper, source_title="", translated_title=title))
     unused = {**entry.unused, **facts.remarks}
     return entry._replace(is_list_entry=True, line=card.node.line, events=events, unused=unused)
+
+
+def _is_tag(link: Piece, title: str) -> bool:
+    """Whether its text may name a venue, as in [[ICML 2021](…)]."""
+    return link.text != link.link and len(link.text.split()) <= 5 and link.text not in title
 
 
 def _venue(text: str, otherwise: Placement) -> Placement:

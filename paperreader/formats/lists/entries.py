@@ -6,19 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from paperreader.domain.records import Entry, Record, Skip
-from paperreader.formats.lists.bare_titles import bare_titles, is_title
+from paperreader.formats.lists.bare_titles import bare_titles, is_plainly_title, is_title
 from paperreader.formats.lists.cards import Card, CardFacts, entry_of, facts_of
-from paperreader.formats.lists.evidence import Evidence, evidence_for, is_described
+from paperreader.formats.lists.earning import are_abstracts, are_titles, is_documentation
+from paperreader.formats.lists.evidence import Evidence, evidence_for, is_certain, is_described
 from paperreader.formats.lists.grouping import Find, grouped
 from paperreader.formats.lists.lines import ListLine, field_of
 from paperreader.formats.lists.links import (
     SITE_PAGE,
     is_generic,
     is_scholarly,
+    may_be_paper,
 )
 from paperreader.formats.lists.outline import Block
 from paperreader.formats.lists.places import edition_pattern, placement_of_heading
-from paperreader.formats.lists.titles import length
+from paperreader.formats.lists.titles import is_title_case, length, says_where
 from paperreader.text.folding import is_chinese, squeezed
 from paperreader.text.identifiers import public_id
 
@@ -26,8 +28,8 @@ _OTHER_THINGS = re.compile(
     r"(?i)\W*(?:\w+ ){0,3}(?:books?|courses?|tutorials?|lectures?|blogs?|posts|videos|talks|tools"
     r"|software|libraries|codebases?|resources|contents|news|updates|licen[cs]e|citation|slides"
     r"|contribut\w+|acknowledge?ments?|install\w*|usage|todo|people|researchers|workshops"
-    r"|credits|introduction|overview|about|background|motivation|purpose|related|contact)\W*"
-    r"|\W*(?:目录|致谢|引用|更新)\W*"
+    r"|competitions|credits|introduction|overview|about|background|motivation|purpose|related"
+    r"|contact)\W*|\W*(?:目录|致谢|引用|更新)\W*"
 )
 _OPENING = re.compile(r"(?i)contents|introduction|overview|about|background|related|news|目录")
 _SHARE = 0.6
@@ -40,21 +42,50 @@ class _Candidate:
     title: str
     facts: CardFacts
     evidence: Evidence
+    is_known: bool = False
+
+    @property
+    def is_backed(self) -> bool:
+        """By more than its own words."""
+        is_linked = any(is_scholarly(one.link) or may_be_paper(one) for one in self.facts.links)
+        return is_linked or self.is_known or bool(self.card.line.label) or is_described(self.facts)
 
 
-def entries_in(outline: Block, find: Find) -> list[Entry]:
-    """Empty if there are no papers."""
+def entries_in(outline: Block, text: str, find: Find, is_prose: bool) -> list[Entry]:
+    """Empty if there are no papers. `is_prose` if the text is mostly paragraphs of no abstract."""
     top = grouped(outline, find)
     reader = _PaperFinder(find)
     papers = reader.papers_under(top, is_other=False)
-    if all(not ((one.title and one.facts.links) or one.facts.values) for one in papers):
-        bare = bare_titles(top, [one.card for one in papers])
+    if not any((one.title and one.facts.links) or one.facts.values for one in papers):
+        bare = list(bare_titles(top, [one.card for one in papers]))
         papers += [_Candidate(one, one.title, facts_of(one, []), Evidence.NONE) for one in bare]
+    papers = _earned(papers, text, is_prose)
     found = [(one.card.node.line, entry_of(one.card, one.title, one.facts)) for one in papers]
     if not any(isinstance(entry, Record) for _, entry in found):
         return []
     found += _left_out(top, {one.card for one in papers}, reader.doubtful)
     return [entry for _, entry in sorted(found, key=lambda one: one[0])]
+
+
+def _earned(papers: list[_Candidate], text: str, is_prose: bool) -> list[_Candidate]:
+    if is_prose or is_documentation(text, len(papers)):
+        return list(filter(_is_plainly_cited, papers))
+    cited = [one for one in papers if one.facts.authors or says_where(one.facts.beside)]
+    if cited[1:] or any(one.is_backed for one in papers):
+        return papers
+    abstracts = [f"{one.title} {one.facts.values.get('abstract', '')}" for one in papers]
+    lines = (one.card.node.text for one in papers)
+    return papers if are_abstracts(abstracts, text) or are_titles(lines, text) else []
+
+
+def _is_plainly_cited(paper: _Candidate) -> bool:
+    titled, title = paper.card.line.titled, paper.title
+    if not titled or (paper.facts.has("abstract") and not paper.facts.is_abstract_guessed):
+        return True
+    is_set_off = titled.is_marked or paper.card.node.kind == "heading"
+    is_link = is_scholarly(titled.link) and length(title) > 2 and is_title_case(title)
+    is_whole = (is_link or is_plainly_title(title)) and not re.search(r"^[a-z]+ |\. ", title)
+    return paper.is_backed and is_set_off and is_whole
 
 
 class _PaperFinder:
@@ -69,7 +100,7 @@ class _PaperFinder:
         rows: dict[object, list[_Candidate]] = defaultdict(list)
         sections = Counter[object]()
         for card in parent.children:
-            is_section = card.node.kind != "item" and _OTHER_THINGS.fullmatch(card.node.text[:80])
+            is_section = card.node.kind != "item" and _names_other_things(card.node.text[:80])
             is_files_title = (
                 parent.node.kind == "top" and card is parent.children[-1] is parent.children[0]
             )
@@ -86,7 +117,7 @@ class _PaperFinder:
         for shape, row in rows.items():
             _complete_abstracts(row)
             kept = _kept(row, sections[shape], is_other)
-            if len(kept) * 2 > len(row):
+            if kept or not is_other:
                 self.doubtful.update(one.card for one in row if _stands_out(one))
             papers += kept
         return papers
@@ -98,9 +129,8 @@ class _PaperFinder:
         titled = card.line.titled
         if not titled:
             return self._bare_link(card, inner)
-        is_cited = (
-            card.node.kind == "item" and is_scholarly(titled.link) and length(titled.title) > 3
-        )
+        is_linked = is_scholarly(titled.link)
+        is_cited = card.node.kind == "item" and is_linked and length(titled.title) > 3
         if not (titled.leads or is_cited) or titled.link.startswith("#"):
             return None, inner
         title = card.title
@@ -118,11 +148,10 @@ class _PaperFinder:
             is_linked = any(is_scholarly(one.link) for one in card.line.links)
             if not (is_linked or is_described(facts)):
                 return None, inner
-            inner = [one for one in inner if one.title and _has_own_link(one)]
-        is_certain = is_known or (facts.has("abstract") and not facts.is_abstract_guessed)
-        if is_other and not (is_certain or any(is_scholarly(one.link) for one in facts.links)):
+            inner = [one for one in inner if one.title and _is_cited_within(one)]
+        if is_other and not (is_known or is_certain(title, facts)):
             evidence = Evidence.NONE
-        return _Candidate(card, title, facts, evidence), inner
+        return _Candidate(card, title, facts, evidence, is_known), inner
 
     def _bare_link(
         self, card: Card, inner: list[_Candidate]
@@ -136,6 +165,10 @@ class _PaperFinder:
             return None, inner
         facts = facts_of(card, list(card.below()))
         return _Candidate(card, "", facts, Evidence.ENOUGH), []
+
+
+def _names_other_things(heading: str) -> bool:
+    return bool(_OTHER_THINGS.fullmatch(heading)) and "survey" not in heading.lower()
 
 
 def _complete_abstracts(row: list[_Candidate]) -> None:
@@ -167,6 +200,12 @@ def _holds_abstract(card: Card) -> bool:
     is_plain = not any(one.children for one in card.children)
     is_labelled = any(field_of(one.line.label) == "abstract" for one in card.below())
     return card.node.kind == "details" and (is_plain or is_labelled)
+
+
+def _is_cited_within(paper: _Candidate) -> bool:
+    """For one under another paper, where a remark may link to a third in passing."""
+    links = [one for one in paper.card.line.links if is_scholarly(one.link)]
+    return any(is_generic(one) or length(one.text) * 2 > length(paper.title) for one in links)
 
 
 def _has_own_link(paper: _Candidate) -> bool:
@@ -221,7 +260,7 @@ def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candida
             return is_list and has_enough
         is_alike = is_list and _look(one) in looks and has_enough
         is_bare = one.card.node.kind == "heading" and not (one.facts.values or one.facts.links)
-        return is_alike and not is_bare and is_title(one.title, least_words=3)
+        return is_alike and not is_bare and length(one.title) > 2 and is_title(one.title)
 
     return list(filter(is_paper, row))
 

@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from paperreader.formats.lists.bare_titles import names_papers
+from paperreader.formats.lists.bare_titles import is_plainly_title, is_title, names_papers
 from paperreader.formats.lists.cards import Card, CardFacts
 from paperreader.formats.lists.links import are_of_something_else, is_scholarly, may_be_paper
 from paperreader.formats.lists.places import placement_beside
@@ -13,6 +13,8 @@ from paperreader.text.folding import is_chinese
 _NEWS = re.compile(
     r"^[\W\d]*(?:We|Our|I) (?:\w+ ){0,3}(?:released?|accepted|provide|updated?|out|added)\b"
 )
+_OTHER_WORK = re.compile(r"(?i)tutorial|course|lecture|workshop|keynote|challenge|shared task")
+_OF_A_PROJECT = re.compile(r"(?i)\b(?:authors|contributors|copying|copyright|licen[cs]e)\b")
 
 
 class Evidence(IntEnum):
@@ -26,32 +28,38 @@ class Evidence(IntEnum):
 def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Evidence:
     """`is_known` if the library has a paper of this title."""
     is_declared = bool(card.line.label) or title != card.title
-    words = length(title)
+    words, titled = length(title), card.line.titled
     is_linked = any(is_scholarly(one.link) for one in facts.links)
     has_file = any(map(may_be_paper, facts.links))
     is_unbacked = not (is_linked or has_file or card.line.label)
     if _NEWS.search(card.node.text[:80]) or (is_unbacked and _is_announcement(card)):
         return Evidence.AGAINST
-    if is_described(facts) or (words > 2 and (is_linked or is_known)):
+    if is_unbacked and not is_known and words < 7 and _OF_A_PROJECT.search(title):
+        return Evidence.AGAINST
+    if is_described(facts) or (words > 2 and is_known):
         return Evidence.ENOUGH
+    is_set_off = is_declared or facts.authors or (titled and titled.is_marked)
+    if words > 2 and is_linked:  # a sentence may mention a paper
+        return Evidence.ENOUGH if is_set_off or is_title(title) else Evidence.NONE
     is_list_name = not (is_linked or facts.authors) and names_papers(title)
-    if is_list_name or are_of_something_else(
-        facts.links, is_named_briefly=words < 4 and not facts.authors
-    ):
+    is_named_briefly = words < 4 and not facts.authors
+    if is_list_name or are_of_something_else(facts.links, is_named_briefly):
         return Evidence.AGAINST
     if is_declared:
         return Evidence.ENOUGH if words > 2 or is_linked else Evidence.SOME
-    if card.line.titled and is_scholarly(card.line.titled.link):
+    if titled and is_scholarly(titled.link):
         return Evidence.ENOUGH
     has_venue = (
         placement_beside(facts.beside).venue or facts.has("venue") or says_where(facts.beside)
     )
     has_venue = has_venue and not is_chinese(title)  # which would be a talk or a post on it
-    signs = sum(map(bool, (is_linked, has_file, facts.authors, has_venue, facts.has("abstract"))))
+    is_shaped = (has_venue or not facts.links) and is_plainly_title(title)
+    is_shaped = is_shaped and not _OTHER_WORK.search(title)
+    signs = [is_linked, has_file, facts.authors, has_venue, facts.has("abstract"), is_shaped]
     if words < 3 and card.node.kind == "heading" and not (is_linked or has_file):
-        signs = facts.has("abstract") + (len(facts.authors) > 1)
-    signs += is_known
-    return Evidence(min(signs, 2 if words > 2 or facts.has("abstract") else 1))
+        signs = [facts.has("abstract"), facts.authors[1:]]
+    most = 2 if words > 2 or facts.has("abstract") else 1
+    return Evidence(min(sum(map(bool, [*signs, is_known])), most))
 
 
 def _is_announcement(card: Card) -> bool:
@@ -62,3 +70,13 @@ def _is_announcement(card: Card) -> bool:
 
 def is_described(facts: CardFacts) -> bool:
     return facts.has("authors") or (facts.has("abstract") and not facts.is_abstract_guessed)
+
+
+def is_certain(title: str, facts: CardFacts) -> bool:
+    """Even under a heading such as "Tutorials"."""
+    is_published = says_where(facts.beside) and is_plainly_title(title)
+    return (
+        any(is_scholarly(one.link) for one in facts.links)
+        or (facts.has("abstract") and not facts.is_abstract_guessed)
+        or (is_published and not _OTHER_WORK.search(title) and not facts.links[1:])
+    )

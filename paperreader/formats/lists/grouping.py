@@ -1,5 +1,6 @@
 """An outline as cards: each line that is no title goes under the title that it follows."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from itertools import pairwise
@@ -8,7 +9,7 @@ from paperreader.domain.venues import Placement
 from paperreader.formats.lists import tables
 from paperreader.formats.lists.cards import Card
 from paperreader.formats.lists.lines import ListLine, field_of, label_of, read_line
-from paperreader.formats.lists.links import is_scholarly
+from paperreader.formats.lists.links import is_generic, is_scholarly
 from paperreader.formats.lists.outline import Block, Piece
 from paperreader.formats.lists.places import placement_of_heading
 from paperreader.formats.lists.prose import is_abstract
@@ -45,7 +46,8 @@ def _cards(nodes: list[Block], labels: Container[str], find: Find, above: ListLi
     cards: list[Card] = []
     lines = [
         (node, read_line(node.pieces, () if node.kind == "heading" else labels))
-        for node in _unwrapped(nodes)
+        for whole in _unwrapped(nodes)
+        for node in _separated(whole)
     ]
     roles = Counter(line.role for _, line in lines)
     are_bylines_rare = roles["byline"] * _RARE < roles["title"]
@@ -91,11 +93,30 @@ def _unwrapped(nodes: list[Block]) -> Iterator[Block]:
         while end < len(nodes) and _may_wrap(nodes[end - 1], nodes[end]):
             end += 1
         run = nodes[start:end]
-        if len(run) > 1 and is_abstract(" ".join(node.text for node in run)):
+        is_wrapped = sum(node.text.endswith(".") for node in run[:-1]) * 2 < len(run) - 1
+        if is_wrapped and is_abstract(" ".join(node.text for node in run)):
             pieces = [piece for node in run for piece in (*node.pieces, Piece(" "))]
             run = [Block("line", run[0].line, pieces, is_attached=run[0].is_attached)]
         yield from run
         start = end
+
+
+def _separated(node: Block) -> list[Block]:
+    """A line that is nothing but the links of several papers, as a line for each."""
+    links = [one for one in node.pieces if one.link]
+    ids = {public_id(one.link) for one in links}
+    are_papers = (
+        len(ids) == len(links) > 1
+        and None not in ids
+        and len({one and one[0] for one in ids}) < len(ids)
+    )
+    is_bare = not any(
+        re.search(r"[^\W\d]", one.text.replace("and", "")) for one in node.pieces if not one.link
+    )
+    are_named = all(one.text == one.link or not is_generic(one) for one in links)
+    if node.kind == "heading" or node.children or not (are_papers and is_bare and are_named):
+        return [node]
+    return [Block("item", node.line, [one]) for one in links]
 
 
 def _may_wrap(one: Block, following: Block) -> bool:

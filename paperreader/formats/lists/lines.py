@@ -32,6 +32,7 @@ _ASIDE = re.compile(
 )
 _VENUE_AFTER = re.compile(r"(?<=\w[a-z])(?<!\bet)\. [^.]{0,40}\d\d\W{0,8}$")
 _DATE_AFTER = re.compile(r"\s[\W\d]{2,60}+$")
+_OF_A_FIELD = re.compile(r"(?i)\b(?:of the paper|paper's|string|separated|list of)\b|论文的")
 _LONGEST_LABEL = 4
 
 
@@ -64,6 +65,16 @@ def field_of(label: str) -> str:
     return fields[0][0] if fields else ""
 
 
+def describes_field(label: str, value: str) -> bool:
+    """As a template does, or a guide to the columns of a table: "Authors: all the authors"."""
+    is_echo = label.lower().removesuffix("s") in value.lower() or _OF_A_FIELD.search(value)
+    return (
+        bool(field_of(value[:40]) or is_echo)
+        and length(value) < 12
+        and not is_title_case(value.partition(" ")[2] if value.isascii() else "")
+    )
+
+
 def label_of(text: str) -> str:
     match = _LABEL.match(undecorated(text[:80]))
     return match[1].strip() if match and len(match[1].split()) <= _LONGEST_LABEL else ""
@@ -78,7 +89,7 @@ def read_line(pieces: Sequence[Piece], repeated_labels: Container[str] = ()) -> 
         return ListLine("field", label=bare)
     if (label := label_of(text)) and (value := _value(pieces, label, repeated_labels)) is not None:
         titled = title_in(value, is_declared=True) if field_of(label) == "title" else None
-        titled = None if titled and field_of(titled.title) else titled  # a template
+        titled = None if titled and describes_field(label, titled.title) else titled
         return ListLine("title" if titled else "field", _written(value), links, titled, label)
     own = [one for one in pieces if not (is_scholarly(one.link) or (one.link and is_generic(one)))]
     unlinked, has_venue = _VENUE_AFTER.subn("", "".join(piece.text for piece in own))

@@ -14,8 +14,8 @@ _PUBLISHER = re.compile(
     r"|sciencedirect\.com/science|aaai\.org/(?:index|ocs|papers|ojs)|ijcai\.org/proceedings/\d+/\w"
     r"|(?:bio|med|chem)rxiv\.org/|semanticscholar\.org/|paperswithcode\.com/paper/|usenix\.org/"
     r"|ncbi\.nlm\.nih\.gov/|researchgate\.net/publication|eprint\.iacr|ssrn\.com/|pnas\.org/"
-    r"|isca-\w+\.org/|roboticsproceedings|/virtual(?:_\d{4}|/\d{4})/(?:poster|oral)|vldb\.org/"
-    r"|jair\.org/\w",
+    r"|isca-\w+\.org/|roboticsproceedings|/virtual(?:_\d{4}|/\d{4}[\w/-]*)/(?:poster|oral)"
+    r"|vldb\.org/|jair\.org/\w",
     re.IGNORECASE,
 )
 _PRODUCT = re.compile(
@@ -32,12 +32,17 @@ _GENERIC = re.compile(
     r"|v\d+)\b|论文|原文|链接|代码|项目|主页|解读|笔记|视频|下载)*+",
     re.IGNORECASE,
 )
+_EDITION = re.compile(
+    r"\W*(?:\w+ ){0,2}[A-Z][A-Za-z]*[A-Z](?: [A-Z][a-z]+)?(?:[ ,-]{0,2}(?:19|20)| ?['’])\d\d"
+    r"(?: \w+){0,2}\W*"
+)
 
 
 def is_generic(piece: Piece) -> bool:
-    """Whether a link's text says only what kind of thing it leads to."""
+    """Whether a link's text says only what kind of thing it leads to, or where it appeared."""
     text = piece.text.strip()
-    return text == piece.link or text.startswith("http") or bool(_GENERIC.fullmatch(text))
+    is_address = text == piece.link or text.startswith("http")
+    return is_address or bool(_GENERIC.fullmatch(text) or _EDITION.fullmatch(text))
 
 
 def is_scholarly(link: str) -> bool:

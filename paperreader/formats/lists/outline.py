@@ -63,8 +63,6 @@ class Block:
 def plain_outline(text: str) -> Block:
     top, is_attached = Block("top", 0), False
     for number, line in enumerate(text.split("\n"), 1):
-        if len(line) > limits.FIELD_CHARACTERS:
-            raise limits.too_long(f"line {number}")
         if line.strip():
             marker = _MARKER.match(line)
             pieces = list(_linked(Piece(line[marker.end() if marker else 0 :].strip())))
@@ -87,6 +85,8 @@ def markdown_outline(text: str) -> Block:
     while tokens:
         token = tokens.pop()
         builder.line = token.map[0] + 1 if token.map else builder.line
+        if token.type in ("inline", "html_block"):
+            limits.check_brackets(token.content)
         if token.type == "inline":
             builder.add_all(parser.inline.parse(token.content, parser, references, []))
         elif token.type == "html_block":
@@ -130,6 +130,8 @@ class _Builder(HTMLParser):
                 self.handle_endtag(token.tag)
             elif token.nesting or token.type == "hr":
                 self.handle_starttag(token.tag, [("href", str(token.attrs.get("href", "")))])
+            elif token.type == "code_inline" and self._is_tag(token.content):
+                self.handle_data(f"({token.content})")  # as any other beside a title
             elif token.type not in ("image", "fence"):
                 self.handle_data(_source(token))
 
@@ -145,6 +147,12 @@ class _Builder(HTMLParser):
             self.handle_endtag("li") if marker else self.handle_data(" ")
             self.line += 1
         self.handle_endtag("p")
+
+    def _is_tag(self, code: str) -> bool:
+        """As `ICML 2021` is, unless it is among the words of a title."""
+        before = self._pieces[-1].text[-12:] if self._pieces else ""
+        is_within = self._look != Piece("") or re.search(r"\b(?:[a-z]{1,4}|[Tt]he|An?) $", before)
+        return bool(_DATED_TAG.fullmatch(code)) and not is_within
 
     def _runs_on(self, following: Iterable[Token]) -> bool:
         """Whether a line was only wrapped."""
@@ -241,7 +249,5 @@ class _Builder(HTMLParser):
 def _source(token: Token) -> str:
     if token.type == "math_inline":
         return f"${token.content}$"
-    if token.type == "code_inline" and _DATED_TAG.fullmatch(token.content):
-        return f"({token.content})"  # as any other tag beside a title
     is_tex = token.info == "escape" and token.content in _KEPT_ESCAPES
     return token.markup if is_tex else token.content

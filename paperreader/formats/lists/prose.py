@@ -1,37 +1,64 @@
-"""Telling an abstract from what the maker of a list wrote about a paper, or about the list."""
+"""Telling what authors write of their paper from all other writing."""
 
 import re
+from collections import Counter
 
-_CHATTER = re.compile(
-    r"\b(?:you|your|please|awesome|pull requests?|readme|pip install|feel free|let's|I'm|I've"
-    r"|this (?:repo|repository|list|page|file|blog|post)|I (?:think|like|found|have|am|keep|was)"
-    r"|we (?:read|liked?|argued|discussed|should|meant|maintain|welcome))\b|欢迎|本仓库|我觉得",
-    re.IGNORECASE,
+from paperreader.formats.lists.titles import length
+
+# By kind of writing, the words that give it away.
+_SIGNS = {
+    "a licence": r"\b(?:licen[cs]e[ds]?|copyrights?|warrant(?:y|ies)|hereby|liab(?:le|ility)|shall"
+    r"|redistribut\w+|permission|terms and conditions|trademarks?)\b",
+    "a changelog": r"\bv?\d+\.\d+\.\d+\b|#\d\d|\b(?:change ?log|unreleased|bug ?fix\w*)\b"
+    r"|^\W*(?:fix|add|remove|update|bump)(?:e?[ds])? ",
+    "documentation": r"`[^`'\n]+`|\w\(\)|\s--[a-z]|\w@\w+\.|\b(?:you|your|please|awesome|readme"
+    r"|pull requests?|install(?:ed|ing|ation)?|feel free|let's|contributors|maintainers"
+    r"|this (?:repo|repository|list|page|file|blog|post|package|library|module|document|guide"
+    r"|section|program)|python|api)\b|欢迎|本仓库|本项目|安装|请",
+    "notes": r"(?-i:\bI(?:'m|'ve|'ll| [a-z]+ ))|\b(?:my|to-?do|tomorrow|yesterday"
+    r"|(?:next|last|this) week|(?:mon|tues|wednes|thurs|fri)day|action items?|we (?:read|liked?|met"
+    r"|argued|discussed|should|meant|maintain|welcome|agreed|decided|talked|need to))\b"
+    r"|我觉得|明天|今天|下周|开会",
+}
+_OTHER_WRITING = {kind: re.compile(sign, re.I | re.M) for kind, sign in _SIGNS.items()}
+_RESEARCH = re.compile(
+    r"(?i)\b(?:we|our|th(?:is|e present) (?:paper|work|article|review|survey)|stud(?:y|ies|ied)"
+    r"|propos\w+|shows?|shown|showed|demonstrat\w+|investigat\w+|examin\w+|evaluat\w+|experiment\w*"
+    r"|results|findings|found|reveal\w*|suggest\w*|analys[ie]s|methods?|approach\w*|outperform\w*"
+    r"|significant\w*|evidence|hypothes\w+|theor\w+|research|novel|prove[ds]?|measure\w*|effects?"
+    r"|conclusions?|models?|accuracy|observ\w+|compar(?:ed|ison)|described|presented|report(?:ed)?"
+    r"|identified|determin\w+|associated|indicat\w+|estimat\w+|assess\w*|samples?|aim(?:s|ed)?"
+    r"|algorithms?|recover(?:s|ed)|literature|participants|patients|species)\b"
+    r"|本文|我们|提出|研究|实验|结果|表明|方法|分析|模型"
 )
 _OWN_VOICE = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Ii]n this (?:paper|work|study|article))\b")
-# Whoever sums up a paper says this too, but in fewer words than its authors do.
-_THIS_PAPER = re.compile(r"(?i)\bth(?:is|e present) (?:paper|work|study|article)\b")
-_USUAL_ABSTRACT = 110
 _ON_THE_AUTHORS = re.compile(r"\b(?:the authors?|they (?:propose|show|introduce|find))\b", re.I)
+# Whoever sums up a paper is as impersonal as some authors, but takes fewer words.
+_USUAL_ABSTRACT = 110
 _SHORTEST_ABSTRACT = 30
 
 
-def is_chatter(text: str) -> bool:
-    """One "you" may be in a method's name, so a long text needs two such signs."""
-    return len(_CHATTER.findall(text)) > (len(text) > 600)
+def other_writing(text: str) -> Counter[str]:
+    """How many signs there are of each kind."""
+    return +Counter({kind: len(sign.findall(text)) for kind, sign in _OTHER_WRITING.items()})
+
+
+def research_tone(text: str) -> int:
+    """Above 0 for an abstract, and below for other writing."""
+    return len({sign.lower() for sign in _RESEARCH.findall(text)}) - other_writing(text).total()
 
 
 def may_be_theirs(text: str) -> bool:
     """Whether a paragraph beside an abstract could be part of it."""
     is_prose = len(text.split()) >= 8 and (text.rstrip("*").endswith((".", ":")) or len(text) > 200)
-    return is_prose and not (
-        is_chatter(text) or _ON_THE_AUTHORS.search(text) or text[0] == text[-1] == "*"
-    )
+    is_aside = _ON_THE_AUTHORS.search(text) or text[:1] == text[-1:] == "*"
+    return is_prose and not is_aside and research_tone(text) >= 0
 
 
 def is_abstract(text: str) -> bool:
-    """For a paragraph that no label calls one."""
-    is_long = len(text.split()) >= _SHORTEST_ABSTRACT and bool(re.search(r"[.?!] +\S", text))
-    is_full = len(text.split()) >= _USUAL_ABSTRACT and _THIS_PAPER.search(text)
-    is_theirs = bool(is_full or _OWN_VOICE.search(text)) and not _ON_THE_AUTHORS.search(text)
-    return is_long and is_theirs and not is_chatter(text)
+    """For a paragraph under a title, that no label calls one."""
+    if length(text) < _SHORTEST_ABSTRACT or not re.search(r"[.?!] +\S", text):
+        return False
+    is_full = len(text.split()) >= _USUAL_ABSTRACT and text.count(". ") > 2
+    is_theirs = _OWN_VOICE.search(text) or is_full
+    return bool(is_theirs) and not _ON_THE_AUTHORS.search(text) and research_tone(text) > 0

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from paperreader.formats.lists.bylines import byline, without_asides
@@ -23,8 +23,10 @@ _DATE = re.compile(
 _WHERE = r"(?i:arxiv|preprint|corr)\b|[A-Z][A-Za-z-]*[A-Z][ ,'’]{0,2}(?:\d\d){1,2}\b"
 _TRAILER = re.compile(
     r"\s*[\[(（][^\[\]()（）]{0,80}(?:(?:19|20)\d\d|['’]\d\d|(?i:arxiv|oral|spotlight|poster))"
-    r"[^\[\]()（）]{0,30}[\])）]$|\s*[(（]\d+(?: ?篇| papers)?[)）]$"
-    rf"|(?:[.,]| [-–—|]) +(?:[Ii]n )?(?:{_WHERE}|{YEAR.pattern}).{{0,40}}$|\. (?:{_WHERE}).*"
+    r"[^\[\]()（）]{0,70}[\])）]$|\s*[(（]\d+(?: ?篇| papers)?[)）]$"
+    rf"|\[[A-Z]{{1,2}}(?:/OL)?\](?://.*)?$|\s*\*\*$|, (?:[A-Z][\w.-]* ){{1,3}}et al\b.*"
+    rf"|(?:[.,]| [-–—|]|(?<=\?)) +(?:[Ii]n )?(?:{_WHERE}|{YEAR.pattern}).{{0,40}}$"
+    rf"|\. (?:{_WHERE}).*"
 )
 _END = re.compile(r" [-–—|]{1,2} |——|(?<=[a-z)]{2})(?<!vs)\. |\t|\s\[| ?\((?:19|20)\d\d\)[,.]")
 _GAP = re.compile(r"(?<=\S)  +(?=[A-Z]\S*(?: +\S+){15})")
@@ -33,6 +35,8 @@ _AFTER_AUTHORS = re.compile(r"\.?,? \((?:19|20)\d\d[a-z]?\)[.,:]? |\. (?:(?:19|2
 _SMALL_WORDS = {"with", "from", "into", "over", "under", "through", "without", "using", "across"}
 _MONTH = re.compile(r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\b")
 _LONGEST = 35
+# A title stands near the start of its line, however long that is.
+_MOST_PIECES, _MOST_CHARACTERS, _MOST_SPANS = 200, 5000, 30
 
 
 class Titled(NamedTuple):
@@ -74,10 +78,12 @@ def title_in(pieces: Sequence[Piece], is_declared: bool = False) -> Titled | Non
     """`is_declared` if a label or a column's header says that there is one."""
     pieces = [
         one._replace(text="\n") if one.link and _is_button(pieces, place) else one
-        for place, one in enumerate(pieces)
+        for place, one in enumerate(pieces[:_MOST_PIECES])
     ]
-    text = "".join([piece.text for piece in pieces])
-    found = [one for span in _set_off(pieces, text) if (one := _marked(text, *span))]
+    text = "".join([piece.text for piece in pieces])[:_MOST_CHARACTERS]
+    found = [
+        one for span in islice(_set_off(pieces, text), _MOST_SPANS) if (one := _marked(text, *span))
+    ]
     best = max(found, key=lambda one: _promise(one, text), default=None)
     plain = _plain(text, is_declared)
     if best and plain and _extends(plain.title, best.title) and not is_scholarly(best.link):
@@ -92,11 +98,10 @@ def _is_button(pieces: Sequence[Piece], place: int) -> bool:
     if is_generic(piece) or not place:
         return is_generic(piece)
     is_boxed = piece.text.startswith("[") or pieces[place - 1].text.endswith("[")
-    follows = any(
-        one.link not in ("", piece.link) and one.text.strip() for one in pieces[:place][-4:]
-    )
-    is_late = sum(len(one.text.split()) for one in pieces[:place][:6]) > 3
-    is_likely = (is_boxed and is_late) or ((is_boxed or follows) and not is_scholarly(piece.link))
+    before = pieces[max(0, place - 4) : place]
+    follows = any(one.link not in ("", piece.link) and one.text.strip() for one in before)
+    has_title = sum(len(one.text.split()) for one in pieces[:6] if one is not piece) > 4
+    is_likely = (is_boxed and has_title) or ((is_boxed or follows) and not is_scholarly(piece.link))
     return is_likely and len(piece.text.split()) <= 3
 
 
@@ -235,6 +240,7 @@ def _trimmed(title: str) -> str:
         title = _TRAILER.sub("", re.sub(r"(?::[a-z_]+:|[^\w)）\]}$?!”\"'’*+#%>])+$", "", title))
     quoted = _QUOTED.fullmatch(title)
     title = (quoted[1] if quoted else title).strip(" ,.")
+    title = re.sub(r"^<?\[([^][]*)\]>?$", r"\1", title)
     return re.sub(r" \([^()]*$|^\[(?=[^]]*$)", "", title)
 
 
