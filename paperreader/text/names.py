@@ -109,7 +109,7 @@ def _split_at_commas(text: str) -> list[str]:
     is_pair = len(parts) == 2 and not _is_others(parts[1]) and "," not in parts[1]
     if is_pair and not any(char > "\u2e80" for char in text):
         family = [word for word in parts[0].split(",")[0].split() if word.lower() not in _PARTICLES]
-        if len(family) == 1 and "." not in parts[0].replace("r.", ""):
+        if len(family) <= 1 and "." not in parts[0].replace("r.", ""):
             return [", ".join(parts)]
     return parts
 

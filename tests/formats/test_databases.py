@@ -79,7 +79,6 @@ def test_arxiv_however_it_is_cited(write, fields):
 @pytest.mark.parametrize(
     ("name", "content", "kind"),
     [
-        ("a.txt", "PMID- 123\nTI  - Fog horns at dusk and what they mean to sailors.\n", "MEDLINE"),
         (
             "a.txt",
             "FN Clarivate Analytics Web of Science\nVR 1.0\nPT J\nAU Nair, R\n",

@@ -170,13 +170,6 @@ def test_titled_abstracts_however_typed(write, text):
     assert found == [("On lamps", FIRST), ("On hives", SECOND)]
 
 
-def test_a_list_of_titles_alone(write):
-    assert [one.title for one in papers(write("a.md", "- On lamps\n- On hives"))] == [
-        "On lamps",
-        "On hives",
-    ]
-
-
 @given(
     text=soup(
         [

@@ -25,6 +25,7 @@ _SCHOLARLY = re.compile(
     r"(?i)\w{3}(?:tions?|sions?|ments?|ity|ities|ing|ics?|ical|ive|sis|[ae]nce|ology|ized)\b|\w: "
     r"|\b(?:neural|deep|models?|networks?|graphs?|theory|via|towards?)\b|基于|研究|方法|模型|综述"
 )
+_OF_A_PROJECT = re.compile(r"(?i)\b(?:authors|contributors|copying|copyright|licen[cs]e)\b")
 _USUAL_TITLE = 4
 
 
@@ -32,14 +33,19 @@ def is_title(text: str) -> bool:
     """Whether some words could be one, and are no sentence, chore or heading."""
     is_casual = _CHORE.match(text) or _SENTENCE.search(text) or other_writing(text).total() > 1
     is_heading = _NAMES_PAPERS.search(text) and (length(text) < 7 or " list of " in text)
-    is_formal = is_title_case(text) and not is_chinese(text) and not text.isupper()
+    is_formal = is_title_case(text) and not is_chinese(text)
     return length(text) > 1 and not is_heading and (is_formal or not is_casual)
 
 
 def is_plainly_title(text: str) -> bool:
     """Whether its shape alone is a sign of a paper."""
-    is_shaped = len(text.split()) > _USUAL_TITLE and is_title_case(text) and not text.isupper()
+    is_shaped = len(text.split()) > _USUAL_TITLE and is_title_case(text)
     return is_shaped and is_title(text) and bool(_SCHOLARLY.search(text))
+
+
+def is_of_a_project(text: str) -> bool:
+    """As the heading of a licence is, or of its list of authors."""
+    return length(text) < 7 and bool(_OF_A_PROJECT.search(text))
 
 
 def names_papers(text: str) -> bool:
@@ -65,4 +71,6 @@ def bare_titles(top: Card, papers: Collection[Card]) -> Iterator[Card]:
 def _is_bare_title(card: Card) -> bool:
     is_ended = card.node.text.endswith((".", "。", "!", ":", "：", ",", ";"))
     is_sentence = is_ended and (is_chinese(card.title) or not is_title_case(card.title))
-    return is_title(card.title) and not (is_sentence or card.line.links)
+    return is_title(card.title) and not (
+        is_sentence or card.line.links or is_of_a_project(card.title)
+    )

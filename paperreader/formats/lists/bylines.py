@@ -2,22 +2,30 @@
 
 import re
 
-_ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|[*†‡§¹²³⁴⁵\\]|(?<=[a-z])\d(?:,\d)*\b")
+from paperreader.text.names import split_authors
+
+_ASIDE = re.compile(r"\([^()]*(?:\)|$)|（[^（）]*）|[*†‡§¹²³⁴⁵\\]|(?<=[a-z])\d(?:,\d)*\b")
 _OTHERS = re.compile(r",?\s*(?:\bet\.? ?al\b\.?|and others|…|\.\.\.).*", re.DOTALL)
 _WORD = r"(?:[A-ZÀ-ÞĀ-Ž][\w'’.-]*|van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|al|el|te[nr]|[a-z]['’]\w+)"
 _NAME = re.compile(rf"{_WORD}(?: {_WORD}){{0,4}}")
-_INITIALS = re.compile(r"(?:[A-Z]\.[ -]?){1,4}|Jr\.?")
-_INVERTED = re.compile(r"(?:[a-z]+ ){0,2}[^\s,]+, [^,]+")
+# As in "Lake, Brenden, Ada Test, and Bo Sample".
+_FIRST_INVERTED = re.compile(
+    r"^([^\s,]+), ([^\s,;.]{2,}(?: [^\s,;]+)?)(?=, (?:and )?\S+[^,] (?!and ))"
+)
+_AFTER_NAMES = re.compile(
+    r"(?<=[a-z]{2})\. [^,.]{0,30}\d[^,.]{0,20}$|(?:,|(?<=\.)) (?:arXiv|[A-Z]{3,})$|^\d\d? \w+\b(?: \d{4})?, "
+)
 # Titles are capitalised too, and have commas and "and".
 _NO_NAME = re.compile(
     r"\w{3}(?:tions?|ments?|ness|ity|ities|ical|i[sz]ed|ology|ives?|ables?|sions?|ics|ences?)\b"
-    r"|\d|\b[A-Z]+[a-z]*[A-Z]{2,}s\b|\b(?:The|Of|For|With|From|In|On|Is|Are|All|You|Not|What|How|Why"
+    r"|[\d一-鿿]|\b[A-Z]+[a-z]*[A-Z]{2,}s\b|\b(?:The|Of|For|With|From|In|On|Is|Are|All|You|Not|What|How|Why"
     r"|Via|To|Towards?|Learning|Training|Reasoning|Planning|Pruning|Understanding|Deep|Neural"
     r"|Networks?|Nets|Models?|Modell?ing|Languages?|Large|Graphs?|Data|Datasets?|Benchmarks?"
     r"|Images?|Videos?|Text|Speech|Audio|Visual|Agents?|Transformers?|Systems?|Methods?|Survey"
     r"|Search|Control|Robots?|Theory|Analysis|Machine|Knowledge|Memory|Policy|Safety|Privacy|Fast"
     r"|Efficient|Robust|Simple|Better|New|Open|Papers?|Code|Tools|University|Institute|Labs?"
     r"|Research|College|School|Google|Microsoft|Meta|Poster|Oral|Spotlight|Workshop|Journal"
+    r"|IEEE|ACM"
     r"|Proceedings|Others?|Project|Page|Table|Contents|Books?|Courses?|Tutorials?|Processing)\b"
 )
 _LONGEST = 4000
@@ -30,10 +38,8 @@ def byline(text: str, may_be_one: bool = False) -> list[str]:
     text, is_cut = _OTHERS.subn("", without_asides(text))
     text = re.sub(r"^(?i:by) ", "", text.strip(" ,;:–—-|·"))
     text = text.removesuffix(".") if not re.search(r"\b[A-Z]\.$", text) else text
-    names = text.split(" and ")
-    if len(names) < 2 or not all(map(_INVERTED.fullmatch, names)):  # not as BibTeX has them
-        parts = re.split(r"[,;，、·]|\band\b|&", text)
-        names = _rejoined([part.strip() for part in parts if re.search(r"\w", part)])
+    text = _FIRST_INVERTED.sub(r"\2 \1", _AFTER_NAMES.sub("", text).replace("·", ";"))
+    names = [name for name in split_authors(text) if re.search(r"\w", name)]
     odd = [name for name in names if not _is_name(name, bool(is_cut) or len(names) > 3)]
     if (
         not names
@@ -50,18 +56,6 @@ def without_asides(text: str) -> str:
     for _ in range(3):
         text = _ASIDE.sub("", text)
     return " ".join(text.split()).replace(" ,", ",")
-
-
-def _rejoined(parts: list[str]) -> list[str]:
-    """With "Lake, Brenden M." and "Lake, B. M." as one name each."""
-    names: list[str] = []
-    for place, part in enumerate(parts):
-        is_first_inverted = place == 1 and " " not in parts[0] and len(part.split()) <= 2
-        if names and "," not in names[-1] and (_INITIALS.fullmatch(part) or is_first_inverted):
-            names[-1] += f", {part}"
-        else:
-            names.append(part)
-    return names
 
 
 def _is_phrase(name: str) -> bool:

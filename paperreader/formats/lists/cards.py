@@ -198,7 +198,9 @@ def entry_of(card: Card, title: str, facts: CardFacts) -> Entry:
     if not isinstance(entry, Record):
         return entry
     paper, events = entry.paper, (page[3],) if page else ()
-    if is_chinese(title) and (page or paper.id or "arxiv" in values):  # there, titles are English
+    if is_chinese(title) and (
+        page or re.search("openreview|arxiv", paper.url or "")
+    ):  # there, titles are English
         entry = entry._replace(paper=replace(paper, source_title="", translated_title=title))
     unused = {**entry.unused, **facts.remarks}
     return entry._replace(is_list_entry=True, line=card.node.line, events=events, unused=unused)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from paperreader.formats.lists.prose import other_writing, research_tone
+from paperreader.formats.lists.titles import length
 
 # A list may show how to cite it, but has no use for these.
 _OF_SOFTWARE = re.compile(

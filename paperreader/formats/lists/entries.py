@@ -25,10 +25,10 @@ from paperreader.text.folding import is_chinese, squeezed
 from paperreader.text.identifiers import public_id
 
 _OTHER_THINGS = re.compile(
-    r"(?i)\W*(?:\w+ ){0,3}(?:books?|courses?|tutorials?|lectures?|blogs?|posts|videos|talks|tools"
+    r"(?i)\W*(?:\w+\W+){0,3}(?:books?|courses?|tutorials?|lectures?|blogs?|posts|videos|talks|tools"
     r"|software|libraries|codebases?|resources|contents|news|updates|licen[cs]e|citation|slides"
     r"|contribut\w+|acknowledge?ments?|install\w*|usage|todo|people|researchers|workshops"
-    r"|competitions|credits|introduction|overview|about|background|motivation|purpose|related"
+    r"|competitions|podcasts?|credits|introduction|overview|about|background|motivation|purpose|related"
     r"|contact)\W*|\W*(?:目录|致谢|引用|更新)\W*"
 )
 _OPENING = re.compile(r"(?i)contents|introduction|overview|about|background|related|news|目录")
@@ -74,7 +74,7 @@ def _earned(papers: list[_Candidate], text: str, is_prose: bool) -> list[_Candid
     if cited[1:] or any(one.is_backed for one in papers):
         return papers
     abstracts = [f"{one.title} {one.facts.values.get('abstract', '')}" for one in papers]
-    lines = (one.card.node.text for one in papers)
+    lines = (f"{one.card.node.text} {', '.join(one.facts.authors)}" for one in papers)
     return papers if are_abstracts(abstracts, text) or are_titles(lines, text) else []
 
 
@@ -117,8 +117,10 @@ class _PaperFinder:
         for shape, row in rows.items():
             _complete_abstracts(row)
             kept = _kept(row, sections[shape], is_other)
-            if kept or not is_other:
-                self.doubtful.update(one.card for one in row if _stands_out(one))
+            is_section = parent.node.kind in ("top", "heading", "table") and not is_other
+            self.doubtful.update(
+                one.card for one in row if _stands_out(one, bool(kept), is_section)
+            )
             papers += kept
         return papers
 
@@ -180,10 +182,13 @@ def _complete_abstracts(row: list[_Candidate]) -> None:
             one.evidence = max(one.evidence, Evidence.SOME)
 
 
-def _stands_out(one: _Candidate) -> bool:
-    """Whether the user would wonder why it was left out."""
-    kind = one.card.node.kind
-    return kind in ("item", "row") or (kind != "line" and bool(one.facts.values or one.facts.links))
+def _stands_out(one: _Candidate, is_among_papers: bool, is_in_section: bool) -> bool:
+    """Whether the user would wonder why it was left out, as with one that has only a nickname."""
+    kind, links = one.card.node.kind, one.facts.links
+    if kind in ("item", "row"):
+        is_contents = any("#" in link.link or "://" not in link.link for link in links[:1])
+        return is_among_papers or (is_in_section and not is_contents and length(one.title) < 15)
+    return is_among_papers and kind != "line" and bool(one.facts.values or links)
 
 
 def _details(card: Card, papers: set[Card]) -> Iterator[Card]:
@@ -205,7 +210,8 @@ def _holds_abstract(card: Card) -> bool:
 def _is_cited_within(paper: _Candidate) -> bool:
     """For one under another paper, where a remark may link to a third in passing."""
     links = [one for one in paper.card.line.links if is_scholarly(one.link)]
-    return any(is_generic(one) or length(one.text) * 2 > length(paper.title) for one in links)
+    is_own = any(is_generic(one) or length(one.text) * 2 > length(paper.title) for one in links)
+    return is_own or (paper.evidence is Evidence.ENOUGH and is_plainly_title(paper.title))
 
 
 def _has_own_link(paper: _Candidate) -> bool:
@@ -225,6 +231,9 @@ def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
     only, *others = titles
     if only.card.line.label and not others:
         return not only.card.line.links or card.node.kind != "line" or length(card.title) > 2
+    has_byline = any(one.line.role == "byline" for one in card.children)
+    if has_byline and not others and only.card.node.is_attached and not card.line.links:
+        return True  # it names the journal
     if is_chinese(card.title) and not others and card.node.kind == "heading":
         is_list_name = only.card.node.kind == "heading" or edition_pattern().search(card.title)
         only.card.line.label = "title" if length(card.title) > 4 and not is_list_name else ""

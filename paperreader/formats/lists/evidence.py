@@ -3,7 +3,12 @@
 import re
 from enum import IntEnum
 
-from paperreader.formats.lists.bare_titles import is_plainly_title, is_title, names_papers
+from paperreader.formats.lists.bare_titles import (
+    is_of_a_project,
+    is_plainly_title,
+    is_title,
+    names_papers,
+)
 from paperreader.formats.lists.cards import Card, CardFacts
 from paperreader.formats.lists.links import are_of_something_else, is_scholarly, may_be_paper
 from paperreader.formats.lists.places import placement_beside
@@ -11,10 +16,9 @@ from paperreader.formats.lists.titles import is_title_case, length, says_where
 from paperreader.text.folding import is_chinese
 
 _NEWS = re.compile(
-    r"^[\W\d]*(?:We|Our|I) (?:\w+ ){0,3}(?:released?|accepted|provide|updated?|out|added)\b"
+    r"^[\W\d]*(?:We|Our|I) (?:\w+ ){0,5}(?:released?|accepted|provide|updated?|out|added)\b"
 )
 _OTHER_WORK = re.compile(r"(?i)tutorial|course|lecture|workshop|keynote|challenge|shared task")
-_OF_A_PROJECT = re.compile(r"(?i)\b(?:authors|contributors|copying|copyright|licen[cs]e)\b")
 
 
 class Evidence(IntEnum):
@@ -34,11 +38,14 @@ def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Ev
     is_unbacked = not (is_linked or has_file or card.line.label)
     if _NEWS.search(card.node.text[:80]) or (is_unbacked and _is_announcement(card)):
         return Evidence.AGAINST
-    if is_unbacked and not is_known and words < 7 and _OF_A_PROJECT.search(title):
+    if is_unbacked and not is_known and is_of_a_project(title):
         return Evidence.AGAINST
     if is_described(facts) or (words > 2 and is_known):
         return Evidence.ENOUGH
-    is_set_off = is_declared or facts.authors or (titled and titled.is_marked)
+    has_venue = (
+        placement_beside(facts.beside).venue or facts.has("venue") or says_where(facts.beside)
+    )
+    is_set_off = is_declared or has_venue or facts.authors or (titled and titled.is_marked)
     if words > 2 and is_linked:  # a sentence may mention a paper
         return Evidence.ENOUGH if is_set_off or is_title(title) else Evidence.NONE
     is_list_name = not (is_linked or facts.authors) and names_papers(title)
@@ -49,11 +56,8 @@ def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Ev
         return Evidence.ENOUGH if words > 2 or is_linked else Evidence.SOME
     if titled and is_scholarly(titled.link):
         return Evidence.ENOUGH
-    has_venue = (
-        placement_beside(facts.beside).venue or facts.has("venue") or says_where(facts.beside)
-    )
     has_venue = has_venue and not is_chinese(title)  # which would be a talk or a post on it
-    is_shaped = (has_venue or not facts.links) and is_plainly_title(title)
+    is_shaped = (has_venue or has_file or not facts.links) and is_plainly_title(title)
     is_shaped = is_shaped and not _OTHER_WORK.search(title)
     signs = [is_linked, has_file, facts.authors, has_venue, facts.has("abstract"), is_shaped]
     if words < 3 and card.node.kind == "heading" and not (is_linked or has_file):

@@ -189,8 +189,9 @@ def _belongs(card: Card, head: Card) -> bool:
         return bool(line.label) and field_of(line.label) != "title"
     if kind in ("table", "details") or (kind == "item" and head.node.kind == "line"):
         return True
+    is_remark = is_chinese(card.title) and not is_chinese(head.title)
     if not line.titled or (
-        is_chinese(card.title) and not is_chinese(head.title) and not line.links
+        is_remark and (not line.links or (kind == "line" and card.node.is_attached))
     ):
         return True
     if line.label:

@@ -95,7 +95,9 @@ def read_line(pieces: Sequence[Piece], repeated_labels: Container[str] = ()) -> 
     unlinked, has_venue = _VENUE_AFTER.subn("", "".join(piece.text for piece in own))
     unlinked = _DATE_AFTER.sub("", unlinked)
     is_italic = all(piece.italic or not re.search(r"[^\W\d]", piece.text) for piece in own)
-    is_bold = any(piece.bold for piece in pieces) and text.count(",") < 3
+    bold = "".join(piece.text for piece in pieces if piece.bold)
+    is_led = bold and text.startswith(bold[:10].strip()) and not byline(bold, may_be_one=True)
+    is_bold = is_led or (bold and text.count(",") < 3)
     is_dated_title = re.match(r"[^,]*\((?:19|20)\d\d\),", text)
     is_linked_title = any(len(link.text.split()) > 3 for link in links[:1] if not is_generic(link))
     may_be_byline = not (is_bold or is_dated_title or is_linked_title) and all(

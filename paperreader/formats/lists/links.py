@@ -15,7 +15,7 @@ _PUBLISHER = re.compile(
     r"|(?:bio|med|chem)rxiv\.org/|semanticscholar\.org/|paperswithcode\.com/paper/|usenix\.org/"
     r"|ncbi\.nlm\.nih\.gov/|researchgate\.net/publication|eprint\.iacr|ssrn\.com/|pnas\.org/"
     r"|isca-\w+\.org/|roboticsproceedings|/virtual(?:_\d{4}|/\d{4}[\w/-]*)/(?:poster|oral)"
-    r"|vldb\.org/|jair\.org/\w",
+    r"|vldb\.org/|jair\.org/\w|/10\.\d{4,}/|arxiv\.org/ftp/|(?:mdpi|oup)\.com/\w",
     re.IGNORECASE,
 )
 _PRODUCT = re.compile(

@@ -6,6 +6,7 @@ from functools import cache
 from paperreader.domain.venues import Placement, read_decision, read_placement, venues
 
 YEAR = re.compile(r"(?<![\w.:-])(?:19[5-9]|20[0-4])\d(?![\w-]|\.\d)")
+_YEAR_FIRST = re.compile(r"(?m)^\W*((?:19|20)\d\d)[ -]([A-Z][A-Za-z]+)\b(?!\W{0,2}\d)")
 _OF_A_LIST = re.compile(
     r"(?i)\b(?:papers|abstracts|list|picks|orals|reading|notes)\b|论文|口头报告|列表|合集"
 )
@@ -24,6 +25,7 @@ def edition_pattern() -> re.Pattern[str]:
 
 def placement_beside(text: str) -> Placement:
     """From the text round a title. An edition in the middle of a remark may be another paper's."""
+    text = _YEAR_FIRST.sub(r"\2 \1", text)
     parts = [part for part in re.split(r"[.;|\[\]\n]| [-–—] ", text) if part.strip()]
     short = [part for part in parts if len(part.split()) <= _SHORT_REMARK]
     for part in short:

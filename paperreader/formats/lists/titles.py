@@ -18,6 +18,7 @@ _DECORATION = re.compile(
 _TAG = re.compile(r"[\[(（【][^\[\]()（）【】]{0,40}[\])）】]\s*")
 _DATE = re.compile(
     r"(?:19|20)\d\d(?:[-/.]\d\d?){1,2}\b"
+    r"|(?:19|20)\d\d[ -][A-Za-z]*[A-Z][A-Za-z-]*(?= ?[-–—:|] )"
     r"|(?:(?:19|20)\d\d|(?:cs|stat|math|eess)\.[A-Z]{2})(?= ?[-–—:|,])"
 )
 _WHERE = r"(?i:arxiv|preprint|corr)\b|[A-Z][A-Za-z-]*[A-Z][ ,'’]{0,2}(?:\d\d){1,2}\b"
@@ -31,7 +32,7 @@ _TRAILER = re.compile(
 _END = re.compile(r" [-–—|]{1,2} |——|(?<=[a-z)]{2})(?<!vs)\. |\t|\s\[| ?\((?:19|20)\d\d\)[,.]")
 _GAP = re.compile(r"(?<=\S)  +(?=[A-Z]\S*(?: +\S+){15})")
 _QUOTED = re.compile(r"[\"“《]([^\"“”《》]{8,300})[\"”》]")
-_AFTER_AUTHORS = re.compile(r"\.?,? \((?:19|20)\d\d[a-z]?\)[.,:]? |\. (?:(?:19|20)\d\d\. )?|: ")
+_AFTER_AUTHORS = re.compile(r"\.?,? \((?:19|20)\d\d[a-z]?\)[.,:]? |\. |: ")
 _SMALL_WORDS = {"with", "from", "into", "over", "under", "through", "without", "using", "across"}
 _MONTH = re.compile(r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\b")
 _LONGEST = 35
@@ -86,7 +87,7 @@ def title_in(pieces: Sequence[Piece], is_declared: bool = False) -> Titled | Non
     ]
     best = max(found, key=lambda one: _promise(one, text), default=None)
     plain = _plain(text, is_declared)
-    if best and plain and _extends(plain.title, best.title) and not is_scholarly(best.link):
+    if best and plain and _extends(plain.title, best):
         return plain._replace(is_marked=True, link=best.link)
     is_passing = best and not best.leads and not is_scholarly(best.link)
     return plain if not best or (is_passing and plain) else best
@@ -110,16 +111,15 @@ def _promise(one: Titled, text: str) -> tuple[bool, bool, bool, int]:
     return one.leads, is_whole and is_scholarly(one.link), is_whole, -text.find(one.title[:12])
 
 
-def _extends(whole: str, part: str) -> bool:
+def _extends(whole: str, part: Titled) -> bool:
     """Whether what is set off is only part of the title, as a method's name often is."""
-    rest = whole.replace(part, "", 1).strip(" :")
-    return (
-        part in whole
-        and whole[0] not in '"“'
-        and length(part) <= 3
-        and length(rest) > 1
-        and is_title_case(rest)
-    )
+    before, found, after = whole.partition(part.title)
+    if is_scholarly(part.link) and not after.startswith(":"):
+        return False
+    is_closed = re.fullmatch(r'(?:\S+: )?["“]', before) or part.authors
+    rest = f"{before} {after}".strip(" :")
+    is_name = found and length(part.title) <= 3 and not is_closed
+    return bool(is_name) and length(rest) > 1 and is_title_case(rest)
 
 
 def _set_off(pieces: Sequence[Piece], text: str) -> Iterator[tuple[int, int, str]]:
@@ -153,7 +153,9 @@ def _marked(text: str, start: int, end: int, link: str) -> Titled | None:
     lead = _untagged(before).strip(' \n"“《[(')
     first = _authors_in(lead, may_be_one=bool(YEAR.search(lead)) or " and " in lead)
     authors = first or _authors_in(after)
-    leads = length(lead) <= 2 or bool(first) or not re.search(r"\b[a-z]{2,} ", lead)
+    is_after_tags = not re.search(r"\b[a-z]{2,} ", lead) and (link or length(title) > 2)
+    leads = length(lead) <= 2 or bool(first or is_after_tags)
+    leads = leads or bool(re.search(r"\d\d\) ?: $", before))  # after a nickname and its year
     tags = own.partition(title)[0]
     return Titled(title, f"{before}\n{tags}\n{after}", authors, True, link, leads)
 
@@ -199,6 +201,13 @@ def _is_subtitle(text: str) -> bool:
 
 def _leading_authors(text: str) -> tuple[list[str], str]:
     """For a line that is written as a reference: its authors, and what follows them."""
+    dated = re.search(r"\. (?:19|20)\d\d[a-z]?\. ", text[:1500])  # as the ACM has it
+    if (
+        dated
+        and (names := byline(text[: dated.start()], may_be_one=True))
+        and text[dated.end() :][9:]
+    ):
+        return names, text[dated.end() :]
     for match in _AFTER_AUTHORS.finditer(text[:1500]):
         head, rest = text[: match.start() + match[0].startswith(".")], text[match.end() :]
         is_initial = match[0] == ". " and re.search(r"\b[A-Z]\.$", head)
@@ -216,7 +225,7 @@ def _leading_authors(text: str) -> tuple[list[str], str]:
 
 def _authors_in(text: str, may_be_one: bool = False) -> list[str]:
     for part in re.split(r"\n|\|| [-–—] ", without_asides(text.replace("\n", "|")))[:4]:
-        part = YEAR.sub("", edition_pattern().sub("|", part)).strip(' .,:"”[]')
+        part = YEAR.sub("", edition_pattern().sub("|", part)).strip(' .,:"”[]>')
         for names in re.split(r"\||(?<=[a-z]{2})(?<!\bet)\. ", part)[:2]:
             if found := byline(names, may_be_one):
                 return found
