@@ -18,7 +18,7 @@ from paperreader.formats.fields import own_entry
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
 from paperreader.text.markup import plain, plain_line
-from paperreader.text.names import NAMESAKE_NUMBER, Name, read_names
+from paperreader.text.names import NAMESAKE_NUMBER, Name, read_names, split_authors
 
 # A command with its arguments, a formula, an escape, or one brace.
 _PART = re.compile(r"\\[a-zA-Z]+\{|\\[^a-zA-Z{}]\{|\\.|\$[^$]*\$|[{}]", re.DOTALL)
@@ -115,6 +115,8 @@ def _names(field: str) -> list[Name | str]:
     people = split_multiple_persons_names(" ".join(field.split()))
     if len(people) == 1 and re.search("[;；、，]", field) and not field.isascii():
         people = re.split("[;；、，]", field)  # as Chinese databases write them
+    elif len(people) == 1 and field.count(",") > 2 and "{" not in field:
+        people = split_authors(field)
     return read_names(map(_name, people))
 
 

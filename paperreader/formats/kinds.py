@@ -56,7 +56,7 @@ _UNREAD_TEXT = {
     r"(?ms)\A\s*FN (?:Clarivate|Thomson|ISI)|^PT [JBSCP]\s*$.*?^ER\s*$|\APT\tAU\t": (
         f"Web of Science's own format. {_AS_RIS}"
     ),
-    r"\A\s*Scopus\s+EXPORT DATE": f"Scopus's plain text. {_AS_RIS}",
+    r"\A\s*Scopus\s+EXPORT DATE(?![^\n]*\s+@)": f"Scopus's plain text. {_AS_RIS}",
     r"(?m)^\{Reference Type\}:": "NoteExpress's format. Export it as EndNote or RefWorks.",
     r"(?m)^(?:DataType: ?\d|SrcDatabase-)": "CNKI's own format. Export it as EndNote or RefWorks.",
     r"(?m)^\s*\\(?:documentclass|begin\{thebibliography\}|bibitem|refsection|entry\{)": (

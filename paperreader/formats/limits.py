@@ -40,6 +40,11 @@ def check_lines(text: str) -> None:
 
 def check_brackets(text: str) -> None:
     """A Markdown parser looks ahead from each one that is open."""
-    steps = (1 if bracket == "[" else -1 for bracket in re.findall(r"(?<!\\)[][]", text))
-    if any(depth > NESTING for depth in accumulate(steps, lambda one, step: max(0, one + step))):
-        raise too_deep()
+    for paragraph in re.split(r"\n\s*\n|\n(?=[-*+|#]|\d+\.)", text):
+        if paragraph.count("[") > NESTING:
+            steps = (1 if one == "[" else -1 for one in re.findall(r"(?<!\\)[][]", paragraph))
+            if (
+                max(accumulate(steps, lambda depth, step: max(0, depth + step)), default=0)
+                > NESTING
+            ):
+                raise too_deep()

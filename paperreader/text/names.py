@@ -13,15 +13,15 @@ _DOTTED = r"(?:[A-ZÀ-ÞĀ-Ž](?:-[A-Za-z])?\.[ -]?){1,5}"
 _INITIALS = re.compile(rf"{_DOTTED}|[A-Z]{{1,2}}")
 _INITIALS_LAST = re.compile(
     rf"(?P<family>(?:[^\s.,]{{2,}} )+?)"
-    rf"(?P<given>(?P<dotted>{_DOTTED}[A-Z]?)|[A-Z](?:-?[A-Z]){{0,2}})\.?"
+    rf"(?P<given>(?P<dotted>{_DOTTED}[A-Z]?)|[A-Z](?:[- ]?[A-Z]){{0,2}})\.?"
     r"(?: ?(?P<suffix>Jr\.?|Sr\.?|III?|2nd|3rd|4th))?"
 )
 _ORGANISATION = re.compile(
     r"\b(?:team|group|consortium|collaboration|institute|university|laboratory|labs?|inc|ltd"
     r"|committee|foundation|research|project|community|contributors|and|organi[sz]ation"
     r"|society|association|agency|council|commission|department|ministry|corporation|of|for"
-    r"|investigators|collaborators|collaborative|network|initiative|alliance|cent(?:er|re)s?"
-    r"|board|force|party|panel|study|trial|programme)\b|&",
+    r"|investigators|collaborators|collaborative|network|initiative|alliance)\b|&"
+    r"|\w \w+ (?:board|force|party|panel|study|trial|programme|cent(?:er|re)s?)\b",
     re.IGNORECASE,
 )
 # DBLP tells namesakes apart by a number.
@@ -41,6 +41,7 @@ _ADDITIONS = re.compile(
 _BRACKETS = re.compile(
     r" ?[(（][^()（）]*[)）](?=\.?\s*(?:[,;，、]|and |$))|(?<=\b[A-Z]\.) \([^()]*\)"
 )
+_FAMILY_FIRST = re.compile(r"^((?:[a-z]+ |V[ao]n |De[lrn]? )*\S+) ")
 _NOBODY = {"anonymous", "anonymous authors", "unknown", "others", "et al", "n a", "none", "nan"}
 _PARTICLES = {"van", "von", "de", "der", "den", "da", "del", "della", "dos", "la", "le", "el", "al"}
 # Chinese family names, which some write in capitals.
@@ -78,8 +79,15 @@ def split_authors(text: str) -> list[str]:
         groups = re.split(r",? (?:and|&) ", text)
         return [name for group in groups for name in _split_at_commas(group)]
     names = [re.sub(r"^(?:and|&) ", "", name.strip()) for name in re.split(r"[;；、|]", text)]
+    if re.fullmatch(r"(?:[^,;]+ [A-Z.-]*;)+", text):  # as EPPI-Reviewer writes them
+        return list(map(_inverted, names))
     # PubMed has commas between its people, and a semicolon before a group.
     return [one for name in names for one in (_split_at_commas(name) if _is_run(name) else [name])]
+
+
+def _inverted(name: str) -> str:
+    """With the comma that "de la Cruz Ana M" lacks."""
+    return name if _ORGANISATION.search(name) else _FAMILY_FIRST.sub(r"\1, ", name)
 
 
 def _is_run(text: str) -> bool:
@@ -102,10 +110,15 @@ def _bare(text: str) -> str:
 def _split_at_commas(text: str) -> list[str]:
     parts: list[str] = []
     for part in filter(None, (part.strip() for part in re.split("[,，]", text))):
-        if parts and (_SUFFIX.fullmatch(part) or _INITIALS.fullmatch(part)):
+        is_initials = _INITIALS.fullmatch(part) and not re.search(r", [A-Z]\.", "".join(parts[-1:]))
+        if parts and (_SUFFIX.fullmatch(part) or is_initials):
             parts[-1] += f", {part}"
         else:
             parts.append(part)
+    # SciELO has nothing but commas. Its lone words show that those are also inside its names.
+    is_mixed = 2 <= sum(" " not in one for one in parts) < len(parts) and text[0] < "\u2e80"
+    if is_mixed and not len(parts) % 2 and "." not in text and not _is_others(parts[-1]):
+        return [f"{parts[place]}, {parts[place + 1]}" for place in range(0, len(parts), 2)]
     is_pair = len(parts) == 2 and not _is_others(parts[1]) and "," not in parts[1]
     if is_pair and not any(char > "\u2e80" for char in text):
         family = [word for word in parts[0].split(",")[0].split() if word.lower() not in _PARTICLES]
@@ -153,6 +166,8 @@ def _read(name: str, initials_are_last: bool) -> Name | str:
         return OTHERS
     parts = [part.strip() for part in name.split(",")]
     rest = [part for part in parts if part and not _SUFFIX.fullmatch(part)]
+    if len(rest) == 2 and _ORGANISATION.fullmatch(rest[0]):  # a database took it for a person
+        return Name(f"{rest[1]} {rest[0]}")
     if _ORGANISATION.search(name) or len(rest) > 2 or not rest:
         return Name(re.sub(r"(?<=[a-z]{4})(?<!Corp)\.$", "", name.rstrip(", ")))
     if (match := _initials_last(name)) and (match["dotted"] or initials_are_last):

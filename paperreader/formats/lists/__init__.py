@@ -14,7 +14,7 @@ from paperreader.text.spans import as_seen
 
 _MARKDOWN = re.compile(
     r"^[ \t]*(?:#{1,6} \S|\|?[ :]*-{2,}[ :]*\||<(?:details|table|h\d|li)\b"
-    r"|.{0,200}?\]\(https?://|(?:[-*+] |\d+[.)] )?\*\*[^*\n]+\*\*.{0,3}$)",
+    r"|.{0,200}?(?:\]\(|<a href=.)https?://|(?:[-*+] |\d+[.)] )?\*\*[^*\n]+\*\*.{0,3}$)",
     re.MULTILINE,
 )
 _SENTENCE_BREAK = re.compile(r"[a-z)%\d]{2}[.?!] +[A-Z]|[。！]")
@@ -27,6 +27,8 @@ _LONGEST_CITATION = 420
 def read(given: InputFile) -> Iterator[Entry]:
     text = as_seen(given.read_text())
     limits.check_lines(text)
+    if text.startswith("# Reading list\n") and "\n- Key: " in text:
+        text = re.sub(r"(?m)^>.*", "", text)  # our own digest, in which these are the user's notes
     start = text[:_SAMPLE].strip()
     prose = [block for block in re.split(r"\n\s*\n", start) if _is_prose(block.splitlines())]
     is_mostly_prose = sum(map(len, prose)) * 2 > len(start)
@@ -56,8 +58,8 @@ def _is_prose(lines: list[str]) -> bool:
 
 
 def _is_reference(line: str) -> bool:
-    """An abstract may have a link too, but hardly ends in one and starts with names."""
+    """A long one has many links or many names, where an abstract has a link and a year."""
     is_linked, is_cited = _LINK.search(line), _CITED.match(line[:2000])
     if len(line) <= _LONGEST_CITATION:
         return bool(is_linked or is_cited)
-    return line.count("://") * 200 > len(line) or line.count(",") * 7 > line.count(" ") * 2
+    return line.count("://") * 200 > len(line) or bool(is_cited and line[:200].count(",") > 5)

@@ -5,7 +5,7 @@ import re
 from paperreader.text.names import split_authors
 
 _ASIDE = re.compile(r"\([^()]*(?:\)|$)|（[^（）]*）|[*†‡§¹²³⁴⁵\\]|(?<=[a-z])\d(?:,\d)*\b")
-_OTHERS = re.compile(r",?\s*(?:\bet\.? ?al\b\.?|and others|…|\.\.\.).*", re.DOTALL)
+_OTHERS = re.compile(r",?\s*(?:\bet\.? ?al\b\.?|and others|等\.|…|\.\.\.).*", re.DOTALL)
 _WORD = r"(?:[A-ZÀ-ÞĀ-Ž][\w'’.-]*|van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|al|el|te[nr]|[a-z]['’]\w+)"
 _NAME = re.compile(rf"{_WORD}(?: {_WORD}){{0,4}}")
 # As in "Lake, Brenden, Ada Test, and Bo Sample".
@@ -13,7 +13,8 @@ _FIRST_INVERTED = re.compile(
     r"^([^\s,]+), ([^\s,;.]{2,}(?: [^\s,;]+)?)(?=, (?:and )?\S+[^,] (?!and ))"
 )
 _AFTER_NAMES = re.compile(
-    r"(?<=[a-z]{2})\. [^,.]{0,30}\d[^,.]{0,20}$|(?:,|(?<=\.)) (?:arXiv|[A-Z]{3,})$|^\d\d? \w+\b(?: \d{4})?, "
+    r"(?<=[a-z]{2})\. [^,.]{0,30}\d[^,.]{0,20}$"
+    r"|(?:,|(?<=\.)) (?:arXiv|[A-Z]{3,})$|^\d\d? \w+\b(?: \d{4})?, "
 )
 # Titles are capitalised too, and have commas and "and".
 _NO_NAME = re.compile(
@@ -64,7 +65,7 @@ def _is_phrase(name: str) -> bool:
 
 def _is_name(name: str, may_be_single: bool) -> bool:
     is_whole = (" " in name or may_be_single) and not re.search(r"[a-z]{2}\. ", name)
-    is_acronyms = name.isupper() and "." not in name
+    is_acronyms = name.isupper() and not re.search(r"\.| [A-Z]$", name)
     return (
         is_whole
         and not is_acronyms

@@ -211,7 +211,7 @@ def _is_cited_within(paper: _Candidate) -> bool:
     """For one under another paper, where a remark may link to a third in passing."""
     links = [one for one in paper.card.line.links if is_scholarly(one.link)]
     is_own = any(is_generic(one) or length(one.text) * 2 > length(paper.title) for one in links)
-    return is_own or (paper.evidence is Evidence.ENOUGH and is_plainly_title(paper.title))
+    return is_own or (is_plainly_title(paper.title) and ". " not in paper.title)
 
 
 def _has_own_link(paper: _Candidate) -> bool:

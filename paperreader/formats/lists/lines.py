@@ -33,6 +33,9 @@ _ASIDE = re.compile(
 _VENUE_AFTER = re.compile(r"(?<=\w[a-z])(?<!\bet)\. [^.]{0,40}\d\d\W{0,8}$")
 _DATE_AFTER = re.compile(r"\s[\W\d]{2,60}+$")
 _OF_A_FIELD = re.compile(r"(?i)\b(?:of the paper|paper's|string|separated|list of)\b|论文的")
+_OF_A_REFERENCE = re.compile(
+    r'["“].{8,300}["”]|\[[A-Z](?:/OL)?\]|\. \(?\d{4}[a-z]?\)?\. \w+\W+\w+ '
+)
 _LONGEST_LABEL = 4
 
 
@@ -100,9 +103,9 @@ def read_line(pieces: Sequence[Piece], repeated_labels: Container[str] = ()) -> 
     is_bold = is_led or (bold and text.count(",") < 3)
     is_dated_title = re.match(r"[^,]*\((?:19|20)\d\d\),", text)
     is_linked_title = any(len(link.text.split()) > 3 for link in links[:1] if not is_generic(link))
-    may_be_byline = not (is_bold or is_dated_title or is_linked_title) and all(
-        map(is_generic, cited)
-    )
+    is_reference = _OF_A_REFERENCE.search(text[:5000])
+    has_title = is_bold or is_dated_title or is_linked_title or is_reference
+    may_be_byline = not has_title and all(map(is_generic, cited))
     if may_be_byline and (
         names := byline(unlinked, is_italic or bool(has_venue and " and " in unlinked))
     ):

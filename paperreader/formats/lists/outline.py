@@ -81,12 +81,11 @@ def markdown_outline(text: str) -> Block:
     references: dict[str, object] = {}
     builder = _Builder()
     text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), text)
+    limits.check_brackets(text)
     tokens = parser.parse(text, references)[::-1]
     while tokens:
         token = tokens.pop()
         builder.line = token.map[0] + 1 if token.map else builder.line
-        if token.type in ("inline", "html_block"):
-            limits.check_brackets(token.content)
         if token.type == "inline":
             builder.add_all(parser.inline.parse(token.content, parser, references, []))
         elif token.type == "html_block":

@@ -30,6 +30,15 @@ _TRAILER = re.compile(
     rf"|\. (?:{_WHERE}).*"
 )
 _END = re.compile(r" [-–—|]{1,2} |——|(?<=[a-z)]{2})(?<!vs)\. |\t|\s\[| ?\((?:19|20)\d\d\)[,.]")
+# In a reference, the signs that the title has ended, the surest first.
+_OUTLETS = (
+    re.compile(r"\[[A-Z](?:/OL)?\]"),
+    re.compile(
+        r"(?<=[\w)$])(?<!vs)(?<!\b[A-Za-z])\. "
+        r"|(?<=[?!]) (?=In [A-Z\d]|[^?!.]*\b(?:Conference|Proceedings|Journal|Transactions)\b)"
+    ),
+    re.compile(r", (?:[Ii]n |[A-Z][^,]*, |(?:19|20)\d\d)"),
+)
 _GAP = re.compile(r"(?<=\S)  +(?=[A-Z]\S*(?: +\S+){15})")
 _QUOTED = re.compile(r"[\"“《]([^\"“”《》]{8,300})[\"”》]")
 _AFTER_AUTHORS = re.compile(r"\.?,? \((?:19|20)\d\d[a-z]?\)[.,:]? |\. |: ")
@@ -166,8 +175,8 @@ def _plain(text: str, is_declared: bool) -> Titled | None:
     authors, body = _leading_authors(body)
     line = _GAP.split(body.partition("\n")[0], 1)[0]
     ends = (end.start() for end in _END.finditer(line) if _may_end(line, end))
-    if authors and (comma := re.search(r", (?:[Ii]n |[A-Z][^,]*, |(?:19|20)\d\d)", line)):
-        line = line[: comma.start()]
+    if authors and (outlet := next(filter(None, (one.search(line) for one in _OUTLETS)), None)):
+        line = line[: outlet.start()]
     title = _trimmed(line[: next(ends, None)])
     after = body.partition(title)[2] if title else ""
     sentence = line.rstrip().endswith((".", "。", "!", ":", "：")) and not is_title_case(title)
@@ -201,7 +210,7 @@ def _is_subtitle(text: str) -> bool:
 
 def _leading_authors(text: str) -> tuple[list[str], str]:
     """For a line that is written as a reference: its authors, and what follows them."""
-    dated = re.search(r"\. (?:19|20)\d\d[a-z]?\. ", text[:1500])  # as the ACM has it
+    dated = re.search(r"\. (?:19|20)\d\d[a-z]?\. |(?<=\.) \((?:19|20)\d\d[a-z]?\)\. ", text[:3000])
     if (
         dated
         and (names := byline(text[: dated.start()], may_be_one=True))
@@ -211,11 +220,11 @@ def _leading_authors(text: str) -> tuple[list[str], str]:
     for match in _AFTER_AUTHORS.finditer(text[:1500]):
         head, rest = text[: match.start() + match[0].startswith(".")], text[match.end() :]
         is_initial = match[0] == ". " and re.search(r"\b[A-Z]\.$", head)
-        if is_initial and not re.search(r", (?:[A-Z]\.[ -]?)+$", head):
+        if is_initial and not re.search(r", (?:[A-Z]\.[ -]?)+$|\b[A-Z]{2,}(?: [A-Z])+\.$", head):
             continue
         is_cited = bool(YEAR.search(text)) and match[0] != ": "
         # "Soft Tokens, Hard Truths: …" has the shape of two names too.
-        is_plausible = YEAR.search(text) or re.search(r"\b[A-Z]\.|et al", head)
+        is_plausible = YEAR.search(text) or re.search(r"\b[A-Z]\.|et al|等", head)
         if is_plausible and (names := byline(head, is_cited)) and not re.match(r"[A-Z]\.", rest):
             return (names, rest) if length(rest) > 2 else ([], text)
         if not is_initial:
