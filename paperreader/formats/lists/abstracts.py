@@ -62,7 +62,10 @@ def _entries(passages: list[_Passage]) -> Iterator[Entry]:
         if values.keys() <= {"title"} and not passage.is_listed:
             if passage is not passages[0]:
                 yield Skip(place, "it is a heading, or a title with nothing under it")
-        elif "title" not in values and length(values.get("abstract", "")) < _SHORTEST_ABSTRACT:
+        elif (
+            not (passage.is_labelled or passage.is_listed)
+            and length(values.get("abstract", "")) < _SHORTEST_ABSTRACT
+        ):
             yield Skip(place, "it is too short to be an abstract")
         elif not passage.is_labelled and research_tone(_whole(passage)) < -1:
             yield Skip(place, "it does not read as an abstract")
@@ -137,7 +140,8 @@ def _edition(line: str) -> Placement:
 
 def _starts_with_title(lines: list[str]) -> bool:
     first, *rest = lines
-    if length(first) > _LONGEST_TITLE or _SENTENCE_END.search(first) or first.endswith((",", "，")):
+    is_prose = length(first) > (_LONGEST_TITLE // 2 if ". " in first else _LONGEST_TITLE)
+    if is_prose or _SENTENCE_END.search(first) or first.endswith((",", "，")) or "。" in first:
         return False
     if not rest or _label(rest[0])[0] or _BARE_URL.fullmatch(rest[0]) or byline(rest[0], True):
         return True

@@ -31,10 +31,14 @@ _USUAL_TITLE = 4
 
 def is_title(text: str) -> bool:
     """Whether some words could be one, and are no sentence, chore or heading."""
-    is_casual = _CHORE.match(text) or _SENTENCE.search(text) or other_writing(text).total() > 1
+    is_casual = is_chore(text) or _SENTENCE.search(text) or other_writing(text).total() > 1
     is_heading = _NAMES_PAPERS.search(text) and (length(text) < 7 or " list of " in text)
     is_formal = is_title_case(text) and not is_chinese(text)
     return length(text) > 1 and not is_heading and (is_formal or not is_casual)
+
+
+def is_chore(text: str) -> bool:
+    return bool(_CHORE.match(text)) and not is_title_case(text)
 
 
 def is_plainly_title(text: str) -> bool:
@@ -59,18 +63,19 @@ def bare_titles(top: Card, papers: Collection[Card]) -> Iterator[Card]:
     is_named = any(_NAMES_PAPERS.search(one.node.text) for one in top.children[:1])
     for parent in (card for card in (top, *top.below()) if card not in taken):
         row = [one for one in parent.children if one.node.kind in ("line", "item", "row")]
-        titles = [one for one in row if one in taken or _is_bare_title(one)]
+        lines = [one for one in row if one in taken or _is_bare_line(one)]
+        titles = [one for one in lines if is_title(one.title)]
         if len(titles) < len(row) * 0.6 or not titles:
             continue
         is_long = median(length(one.title) for one in titles) >= _USUAL_TITLE
         is_scholarly = sum(bool(_SCHOLARLY.search(one.title)) for one in titles) * 2 >= len(titles)
         if is_long and (is_scholarly or is_named or titles[0].placement.venue):
-            yield from (one for one in titles if one not in taken)
+            yield from (one for one in lines if one not in taken)
 
 
-def _is_bare_title(card: Card) -> bool:
+def _is_bare_line(card: Card) -> bool:
     is_ended = card.node.text.endswith((".", "。", "!", ":", "：", ",", ";"))
     is_sentence = is_ended and (is_chinese(card.title) or not is_title_case(card.title))
-    return is_title(card.title) and not (
+    return length(card.title) > 1 and not (
         is_sentence or card.line.links or is_of_a_project(card.title)
     )

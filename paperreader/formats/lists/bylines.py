@@ -65,7 +65,7 @@ def _is_phrase(name: str) -> bool:
 
 def _is_name(name: str, may_be_single: bool) -> bool:
     is_whole = (" " in name or may_be_single) and not re.search(r"[a-z]{2}\. ", name)
-    is_acronyms = name.isupper() and not re.search(r"\.| [A-Z]$", name)
+    is_acronyms = name.isupper() and not re.search(r"\.|,| [A-Z]$", name)
     return (
         is_whole
         and not is_acronyms

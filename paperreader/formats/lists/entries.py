@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from paperreader.domain.records import Entry, Record, Skip
-from paperreader.formats.lists.bare_titles import bare_titles, is_plainly_title, is_title
+from paperreader.formats.lists.bare_titles import bare_titles, is_chore, is_plainly_title, is_title
 from paperreader.formats.lists.cards import Card, CardFacts, entry_of, facts_of
 from paperreader.formats.lists.earning import are_abstracts, are_titles, is_documentation
 from paperreader.formats.lists.evidence import Evidence, evidence_for, is_certain, is_described
@@ -58,7 +58,12 @@ def entries_in(outline: Block, text: str, find: Find, is_prose: bool) -> list[En
     papers = reader.papers_under(top, is_other=False)
     if not any((one.title and one.facts.links) or one.facts.values for one in papers):
         bare = list(bare_titles(top, [one.card for one in papers]))
-        papers += [_Candidate(one, one.title, facts_of(one, []), Evidence.NONE) for one in bare]
+        papers += [
+            _Candidate(one, one.title, facts_of(one, []), Evidence.NONE)
+            for one in bare
+            if not is_chore(one.title)
+        ]
+        reader.doubtful.update(bare)
     papers = _earned(papers, text, is_prose)
     found = [(one.card.node.line, entry_of(one.card, one.title, one.facts)) for one in papers]
     if not any(isinstance(entry, Record) for _, entry in found):
@@ -211,7 +216,11 @@ def _is_cited_within(paper: _Candidate) -> bool:
     """For one under another paper, where a remark may link to a third in passing."""
     links = [one for one in paper.card.line.links if is_scholarly(one.link)]
     is_own = any(is_generic(one) or length(one.text) * 2 > length(paper.title) for one in links)
-    return is_own or (is_plainly_title(paper.title) and ". " not in paper.title)
+    return (
+        is_own
+        or bool(paper.facts.authors)
+        or (is_plainly_title(paper.title) and ". " not in paper.title)
+    )
 
 
 def _has_own_link(paper: _Candidate) -> bool:
@@ -291,6 +300,6 @@ def _left_out(card: Card, papers: set[Card], doubtful: set[Card]) -> Iterator[tu
 
 
 def _why_not(line: ListLine, is_among_papers: bool) -> str:
-    if any(is_scholarly(one.link) for one in line.links) and field_of(line.label) != "title":
+    if any(is_scholarly(one.link) for one in line.links):
         return "links to a paper, but is not an entry of the list"
     return "shows no sign of being a paper" if is_among_papers else ""

@@ -31,7 +31,8 @@ class Evidence(IntEnum):
 
 def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Evidence:
     """`is_known` if the library has a paper of this title."""
-    is_declared = bool(card.line.label) or title != card.title
+    is_called_paper = any(one.line.label.lower() == "paper" for one in card.children)
+    is_declared = bool(card.line.label) or title != card.title or is_called_paper
     words, titled = length(title), card.line.titled
     is_linked = any(is_scholarly(one.link) for one in facts.links)
     has_file = any(map(may_be_paper, facts.links))

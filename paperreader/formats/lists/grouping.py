@@ -72,6 +72,9 @@ def _reconsidered(node: Block, line: ListLine, find: Find, are_bylines_rare: boo
         title, has_link = line.titled.title, any(is_scholarly(one.link) for one in line.links)
         if not (has_link or line.titled.authors or is_title_case(title) or find(title)):
             return ListLine("text", line.text, line.links)
+    first = next((one for one in node.pieces if one.text.strip("[ ")), Piece(""))
+    if node.is_attached and first.link and line.titled and is_chinese(line.titled.title):
+        return ListLine("links", line.text, line.links) if is_generic(first) else line  # a remark
     is_pair = len(line.authors) == 2 and "." not in "".join(line.authors)
     if line.role == "byline" and (node.kind == "heading" or (is_pair and are_bylines_rare)):
         return ListLine("title", line.text, line.links, title_in(node.pieces))
@@ -93,8 +96,8 @@ def _unwrapped(nodes: list[Block]) -> Iterator[Block]:
         while end < len(nodes) and _may_wrap(nodes[end - 1], nodes[end]):
             end += 1
         run = nodes[start:end]
-        is_wrapped = sum(node.text.endswith(".") for node in run[:-1]) * 2 < len(run) - 1
-        if is_wrapped and is_abstract(" ".join(node.text for node in run)):
+        is_wrapped = sum(node.text.endswith(".") for node in run[:-1]) * 2 < len(run)
+        if run[1:] and is_wrapped and is_abstract(" ".join(node.text for node in run)):
             pieces = [piece for node in run for piece in (*node.pieces, Piece(" "))]
             run = [Block("line", run[0].line, pieces, is_attached=run[0].is_attached)]
         yield from run
@@ -189,12 +192,10 @@ def _belongs(card: Card, head: Card) -> bool:
         return bool(line.label) and field_of(line.label) != "title"
     if kind in ("table", "details") or (kind == "item" and head.node.kind == "line"):
         return True
-    is_remark = is_chinese(card.title) and not is_chinese(head.title)
-    if not line.titled or (
-        is_remark and (not line.links or (kind == "line" and card.node.is_attached))
-    ):
+    is_remark = is_chinese(card.title) and not is_chinese(head.title) and not line.links
+    if not line.titled or is_remark:
         return True
-    if line.label:
+    if line.label or line.titled.authors:
         return False
     is_plainer = card.node.is_attached and _is_bold(head) and not _is_bold(card)
     is_set_off = head.line.titled.is_marked or head.line.label

@@ -33,9 +33,7 @@ _ASIDE = re.compile(
 _VENUE_AFTER = re.compile(r"(?<=\w[a-z])(?<!\bet)\. [^.]{0,40}\d\d\W{0,8}$")
 _DATE_AFTER = re.compile(r"\s[\W\d]{2,60}+$")
 _OF_A_FIELD = re.compile(r"(?i)\b(?:of the paper|paper's|string|separated|list of)\b|论文的")
-_OF_A_REFERENCE = re.compile(
-    r'["“].{8,300}["”]|\[[A-Z](?:/OL)?\]|\. \(?\d{4}[a-z]?\)?\. \w+\W+\w+ '
-)
+_OF_A_REFERENCE = re.compile(r'["“].{8,300}["”]|\[[A-Z](?:/OL)?\]|\. \(?\d{4}[a-z]?\)?\. \S+ \S+ ')
 _LONGEST_LABEL = 4
 
 

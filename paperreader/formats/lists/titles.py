@@ -39,6 +39,7 @@ _OUTLETS = (
     ),
     re.compile(r", (?:[Ii]n |[A-Z][^,]*, |(?:19|20)\d\d)"),
 )
+_INITIALS_LAST = re.compile(r"^\w\w.*(?:, (?:[A-Z]\.[ -]?)+|[A-Z](?: [A-Z])+\.)$")
 _GAP = re.compile(r"(?<=\S)  +(?=[A-Z]\S*(?: +\S+){15})")
 _QUOTED = re.compile(r"[\"“《]([^\"“”《》]{8,300})[\"”》]")
 _AFTER_AUTHORS = re.compile(r"\.?,? \((?:19|20)\d\d[a-z]?\)[.,:]? |\. |: ")
@@ -125,7 +126,8 @@ def _extends(whole: str, part: Titled) -> bool:
     before, found, after = whole.partition(part.title)
     if is_scholarly(part.link) and not after.startswith(":"):
         return False
-    is_closed = re.fullmatch(r'(?:\S+: )?["“]', before) or part.authors
+    is_quoted = re.fullmatch(r'(?:\S+: )?["“]', before)
+    is_closed = (is_quoted or part.authors) and not re.match(r'["”]?:', after)
     rest = f"{before} {after}".strip(" :")
     is_name = found and length(part.title) <= 3 and not is_closed
     return bool(is_name) and length(rest) > 1 and is_title_case(rest)
@@ -151,7 +153,7 @@ def _marked(text: str, start: int, end: int, link: str) -> Titled | None:
     title = _trimmed(_untagged(own))
     is_people = not is_scholarly(link) and byline(own) and len(own) < len(text.strip())
     is_tag = re.fullmatch(r"[\[(（].*[\])）]\W*", own) and not link
-    is_nickname = not link and text[:start].endswith("[") and re.match(r"\] +\w+ \w", text[end:])
+    is_nickname = not link and text[:start].endswith("[") and re.match(r"\] +\w+,? \w", text[end:])
     is_stressed = (
         not link and re.search(r"\b[a-z-]+ $", text[:start]) and re.match(r" +[a-z&]", text[end:])
     )
@@ -162,7 +164,7 @@ def _marked(text: str, start: int, end: int, link: str) -> Titled | None:
     lead = _untagged(before).strip(' \n"“《[(')
     first = _authors_in(lead, may_be_one=bool(YEAR.search(lead)) or " and " in lead)
     authors = first or _authors_in(after)
-    is_after_tags = not re.search(r"\b[a-z]{2,} ", lead) and (link or length(title) > 2)
+    is_after_tags = not re.search(r"\b[a-z]{2,}(?: |$)", lead) and (link or length(title) > 2)
     leads = length(lead) <= 2 or bool(first or is_after_tags)
     leads = leads or bool(re.search(r"\d\d\) ?: $", before))  # after a nickname and its year
     tags = own.partition(title)[0]
@@ -210,7 +212,9 @@ def _is_subtitle(text: str) -> bool:
 
 def _leading_authors(text: str) -> tuple[list[str], str]:
     """For a line that is written as a reference: its authors, and what follows them."""
-    dated = re.search(r"\. (?:19|20)\d\d[a-z]?\. |(?<=\.) \((?:19|20)\d\d[a-z]?\)\. ", text[:3000])
+    dated = re.search(
+        r"\. (?:19|20)\d\d[a-z]?\. |(?<=\.) \((?:\d{4}[a-z]?|n\.d\.)\)\. ", text[:3000]
+    )
     if (
         dated
         and (names := byline(text[: dated.start()], may_be_one=True))
@@ -220,7 +224,7 @@ def _leading_authors(text: str) -> tuple[list[str], str]:
     for match in _AFTER_AUTHORS.finditer(text[:1500]):
         head, rest = text[: match.start() + match[0].startswith(".")], text[match.end() :]
         is_initial = match[0] == ". " and re.search(r"\b[A-Z]\.$", head)
-        if is_initial and not re.search(r", (?:[A-Z]\.[ -]?)+$|\b[A-Z]{2,}(?: [A-Z])+\.$", head):
+        if is_initial and not _INITIALS_LAST.search(head):
             continue
         is_cited = bool(YEAR.search(text)) and match[0] != ": "
         # "Soft Tokens, Hard Truths: …" has the shape of two names too.
