@@ -28,7 +28,7 @@ _ORGANISATION = re.compile(
 NAMESAKE_NUMBER = re.compile(r" 0\d{3}\b")
 # What catalogues and databases write beside a name, and is no part of it.
 _ADDITIONS = re.compile(
-    rf"{NAMESAKE_NUMBER.pattern}|\[No author name available\]| ?<?\S+@\S+"
+    rf"{NAMESAKE_NUMBER.pattern}|\[No author name available\]| ?<?[^\s,;]+@[^\s,;]+"
     # Life dates, and Scopus's id.
     r"|,? \(?(?:(?:b|d|fl|ca?)\. ?|born |died |active |approximately )?-?\d{4}(?:\d*|\??[-–][^,;]*)"
     r"\)?\.?(?=[,;]|$)"
@@ -131,7 +131,7 @@ def read_names(given: Iterable[Name | str]) -> list[Name | str]:
     """Each name in its parts, where the way that it is written shows them."""
     names = [one if isinstance(one, Name) else _bare(one_line(one)) for one in given]
     names = [name for name in names if str(name).strip(" ,.")]
-    texts = [name for name in names if isinstance(name, str)]
+    texts = [name for name in names if isinstance(name, str) and "," not in name.rstrip(",")]
     people = [name for name in texts if not (_is_others(name) or _ORGANISATION.search(name))]
     are_last = _initials_are_last(people)
     return [_tidied(one) if isinstance(one, Name) else _read(one, are_last) for one in names]

@@ -54,7 +54,8 @@ def is_of_a_project(text: str) -> bool:
 
 def names_papers(text: str) -> bool:
     """As "Accepted papers" does, where a title would name one."""
-    return bool(_NAMES_PAPERS.search(text)) and (length(text) < 4 or "论文" in text)
+    is_plain = length(text) < 4 or "论文" in text or text.lower().endswith("accepted papers")
+    return is_plain and bool(_NAMES_PAPERS.search(text))
 
 
 def bare_titles(top: Card, papers: Collection[Card]) -> Iterator[Card]:

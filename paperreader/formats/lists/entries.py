@@ -152,8 +152,7 @@ class _PaperFinder:
         if not titled.leads:
             evidence = min(evidence, Evidence.SOME)
         if inner:
-            is_linked = any(is_scholarly(one.link) for one in card.line.links)
-            if not (is_linked or is_described(facts)):
+            if not (_has_own_link(card) or is_described(facts)):
                 return None, inner
             inner = [one for one in inner if one.title and _is_cited_within(one)]
         if is_other and not (is_known or is_certain(title, facts)):
@@ -223,8 +222,8 @@ def _is_cited_within(paper: _Candidate) -> bool:
     )
 
 
-def _has_own_link(paper: _Candidate) -> bool:
-    return any(is_scholarly(one.link) for one in paper.card.line.links)
+def _has_own_link(card: Card) -> bool:
+    return any(is_scholarly(one.link) for one in card.line.links)
 
 
 def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
@@ -233,7 +232,9 @@ def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
         return False
     names = {found for one in inner for link in one.facts.links if (found := public_id(link.link))}
     titles = [one for one in inner if one.title and squeezed(one.title) != squeezed(card.title)]
-    if len(names) > len({kind for kind, _ in names}) and not _is_own(card, titles):
+    # A title with a link of its own does not head a list of bare links.
+    is_own = not titles and _has_own_link(card)
+    if len(names) > len({kind for kind, _ in names}) and not is_own:
         return False
     if not titles:
         return True
@@ -253,14 +254,9 @@ def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
     )
     is_whole = length(card.title) > 3 and not placement_of_heading(card.node.text).venue
     is_known = any(
-        find(one.title) or (_has_own_link(one) and length(one.title) > 3) for one in titles
+        find(one.title) or (_has_own_link(one.card) and length(one.title) > 3) for one in titles
     )
     return is_lesser and is_whole and not is_known and (not others or bool(card.line.links))
-
-
-def _is_own(card: Card, titles: list[_Candidate]) -> bool:
-    """A title with a link of its own does not head a list of bare links."""
-    return not titles and any(is_scholarly(one.link) for one in card.line.links)
 
 
 def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candidate]:

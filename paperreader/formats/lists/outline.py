@@ -1,7 +1,7 @@
 """Markdown, with any HTML in it, as a tree of lines under their headings and list items."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from typing import Literal, NamedTuple
@@ -35,6 +35,7 @@ _URL = re.compile(
 _KEPT_ESCAPES = "%&_{}$*\\,;\"'^"
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w -]+:.*\n|\s+.*\n){1,60}?---\n")
 _DATED_TAG = re.compile(r"(?:[A-Za-z&-]{2,12} ?)?(?:(?:19|20)\d\d|['’]\d\d)(?: [A-Za-z]{2,10})?")
+_UNFINISHED = re.compile(r"(?:,| (?:an?|the|and|or|of|with|to|is|are))$")
 _MARKER = re.compile(r"\s*(?:[-*+•·▪◦]|\d{1,5}[.)、．])\s+")
 
 
@@ -153,14 +154,14 @@ class _Builder(HTMLParser):
         is_within = self._look != Piece("") or re.search(r"\b(?:[a-z]{1,4}|[Tt]he|An?) $", before)
         return bool(_DATED_TAG.fullmatch(code)) and not is_within
 
-    def _runs_on(self, following: Iterable[Token]) -> bool:
+    def _runs_on(self, following: list[Token]) -> bool:
         """Whether a line was only wrapped."""
         if self._look != Piece(""):
             return True
         start = next((token.content for token in following if token.type == "text"), "")
         last = self._pieces[-1] if self._pieces else Piece("")
         is_lower = start[:1].islower() and not re.match(r"\S*(?::|[A-Z])", start)
-        return is_lower or (last.text.endswith(",") and bool(start))
+        return is_lower or bool(following and _UNFINISHED.search(last.text[-8:]))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _LOOKS:
