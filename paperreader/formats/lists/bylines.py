@@ -29,6 +29,7 @@ _NO_NAME = re.compile(
     r"|IEEE|ACM"
     r"|Proceedings|Others?|Project|Page|Table|Contents|Books?|Courses?|Tutorials?|Processing)\b"
 )
+_STOP = re.compile(r"(?<=\w[a-z])(?<!Jr|St)\.(?= |\[)")
 _LONGEST = 4000
 
 
@@ -37,7 +38,7 @@ def byline(text: str, may_be_one: bool = False) -> list[str]:
     if len(text) > _LONGEST:
         return []
     text, is_cut = _OTHERS.subn("", without_asides(text))
-    text = re.sub(r"^(?i:by) ", "", text.strip(" ,;:–—-|·"))
+    text = re.sub(r"^(?i:by)(?: and)? ", "", text.strip(" ,;:–—-|·"))
     text = text.removesuffix(".") if not re.search(r"\b[A-Z]\.$", text) else text
     text = _FIRST_INVERTED.sub(r"\2 \1", _AFTER_NAMES.sub("", text).replace("·", ";"))
     names = [name for name in split_authors(text) if re.search(r"\w", name)]
@@ -48,6 +49,8 @@ def byline(text: str, may_be_one: bool = False) -> list[str]:
         or any(_is_phrase(name) for name in odd)
     ):
         return []
+    # What follows the last name's stop is a venue or a link's text.
+    names = [_STOP.split(name)[0] for name in names if name[0] not in ".["]
     is_sure = is_cut or may_be_one or len(names) > 2 or re.search(r"[,;]|\b[A-Z]\.", text)
     return [*names, "et al."] if is_cut else names if is_sure else []
 

@@ -18,6 +18,7 @@ from paperreader.text.folding import is_chinese
 _NEWS = re.compile(
     r"^[\W\d]*(?:We|Our|I) (?:\w+ ){0,5}(?:released?|accepted|provide|updated?|out|added)\b"
 )
+_DATED = re.compile(r"\s*\((?:19|20)\d\d\)")
 _OTHER_WORK = re.compile(r"(?i)tutorial|course|lecture|workshop|keynote|challenge|shared task")
 
 
@@ -61,9 +62,10 @@ def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Ev
     is_shaped = (has_venue or has_file or not facts.links) and is_plainly_title(title)
     is_shaped = is_shaped and not _OTHER_WORK.search(title)
     signs = [is_linked, has_file, facts.authors, has_venue, facts.has("abstract"), is_shaped]
+    signs.append(is_dated := words > 1 and _DATED.match(facts.beside))
     if words < 3 and card.node.kind == "heading" and not (is_linked or has_file):
         signs = [facts.has("abstract"), facts.authors[1:]]
-    most = 2 if words > 2 or facts.has("abstract") else 1
+    most = 2 if words > 2 or is_dated or facts.has("abstract") else 1
     return Evidence(min(sum(map(bool, [*signs, is_known])), most))
 
 

@@ -19,7 +19,7 @@ _AS_FIELD = {
     "paper": "title", "论文": "title", "paper name": "title", "name": "", "topic": "",
     "category": "", "summary": "", "description": "", "score": "", "scores": "scores", "source": "",
     "status": "status", "published": "date", "publication": "venue", "pub": "venue",
-    "conf": "venue",
+    "conf": "venue", "accepted at": "venue", "accepted by": "venue",
 }  # fmt: skip
 _KEPT = (
     "title", "abstract", "authors", "venue", "year", "date", "decision", "area", "keywords",
@@ -34,6 +34,7 @@ _VENUE_AFTER = re.compile(r"(?<=\w[a-z])(?<!\bet)\. [^.]{0,40}\d\d\W{0,8}$")
 _DATE_AFTER = re.compile(r"\s[\W\d]{2,60}+$")
 _OF_A_FIELD = re.compile(r"(?i)\b(?:of the paper|paper's|string|separated|list of)\b|论文的")
 _OF_A_REFERENCE = re.compile(r'["“].{8,300}["”]|\[[A-Z](?:/OL)?\]|\. \(?\d{4}[a-z]?\)?\. \S+ \S+ ')
+_LAST_NAME = re.compile(r" and [^,]+[,.] $")
 _LONGEST_LABEL = 4
 
 
@@ -97,11 +98,12 @@ def read_line(pieces: Sequence[Piece], repeated_labels: Container[str] = ()) -> 
     unlinked = _DATE_AFTER.sub("", unlinked)
     is_italic = all(piece.italic or not re.search(r"[^\W\d]", piece.text) for piece in own)
     bold = "".join(piece.text for piece in pieces if piece.bold)
-    is_led = bold and text.startswith(bold[:10].strip()) and not byline(bold, may_be_one=True)
-    is_bold = is_led or (bold and text.count(",") < 3)
+    is_led = bold and (text.startswith(bold[:10].strip()) or len(bold.split()) > 3)
+    is_bold = (is_led and not byline(bold, may_be_one=True)) or (bold and text.count(",") < 3)
     is_dated_title = re.match(r"[^,]*\((?:19|20)\d\d\),", text)
     is_linked_title = any(len(link.text.split()) > 3 for link in links[:1] if not is_generic(link))
-    is_reference = _OF_A_REFERENCE.search(text[:5000])
+    follows_names = bold and _LAST_NAME.search(text.partition(bold)[0][-60:])
+    is_reference = follows_names or _OF_A_REFERENCE.search(text[:5000])
     has_title = is_bold or is_dated_title or is_linked_title or is_reference
     may_be_byline = not has_title and all(map(is_generic, cited))
     if may_be_byline and (

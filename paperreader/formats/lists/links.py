@@ -15,7 +15,9 @@ _PUBLISHER = re.compile(
     r"|(?:bio|med|chem)rxiv\.org/|semanticscholar\.org/|paperswithcode\.com/paper/|usenix\.org/"
     r"|ncbi\.nlm\.nih\.gov/|researchgate\.net/publication|eprint\.iacr|ssrn\.com/|pnas\.org/"
     r"|isca-\w+\.org/|roboticsproceedings|/virtual(?:_\d{4}|/\d{4}[\w/-]*)/(?:poster|oral)"
-    r"|vldb\.org/|jair\.org/\w|/10\.\d{4,}/|arxiv\.org/ftp/|(?:mdpi|oup)\.com/\w",
+    r"|vldb\.org/|jair\.org/\w|/10\.\d{4,}/|arxiv\.org/ftp/|(?:mdpi|oup)\.com/\w"
+    r"|computer\.org/csdl|/ndss-paper/|researchr\.org/details|citeseerx?\.|elsevier\.com/retrieve"
+    r"|projecteuclid\.org/\w|jstor\.org/stable|proceedings\.icml\.cc|jmlr\.csail|/(?:hal|tel)-\d",
     re.IGNORECASE,
 )
 _PRODUCT = re.compile(
@@ -29,7 +31,7 @@ _GENERIC = re.compile(
     r"|reference|author|project|page|home|homepage|web|website|site|demo|video|talk|slides?|poster"
     r"|blog|post|tweet|data|datasets?|models?|weights|hugging ?face|hf|bib|bibtex|cite|notes?"
     r"|reviews?|supp\w*|read|more|view|download|open|on|the|full|back|to|top|null|none|coming|soon"
-    r"|v\d+)\b|论文|原文|链接|代码|项目|主页|解读|笔记|视频|下载)*+",
+    r"|reading|poc|v(?=\d))(?![^\W\d])|论文|原文|链接|代码|项目|主页|解读|笔记|视频|下载)*+",
     re.IGNORECASE,
 )
 _EDITION = re.compile(
@@ -51,7 +53,7 @@ def is_scholarly(link: str) -> bool:
 
 def may_be_paper(piece: Piece) -> bool:
     is_file = piece.link.lower().partition("?")[0].endswith(".pdf")
-    return piece.link.startswith("http") and (is_file or bool(_CALLED_PAPER.match(piece.text)))
+    return is_file or (piece.link.startswith("http") and bool(_CALLED_PAPER.match(piece.text)))
 
 
 def are_of_something_else(links: Sequence[Piece], is_named_briefly: bool) -> bool:

@@ -240,7 +240,7 @@ def _authors_in(text: str, may_be_one: bool = False) -> list[str]:
     for part in re.split(r"\n|\|| [-–—] ", without_asides(text.replace("\n", "|")))[:4]:
         part = YEAR.sub("", edition_pattern().sub("|", part)).strip(' .,:"”[]>')
         for names in re.split(r"\||(?<=[a-z]{2})(?<!\bet)\. ", part)[:2]:
-            if found := byline(names, may_be_one):
+            if found := byline(names, may_be_one or names.startswith("by ")):
                 return found
     return []
 
