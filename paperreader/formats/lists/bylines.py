@@ -26,7 +26,7 @@ _NO_NAME = re.compile(
     r"|Search|Control|Robots?|Theory|Analysis|Machine|Knowledge|Memory|Policy|Safety|Privacy|Fast"
     r"|Efficient|Robust|Simple|Better|New|Open|Papers?|Code|Tools|University|Institute|Labs?"
     r"|Research|College|School|Google|Microsoft|Meta|Poster|Oral|Spotlight|Workshop|Journal"
-    r"|IEEE|ACM"
+    r"|IEEE|ACM|Copyright"
     r"|Proceedings|Others?|Project|Page|Table|Contents|Books?|Courses?|Tutorials?|Processing)\b"
 )
 _STOP = re.compile(r"(?<=\w[a-z])(?<!Jr|St)\.(?= |\[)")
@@ -50,7 +50,8 @@ def byline(text: str, may_be_one: bool = False) -> list[str]:
     ):
         return []
     # What follows the last name's stop is a venue or a link's text.
-    names = [_STOP.split(name)[0] for name in names if name[0] not in ".["]
+    *names, last = [name for name in names if name[0] not in ".["] or [""]
+    names = [*(one.strip() for name in names for one in _STOP.split(name)), _STOP.split(last)[0]]
     is_sure = is_cut or may_be_one or len(names) > 2 or re.search(r"[,;]|\b[A-Z]\.", text)
     return [*names, "et al."] if is_cut else names if is_sure else []
 

@@ -14,13 +14,15 @@ _OF_SOFTWARE = re.compile(
 )
 _BREAK = re.compile(r"\n(?:\n|[-*] )")
 _PAPERS_PER_SIGN = 4
+_SAMPLE = 1 << 14
 _FEWEST_WORDS = 15
 _NO_PAPERS = "nothing in it has a link to a paper, an id, authors, an abstract or a known title"
 
 
 def is_documentation(text: str, papers: int) -> bool:
     """If so, only what it plainly cites is a paper."""
-    return len(_OF_SOFTWARE.findall(text)) * _PAPERS_PER_SIGN > papers
+    is_licence = other_writing(text[:_SAMPLE])["a licence"] > max(papers, _PAPERS_PER_SIGN)
+    return is_licence or len(_OF_SOFTWARE.findall(text)) * _PAPERS_PER_SIGN > papers
 
 
 def are_abstracts(paragraphs: Iterable[str], text: str) -> bool:

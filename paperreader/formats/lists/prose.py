@@ -14,7 +14,8 @@ _SIGNS = {
     "documentation": r"`[^`'\n]+`|\w\(\)|\s--[a-z]|\w@\w+\.|\b(?:you|your|please|awesome|readme"
     r"|pull requests?|install(?:ed|ing|ation)?|feel free|let's|contributors|maintainers"
     r"|this (?:repo|repository|list|page|file|blog|post|package|library|module|document|guide"
-    r"|section|program)|python|api)\b|欢迎|本仓库|本项目|安装|请",
+    r"|section|program)|python|api)\b|欢迎|本仓库|本项目|安装|请"
+    r"|^\S+(?: also)? (?:provides|is an? (?:\S+ ){0,3}(?:library|package|module|tool))\b",
     "notes": r"(?-i:\bI(?:'m|'ve|'ll| [a-z]+ ))|\b(?:my|to-?do|tomorrow|yesterday"
     r"|(?:next|last|this) week|(?:mon|tues|wednes|thurs|fri)day|action items?|we (?:read|liked?|met"
     r"|argued|discussed|should|meant|maintain|welcome|agreed|decided|talked|need to))\b"
