@@ -28,7 +28,7 @@ _MEDLINE = {
     "BTI": "BT", "DP": "DA", "VI": "VL", "IP": "IS", "PG": "SP", "PB": "PB", "IS": "SN", "OT": "KW",
     "TA": "JO", "LA": "LA", "AD": "AD", "DOI": "DO", "URL": "UR",
 }  # fmt: skip
-_MEDLINE_LINE = re.compile(r"([A-Z]{4}|[A-Z]{3}(?= )|[A-Z]{2}(?=  )) {0,2}- ?(.*)")
+_MEDLINE_LINE = re.compile(r"([A-Z]{4}|[A-Z]{3}(?=\s)|[A-Z]{2}(?=\s\s))\s{0,2}[-–]\s?(.*)")
 _UNMAPPED = "SR|A5|A6|OT|WT|WP|WV|OL|SF|SL|LL|CR|PMID|PMCID|U\\d\\d?"
 _ENDNOTE_LINE = re.compile(r"(%\S)(?:\s+(.*)|$)")
 # CNKI writes "vo" in lower case.
@@ -37,7 +37,7 @@ _LISTS = ("AU", "A2", "A3", "A4", "KW")
 
 
 def read(given: InputFile) -> Iterator[Entry]:
-    if re.search(r"(?m)^PMID- ", given.start()):
+    if re.search(r"(?m)^PMID[-–]\s", given.start()):
         records = tagged_records(given, _MEDLINE_LINE, ["PMID"])
         return (_entry(_of_medline(one), _MEDLINE) for one in records)
     if re.search(r"(?m)^\s*%[0TA] ", given.start()):

@@ -31,7 +31,7 @@ _SIGNS = {
     "json_papers": r'\A\s*(?:\[\s*[\[{\]]|\{\s*["}])',
     "bibtex": r"(?m)^\s*@[a-zA-Z]+\s*[{(][^\s,]*\s*,|^\s*@\w+\s*\{\s*$",
     "ris": r"(?m)^(?:TY|ER)[ \xa0]{1,3}[-–—]",
-    "endnote": r"(?ms)^%0 \w.*?^%[TA] |^RT \w.*?^(?:T1|A1) |^PMID- \d",
+    "endnote": r"(?ms)^%0 \w.*?^%[TA] |^RT \w.*?^(?:T1|A1) |^PMID[-–]\s\d",
 }
 _MARKDOWN_TABLE = re.compile(r"(?m)^\|?[ :]*-+[ :]*\|[ :|-]*$")
 _AS_RIS = "Export it as RIS, BibTeX or CSV."
