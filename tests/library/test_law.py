@@ -28,6 +28,8 @@ from tests.samples import STARTER_PAPERS
 
 # Papers of one subject match, clash and want each other's keys. Those of two never do.
 SUBJECTS = ("heron", "otter", "kelp")
+# A list's entry that was filled twice in one import.
+_ONCE_FAILING = (181,)
 _OTHER_WORDS = {
     "heron": ("wading birds", "moving boat", "marsh nests"),
     "otter": ("river dens", "hidden camera", "fish bones"),
@@ -71,7 +73,8 @@ def written(kind, records):
     if kind == "own.json":  # as we export it, with its marks
         marks = {"bookmarked": True, "tags": ["Group", "theirs"], "note": "From a colleague."}
         return json.dumps([one | marks for one in records])
-    titled = [one for one in records if one["title"]] or [{**records[0], "title": "kelp again"}]
+    untitled = {**records[0], "title": f"{subject_in(records[0])} again"}
+    titled = [one for one in records if one["title"]] or [untitled]
     if kind == "md":
         link = "https://arxiv.org/abs/2699.0002"
         return "".join(
@@ -259,7 +262,7 @@ def new_home(tmp_path_factory):
     return home
 
 
-@pytest.mark.parametrize("seed", range(50 * FUZZ))
+@pytest.mark.parametrize("seed", sorted({*range(50 * FUZZ), *_ONCE_FAILING}))
 def test_a_library_is_as_if_undone_imports_had_never_run(new_home, tmp_path, seed):
     with ExitStack() as stack:
         homes = (shutil.copytree(new_home, tmp_path / name) for name in ("ours", "other"))

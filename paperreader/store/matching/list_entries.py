@@ -69,12 +69,15 @@ class ListEntryMatcher:
         new, identity = given.record.paper, given.identity
         if not self._listed:
             return Match([], given)
-        rows = [row for row in self._linked(new, identity) if row in self._listed][:1]
+        rows = [row for row in self._linked(new, identity) if self._is_only_listed(row)][:1]
         if new.source_title and not rows:
-            rows = self._named(new, identity, self._listed_titles, self._listed.__contains__)
-        for row in rows:
-            del self._listed[row]
+            rows = self._named(new, identity, self._listed_titles, self._is_only_listed)
         return Match(rows, given, self._retitling(new, rows))
+
+    def _is_only_listed(self, row: int) -> bool:
+        """An earlier record of this import may have filled it."""
+        sql = "SELECT max(trust) FROM changes WHERE row = ?"
+        return row in self._listed and self._database.value(sql, (row,)) == Trust.LIST
 
     def _despite_link(self, given: SourcedRecord, linked: dict[int, Paper]) -> Match:
         """Papers are renamed, and lists copy the link of the line above."""
