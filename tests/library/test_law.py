@@ -21,15 +21,15 @@ from paperreader.store.facts import facts_of
 from paperreader.store.keys import Keys
 from paperreader.store.log import Log
 from paperreader.store.papers import Papers
-from paperreader.store.replaying import replay
+from paperreader.store.replaying import is_chosen, replay
 from paperreader.system.settings import Folders
 from tests.conftest import FUZZ
 from tests.samples import STARTER_PAPERS
 
 # Papers of one subject match, clash and want each other's keys. Those of two never do.
 SUBJECTS = ("heron", "otter", "kelp")
-# A list's entry that was filled twice in one import.
-_ONCE_FAILING = (181,)
+# A list's entry that is filled twice in one import; a corrected paper that joins another.
+_RARE_SEEDS = (181, 1302)
 _OTHER_WORDS = {
     "heron": ("wading birds", "moving boat", "marsh nests"),
     "otter": ("river dens", "hidden camera", "fish bones"),
@@ -172,7 +172,16 @@ class Trial:
 
     def undo(self):
         if self.doomed:
-            self.ours.history.undo(self.doomed.pop(self.chance.randrange(len(self.doomed))))
+            cause, log = (
+                self.doomed.pop(self.chance.randrange(len(self.doomed))),
+                Log(self.ours._database),
+            )
+            # Taking back another import may have joined a paper of the user's to one of this.
+            for changes in map(log.of_row, log.rows_of(cause)):
+                if changes[0].cause == cause and is_chosen(changes):
+                    papers = self.ours.views.papers([changes[0].row])
+                    self.excepted.update(map(subject_in, papers))
+            self.ours.history.undo(cause)
             self.check()
 
     def mark(self):
@@ -262,7 +271,7 @@ def new_home(tmp_path_factory):
     return home
 
 
-@pytest.mark.parametrize("seed", sorted({*range(50 * FUZZ), *_ONCE_FAILING}))
+@pytest.mark.parametrize("seed", sorted({*range(50 * FUZZ), *_RARE_SEEDS}))
 def test_a_library_is_as_if_undone_imports_had_never_run(new_home, tmp_path, seed):
     with ExitStack() as stack:
         homes = (shutil.copytree(new_home, tmp_path / name) for name in ("ours", "other"))
