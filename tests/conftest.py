@@ -31,7 +31,15 @@ _OUTSIDE = (
     "DISPLAY", "WAYLAND_DISPLAY", "TMUX", "BROWSER", "EDITOR", "VISUAL", "NO_COLOR", "SSH_TTY",
     "SSH_CONNECTION", "SSH_CLIENT", "OPENREVIEW_USERNAME", "OPENREVIEW_PASSWORD",
 )  # fmt: skip
-_MIRRORED = ("SITE", "PAPERCOPILOT", "PAPERCOPILOT_MEDIA", "OPENREVIEW", "ARXIV", "DOI")
+_MIRRORED = (
+    "SITE",
+    "PAPERCOPILOT",
+    "PAPERCOPILOT_MEDIA",
+    "OPENREVIEW",
+    "ARXIV",
+    "DOI",
+    "PROCEEDINGS",
+)
 SERVICES = [*(f"PAPERREADER_{name}_URL" for name in _MIRRORED), "HF_ENDPOINT"]
 # Tests rank by words unless they ask for the `model`.
 _MODEL = os.environ.pop("PAPERREADER_MODEL", None) or os.environ.get("PAPERREADER_TEST_MODEL")

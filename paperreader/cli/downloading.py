@@ -112,11 +112,15 @@ def venues(remove: str | None) -> None:
 @parameters.ids_argument
 def pdf(ids: tuple[str, ...]) -> None:
     """Download PDFs, print their paths, and open the first in the system's viewer."""
+    from paperreader.library.documents import version_of
+
     workspace = console.workspace()
     rows = workspace.views.rows_of(ids)
-    paths = list(workspace.documents.pdfs(rows, workspace.settings.pdf_folder, BAR).values())
+    paths = list(workspace.documents.pdfs(rows, BAR).values())
     if paths:
         console.put("\n".join(map(str, paths)))
+        if len(rows) == 1 and version_of(paths[0]):
+            console.say(f"This is {version_of(paths[0])}.")
         open_file(paths[0])
     if len(paths) < len(rows):
         sys.exit(1)

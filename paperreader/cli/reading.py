@@ -1,4 +1,4 @@
-"""Commands that find and print papers: search and show."""
+"""Commands that find and print papers: search, show and read."""
 
 import shutil
 import sys
@@ -61,6 +61,22 @@ def show(name: str, reviews: bool, refresh: bool, as_data: bool) -> None:
         )
         text = "\n".join(lines)
     console.put(text)
+
+
+@parameters.dashed_command("read liu2026robust | less")
+@click.argument("name", metavar="ID")
+@parameters.json_option
+def read(name: str, as_data: bool) -> None:
+    """Print a whole paper as Markdown. Its PDF is downloaded first, if it is not here."""
+    from paperreader.cite.document_text import as_markdown
+
+    workspace = console.workspace()
+    (row,) = workspace.views.rows_of([name])
+    document = workspace.documents.read(row, BAR)
+    if as_data:
+        console.put_json(document.as_json())
+    else:
+        console.put(as_markdown(document))
 
 
 def _described(paper: Paper) -> list[str]:

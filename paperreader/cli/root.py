@@ -106,6 +106,7 @@ for command in (
     downloading.pdf,
     reading.search,
     reading.show,
+    reading.read,
     marking.bookmark,
     marking.tag,
     marking.note,

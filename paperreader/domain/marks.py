@@ -24,6 +24,9 @@ class Marks:
     note: str = ""
     # In seconds since 1970; 0 where it is not known.
     bookmarked_at: float = field(default=0, compare=False, repr=False)
+    # Where the user left off in its PDF, and how many per cent of it lie before that.
+    place: str = ""
+    progress: int = 0
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Marks":
@@ -39,6 +42,10 @@ class Marks:
     def is_seen(self) -> bool:
         """A tag does not show that, since thousands may be tagged at once."""
         return self.read or self.bookmarked or self.dismissed
+
+    @property
+    def reading(self) -> bool:
+        return 0 < self.progress < 100
 
     @property
     def is_deliberate(self) -> bool:

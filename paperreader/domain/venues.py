@@ -25,6 +25,9 @@ class Venue:
     site: str | None = None
     site_from: int = 0
     openreview: str | None = None
+    volume: str | None = None
+    volume_from: int = 0
+    pmlr: Mapping[str, int] = field(default_factory=dict)
     doubles_authors: bool = False
     titles: Mapping[str, str] = field(default_factory=dict)
     zones: Mapping[str, str | Mapping[str, str]] = field(default_factory=dict)
@@ -40,6 +43,12 @@ class Venue:
         return self.titles.get(str(year)) or " ".join(
             self.proceedings.format(year=year or "").split()
         )
+
+    def proceedings_page(self, year: int) -> str | None:
+        """The page that lists an edition's papers with their PDFs."""
+        if str(year) in self.pmlr:
+            return f"https://proceedings.mlr.press/v{self.pmlr[str(year)]}/"
+        return self.volume.format(year=year) if self.volume and year >= self.volume_from else None
 
     def has_site(self, year: int) -> bool:
         return bool(self.site) and year >= self.site_from

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import ImportReport
@@ -15,6 +15,9 @@ from paperreader.library.view_types import RecommendedView, SearchView, SimilarV
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
+
+if TYPE_CHECKING:
+    from paperreader.domain.document import Document
 
 
 class Library:
@@ -54,6 +57,11 @@ class Library:
     ) -> list[Paper]:
         """The best matches. A `limit` of 0 or None gives all."""
         return self._listed(SearchView(query=query, sort=sort), limit)
+
+    def read(self, id: str) -> "Document":
+        """The paper's whole text. Its PDF is downloaded first, if it is not here."""
+        (row,) = self._workspace.views.rows_of([id])
+        return self._workspace.documents.read(row)
 
     def similar(self, ids: Iterable[str], limit: int | None = 20) -> list[Paper]:
         """The papers most like these, without them."""

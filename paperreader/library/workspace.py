@@ -114,7 +114,9 @@ class Workspace:
     def documents(self) -> "Documents":
         from paperreader.library.documents import Documents
 
-        return Documents(self._database, self._context)
+        return Documents(
+            self._database, self._context, lambda: self.settings.pdf_folder, self.folders.blocks
+        )
 
     @cached_property
     def adder(self) -> "Adder":
@@ -131,7 +133,7 @@ class Workspace:
     def _context(self, progress: Progress) -> "Context":
         from paperreader.sources.source import Context
 
-        return Context(progress, self.folders.paces, saved_etags(self._database), self.login)
+        return Context(progress, self.folders.cache, saved_etags(self._database), self.login)
 
     def prepare(self, progress: Progress = SILENT) -> None:
         """Do what a search should wait for: index new papers, and embed them if they are few."""

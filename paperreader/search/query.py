@@ -21,7 +21,7 @@ FILTERS = ("year", "rating", "tag", "is", "has", "day", "session", "room")
 FIELD_NAMES = ("title", "keyword", "abstract", "author", "area", "venue", "note", *FILTERS)
 # A half-typed value stands for the first that it starts. A flag of Marks need only be named here.
 STATES = {
-    "is": ("bookmarked", "unread", "read", "dismissed", "new", *ACCEPTED, *UNPUBLISHED),
+    "is": ("bookmarked", "unread", "read", "reading", "dismissed", "new", *ACCEPTED, *UNPUBLISHED),
     "has": ("code", "note", "tag", "translation"),
 }
 _OPERATORS = ("OR", "AND", "NOT")

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from urllib.parse import urlencode
 
+from paperreader.domain.paper import Paper
 from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
 from paperreader.formats.services import arxiv_feed
 from paperreader.sources.http import HttpRequest, base_url, fetch
 from paperreader.sources.source import Source
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
+from paperreader.text.folding import squeezed
 from paperreader.text.identifiers import Kind
+from paperreader.text.names import is_same_person
 
 PAUSE_SECONDS = 3.0
 # More would make the address longer than some proxies take.
@@ -46,6 +50,36 @@ class Arxiv(Source):
             done = f": {start:,} so far" if start else ""
             label = f"Asking arXiv for {counted(len(ids), 'paper')}{done}"
             yield from self._batch(ids[start : start + BATCH], label).items()
+
+    def id_of(self, paper: Paper) -> str:
+        """Of the preprint that has this paper's title and first author."""
+        if not paper.source_title:
+            raise PaperReaderError("The paper has no title to look for.")
+        phrase = " ".join(re.findall(r"[^\W_]+", paper.title)[:30])
+        query = urlencode({"search_query": f'ti:"{phrase}"', "max_results": 10})
+        url = f"{base_url('ARXIV', 'https://export.arxiv.org')}/api/query?{query}"
+        with fetch(self._request(url, "Looking for the paper at arXiv"), self.progress) as reply:
+            reply.refuse_web_page("a feed")
+            entries = [one for one in arxiv_feed.read(reply.file) if isinstance(one, Record)]
+        same = [one for one in entries if squeezed(one.paper.title) == squeezed(paper.title)]
+        for one in same:
+            if (
+                paper.authors
+                and one.paper.authors
+                and is_same_person(paper.authors[0], one.paper.authors[0])
+            ):
+                return one.place.removeprefix("arXiv:")
+        if not same:
+            raise PaperReaderError("It has no paper of this title.")
+        doubt = (
+            "its first author is another" if paper.authors else "this paper's authors are not known"
+        )
+        raise PaperReaderError(f"{same[0].paper.url} has this title, but {doubt}.")
+
+    def pdf(self, id: str, label: str) -> bytes:
+        request = self._request(f"{base_url('ARXIV', 'https://arxiv.org')}/pdf/{id}", label)
+        with fetch(request._replace(statuses=(200,)), self.progress) as reply:
+            return reply.start(reply.file.size)
 
     def _batch(self, ids: Sequence[str], label: str) -> dict[str, Entry]:
         base = base_url("ARXIV", "https://export.arxiv.org")

@@ -1,55 +1,80 @@
-"""Downloading a paper's PDF, and checking that it is one."""
+"""Finding a paper's PDF: at its own link, in the proceedings, at OpenReview, and then at arXiv."""
 
 import os
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from paperreader.domain.paper import Paper
-from paperreader.formats.pdf_text import is_whole_pdf
+from paperreader.document.checks import fault_of
+from paperreader.domain.paper import ARXIV, Paper, page_link
+from paperreader.sources.arxiv import Arxiv
 from paperreader.sources.http import HttpRequest, base_url, fetch
 from paperreader.sources.openreview import OpenReview
+from paperreader.sources.proceedings import Proceedings, index_address
 from paperreader.sources.source import Context
-from paperreader.system.errors import PaperReaderError, explaining
-from paperreader.system.files import write_atomically
+from paperreader.system.errors import PaperReaderError
 from paperreader.text.identifiers import Kind, public_id
 
 _OPENREVIEW = "https://openreview.net"
 
 
-def pdf_link(paper: Paper) -> str:
-    if paper.pdf_url:
-        return paper.pdf_url
-    kind, name = public_id(paper.url or "") or public_id(paper.id) or (None, "")
-    if kind is Kind.OPENREVIEW:
-        return f"{_OPENREVIEW}/pdf?id={name}"
-    if kind is Kind.ARXIV:
-        return f"https://arxiv.org/pdf/{name}"
-    if paper.url and paper.url.endswith(".pdf"):
-        return paper.url
-    page = f" Its page is {paper.url}" if paper.url else " Download its venue to get one."
-    raise PaperReaderError(f"{paper.key} has no link to a PDF.{page}")
+class Found(NamedTuple):
+    data: bytes
+    # Whether it is arXiv's version of a paper that was published elsewhere.
+    is_preprint: bool
 
 
-def _fetched(paper: Paper, link: str, label: str, context: Context) -> bytes:
-    forum = public_id(paper.url or "")
-    is_on_openreview = link.startswith(f"{_OPENREVIEW}/")
-    if is_on_openreview and forum and os.environ.get("OPENREVIEW_USERNAME"):
-        return OpenReview(context).pdf(forum[1], label)
-    if is_on_openreview:
-        link = base_url("OPENREVIEW", _OPENREVIEW) + link.removeprefix(_OPENREVIEW)
-    with fetch(HttpRequest(link, label), context.progress) as reply:
-        return reply.start(reply.file.size)
+class PdfFinder:
+    def __init__(self, context: Context) -> None:
+        self._context, self._proceedings = context, Proceedings(context)
 
+    def find(self, paper: Paper, ids: dict[Kind, str], label: str) -> Found:
+        """If there is none, the error says what each place answered."""
+        answers = []
+        for place, get in self._places(paper, ids, label):
+            try:
+                data = get()
+                if fault := fault_of(data, data, len(data)):
+                    raise PaperReaderError(f"Its reply {fault}.")
+                is_published = paper.venue not in (None, ARXIV)
+                return Found(data, place == "arXiv" and is_published)
+            except PaperReaderError as error:
+                answers.append(f"{place}: {error}")
+        link = f"{_OPENREVIEW}/pdf?id={ids[Kind.OPENREVIEW]}" if Kind.OPENREVIEW in ids else ""
+        link = paper.pdf_url or link or page_link(paper) or ""
+        raise PaperReaderError(
+            " ".join([*answers, f"Get it in a browser{f' from {link}' if link else ''}"])
+        )
 
-def download_pdf(paper: Paper, path: Path, context: Context) -> None:
-    link = pdf_link(paper)
-    try:
-        data = _fetched(paper, link, f"Downloading {path.name}", context)
-        if not is_whole_pdf(data):
-            cause = "a cut-off or damaged PDF" if b"%PDF-" in data[:1024] else "a page, not a PDF"
-            raise PaperReaderError(f"The reply for {paper.key} is {cause}.")
-    except PaperReaderError as error:
-        offer = "" if link in str(error) else f" Open it in a browser: {link}"
-        raise PaperReaderError(f"{error}{offer}") from error
-    with explaining(f"create {path.parent}"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, [data])
+    def _places(
+        self, paper: Paper, ids: dict[Kind, str], label: str
+    ) -> Iterator[tuple[str, Callable[[], bytes]]]:
+        own = paper.pdf_url or (paper.url if (paper.url or "").endswith(".pdf") else None)
+        kind, name = public_id(own or "") or (None, "")
+        ids = {kind: name, **ids} if kind else ids
+        if own and kind not in (Kind.OPENREVIEW, Kind.ARXIV) and not own.startswith(_OPENREVIEW):
+            yield "Its link", partial(self._download, own, label)
+        if address := index_address(paper):
+            yield (
+                "The proceedings",
+                lambda: self._download(self._proceedings.pdf_link(paper, address), label),
+            )
+        if Kind.OPENREVIEW in ids or (own or "").startswith(_OPENREVIEW):
+            yield "OpenReview", partial(self._from_openreview, ids.get(Kind.OPENREVIEW), own, label)
+        arxiv = Arxiv(self._context)
+        yield "arXiv", lambda: arxiv.pdf(ids.get(Kind.ARXIV) or arxiv.id_of(paper), label)
+
+    def _download(self, link: str, label: str, statuses: tuple[int, ...] = (200,)) -> bytes:
+        with fetch(HttpRequest(link, label, statuses=statuses), self._context.progress) as reply:
+            return reply.start(reply.file.size) if reply.status == 200 else b"<"
+
+    def _from_openreview(self, forum: str | None, own: str | None, label: str) -> bytes:
+        if forum and os.environ.get("OPENREVIEW_USERNAME"):
+            return OpenReview(self._context).pdf(forum, label)
+        path = f"/pdf?id={forum}" if forum else str(own).removeprefix(_OPENREVIEW)
+        data = self._download(base_url("OPENREVIEW", _OPENREVIEW) + path, label, (200, 401, 403))
+        if data.lstrip().startswith(b"<"):
+            raise PaperReaderError(
+                "It wants a login, which OPENREVIEW_USERNAME and OPENREVIEW_PASSWORD can give."
+            )
+        return data

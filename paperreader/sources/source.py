@@ -25,10 +25,14 @@ class Login:
 @dataclass(frozen=True)
 class Context:
     progress: Progress
-    # Where each service's last request is noted, so that all processes keep its pace together.
-    pace_folder: Path
+    cache: Path
     etags: Mapping[str, str] = field(default_factory=dict)
     login: Login = field(default_factory=Login)
+
+    @property
+    def pace_folder(self) -> Path:
+        """Where each service's last request is noted, so that all processes keep its pace."""
+        return self.cache / "paces"
 
 
 class Source:

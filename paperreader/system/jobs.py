@@ -11,9 +11,10 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
-from typing import IO, Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pkgutil import resolve_name
+from typing import IO, Any, Generic, Self, TypeVar
 
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.progress import SILENT, Progress
@@ -25,15 +26,22 @@ class CancelledError(PaperReaderError):
     pass
 
 
-class Job(Generic[T]):
-    """Calls `function(*arguments, progress)`, which must be importable by name."""
+class ChildStoppedError(PaperReaderError):
+    """It has crashed, been killed, or taken too long."""
 
-    def __init__(self, function: Callable[..., T], *arguments: object) -> None:
-        self._call = (function, arguments)
-        self._cancelled = False
+
+class ChildProcess:
+    """It calls `function(*arguments, progress)` for one call after another.
+
+    A function must be importable by name. It may be given as "module:name", which spares this
+    process the import.
+    """
+
+    def __init__(self, most_memory: int = 0) -> None:
+        self._is_cancelled = self.is_overdue = False
         with explaining("start a background process"):
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({most_memory})"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -41,34 +49,88 @@ class Job(Generic[T]):
                 creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
             )
 
-    def result(self, progress: Progress = SILENT) -> T:
+    def call(
+        self,
+        function: str | Callable[..., T],
+        arguments: Sequence[object],
+        progress: Progress = SILENT,
+        patience: float | None = None,
+    ) -> T:
+        """It is killed if it reports nothing for `patience` seconds."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         try:
-            _send(requests, self._call)
-            while (message := pickle.load(replies))[0] != "return":
-                kind, values = message
-                if kind == "raise":
-                    raise values
-                answer = getattr(progress, kind)(*values)
-                if kind == "ask":
-                    _send(requests, answer)
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
-            if self._cancelled:
+            with _Watchdog(patience, self._give_up) as watchdog:
+                _send(requests, (function, arguments))
+                while (message := pickle.load(replies))[0] != "return":
+                    watchdog.feed()
+                    kind, values = message
+                    if kind == "raise":
+                        raise values
+                    answer = getattr(progress, kind)(*values)
+                    if kind == "ask":
+                        _send(requests, answer)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
+            if self._is_cancelled:
                 raise CancelledError("Cancelled.") from None
-            raise PaperReaderError("A background process was stopped. Try again.") from error
-        finally:
-            self._process.kill()
-            self._process.wait()
-            for pipe in (requests, replies):
-                with suppress(OSError):
-                    pipe.close()
+            raise ChildStoppedError("A background process was stopped. Try again.") from error
         value: T = message[1]
         return value
 
-    def cancel(self) -> None:
-        self._cancelled = True
+    def _give_up(self) -> None:
+        self.is_overdue = True
         self._process.kill()
+
+    def cancel(self) -> None:
+        self._is_cancelled = True
+        self._process.kill()
+
+    def close(self) -> None:
+        """A call that another thread is waiting for is cancelled."""
+        self.cancel()
+        self._process.wait()
+        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(OSError):
+                pipe.close()
+
+
+class Job(Generic[T]):
+    """One call, in a process of its own."""
+
+    def __init__(self, function: Callable[..., T], *arguments: object) -> None:
+        self._function, self._arguments, self._child = function, arguments, ChildProcess()
+
+    def result(self, progress: Progress = SILENT) -> T:
+        with closing(self._child):
+            return self._child.call(self._function, self._arguments, progress)
+
+    def cancel(self) -> None:
+        self._child.cancel()
+
+
+class _Watchdog:
+    def __init__(self, seconds: float | None, bark: Callable[[], object]) -> None:
+        self._seconds, self._bark = seconds, bark
+        self._signs: queue.SimpleQueue[bool] = queue.SimpleQueue()
+
+    def __enter__(self) -> Self:
+        if self._seconds:
+            threading.Thread(target=self._watch, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._signs.put(False)
+
+    def feed(self) -> None:
+        if self._seconds:
+            self._signs.put(True)
+
+    def _watch(self) -> None:
+        try:
+            while self._signs.get(timeout=self._seconds):
+                pass
+        except queue.Empty:
+            self._bark()
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
@@ -97,10 +159,15 @@ class _Relay(Progress):
         return answer
 
 
-def serve() -> None:
+def serve(most_memory: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # ctrl+c is the parent's to handle
     if sys.platform != "win32":
         os.nice(3)  # the keyboard comes first
+    if sys.platform == "linux" and most_memory:
+        import resource
+
+        with suppress(ValueError):  # there is a lower limit already
+            resource.setrlimit(resource.RLIMIT_DATA, (most_memory, most_memory))
     source, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not enter the replies
     # On Windows a library that inspects standard input as it loads, as NumPy's do, would hang
@@ -118,11 +185,13 @@ def serve() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     relay = _Relay(replies, requests)
-    try:
-        function, arguments = call
-        relay.send("return", function(*arguments, relay))
-    except PaperReaderError as error:
-        relay.send("raise", error)
-    except Exception:
-        relay.send("raise", RuntimeError(f"In a background process:\n{traceback.format_exc()}"))
-    os._exit(0)
+    while True:
+        try:
+            function, arguments = call
+            function = resolve_name(function) if isinstance(function, str) else function
+            relay.send("return", function(*arguments, relay))
+        except PaperReaderError as error:
+            relay.send("raise", error)
+        except Exception:
+            relay.send("raise", RuntimeError(f"In a background process:\n{traceback.format_exc()}"))
+        call = requests.get()

@@ -20,7 +20,7 @@ class Folders:
         self.database = data / "library.sqlite"
         self.backups, self.drafts = data / "backups", data / "drafts"
         self.index, self.vectors = cache / "index", cache / "vectors"
-        self.model, self.paces = cache / "model", cache / "paces"
+        self.model, self.blocks = cache / "model", cache / "blocks"
         self.config_file = config / "config.toml"
 
     @classmethod

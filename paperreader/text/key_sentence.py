@@ -3,13 +3,8 @@
 import re
 from collections.abc import Iterator
 
-# Some abstracts have lost the space after a full stop.
-_END = re.compile(
-    r"[.!?][\"”’)]?(?:\s+(?=[^\sa-z])|(?=(?:We|In|This|Our|To|However|Furthermore|Moreover)\b))|[\n。！？]+"
-)
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.g|i\.e|al|vs|cf|resp|w\.r\.t|a\.k\.a|Fig|Eq|Dr|U\.S)|\s[A-Z])\.$"
-)
+from paperreader.text.sentences import sentences
+
 _ADVERBS = (
     r"(?:(?:(?!apply)\w+ly|first|thus|therefore|here|hence|now|instead|then|also|further|have"
     r"|will),? )*"
@@ -64,7 +59,7 @@ _FEWEST_WORDS, _LONGEST, _CLEAR = 8, 20_000, 1.3
 
 def key_sentence(abstract: str) -> tuple[int, int] | None:
     """Where it starts and ends in plain text. None if no sentence clearly is one."""
-    spans = list(_sentences(abstract[:_LONGEST]))
+    spans = list(sentences(abstract[:_LONGEST]))
     best, found, earlier = _CLEAR, None, 0
     for start, end in spans if spans[1:] else ():
         if worth := _worth(abstract[start:end], is_late=start > len(abstract) * 0.6):
@@ -74,17 +69,6 @@ def key_sentence(abstract: str) -> tuple[int, int] | None:
             if worth > best:
                 best, found = worth, (start, end)
     return found
-
-
-def _sentences(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for gap in _END.finditer(text):
-        end = gap.start() + len(gap[0].rstrip())
-        if end > start and not _ABBREVIATION.search(text[max(start, end - 8) : end]):
-            yield start, end
-            start = gap.end()
-    if start < len(text):
-        yield start, len(text)
 
 
 def _claims(lowered: str) -> Iterator[float]:

@@ -213,6 +213,16 @@ def last_name(name: str) -> str:
     return next((part for part in reversed(parts) if not _SUFFIX.fullmatch(part)), name)
 
 
+def is_same_person(one: str, other: str) -> bool:
+    """By the family name, and a given name or its start; or by the same names in any order."""
+    ours, theirs = words(one), words(other)
+    if not (ours and theirs):
+        return False
+    is_alike = words(last_name(one))[-1:] == words(last_name(other))[-1:]
+    first, second = sorted((ours[0], theirs[0]), key=len)
+    return (is_alike and second.startswith(first)) or sorted(ours) == sorted(theirs)
+
+
 @lru_cache(maxsize=4096)
 def split_name(name: str) -> Name:
     """The likeliest parts of a name that is in reading order."""

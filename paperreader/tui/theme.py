@@ -12,7 +12,7 @@ from textual.theme import BUILTIN_THEMES, Theme
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.spans import Look
 
-Role = Literal["text", "read", "quiet", "rule", "accent", "match", "selected"]
+Role = Literal["text", "read", "quiet", "rule", "accent", "match", "selected", "cursor"]
 
 
 class _Palette(NamedTuple):
@@ -95,7 +95,8 @@ def _palette(name: str) -> _Palette:
 def style_of(theme: str, role: Role, look: Look = Look.PLAIN, on_cursor: bool = False) -> Style:
     palette = _palette(theme)
     is_match = role == "match"
-    colour = palette.accent if role in ("match", "selected") else getattr(palette, role)
+    on_cursor, own = on_cursor or role == "cursor", "text" if role == "cursor" else role
+    colour = palette.accent if role in ("match", "selected") else getattr(palette, own)
     return Style.parse(colour) + Style(
         bgcolor=palette.cursor if on_cursor or Look.CODE in look else palette.paper,
         bold=Look.BOLD in look or is_match,

@@ -1,9 +1,11 @@
 """One sitting at the library: all of the reader's state, with no terminal."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from paperreader.domain.marks import MarkChange
@@ -22,10 +24,12 @@ from paperreader.system.serial_worker import SerialWorker
 if TYPE_CHECKING:
     from paperreader.library.browsing.library_edits import LibraryEdits
     from paperreader.library.browsing.notes import NoteDraft
+    from paperreader.library.browsing.reading import Reading
 
 T = TypeVar("T")
 _NOTICEABLE_SECONDS = 0.025
 _FEWEST_TO_RANK = 3
+_PLACE_SECONDS = 4.0
 _MOST_SEARCHES = 100
 
 
@@ -47,6 +51,8 @@ class Browser:
         self.triage = Triage(self.listing, queue, self.navigator)
         self.searches: list[str] = workspace.preferences.get("history", [])
         self._look_for_news()
+        self.reading: Reading | None = None
+        self._place_saved_at = 0.0
         self._drafts: list[NoteDraft] = []
         self._ended: deque[Future[list[str]]] = deque()
         workspace.changes.subscribe(self._follow)
@@ -128,7 +134,26 @@ class Browser:
         is_worth_it = len(self.listing.new_rows) >= _FEWEST_TO_RANK
         self.listing.offers_new = is_worth_it and self._preferences.recalled(NEWS, False)
 
+    def begin_reading(self, reading: "Reading") -> None:
+        self.reading, self._place_saved_at = reading, time.monotonic()
+        self.navigator.hold(True)
+
+    def end_reading(self) -> None:
+        self._save_reading()
+        self.reading = None
+        self.navigator.hold(False)
+
+    def _save_reading(self) -> None:
+        self._place_saved_at = time.monotonic()
+        if (reading := self.reading) and reading.is_placed:
+            edit = partial(
+                replace, read=True, place=reading.place, progress=max(1, reading.percent)
+            )
+            self._queue.change({reading.row: reading.id}, edit, undoable=False)
+
     def remember_place(self) -> None:
+        if time.monotonic() - self._place_saved_at > _PLACE_SECONDS:
+            self._save_reading()
         session = self.navigator.session()
         if session != self._session:
             self._session = session
@@ -136,6 +161,7 @@ class Browser:
 
     def close(self, on_delay: Callable[[], object] = lambda: None) -> list[str]:
         """Finish every write. Returns warnings, and raises an error if something was not saved."""
+        self._save_reading()
         self.remember_place()
         for draft in self._drafts:
             draft.write(draft.text)  # one more try, if it failed

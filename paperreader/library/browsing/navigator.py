@@ -26,6 +26,8 @@ class Navigator:
         self._views, self._listing, self._queue, self._run = views, listing, queue, load
         self._before_search: Place | None = None
         self._wanted: Place | None = None
+        # While a paper is being read, no reload may take the cursor off it.
+        self._is_held = self._is_stale = False
         *self.earlier, place = session.places
         listing.view = view = place.view
         listing.show(views.plain_results(view) if view.is_plain else Results(session.rows), place)
@@ -67,10 +69,16 @@ class Navigator:
 
     def reload(self) -> None:
         """The same view again, with the cursor wherever it is by then."""
+        self._is_stale = self._is_held
         if self._wanted:
             self.show(self._wanted)
-        else:
+        elif not self._is_held:
             self._load(lambda results: self._listing.show(results, self._listing.place))
+
+    def hold(self, on: bool) -> None:
+        self._is_held = on
+        if self._is_stale and not on:
+            self.reload()
 
     def rerank(self) -> None:
         if not (self.is_changing or self._listing.stops):

@@ -13,6 +13,11 @@ from pathlib import Path
 from paperreader.system.desktop import has_desktop
 from paperreader.system.errors import PaperReaderError, explaining
 
+_PAGE_OPTIONS = {
+    **dict.fromkeys(("evince", "papers", "atril", "xreader"), "--page-index"),
+    **dict.fromkeys(("okular", "zathura", "sioyek"), "--page"),
+}
+
 
 def open_link(url: str) -> bool:
     """Whether a browser took it."""
@@ -35,6 +40,19 @@ def open_file(path: Path) -> bool:
             return True
         return False
     return _started(["open" if sys.platform == "darwin" else "xdg-open", str(path.absolute())])
+
+
+def open_at_page(path: Path, page: int) -> bool:
+    """Whether the default viewer is one that can be told a page, and took it."""
+    try:
+        asking = ["xdg-mime", "query", "default", "application/pdf"]
+        default = subprocess.run(asking, capture_output=True, text=True, timeout=2).stdout.lower()
+    except (OSError, subprocess.SubprocessError):
+        return False
+    viewer = next((name for name in _PAGE_OPTIONS if name in default and shutil.which(name)), None)
+    return bool(viewer) and _started(
+        [str(viewer), _PAGE_OPTIONS[str(viewer)], str(page), str(path.absolute())]
+    )
 
 
 def _started(command: list[str]) -> bool:

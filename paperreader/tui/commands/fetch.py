@@ -1,14 +1,13 @@
-"""Reaching outside for one paper: its links, its PDF and its reviews."""
+"""Reaching outside for one paper: its links and its reviews."""
 
 import asyncio
 
 from paperreader.domain.paper import Paper, code_links, page_link
-from paperreader.system.desktop.programs import open_file, open_link
+from paperreader.system.desktop.programs import open_link
 from paperreader.system.errors import PaperReaderError
-from paperreader.system.progress import counted
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.render.items import Item
-from paperreader.tui.render.pages import pdf_page, reviews_page
+from paperreader.tui.render.pages import reviews_page
 from paperreader.tui.screens.picker import Picker
 
 
@@ -36,38 +35,19 @@ async def code(ui: Parts) -> None:
         await open_url(ui, url)
 
 
-async def pdf(ui: Parts) -> None:
-    if not (rows := list(ui.listing.targets())):
-        return
-    documents, folder = ui.workspace.documents, ui.workspace.settings.pdf_folder
-    paths, notes = await ui.jobs.run("Fetching the PDF", "documents.pdfs", rows, folder)
-    if len(rows) > 1 or not paths:
-        saved = f"{counted(len(paths), 'PDF')} in {folder}."
-        ui.bar.say(" ".join([saved, *notes[:2]]), bool(notes))
-        return
-    path = paths[rows[0]]
-    if await ui.runner.aside(asyncio.to_thread(open_file, path)):
-        ui.bar.say(f"Opened {path}")
-        return
-    pages = await ui.runner.aside(asyncio.to_thread(documents.pdf_pages, path))
-    if _is_still_on(ui, rows[0]):
-        ui.panes.open(pdf_page(pages), "pdf")
-    ui.bar.say(f"Saved {path}")
-
-
 async def reviews(ui: Parts) -> None:
     row, paper, documents = ui.listing.row, ui.listing.paper, ui.workspace.documents
     if not (row and paper):
         return
-    if not documents.saved_reviews(row) or ui.panes.page.document == "reviews":
+    if not documents.saved_reviews(row) or ui.panes.page.shows_reviews:
         await ui.jobs.run("Fetching the reviews", "documents.fetch_reviews", row)
-    if _is_still_on(ui, row):
-        ui.panes.open(reviews_page(paper, documents.saved_reviews(row) or []), "reviews")
+    if is_still_on(ui, row):
+        ui.panes.open_reviews(reviews_page(paper, documents.saved_reviews(row) or []))
     else:
         key = ui.keys.key("reviews")
         ui.bar.say(f"The reviews of {paper.key} are here: press {key} on it.")
 
 
-def _is_still_on(ui: Parts, row: int) -> bool:
+def is_still_on(ui: Parts, row: int) -> bool:
     """A document that comes late must not take the keys from a search being typed."""
-    return ui.listing.row == row and ui.panes.screen.focused in (None, *ui.panes.children)
+    return ui.listing.row == row and ui.panes.screen.focused in (None, ui.paper, *ui.panes.children)

@@ -23,7 +23,7 @@ def bookmark(ui: Parts) -> None:
 
 def keep(ui: Parts) -> None:
     ui.select_counted()
-    if ui.panes.page.document:
+    if ui.is_in_document:
         ui.panes.focus_list()
     count = ui.browser.triage.keep()
     _report(ui, f"Kept {count:,} papers." if count > 1 else "")
@@ -31,7 +31,7 @@ def keep(ui: Parts) -> None:
 
 def dismiss(ui: Parts) -> None:
     ui.select_counted()
-    if ui.panes.page.document:
+    if ui.is_in_document:
         ui.panes.focus_list()
     count, on = ui.browser.triage.toggle("dismissed")
     if count:
@@ -89,7 +89,9 @@ async def note(ui: Parts) -> None:
     paper, draft = ui.listing.paper, ui.browser.note()
     if paper and draft:
         with ui.panes.page_in_view() as width:
-            await ui.runner.ask(NoteEditor(paper.title[:60], draft, ui.browser.wait, width))
+            await ui.runner.ask(
+                NoteEditor(paper.title[:60], draft, ui.browser.wait, 0 if ui.paper else width)
+            )
         draft.finish()
         _report(ui, "")
         if draft.failure:
@@ -102,7 +104,8 @@ def _report_reversal(ui: Parts, step: Step | LibraryEdit | None, verb: str, done
     if step is None:
         ui.bar.say(f"There is nothing to {verb}.")
     else:
-        ui.panes.focus_list()
+        if not ui.paper:
+            ui.panes.focus_list()
         _report(ui, done if step.changes else "That has been changed since, and stays so.")
     return None
 

@@ -1,19 +1,34 @@
-"""Moving through the list, or through the reading pane."""
+"""Moving through the list, the reading pane, or a whole paper."""
 
 from paperreader.tui.commands.jobs import DOWNLOADING
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.commands.runner import Remainder
+from paperreader.tui.widgets.page import Page
 
 _FAR = 10**7
 
 
 def step(ui: Parts, direction: int) -> None:
-    _move(ui, direction * ui.times, direction * ui.times)
+    count, paper = direction * ui.times, ui.paper
+    if not paper:
+        _move(ui, count, count)
+    elif paper.is_enlarged:
+        paper.step_picture(count)
+    elif paper.text.is_cut_off(direction):
+        paper.text.scroll_lines(direction * paper.text.size.height // 2)
+    else:
+        paper.reading.step(count)
 
 
 def to_end(ui: Parts, direction: int) -> None:
-    """Or, after a count, to the paper of that number."""
-    if ui.count and not ui.panes.page.document:
+    """Or, after a count, to the paper or the page of that number."""
+    if paper := ui.paper:
+        paper.show_text()
+        if ui.count:
+            paper.reading.go_to_page(ui.count)
+        else:
+            paper.reading.go_to_end(direction)
+    elif ui.count and not ui.is_in_document:
         ui.listing.go_to(ui.count - 1)
     else:
         _move(ui, direction * _FAR, direction * _FAR)
@@ -24,20 +39,29 @@ def page(ui: Parts, direction: int) -> None:
 
 
 def _turn(ui: Parts, pages: int) -> None:
-    lines = max(2, ui.panes.page.size.height - 2)
-    _move(ui, pages * ui.panes.papers.page_length, pages * lines)
+    lines = pages * max(2, _text(ui).size.height - 2)
+    if not ui.paper:
+        _move(ui, pages * ui.panes.papers.page_length, lines)
+    elif ui.paper.is_enlarged:
+        ui.paper.step_picture(pages)
+    else:
+        ui.paper.text.scroll_lines(lines)
+
+
+def _text(ui: Parts) -> Page:
+    return ui.paper.text if ui.paper else ui.panes.page
 
 
 def _move(ui: Parts, papers: int, lines: int) -> None:
     page, listing = ui.panes.page, ui.listing
     # Past an abstract's end lies the next paper.
-    if ui.panes.is_reading and (page.scroll_lines(lines) or page.document or abs(lines) > 1):
+    if ui.panes.is_reading and (page.scroll_lines(lines) or page.shows_reviews or abs(lines) > 1):
         return
     listing.go_to(listing.cursor + papers)
 
 
 def select(ui: Parts) -> None:
-    if ui.panes.page.document:
+    if ui.is_in_document:
         _turn(ui, 1)
         return
     if ui.count > 1:
@@ -48,22 +72,25 @@ def select(ui: Parts) -> None:
 
 
 def extend(ui: Parts, direction: int) -> None:
-    for _ in range(0 if ui.panes.page.document else min(ui.times, len(ui.listing.rows))):
+    for _ in range(0 if ui.is_in_document else min(ui.times, len(ui.listing.rows))):
         ui.listing.extend_selection(direction)
 
 
 def select_all(ui: Parts) -> None:
-    ui.listing.select_all()
+    if not ui.paper:
+        ui.listing.select_all()
 
 
 def zoom(ui: Parts) -> None:
-    if ui.listing.rows or ui.panes.is_zoomed:
+    if ui.paper:
+        ui.paper.is_zoomed = not ui.paper.is_zoomed
+    elif ui.listing.rows or ui.panes.is_zoomed:
         ui.panes.zoom()
         ui.browser.triage.mark_as_read()
 
 
 def read(ui: Parts) -> None:
-    if ui.panes.is_reading:
+    if ui.panes.is_reading or ui.paper:
         ui.panes.focus_list()
     elif ui.listing.rows:
         ui.panes.focus_page()
@@ -73,7 +100,9 @@ def read(ui: Parts) -> None:
 def back(ui: Parts) -> None:
     if ui.count:  # which is all that it then takes back
         return
-    if ui.panes.is_reading:
+    if ui.paper and ui.paper.is_enlarged:
+        ui.paper.show_text()
+    elif ui.panes.is_reading or ui.paper:
         ui.panes.focus_list()
     elif ui.listing.selection:
         ui.listing.selection.clear()
@@ -82,33 +111,44 @@ def back(ui: Parts) -> None:
 
 
 def search(ui: Parts) -> Remainder:
-    if ui.panes.page.document:
+    if ui.is_in_document:
         return _find(ui)
     ui.line.begin()
     return None
 
 
 def section(ui: Parts, direction: int) -> None:
-    ui.panes.page.step_section(direction)
+    if ui.paper:
+        ui.paper.show_text()
+        ui.paper.reading.step_section(direction * ui.times)
+    else:
+        ui.panes.page.step_section(direction)
 
 
 async def go_to_section(ui: Parts) -> None:
+    from paperreader.tui.commands.paper import outline
     from paperreader.tui.screens.prompt import Prompt
 
-    text = await ui.runner.ask(Prompt("Go to page")) if ui.panes.page.document else None
+    if ui.paper:
+        ui.paper.show_text()
+        await outline(ui, ui.paper)
+        return
+    text = await ui.runner.ask(Prompt("Go to review")) if ui.is_in_document else None
     if text and not (text.isdecimal() and ui.panes.page.go_to_section(int(text[:9]))):
-        ui.bar.warn(f"There is no page {text}.")
+        ui.bar.warn(f"There is no review {text}.")
 
 
 async def _find(ui: Parts) -> None:
     from paperreader.tui.screens.prompt import Prompt
 
     if text := await ui.runner.ask(Prompt("Find")):
-        ui.panes.page.seek(text)
+        _text(ui).seek(text)
         match(ui, 1)
 
 
 def match(ui: Parts, direction: int) -> None:
-    place, count = ui.panes.page.step_match(direction)
+    if ui.paper:
+        ui.paper.show_text()
+    place, count = _text(ui).step_match(direction)
     no_match = f"No match. Press {ui.keys.key('search')} to find something else."
     ui.bar.say(f"Match {place} of {count}." if count else no_match)

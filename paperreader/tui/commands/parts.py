@@ -12,6 +12,7 @@ from paperreader.tui.screens.main import MainScreen
 
 if TYPE_CHECKING:
     from paperreader.system.desktop.clipboard import Delivery
+    from paperreader.tui.paper.panes import PaperPanes
 
 
 class Parts:
@@ -20,6 +21,7 @@ class Parts:
     ) -> None:
         self.app, self.workspace, self.runner, self.jobs = app, workspace, runner, jobs
         self.browser, self.listing, self.keys = main.browser, main.browser.listing, main.keys
+        self.main = main
         self.line, self.panes, self.bar = main.line, main.panes, main.bar
         # The number that was typed before the command now starting, as in 5j; or 0.
         self.count = 0
@@ -30,18 +32,27 @@ class Parts:
     def times(self) -> int:
         return self.count or 1
 
+    @property
+    def paper(self) -> "PaperPanes | None":
+        """The panes of the paper that is being read, if one is."""
+        return self.main.paper
+
+    @property
+    def is_in_document(self) -> bool:
+        return bool(self.paper or self.panes.page.shows_reviews)
+
     def copy(self, text: str) -> "Delivery":
         from paperreader.system.desktop.clipboard import copy
 
-        delivery = copy(text, self._write_to_terminal)
+        delivery = copy(text, self.write_to_terminal)
         assert delivery  # there is a terminal
         return delivery
 
-    def _write_to_terminal(self, sequence: str) -> None:
+    def write_to_terminal(self, sequence: str) -> None:
         if driver := self.app._driver:  # Textual has no public way
             driver.write(sequence)
 
     def select_counted(self) -> None:
         """For commands where a count stands for that many papers from the cursor on."""
-        if self.count > 1:
+        if self.count > 1 and not self.paper:
             self.listing.select_next(self.count)

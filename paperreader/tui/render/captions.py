@@ -11,7 +11,7 @@ from paperreader.library.meaning import Meaning
 from paperreader.library.view_types import SearchView
 from paperreader.tui.render.typeset import Line, Run, run
 
-Focus = Literal["list", "search", "paper", "document"]
+Focus = Literal["list", "search", "paper", "reviews", "whole", "picture"]
 _SORTS = {
     "rating": "by rating",
     "title": "by title",
@@ -43,9 +43,15 @@ _FOOTERS = {
     },
     "paper": {
         "back": "list", "keep": "keep", "dismiss": "dismiss", "copy": "cite", "page": "page",
-        "pdf": "PDF", "reviews": "reviews", "follow": "follow", "zoom": "zoom", "help": "help",
+        "pdf": "read", "reviews": "reviews", "follow": "follow", "zoom": "zoom", "help": "help",
     },
-    "document": {
+    "whole": {
+        "back": "back", "picture": "picture", "go_to_section": "outline", "search": "find",
+        "next_section": "next section", "bookmark": "bookmark", "copy": "cite", "viewer": "viewer",
+        "help": "help",
+    },
+    "picture": {"back": "text", "down": "next", "up": "previous", "help": "help"},
+    "reviews": {
         "back": "back", "search": "find", "next_match": "next match", "next_section": "next part",
         "go_to_section": "go to", "help": "help",
     },

@@ -120,13 +120,3 @@ def _post(post: Post) -> Iterator[Paragraph]:
         yield GAP
         yield Paragraph([run(name, "quiet", Look.BOLD)], indent)
         yield Paragraph(runs_of(render(text)), indent)
-
-
-def pdf_page(pages: Sequence[str]) -> list[Paragraph]:
-    paragraphs = []
-    for number, text in enumerate(pages, 1):
-        heading = Paragraph(
-            [Run(f"Page {number} of {len(pages)}", "accent", Look.BOLD)], starts_section=True
-        )
-        paragraphs += [heading, Paragraph([run(text or "(This page has no text.)")]), GAP]
-    return paragraphs

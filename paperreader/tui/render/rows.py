@@ -102,10 +102,18 @@ def _standing(paper: Paper) -> list[str]:
 def _facts(paper: Paper, marks: Marks, is_new: bool, with_venue: bool) -> Line:
     known = " · ".join(filter(None, (edition(paper) if with_venue else "", *_standing(paper))))
     tags = " ".join(f"#{tag}" for tag in marks.tags)
-    mine = " · ".join(filter(None, (tags, "note" if marks.note else "", "new" if is_new else "")))
+    mine = " · ".join(
+        filter(
+            None, (tags, "note" if marks.note else "", _progress(marks), "new" if is_new else "")
+        )
+    )
     if not mine:
         return [run(known, "quiet")] if known else []
     return [*([run(f"{known} · ", "quiet")] if known else []), run(mine, "accent")]
+
+
+def _progress(marks: Marks) -> str:
+    return f"{marks.progress}% read" if marks.reading else "finished" if marks.progress else ""
 
 
 def _stand_in(paper: Paper) -> str:
@@ -116,6 +124,7 @@ def _stand_in(paper: Paper) -> str:
 
 def _badge(paper: Paper, marks: Marks, is_new: bool) -> Line:
     mine = (" #" if marks.tags else "") + (" ✎" if marks.note else "") + (" new" if is_new else "")
+    mine += f" {marks.progress}%" if marks.progress else ""
     decision, rating = _standing(paper)
     standing = f" {decision} {rating:>3}" if decision else f" {rating:>3}"
     return [Run(mine, "accent"), run(standing, "quiet")]

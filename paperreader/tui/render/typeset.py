@@ -170,9 +170,9 @@ def segments(line: Line, width: int, theme: str, on_cursor: bool = False) -> lis
     was_marked = True
     for text, role, look in line:
         # Blanks join the run before them, which makes fewer escape sequences to send.
-        if not (was_marked or look) and text.isspace() and role != "selected":
+        if not (was_marked or look) and text.isspace() and role not in ("selected", "cursor"):
             drawn[-1] = Segment(drawn[-1].text + text, drawn[-1].style)
         elif text:
             drawn.append(Segment(text, style_of(theme, role, look, on_cursor)))
-            was_marked = bool(look) or role in ("match", "selected")
+            was_marked = bool(look) or role in ("match", "selected", "cursor")
     return drawn

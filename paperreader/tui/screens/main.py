@@ -1,5 +1,7 @@
 """The main screen: it lays out its parts, and shows the listing's state in them."""
 
+from typing import TYPE_CHECKING
+
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -20,6 +22,11 @@ from paperreader.tui.widgets.canvas import Label
 from paperreader.tui.widgets.panes import Panes
 from paperreader.tui.widgets.search_line import SearchLine
 
+if TYPE_CHECKING:
+    from paperreader.library.pdf_reader import PdfReader
+    from paperreader.library.view_types import View
+    from paperreader.tui.paper.panes import PaperPanes
+
 
 class MainScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = "PaperList"
@@ -30,12 +37,19 @@ class MainScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.browser, self._listing, self._meaning = browser, browser.listing, meaning
         self.keys, self.line, self.panes = keys, line, panes
-        self.bar = BottomBar(panes.divider)
-        self._rule, self._status = Rule(panes.divider, "rule"), Label("status")
+        self.bar = BottomBar(self._dividers)
+        self._rule, self._status = Rule(self._dividers, "rule"), Label("status")
+        self._top = Horizontal(Label("slash", [Run("/ ", "accent")]), line, self._status, id="top")
+        # These are made when the first paper is opened.
+        self.paper_panes: PaperPanes | None = None
+        self._paper_status = Label("paper-status")
+        # While a paper is open: the view that it was opened from, and what reads the rest of it.
+        self._opened_from: View | None = None
+        self.reading_rest: PdfReader | None = None
         self._is_searching = self._has_offered_model = False
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(Label("slash", [Run("/ ", "accent")]), self.line, self._status, id="top")
+        yield self._top
         yield self._rule
         yield self.panes
         yield self.bar
@@ -46,6 +60,42 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self.panes.focus_list()
 
+    @property
+    def paper(self) -> "PaperPanes | None":
+        return self.paper_panes if self.browser.reading else None
+
+    def _dividers(self) -> list[int]:
+        return (self.paper or self.panes).dividers()
+
+    async def add_paper_panes(self, panes: "PaperPanes") -> None:
+        self.paper_panes = panes
+        self.mount(self._paper_status, after=self._top)
+        await self.mount(panes, after=self.panes)
+
+    def open_paper(self) -> None:
+        """In place of the list. It stays for as long as it has the focus."""
+        assert self.paper_panes
+        self._opened_from = self._listing.view
+        self.browser.begin_reading(self.paper_panes.reading)
+        self._swap_panes()
+        self.set_focus(self.paper_panes, scroll_visible=False)
+
+    def _close_paper(self, paper: "PaperPanes") -> None:
+        paper.close()
+        if self.reading_rest:
+            self.reading_rest.close()
+        self.browser.end_reading()
+        self._swap_panes()
+
+    def _swap_panes(self) -> None:
+        assert self.paper_panes
+        self.paper_panes.display = self._paper_status.display = bool(self.paper)
+        self.panes.display = self._top.display = not self.paper
+        self.on_panes_resized()
+
+    def on_paper_text_moved(self) -> None:
+        self._show_listing()
+
     def on_panes_resized(self) -> None:
         # Not on the screen's own Resize: if its handler posts a message, two sizes in quick
         # succession are no longer merged, and each lays the screen out for the other for ever.
@@ -55,6 +105,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def watch_focused(self, widget: Widget | None) -> None:
         if widget:  # none has it while the user is in another window
+            if self.paper and widget is not self.paper:
+                self._close_paper(self.paper)
             self._is_searching = widget is self.line
             self.panes.follow_focus()
             self._show_listing()
@@ -70,8 +122,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     @property
     def focus_name(self) -> captions.Focus:
+        if self.paper:
+            return "picture" if self.paper.is_enlarged else "whole"
         if self.panes.is_reading:
-            return "document" if self.panes.page.document else "paper"
+            return "reviews" if self.panes.page.shows_reviews else "paper"
         return "search" if self._is_searching else "list"
 
     @property
@@ -99,6 +153,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _show_listing(self) -> None:
         listing, keys, papers = self._listing, self.keys, self.panes.papers
+        if self.paper:
+            if listing.row == self.paper.reading.row and listing.view == self._opened_from:
+                self._show_paper(self.paper)
+            else:
+                self.panes.focus_list()
+            return
         if not listing.rows:
             papers.empty_message = listing.view.empty_message(listing.results, keys.key)
         papers.redraw()
@@ -108,5 +168,14 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._rule.caption(captions.heading(listing))
         self.bar.show_keys(captions.footer(keys, self.focus_name))
         self.bar.say_otherwise(captions.standing_message(listing, keys))
-        if not self.panes.page.document:
+        if not self.panes.page.shows_reviews:
             self.panes.page.show_paper()
+
+    def _show_paper(self, paper: "PaperPanes") -> None:
+        reading = paper.reading
+        paper.show()
+        is_kept = self._listing.marks_of(reading.row).bookmarked
+        self._paper_status.show(paper.status([Run("★ ", "accent")] if is_kept else []))
+        self._rule.caption([])
+        self.bar.show_keys(captions.footer(self.keys, self.focus_name))
+        self.bar.say_otherwise(reading.notice)

@@ -49,7 +49,7 @@ class Picker(Dialog[Any]):
         return [
             *([self._line] if self._narrow else []),
             self._menu,
-            *([Rule(lambda: None), self._page] if self._preview else []),
+            *([Rule(list), self._page] if self._preview else []),
         ]
 
     def action_step(self, count: int) -> None:

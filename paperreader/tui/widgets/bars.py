@@ -18,13 +18,13 @@ _BESIDE_THE_BAR = 24
 
 
 class Rule(Canvas):
-    """A line across the screen that meets the divider between the panes."""
+    """A line across the screen that meets the dividers between the panes."""
 
     JOINT = "┬"
 
-    def __init__(self, divider: Callable[[], int | None], id: str | None = None) -> None:
+    def __init__(self, dividers: Callable[[], Sequence[int]], id: str | None = None) -> None:
         super().__init__(id)
-        self._divider = divider
+        self._dividers = dividers
         self._caption: Line = []
 
     def caption(self, runs: Line) -> None:
@@ -34,8 +34,8 @@ class Rule(Canvas):
 
     def rule(self, caption: Line, width: int) -> Strip:
         left = [Run("─", "rule"), Run(" "), *caption, Run(" ")] if caption else []
-        line, joint = "─" * width, self._divider()
-        if joint is not None:
+        line = "─" * width
+        for joint in self._dividers():
             line = line[:joint] + self.JOINT + line[joint + 1 :]
         return self.strip([*left, Run(line[width_of(left) :], "rule")], width)
 
@@ -53,8 +53,8 @@ class BottomBar(Rule):
             super().__init__()
             self.command = command
 
-    def __init__(self, divider: Callable[[], int | None]) -> None:
-        super().__init__(divider)
+    def __init__(self, dividers: Callable[[], Sequence[int]]) -> None:
+        super().__init__(dividers)
         self._keys: list[Hint] = []
         self._job: Line = []
         self._spots: list[tuple[int, str]] = []

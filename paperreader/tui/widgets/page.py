@@ -1,7 +1,8 @@
-"""A scrolling page of paragraphs: an abstract, reviews, a PDF's text or the help."""
+"""A scrolling page of paragraphs: an abstract, reviews, a whole paper or the help."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.cells import set_cell_size
@@ -27,13 +28,12 @@ from paperreader.tui.widgets.canvas import Canvas, thumb
 MEASURE = 80
 
 
-class _SetLine(NamedTuple):
-    margin: int
-    runs: Line
-    starts_section: bool
-    # The number of its paragraph, and where it starts in that one's text.
+class SetLine(NamedTuple):
+    # The number of its paragraph, and where it starts and ends in that one's text.
     paragraph: int
     start: int
+    end: int
+    margin: int
 
 
 class Page(Canvas):
@@ -48,7 +48,8 @@ class Page(Canvas):
         super().__init__(id)
         self._margin, self._measure = margin, measure
         self._paragraphs: Sequence[Paragraph] = ()
-        self._lines: list[_SetLine] = []
+        self._lines: list[SetLine] = []
+        self._left = margin
         self._set_for: tuple[int, int] | None = None
         self._sought: re.Pattern[str] | None = None
         self._match = -1
@@ -63,55 +64,69 @@ class Page(Canvas):
                 self.screen.clear_selection()
         self.redraw()
 
-    def _set(self) -> list[_SetLine]:
-        width = max(8, min(self._measure, self.size.width - self._margin - max(1, self._margin)))
-        left = max(self._margin, (self.size.width - width) // 2 if self.is_centred else 0)
+    @property
+    def text_width(self) -> int:
+        return max(8, min(self._measure, self.size.width - self._margin - max(1, self._margin)))
+
+    def _set(self) -> list[SetLine]:
+        """Only where the lines break. Their runs are cut when they are drawn."""
+        width = self.text_width
+        self._left = left = max(
+            self._margin, (self.size.width - width) // 2 if self.is_centred else 0
+        )
         if (width, left) != self._set_for:
-            self._set_for, self._lines = (width, left), list(self._typeset(width, left))
+            self._set_for = width, left
+            self._lines = [
+                SetLine(paragraph, start, end, left + indent + (hanging if start else 0))
+                for paragraph, (runs, indent, hanging, _) in enumerate(self._paragraphs)
+                for start, end in line_ranges(runs, width - indent, hanging)
+            ]
         return self._lines
 
-    def _typeset(self, width: int, left: int) -> Iterator[_SetLine]:
-        for paragraph, (runs, indent, hanging, starts_section) in enumerate(self._paragraphs):
-            if self._sought:
-                runs = highlighted(
-                    runs, (match.span() for match in self._sought.finditer(text_of(runs)))
-                )
-            ranges = list(line_ranges(runs, width - indent, hanging))
-            for number, line in enumerate(pieces(runs, ranges)):
-                margin = left + indent + (hanging if number else 0)
-                is_start = starts_section and not number
-                yield _SetLine(margin, line, is_start, paragraph, ranges[number][0])
+    def _decorated(self, paragraph: int) -> Line:
+        return self._with_matches(self._paragraphs[paragraph].runs)
+
+    def _with_matches(self, runs: Line) -> Line:
+        found = self._sought.finditer(text_of(runs)) if self._sought else None
+        return highlighted(runs, (match.span() for match in found)) if found else runs
+
+    def _runs_of(self, lines: Sequence[SetLine]) -> Iterator[Line]:
+        for paragraph, own in groupby(lines, lambda line: line.paragraph):
+            yield from pieces(self._decorated(paragraph), [(line.start, line.end) for line in own])
+
+    def _margin_of(self, line: SetLine) -> Line:
+        if self.is_active and line.margin and not self.is_centred:
+            return [Run("▏", "accent"), Run(" " * (line.margin - 1))]
+        return [Run(" " * line.margin)]
 
     def draw(self, width: int, height: int) -> list[Strip]:
         lines, selection = self._set(), self.text_selection
         self.top = min(self.top, max(0, len(lines) - 1))
         position = thumb(self.top, min(height, len(lines) - self.top), len(lines), height)
         strips = []
+        visible = self._shown(self.top, height, selection)
         for y in range(height if position else min(height, len(lines))):
-            shown = self._shown(self.top + y, selection)
+            shown = next(visible, [])
             if y in position:
                 shown = spread(shown, [Run("┃", "quiet")], width)
             strips.append(self.strip(shown, width))
         return strips
 
-    def _shown(self, number: int, selection: Selection | None) -> Line:
-        if number >= len(self._lines):
-            return []
-        margin, runs, *_ = self._lines[number]
-        if selection and (span := selection.get_span(number)):
-            length = len(text_of(runs))
-            start, end = (min(length, max(0, x - margin)) for x in span)
-            runs = highlighted(runs, [(start, length if span[1] < 0 else end)], "selected")
-        if self.is_active and margin and not self.is_centred:
-            return [Run("▏", "accent"), Run(" " * (margin - 1)), *runs]
-        return [Run(" " * margin), *runs]
+    def _shown(self, first: int, count: int, selection: Selection | None) -> Iterator[Line]:
+        lines = self._lines[first : first + count]
+        for number, (line, runs) in enumerate(zip(lines, self._runs_of(lines), strict=True), first):
+            if selection and (span := selection.get_span(number)):
+                length = line.end - line.start
+                start, end = (min(length, max(0, x - line.margin)) for x in span)
+                runs = highlighted(runs, [(start, length if span[1] < 0 else end)], "selected")
+            yield [*self._margin_of(line), *runs]
 
     def render_line(self, y: int) -> Strip:
         """Textual asks for this only to learn which character is under the mouse."""
         self._set()
-        return self.strip(self._shown(self.top + y, None), self.size.width).apply_offsets(
-            0, self.top + y
-        )
+        return self.strip(
+            next(self._shown(self.top + y, 1, None), []), self.size.width
+        ).apply_offsets(0, self.top + y)
 
     def selection_updated(self, selection: Selection | None) -> None:
         self.redraw()
@@ -132,7 +147,7 @@ class Page(Canvas):
     def _place_of(self, offset: Offset) -> tuple[int, int]:
         """A character of a line, as the number of a paragraph and a place in its text."""
         line = self._lines[min(offset.y, len(self._lines) - 1)]
-        length = len(text_of(line.runs))
+        length = line.end - line.start
         within = max(0, offset.x - line.margin) if offset.y < len(self._lines) else length
         return line.paragraph, line.start + min(length, within)
 
@@ -142,12 +157,12 @@ class Page(Canvas):
             self._go((len(lines) - self.size.height) * event.y // max(1, self.size.height - 1))
         elif self.top + event.y < len(lines) and event.chain == 1 and not self.text_selection:
             line = lines[self.top + event.y]
-            text = text_of(line.runs)
+            runs = self._paragraphs[line.paragraph].runs
+            text = text_of(runs)[line.start : line.end]
             before = len(set_cell_size(text, max(0, event.x - line.margin)))
-            if event.x >= line.margin and before < len(text):
-                runs = self._paragraphs[line.paragraph].runs
-                if url := link_at(runs, line.start + before):
-                    self.post_message(self.LinkClicked(url))
+            is_on_text = event.x >= line.margin and before < len(text)
+            if is_on_text and (url := link_at(runs, line.start + before)):
+                self.post_message(self.LinkClicked(url))
 
     def scroll_lines(self, count: int) -> bool:
         """Whether it moved."""
@@ -160,7 +175,8 @@ class Page(Canvas):
         return moved
 
     def _sections(self) -> list[int]:
-        return [number for number, line in enumerate(self._set()) if line.starts_section]
+        starts = ((n, line) for n, line in enumerate(self._set()) if not line.start)
+        return [n for n, line in starts if self._paragraphs[line.paragraph].starts_section]
 
     def go_to_section(self, number: int) -> bool:
         """Counting from 1. Whether there is one."""
@@ -176,13 +192,15 @@ class Page(Canvas):
     def seek(self, text: str) -> None:
         pattern = r"\s+".join(map(re.escape, text.split()))
         self._sought = re.compile(pattern, re.IGNORECASE) if pattern else None
-        self._set_for, self._match = None, self.top - 1
+        self._match = self.top - 1
         self.redraw()
 
     def step_match(self, step: int) -> tuple[int, int]:
         """Go to the next line with a match, or the previous. Returns which of how many."""
         found = [
-            n for n, line in enumerate(self._set()) if any(one.role == "match" for one in line.runs)
+            n
+            for n, runs in enumerate(self._runs_of(self._set()))
+            if any(one.role == "match" for one in runs)
         ]
         if not found:
             return 0, 0

@@ -10,7 +10,7 @@ from textual.strip import Strip
 
 from paperreader.tui.render.typeset import Paragraph
 from paperreader.tui.widgets.paper_list import PaperList
-from paperreader.tui.widgets.reading_pane import DocumentKind, ReadingPane
+from paperreader.tui.widgets.reading_pane import ReadingPane
 
 _TWO_PANES = 80
 
@@ -34,14 +34,14 @@ class Panes(Horizontal):
     def focus_page(self) -> None:
         self.screen.set_focus(self.page, scroll_visible=False)
 
-    def open(self, paragraphs: Sequence[Paragraph], kind: DocumentKind) -> None:
-        self.page.show_document(paragraphs, kind)
+    def open_reviews(self, paragraphs: Sequence[Paragraph]) -> None:
+        self.page.show_reviews(paragraphs)
         self.focus_page()
 
     def zoom(self) -> None:
         """Give the reading pane the whole screen, or the list its part again."""
         self.is_zoomed = not self.is_zoomed
-        if self.is_zoomed or self.page.document:
+        if self.is_zoomed or self.page.shows_reviews:
             self.focus_page()
         else:
             self.focus_list()
@@ -62,7 +62,7 @@ class Panes(Horizontal):
         self.page.is_active = self.screen.focused is self.page
         self.papers.is_active = not self.is_reading
         if not self.is_reading:
-            self.page.document, self.is_zoomed = None, False
+            self.page.shows_reviews = self.is_zoomed = False
         self.page.redraw()
         self.fit()
 
@@ -82,6 +82,6 @@ class Panes(Horizontal):
             self.papers.has_divider = not is_single
             self.call_after_refresh(self.post_message, self.Resized())
 
-    def divider(self) -> int | None:
+    def dividers(self) -> list[int]:
         """The column between the two, if both show."""
-        return self.papers.size.width - 1 if self.papers.has_divider else None
+        return [self.papers.size.width - 1] if self.papers.has_divider else []

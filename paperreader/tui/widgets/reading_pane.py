@@ -1,8 +1,7 @@
-"""The pane beside the list: the current paper, or else a document such as its reviews."""
+"""The pane beside the list: the current paper, or else its reviews."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from paperreader.domain.results import Reason
 from paperreader.library.browsing.listing import Listing
@@ -10,8 +9,6 @@ from paperreader.tui.loader import Loader
 from paperreader.tui.render.pages import paper_page
 from paperreader.tui.render.typeset import Paragraph
 from paperreader.tui.widgets.page import Page
-
-DocumentKind = Literal["pdf", "reviews"]
 
 
 class ReadingPane(Page, can_focus=True):
@@ -24,11 +21,11 @@ class ReadingPane(Page, can_focus=True):
         super().__init__()
         self._listing, self._explain, self._loader = listing, explain, loader
         self._state: tuple[object, ...] = (None,)
-        self.document: DocumentKind | None = None
+        self.shows_reviews = False
         self.shows_translations = True
 
-    def show_document(self, paragraphs: Sequence[Paragraph], kind: DocumentKind) -> None:
-        self._state, self.document = (None,), kind
+    def show_reviews(self, paragraphs: Sequence[Paragraph]) -> None:
+        self._state, self.shows_reviews = (None,), True
         self.show(paragraphs)
 
     def show_paper(self) -> None:

@@ -1,0 +1,44 @@
+"""A paper's whole text as Markdown."""
+
+import re
+from collections.abc import Iterator
+
+from paperreader.cite.reading_list import escaped
+from paperreader.domain.document import Block, Document
+from paperreader.text.spans import Look, Span
+
+_BULLET = re.compile(r"^(?:[•◦▪●○■‣∙·–]|\\[-*])\s*")
+
+
+def as_markdown(document: Document) -> str:
+    return "\n\n".join(filter(None, map(_written, document.blocks)))
+
+
+def _written(block: Block) -> str:
+    if block.kind in ("title", "heading"):
+        return f"{'#' * min(6, block.level + 1)} {escaped(block.text)}"
+    if block.kind in ("table", "formula") and block.text:
+        fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", block.text))])
+        return f"{fence}\n{block.text}\n{fence}"
+    if block.kind in ("figure", "table"):
+        where = "" if block.is_page else f" on page {block.page}"
+        return f"*({block.label or 'A figure'} is a picture{where}.)*"
+    if block.kind == "authors":
+        return escaped(block.text).replace("\n", "  \n")
+    text = "".join(_emphasised(block.spans))
+    if block.kind in ("item", "reference"):
+        return f"- {_BULLET.sub('', text)}"
+    return f"> {text}" if block.kind in ("caption", "footnote") else text
+
+
+def _emphasised(spans: tuple[Span, ...]) -> Iterator[str]:
+    for text, look in spans:
+        sign = ("**" if Look.BOLD in look else "") + ("*" if Look.ITALIC in look else "")
+        # Markdown takes a sign for emphasis only if a letter is next to it.
+        found = (
+            re.fullmatch(r"(?s)([\W_]*)(.*?)([\W_]*)", text) if sign and len(text) < 5000 else None
+        )
+        if found and found[2]:
+            yield f"{escaped(found[1])}{sign}{escaped(found[2])}{sign}{escaped(found[3])}"
+        else:
+            yield escaped(text)

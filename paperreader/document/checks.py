@@ -1,0 +1,32 @@
+"""What can be seen to be wrong with a file before pdfium is given it."""
+
+from pathlib import Path
+
+from paperreader.system.errors import PaperReaderError, explaining
+
+MOST_BYTES = 200_000_000
+# Some servers and scanners put bytes before a PDF's start, and after its end.
+_START, _END = 1024, 1 << 16
+
+
+def check_file(path: Path) -> None:
+    with explaining(f"read {path}"):
+        if not path.is_file():
+            raise PaperReaderError(f"{path} is {'not a file' if path.exists() else 'missing'}.")
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            start = file.read(_START)
+            file.seek(max(0, size - _END))
+            end = file.read()
+    if fault := fault_of(start, end, size):
+        raise PaperReaderError(f"{path} {fault}.")
+
+
+def fault_of(start: bytes, end: bytes, size: int) -> str:
+    """By a file's two ends. It completes a sentence that starts with the file's name."""
+    if size > MOST_BYTES:
+        return f"has {size // 10**6:,} MB, more than the limit of {MOST_BYTES // 10**6} MB"
+    if b"%PDF-" not in start[:_START]:
+        is_page = start.lstrip().startswith(b"<")
+        return "is a web page, not a PDF" if is_page else "is not a PDF" if start else "is empty"
+    return "" if b"%%EOF" in end[-_END:] else "is cut off before its end"

@@ -1,0 +1,80 @@
+"""What a font's name says of it, and the signs of TeX's fonts that have no Unicode."""
+
+import re
+from string import ascii_letters, digits
+from typing import NamedTuple
+from unicodedata import normalize
+
+from paperreader.text.spans import Look
+from paperreader.text.symbols import in_alphabet
+
+_BOLD = re.compile(
+    r"(?i:bold|black|demi|heavy|-medi|simhei|heiti|fandolhei|HTJ|黑体)|^(?:CM|SF|EC)(?:SS)?B|-Bd"
+    r"|^Lin\w+[TO]B|\.B[I+]?\b|^CMMIB"
+)
+_ITALIC = re.compile(
+    r"(?i:ital|obli|slant)|-\w*It$|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|^Lin\w+[TO]B?I|\.B?I\b"
+)
+_CODE = re.compile(r"(?i:mono|courier|consol|NimbusMon|typewriter)|^(?:CM|SF|EC)I?TT|^t1?xtt")
+_MATHS = re.compile(
+    r"(?i:math|symbol|MT-?Extra|MTMI|MTSY|MTEX|dsrom|bbm|bbold|rsfs|stmary|wasy)"
+    r"|^(?:CM(?:MI|SY|BSY|EX)|MS[AB]M|EU[FSER]|r?[nz]?[tp]x(?:b?mi|sy|ex)|NewTXMI)"
+)
+_EXTENSION = re.compile(r"(?i)^CMEX|MathExtension|[tp]xex|MTEX")
+_BRACKETS = "()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\"
+# By their codes in cmex10. The pieces of tall brackets have none, and are left out.
+_EXTENSION_SIGNS: dict[int, str | int] = {
+    **dict(enumerate(_BRACKETS)),
+    **dict(zip(range(33, 44), ")[]⌊⌋⌈⌉{}⟨⟩", strict=True)),
+    **dict.fromkeys([*range(48, 68), *range(117, 128)], ""),
+    **str.maketrans("DEHIJKLMNOPQRSTXYZ[\\VW^_", "⟨⟩∮∮⨀⨀⨁⨁⨂⨂∑∏∫⋃⋂∑∏∫⋃⋂⋀⋁⋀⋁"),
+    **str.maketrans("bcdefghijklmnopqrstÍÕÎÖ", "ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√∑∑∏∏"),
+}
+_CMSY_SIGNS = str.maketrans("fghijkp0128\x00", "{}⟨⟩|‖√′∞∈∀−")
+_SYMBOL_FONT = (
+    "abcdefghijklmnopqrstuvwxyzDFGLPQSWY-\xa3\xb3\xb4\xb9\xbb\xce\xcd\xe5\xae\xa5\xb7\xa7",
+    "αβχδεφγηιϕκλμνοπθρστυϖωξψζΔΦΓΛΠΘΣΩΨ−≤≥×≠≈∈⊆∑→∞••",
+)
+_STAND_INS: dict[int, str | int] = {
+    # pdfium's two marks for a hyphen at the end of a line, and a soft hyphen there.
+    **str.maketrans("\x02\ufffe\xad\xa0\t\u3000", "---   "),
+    # Word leaves its symbols among Unicode's private characters.
+    **{0xF000 + code: chr(code) for code in range(0x20, 0x40)},
+    **{0xF000 + ord(code): sign for code, sign in zip(*_SYMBOL_FONT, strict=True)},
+    # Italic letters, which few terminals have and no search would find.
+    **{
+        code: normalize("NFKC", chr(code))
+        for code in (*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E)
+    },
+    # Chinese journals set Latin in its wide forms.
+    **{ord(one) + 0xFEE0: one for one in f"{ascii_letters}{digits}.-/[]*@"},
+}
+_ALPHABETS = {"CMSY": "SCRIPT", "MSBM": "DOUBLE-STRUCK", "dsro": "DOUBLE-STRUCK", "EUFM": "FRAKTUR"}
+
+
+class Font(NamedTuple):
+    name: str
+    look: Look = Look.PLAIN
+    is_maths: bool = False
+    # Whether it has the large operators and brackets, which hang from their baseline.
+    is_extension: bool = False
+
+    @classmethod
+    def named(cls, name: str) -> "Font":
+        name = name.rpartition("+")[2] if name[6:7] == "+" else name
+        is_maths, look = bool(_MATHS.search(name)), Look.PLAIN
+        for pattern, own in (_BOLD, Look.BOLD), (_ITALIC, Look.ITALIC), (_CODE, Look.CODE):
+            look |= own if pattern.search(name) else Look.PLAIN
+        return cls(name, look, is_maths, bool(_EXTENSION.search(name)))
+
+    def decoded(self, text: str) -> str:
+        if self.is_extension:
+            return text.translate(_EXTENSION_SIGNS)
+        if not (text.isascii() and text.isprintable()):
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+            text = text.translate(_STAND_INS)
+        if self.name.startswith("CMSY"):
+            text = text.translate(_CMSY_SIGNS)
+        if self.is_maths and (alphabet := _ALPHABETS.get(self.name[:4])):
+            return "".join(in_alphabet(one, alphabet) if "A" <= one <= "Z" else one for one in text)
+        return text

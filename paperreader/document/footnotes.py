@@ -1,0 +1,61 @@
+"""The small print at the foot of a column."""
+
+import re
+from collections.abc import Iterator
+
+from paperreader.document.page import Line, Page, is_rule
+from paperreader.document.style import Style, is_next
+
+_NUMBERED = re.compile(r"\d{1,2}\. [A-Zh]")
+_SIGN = re.compile(r"[*∗†‡§¶⋆©]")
+
+
+def _is_marked(line: Line) -> bool:
+    first = line.runs[0]
+    is_raised = first.size < 0.87 * line.size and first.baseline < line.baseline - 1
+    return (is_raised and len(first.text) < 4) or bool(_SIGN.match(line.text))
+
+
+def take_footnotes(column: list[Line], page: Page, style: Style) -> list[list[Line]]:
+    """They leave the column."""
+    start = len(column)
+    while start and column[start - 1].size < style.size - 0.45:
+        start -= 1
+    lowest = max((line.baseline for line in page.lines), default=0)
+    if start == len(column) or column[-1].baseline < min(lowest - 90, 0.7 * page.height):
+        return []
+    for place in range(start, len(column)):
+        line, above = column[place], column[place - 1] if place else None
+        is_apart = not (above and is_next(above, line, style) and abs(above.size - line.size) < 0.3)
+        is_notice = page.number == 1 and place == start and line.top > 0.68 * page.height
+        is_notice |= (
+            0 < place == start and len(column) - place < 6 and bool(_NUMBERED.match(line.text))
+        )
+        if (
+            is_apart
+            and line.top > 0.45 * page.height
+            and (_is_marked(line) or is_notice or _is_under_rule(line, page))
+        ):
+            notes = list(_notes(column[place:], style))
+            del column[place:]
+            return notes
+    return []
+
+
+def _is_under_rule(line: Line, page: Page) -> bool:
+    left, right = line.margins
+    return any(
+        is_rule(one) and 0 < line.baseline - one.top < 2 * line.size
+        and abs(one.left - left) < 6 and 25 < one.width < 0.7 * (right - left)
+        for one in page.graphics
+    )  # fmt: skip
+
+
+def _notes(lines: list[Line], style: Style) -> Iterator[list[Line]]:
+    note = [lines[0]]
+    for line in lines[1:]:
+        if _is_marked(line) or not is_next(note[-1], line, style):
+            yield note
+            note = []
+        note.append(line)
+    yield note

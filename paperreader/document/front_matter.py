@@ -1,0 +1,80 @@
+"""The title and the authors, at the top of the first page."""
+
+import re
+from typing import NamedTuple
+
+from paperreader.document.headings import may_be_heading
+from paperreader.document.lines import words_in
+from paperreader.document.page import Line, Page, union
+from paperreader.document.style import Style, is_next
+
+ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT|A ?B ?S ?T ?R ?A ?C ?T|Summary$|摘\s*要)(?![a-z])")
+_SMALL_WORD = re.compile(r"\b(?:the|we|is|are|that|to|this|in|a|with|which)\b|[的是了]")
+
+
+class FrontMatter(NamedTuple):
+    # What stands above the title, such as the name of a journal.
+    above: list[Line]
+    title: list[Line]
+    authors: list[Line]
+
+
+def take_front_matter(page: Page, style: Style) -> FrontMatter:
+    """It leaves the page's lines."""
+    own = [line for line in page.lines if not line.runs[0].is_inset]
+    lines = sorted(own, key=lambda line: line.baseline)
+    title = _title(lines, page, style)
+    if not title:
+        return FrontMatter([], [], [])
+    below = [line for line in lines if line.baseline > title[-1].baseline + 1]
+    end = _start_of_body(below, page, style)
+    front = FrontMatter(
+        [line for line in lines if line.baseline <= title[-1].baseline + 1 and line not in title],
+        title,
+        [line for line in own if title[-1].baseline + 1 < line.baseline < end],
+    )
+    taken = {line for part in front for line in part}
+    page.walls.append(union(taken))
+    page.lines = [line for line in page.lines if line not in taken]
+    return front
+
+
+def _title(lines: list[Line], page: Page, style: Style) -> list[Line]:
+    """The largest words in the upper half; but a journal's name may be as large, and is short."""
+    upper = [line for line in lines if line.top < 0.55 * page.height and words_in(line)]
+    groups: list[list[Line]] = []
+    for line in upper:
+        last = groups[-1][-1] if groups else None
+        if (
+            last
+            and 0.78 < line.size / last.size < 1.1
+            and (line.text.isupper() or line.size > 0.93 * last.size)
+            and line.baseline - last.baseline < 1.9 * last.size
+        ):
+            groups[-1].append(line)
+        elif line.size > style.size * 1.1:
+            groups.append([line])
+    groups = [
+        one
+        for one in groups
+        if not (may_be_heading(one[0], style) and one[0].size < 1.35 * style.size)
+    ]
+    return max(
+        groups,
+        key=lambda one: one[0].size * (1 if sum(map(words_in, one)) > 2 else 0.7),
+        default=[],
+    )
+
+
+def _start_of_body(lines: list[Line], page: Page, style: Style) -> float:
+    """The height of the abstract, or else of the first heading or paragraph."""
+    named = next((one.top for one in lines if ABSTRACT.match(one.text)), page.height)
+    for place, line in enumerate(lines):
+        is_numbered = may_be_heading(line, style) and not line.text[0].isalpha()
+        if line.top >= named or is_numbered or line.text.lower().endswith("introduction"):
+            return line.top
+        under = [one for one in lines[place + 1 : place + 4] if is_next(line, one, style)]
+        texts = " ".join(one.text for one in (line, *under[:1]))
+        if under and words_in(line) > 4 and len(_SMALL_WORD.findall(texts)) > 2:
+            return line.top
+    return page.height

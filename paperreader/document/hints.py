@@ -1,0 +1,46 @@
+"""A file's outline, and the places to which its citations link."""
+
+import ctypes
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import pypdfium2
+from pypdfium2 import raw
+
+from paperreader.document.headings import Bookmark
+from paperreader.document.references import Target
+
+_MOST = 5000
+
+
+class Hints(NamedTuple):
+    outline: list[Bookmark]
+    targets: list[Target]
+
+
+def hints_of(pdf: pypdfium2.PdfDocument) -> Hints:
+    outline = [
+        Bookmark(mark.get_title(), mark.level + 1, index + 1)
+        for mark in islice(pdf.get_toc(), _MOST)
+        if (place := mark.get_dest()) and (index := place.get_index()) is not None
+    ]
+    return Hints(outline, list(_citation_targets(pdf)))
+
+
+def _citation_targets(pdf: pypdfium2.PdfDocument) -> Iterator[Target]:
+    """LaTeX's hyperref names each "cite." and its key."""
+    name = ctypes.create_string_buffer(1000)
+    for number in range(min(_MOST, raw.FPDF_CountNamedDests(pdf))):
+        found = raw.FPDF_GetNamedDest(pdf, number, name, ctypes.c_long(len(name)))
+        if not name.raw.startswith("cite.".encode("utf-16-le")):
+            if name.raw[:2] > b"c\x00":  # they are in alphabetical order
+                return
+            continue
+        place = pypdfium2.PdfDest(found, pdf) if found else None
+        if (
+            place
+            and (index := place.get_index()) is not None
+            and len(view := place.get_view()[1]) > 1
+        ):
+            yield index + 1, view[0], pdf.get_page_size(index)[1] - view[1]

@@ -1,0 +1,95 @@
+"""Joining lines into one text, with the hyphens that belong to its words and no others."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from paperreader.document.page import Line
+from paperreader.document.wording import is_unspaced, merged, spans_of
+from paperreader.text.spans import Span
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_HEAD, _TAIL = re.compile(r"[\w-]*$"), re.compile(r"[\w-]*")
+_OPEN_LINK = re.compile(r"(?:https?:|www\.|doi\.org)\S*[/._=:~-]$|https?:$")
+# Parts that are words by themselves, and yet mostly stand in closed compounds.
+_CLOSED = re.compile(
+    "over|under|out|with|there|where|how|some|any|every|fore|back|down|inter|super|trans|pro|con"
+    "|pre|sub|for|per|the|not|can|able|less|ness|ing|tion|ally|work|lines?|points?|sets?|marks?"
+    "|ever|more|our|her|ted|ple|age|ate|ment"
+)
+# And those that mostly keep their hyphen.
+_OPEN_HEAD = re.compile("self|well|cross|high|low|fine|zero|few|half|long|real")
+_OPEN_TAIL = re.compile(
+    "based|aware|like|free|specific|driven|level|scale|shot|dependent|dimensional|oriented"
+    "|agnostic|order|known|defined|related|guided|grained|inspired"
+)
+
+
+class Joiner:
+    """It asks the paper itself how it spells a word."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._words: set[str] = set()
+        is_broken = False
+        for line in lines:
+            found = _WORD.findall(line.text.lower())
+            start, is_broken = is_broken, line.text.endswith("-")
+            self._words.update(found[start : -1 if is_broken else None])
+        self._parts = {part for word in self._words for part in word.split("-")}
+
+    def joined(self, lines: Sequence[Line]) -> tuple[tuple[Span, ...], tuple[tuple[int, int], ...]]:
+        """Also where in the text each further page begins."""
+        spans: list[Span] = []
+        turns, page, length = [], lines[0].page, 0
+        for line in lines:
+            own = spans_of(line.runs, line.size, line.baseline)
+            if not own:
+                continue
+            if spans:
+                last = spans[-1]
+                before = "".join([span.text for span in spans[-3:]])[-200:]
+                spans[-1] = Span(self._ending(last.text, before, own[0].text), last.look)
+                length += len(spans[-1].text) - len(last.text)
+            if line.page != page:
+                page = line.page
+                turns.append((length, page))
+            spans += own
+            length += sum(len(span.text) for span in own)
+        return tuple(merged(spans)), tuple(turns)
+
+    def _ending(self, last: str, before: str, following: str) -> str:
+        """The last span of a line, as it stands before the next line."""
+        if before[-1:] in "/._=:~-" and _OPEN_LINK.search(before):
+            return f"{last} " if before[-1] == "." and not re.match(r"[a-z\d]", following) else last
+        if before.endswith("-") and before[-2:-1] not in ("", " "):
+            head, tail = _HEAD.search(before[-40:-1]), _TAIL.match(following)
+            if (
+                head
+                and tail
+                and tail[0] in ("and", "or")
+                and head[0].lower() in self._parts
+                and head[0].lower() + tail[0] not in self._parts
+            ):
+                return f"{last} "  # as in "pre- and post-training"
+            return last[:-1] if head and tail and self._is_one_word(head[0], tail[0]) else last
+        is_chinese = is_unspaced(before[-1:]) or is_unspaced(following[:1])
+        return last if is_chinese or re.search(r"\S[–—]$", before[-2:]) else f"{last} "
+
+    def _is_one_word(self, before: str, after: str) -> bool:
+        head, tail = before.rpartition("-")[2], after.partition("-")[0]
+        if not (head.isalpha() and tail.isalpha()):
+            return False
+        is_cased_alike = tail.islower() or (head + tail).isupper()
+        first, second = head.lower(), tail.lower()
+        if f"{first}-{second}" in self._words or f"{before}-{after}".lower() in self._words:
+            return False
+        if first + second in self._parts:
+            return True
+        if not is_cased_alike or (head.isupper() and tail.islower()) or len(head) == 1:
+            return False
+        if (_OPEN_HEAD.fullmatch(first) and len(second) > 3) or _OPEN_TAIL.fullmatch(second):
+            return False
+        shortest = min(len(first), len(second))
+        are_words = first in self._parts and second in self._parts
+        if "-" in before + after:  # as in "state-of-the-art"
+            return not (are_words or (first in self._parts and shortest > 4))
+        return not are_words or shortest < 3 or any(map(_CLOSED.fullmatch, (first, second)))

@@ -1,0 +1,24 @@
+"""Reading a PDF's pages, and making a document of them."""
+
+from pathlib import Path
+
+from paperreader.document.assembly import Assembler, page_block
+from paperreader.document.extraction import contents_of
+from paperreader.document.hints import hints_of
+from paperreader.document.lines import page_from
+from paperreader.document.opening import opened
+from paperreader.domain.document import Document
+from paperreader.system.progress import SILENT, Progress
+
+
+def parse(path: Path, first_pages: int | None = None, progress: Progress = SILENT) -> Document:
+    with opened(path) as pdf:
+        count, pages = len(pdf), []
+        for index in range(min(count, first_pages or count)):
+            progress.step(f"Reading {path.name}", index, count)
+            pages.append(page_from(contents_of(pdf, index), index + 1))
+        hints = hints_of(pdf)
+    scanned = sum(page.is_scan for page in pages)
+    blocks = Assembler(pages, hints, lambda: progress.step(f"Reading {path.name}", 1, 1)).blocks()
+    blocks = blocks or [page_block(pages[0])]
+    return Document(count, tuple(blocks), scanned, len(pages) == count)

@@ -1,0 +1,101 @@
+"""A paper's whole text, as blocks in reading order."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from paperreader.text.spans import Look, Span, joined
+
+BlockKind = Literal[
+    "title", "authors", "heading", "paragraph", "item", "formula", "figure", "table", "caption",
+    "footnote", "reference",
+]  # fmt: skip
+PICTURE_KINDS = ("figure", "table", "formula")
+
+
+class Box(NamedTuple):
+    """In points from the top left corner of a page as it is shown."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+
+class Cutout(NamedTuple):
+    """What a picture shows: a box, or else the whole page; and which part of its height."""
+
+    page: int
+    box: Box | None = None
+    part: tuple[float, float] = (0, 1)
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: BlockKind
+    spans: tuple[Span, ...]
+    # The page on which it starts, from 1, and its place there.
+    page: int
+    box: Box
+    # Of a heading, from 1.
+    level: int = 0
+    # Such as "Figure 2", on a figure or table and on its caption.
+    label: str = ""
+    # The places in its text at which a further page begins.
+    turns: tuple[tuple[int, int], ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        return joined(self.spans)
+
+    @property
+    def is_page(self) -> bool:
+        """Whether it is a whole page of a scan."""
+        return self.label.startswith("Page")
+
+    def page_at(self, offset: int) -> int:
+        return max([self.page, *(page for start, page in self.turns if start <= offset)])
+
+    def as_json(self) -> dict[str, Any]:
+        """What `read --json` gives."""
+        level = {"level": self.level} if self.kind == "heading" else {}
+        return {"kind": self.kind, "text": self.text, "page": self.page, **level}
+
+    def stored(self) -> list[Any]:
+        box = [round(edge, 1) for edge in self.box]
+        return [self.kind, self.spans, self.page, box, self.level, self.label, self.turns]
+
+    @classmethod
+    def from_stored(cls, values: list[Any]) -> "Block":
+        kind, spans, page, box, level, label, turns = values
+        spans = tuple([Span(text, Look(look)) for text, look in spans])
+        return cls(kind, spans, page, Box(*box), level, label, tuple(map(tuple, turns)))
+
+
+@dataclass(frozen=True)
+class Document:
+    pages: int
+    blocks: tuple[Block, ...]
+    # How many of its pages have no text that can be read, and are figures.
+    scanned: int = 0
+    # False while only its first pages have been read.
+    is_whole: bool = True
+
+    @property
+    def notice(self) -> str:
+        if not self.scanned:
+            return ""
+        if self.scanned == self.pages or not self.is_whole:
+            return "This PDF is a scan, with no text that can be read. It is shown as pages."
+        return f"This PDF has no text on {self.scanned} of its pages, which are shown as pictures."
+
+    def as_json(self) -> dict[str, Any]:
+        return {"pages": self.pages, "blocks": [block.as_json() for block in self.blocks]}

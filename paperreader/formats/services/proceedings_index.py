@@ -1,0 +1,88 @@
+"""The page on which a proceedings site lists a volume's papers."""
+
+import re
+from html.parser import HTMLParser
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from paperreader.text.spans import one_line
+
+_ABSTRACT_PAGE = re.compile(r"/hash/(\w+)-Abstract([\w-]*)\.html$")
+_PMLR_PAGE = re.compile(r"/v\d+/([\w.-]+)\.html$")
+
+
+class Listed(NamedTuple):
+    title: str
+    authors: str = ""
+    page: str = ""
+    pdf: str = ""
+    # Its id at OpenReview, which only PMLR gives.
+    forum: str = ""
+
+
+def read(html: str, address: str) -> list[Listed]:
+    parser = _IndexParser(address)
+    parser.feed(html)
+    return [
+        one._replace(title=one_line(one.title), authors=one_line(one.authors))
+        for one in parser.papers
+        if one.title.strip() and one.pdf
+    ]
+
+
+class _IndexParser(HTMLParser):
+    """ICLR and NeurIPS link each title, with the authors after it. PMLR has classes for them."""
+
+    def __init__(self, address: str) -> None:
+        super().__init__()
+        self._address = address
+        self.papers: list[Listed] = []
+        # The field that text belongs to, and the tag that ends it.
+        self._open: tuple[str, str] | None = None
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        values = dict(attrs)
+        link, kind = values.get("href") or "", values.get("class") or ""
+        if self._open and self._open[0] == "title" and tag != "a":
+            return
+        if tag == "a" and _ABSTRACT_PAGE.search(link):
+            page = urljoin(self._address, link)
+            self.papers.append(
+                Listed("", "", page, _ABSTRACT_PAGE.sub(r"/file/\1-Paper\2.pdf", page))
+            )
+            self._open = "title", tag
+        elif tag == "p" and kind == "title":
+            self.papers.append(Listed(""))
+            self._open = "title", tag
+        elif self.papers and not self.papers[-1].authors and (tag == "i" or "authors" in kind):
+            self._open = "authors", tag
+        elif self.papers and tag == "a":
+            self._take_link(urljoin(self._address, link))
+
+    def _take_link(self, link: str) -> None:
+        last = self.papers[-1]
+        if (found := _PMLR_PAGE.search(link)) and not last.page:
+            last = last._replace(page=link, pdf=f"{link.removesuffix('.html')}/{found[1]}.pdf")
+        elif (
+            link.endswith(".pdf")
+            and "/hash/" not in last.page
+            and not re.search(r"-supp\w*\.pdf$", link)
+        ):
+            last = last._replace(pdf=link)
+        elif "openreview.net/forum?id=" in link:
+            last = last._replace(forum=link.partition("id=")[2])
+        self.papers[-1] = last
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._open and tag == self._open[1]:
+            self._open = None
+
+    def handle_data(self, data: str) -> None:
+        if self._open:
+            last = self.papers[-1]
+            is_title = self._open[0] == "title"
+            self.papers[-1] = (
+                last._replace(title=last.title + data)
+                if is_title
+                else last._replace(authors=last.authors + data)
+            )

@@ -1,0 +1,224 @@
+"""A paper that is being read: its cursor, which moves by sentence, and what the cursor is at."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from paperreader.domain.document import PICTURE_KINDS, Block, Cutout, Document
+from paperreader.text.labels import LABEL, label_from
+from paperreader.text.sentences import sentences
+
+_BY_SENTENCE = ("paragraph", "item", "caption", "footnote")
+_PLACE_LENGTH = 48
+
+
+class Spot(NamedTuple):
+    block: int
+    offset: int = 0
+
+
+class Reading:
+    def __init__(self, row: int, id: str, document: Document, place: str) -> None:
+        self.row, self.id = row, id
+        self.cursor = Spot(0)
+        # The block that is shown as a picture. It stays until the text is at another.
+        self.pictured: int | None = None
+        # Whether tables stand in the text, for want of pictures.
+        self.shows_tables = True
+        # Why the rest of it could not be read, if so.
+        self.trouble = ""
+        # Where the user had got to, until they move. Its page may not have been read yet.
+        self._resumed = place
+        self._load(document, place)
+
+    def take(self, document: Document) -> None:
+        """The whole, in place of its first pages."""
+        self._load(document, self._resumed or self.place)
+
+    def _load(self, document: Document, place: str) -> None:
+        self.document, self.blocks = document, document.blocks
+        kinds = [block.kind for block in self.blocks]
+        self.headings = [number for number, kind in enumerate(kinds) if kind == "heading"]
+        self._captions = {
+            number: number + 1
+            for number, block in enumerate(self.blocks[:-1])
+            if block.label and kinds[number + 1] == "caption" != block.kind
+        }
+        self._labelled: dict[str, list[int]] = {}
+        for number in self._captions:
+            self._labelled.setdefault(self.blocks[number].label, []).append(number)
+        lengths = (1 if one.kind in PICTURE_KINDS else len(one.text) for one in self.blocks)
+        self._starts = [0, *accumulate(lengths)]
+        # A paper has been read when its references begin.
+        self._last = kinds.index("reference") - 1 if "reference" in kinds[2:] else len(kinds) - 1
+        self.pictured = None
+        self._put(self._spot_of(place), is_jump=True)
+
+    @property
+    def block(self) -> Block:
+        return self.blocks[self.cursor.block]
+
+    @property
+    def sentence(self) -> tuple[int, int]:
+        """Its start and end in the block's text."""
+        own = self._sentences(self.cursor.block)
+        return next((one for one in reversed(own) if one[0] <= self.cursor.offset), own[0])
+
+    @property
+    def page(self) -> int:
+        return self.block.page_at(self.cursor.offset)
+
+    @property
+    def heading(self) -> int | None:
+        """The number of the block that heads the cursor's section."""
+        passed = bisect_right(self.headings, self.cursor.block)
+        return self.headings[passed - 1] if passed else None
+
+    @property
+    def percent(self) -> int:
+        if not self.document.is_whole:
+            return 100 * (self.page - 1) // self.document.pages
+        done = self._starts[self.cursor.block] + self.sentence[0]
+        whole = self._starts[self._last] + self._sentences(self._last)[-1][0]
+        return 100 if done >= whole else 100 * done // whole
+
+    @property
+    def place(self) -> str:
+        """The page and the sentence's first words, which outlast a change of the parser."""
+        start, _ = self.sentence
+        return f"{self.page} {self.block.text[start : start + _PLACE_LENGTH]}"
+
+    @property
+    def notice(self) -> str:
+        waiting = "" if self.document.is_whole else "Reading the rest…"
+        return (
+            self.trouble
+            or (self.document.notice if self.block.is_page or not self.cursor.block else "")
+            or waiting
+        )
+
+    @property
+    def is_placed(self) -> bool:
+        """False while the page on which the user left off is still to come."""
+        return self.document.is_whole or not self._resumed
+
+    def caption_of(self, number: int) -> Block | None:
+        return self.blocks[self._captions[number]] if number in self._captions else None
+
+    def is_shown(self, number: int) -> bool:
+        """A figure's caption stands for it."""
+        is_text = (
+            self.shows_tables and self.blocks[number].kind == "table" and self.blocks[number].text
+        )
+        return number not in self._captions or bool(is_text)
+
+    def go_to(self, spot: Spot) -> None:
+        self._resumed = ""
+        self._put(spot, is_jump=True)
+
+    def step(self, count: int) -> None:
+        """By so many sentences."""
+        way, (number, offset) = 1 if count > 0 else -1, self.cursor
+        for _ in range(abs(count)):
+            starts = [start for start, _ in self._sentences(number)]
+            place = max(0, bisect_right(starts, offset) - 1) + way
+            if 0 <= place < len(starts):
+                offset = starts[place]
+            elif (other := next(self._shown_from(number + way, way), None)) is not None:
+                number, offset = other, self._sentences(other)[0 if way > 0 else -1][0]
+            else:
+                break
+        self._resumed = ""
+        self._put(Spot(number, offset), is_jump=abs(count) > 5)
+
+    def step_section(self, count: int) -> None:
+        """In a paper with no headings, by pages."""
+        if not self.headings:
+            self.go_to_page(max(1, min(self.document.pages, self.page + count)))
+            return
+        before = sum(Spot(number) < self.cursor for number in self.headings)
+        place = (
+            before + count
+            if count < 0
+            else bisect_right(self.headings, self.cursor.block) + count - 1
+        )
+        if place < len(self.headings):
+            self.go_to(Spot(self.headings[place] if place >= 0 else 0))
+
+    def go_to_end(self, way: int) -> None:
+        last = len(self.blocks) - 1
+        self.go_to(Spot(last, self._sentences(last)[-1][0]) if way > 0 else Spot(0))
+
+    def go_to_page(self, page: int) -> None:
+        self.go_to(self._start_of(page))
+
+    def cutout(self, number: int | None) -> Cutout:
+        """Of a figure, table or formula; or else of the cursor's page."""
+        if number is None or self.blocks[number].is_page:
+            return Cutout(self.page if number is None else self.blocks[number].page)
+        return Cutout(self.blocks[number].page, self.blocks[number].box)
+
+    def picture_at_cursor(self) -> int | None:
+        number, (start, end) = self.cursor.block, self.sentence
+        if self.block.kind in PICTURE_KINDS:
+            return number
+        if number - 1 in self._captions:
+            return number - 1
+        labels = map(label_from, LABEL.finditer(self.block.text, start, end))
+        if named := next(filter(None, map(self._labelled.get, labels)), None):
+            return min(named, key=lambda one: abs(one - number))
+        following = self.blocks[number + 1 : number + 2]
+        is_last = end >= len(self.block.text.rstrip())
+        return number + 1 if is_last and following and following[0].kind == "formula" else None
+
+    def matches(self, pattern: re.Pattern[str]) -> list[Spot]:
+        """One within a figure is found at its caption."""
+        spots = (
+            Spot(number, found.start()) if self.is_shown(number) else Spot(number + 1)
+            for number, block in enumerate(self.blocks)
+            for found in pattern.finditer(block.text)
+        )
+        return list(dict.fromkeys(spots))
+
+    def _put(self, spot: Spot, is_jump: bool) -> None:
+        number = max(0, min(spot.block, len(self.blocks) - 1))
+        self.cursor = Spot(number, spot.offset) if self.is_shown(number) else Spot(number + 1)
+        if (own := self.picture_at_cursor()) is not None:
+            self.pictured = own
+        elif is_jump or self.pictured is None:
+            page = self.page
+            near = (one for one in self._captions if self.blocks[one].page == page)
+            self.pictured = min(near, key=lambda one: abs(one - number), default=None)
+
+    def _sentences(self, number: int) -> list[tuple[int, int]]:
+        block = self.blocks[number]
+        found = list(sentences(block.text)) if block.kind in _BY_SENTENCE else []
+        return found or [(0, len(block.text))]
+
+    def _shown_from(self, number: int, way: int) -> Iterator[int]:
+        return filter(self.is_shown, range(number, len(self.blocks) if way > 0 else -1, way))
+
+    def _start_of(self, page: int) -> Spot:
+        for number, block in enumerate(self.blocks):
+            for offset, own in ((0, block.page), *block.turns):
+                if own >= page:
+                    return Spot(number, offset)
+        return Spot(len(self.blocks) - 1)
+
+    def _spot_of(self, place: str) -> Spot:
+        number, _, words = place.partition(" ")
+        page = int(number) if number.isdecimal() else 1
+        found = [
+            (abs(block.page_at(offset) - page), Spot(index, offset))
+            for index, block in enumerate(self.blocks if words else ())
+            if (offset := block.text.find(words)) >= 0
+        ]
+        distance, spot = min(found, default=(2, Spot(0)))
+        is_read = self.document.is_whole or page <= self.blocks[-1].page
+        return (
+            spot
+            if distance < 2 or (len(words) == _PLACE_LENGTH and found)
+            else self._start_of(page if is_read else 1)
+        )

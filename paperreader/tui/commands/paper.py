@@ -1,0 +1,136 @@
+"""Opening a paper's PDF: here, in the desktop's viewer, or as a picture."""
+
+import asyncio
+from contextlib import closing
+from pathlib import Path
+
+from paperreader.library.browsing.reading import Reading
+from paperreader.library.documents import version_of
+from paperreader.library.pdf_reader import PdfReader
+from paperreader.system.desktop import has_desktop
+from paperreader.system.desktop.programs import open_at_page, open_file
+from paperreader.system.errors import PaperReaderError
+from paperreader.system.progress import counted
+from paperreader.tui.commands.fetch import is_still_on
+from paperreader.tui.commands.parts import Parts
+from paperreader.tui.paper.outline import narrowed, sections
+from paperreader.tui.paper.panes import PaperPanes
+
+_FETCHING = "Fetching the PDF"
+# For so long, keys that follow `p` wait for the paper.
+_PATIENCE_SECONDS = 2.0
+
+
+async def read(ui: Parts) -> None:
+    if ui.paper:
+        ui.paper.show_text()
+    elif (found := await _pdf(ui)) and is_still_on(ui, found[0]):
+        await _open(ui, *found)
+
+
+async def viewer(ui: Parts) -> None:
+    if ui.paper:
+        await _open_outside(ui, ui.paper.path, ui.paper.reading.page)
+    elif found := await _pdf(ui):
+        page = ui.listing.marks_of(found[0]).place.partition(" ")[0]
+        await _open_outside(ui, found[1], int(page) if page.isdecimal() else 1)
+
+
+async def picture(ui: Parts) -> None:
+    if not (panes := ui.paper):
+        raise PaperReaderError(f"Press {ui.keys.key('pdf')} first, to read the paper here.")
+    if panes.is_enlarged:
+        panes.show_text()
+    elif panes.graphics.display:
+        panes.enlarge()
+    else:
+        page = panes.reading.cutout(panes.reading.picture_at_cursor()).page
+        await _open_outside(ui, panes.path, page, "This terminal shows no pictures. ")
+
+
+async def outline(ui: Parts, panes: PaperPanes) -> None:
+    from paperreader.tui.screens.picker import Picker
+
+    reading = panes.reading
+    items, pages = sections(reading), reading.document.pages
+    chosen = next((item.value for item in items if item.value.block == reading.heading), None)
+    document = reading.document
+    picker = Picker(
+        "Outline, or a page's number", items, verb="go", chosen=chosen, size="tall outline",
+        narrow=lambda typed: narrowed(items, pages, typed),
+    )  # fmt: skip
+    place = await ui.runner.ask(picker)
+    if isinstance(place, int):
+        reading.go_to_page(place)
+    elif place and reading.document is document:
+        reading.go_to(place)
+    elif place:  # the rest of the paper has come meanwhile
+        reading.go_to_page(document.blocks[place.block].page)
+
+
+async def _pdf(ui: Parts) -> tuple[int, Path] | None:
+    """The current paper's, downloaded if need be. A selection is only downloaded."""
+    rows, documents = list(ui.listing.targets()), ui.workspace.documents
+    if len(rows) == 1 and (path := documents.pdf_here(rows[0])):
+        ui.browser.in_turn(lambda: documents.keep_name(rows[0], path))
+        return rows[0], path
+    if not rows:
+        return None
+    paths, notes = await ui.jobs.run(_FETCHING, "documents.pdfs", rows)
+    if len(rows) == 1:
+        ui.bar.say(" ".join([f"Saved {paths[rows[0]]}", *notes]))
+        return rows[0], paths[rows[0]]
+    saved = (
+        f"{len(paths):,} of {counted(len(rows), 'PDF')} are in {ui.workspace.settings.pdf_folder}."
+    )
+    ui.bar.say_with(saved, notes)
+    return None
+
+
+async def _open(ui: Parts, row: int, path: Path) -> None:
+    documents, paper = ui.workspace.documents, ui.listing.paper_of(row)
+    with closing(documents.reader(path)) as pdf:
+        opening = asyncio.ensure_future(asyncio.to_thread(pdf.opening))
+        await asyncio.wait([opening], timeout=_PATIENCE_SECONDS)
+        if not opening.done():
+            ui.bar.say(f"Reading {path.name}…")
+        with documents.advising(path):
+            document = opening.result() if opening.done() else await ui.runner.aside(opening)
+        if not is_still_on(ui, row):
+            return
+        reading = Reading(row, paper.id, document, ui.listing.marks_of(row).place)
+        with ui.app.batch_update():
+            if not (panes := ui.main.paper_panes):
+                panes = PaperPanes(reading, ui.write_to_terminal)
+                await ui.main.add_paper_panes(panes)
+                panes.graphics.ask()
+            panes.open(reading, paper.title, documents.reader(path), version_of(path))
+            ui.main.open_paper()
+        if not document.is_whole:
+            ui.main.reading_rest = pdf
+            await _read_rest(ui, pdf, reading)
+
+
+async def _read_rest(ui: Parts, pdf: PdfReader, reading: Reading) -> None:
+    try:
+        document = await ui.runner.aside(asyncio.to_thread(pdf.whole))
+    except PaperReaderError as error:
+        if ui.browser.reading is reading:
+            reading.trouble = f"Only its first pages could be read. {error}"
+    else:
+        if ui.paper and ui.paper.reading is reading:
+            ui.paper.show_text()
+        reading.take(document)
+
+
+async def _open_outside(ui: Parts, path: Path, page: int, reason: str = "") -> None:
+    if not has_desktop():
+        ui.bar.warn(
+            f"{reason}There is no desktop here to open a viewer on. See page {page} of {path}"
+        )
+    elif page > 1 and await ui.runner.aside(asyncio.to_thread(open_at_page, path, page)):
+        ui.bar.say(f"{reason}Opened page {page} of {path}")
+    elif await ui.runner.aside(asyncio.to_thread(open_file, path)):
+        ui.bar.say(f"{reason}Opened {path}{f'; turn to page {page}.' if page > 1 else ''}")
+    else:
+        ui.bar.warn(f"{reason}No viewer took the file. See page {page} of {path}")

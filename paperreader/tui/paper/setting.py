@@ -1,0 +1,87 @@
+"""A paper's blocks as paragraphs for the screen."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from rich.cells import cell_len
+
+from paperreader.domain.document import Block
+from paperreader.library.browsing.reading import Reading
+from paperreader.text.spans import Look
+from paperreader.tui.render.typeset import Paragraph, Run, runs_of, shortened
+from paperreader.tui.theme import Role
+
+_SIGN = Run("▣ ", "accent")
+_MARKER = re.compile(r"[^\w\s(\[] ?|\S{1,5} ")
+_ROLES: dict[str, Role] = {
+    "caption": "read",
+    "footnote": "quiet",
+    "authors": "read",
+    "reference": "read",
+}
+
+
+def paragraph_of(reading: Reading, number: int, width: int) -> tuple[Paragraph, int]:
+    """Also how many characters stand before the block's own text."""
+    block = reading.blocks[number]
+    if block.kind in ("title", "heading"):
+        role: Role = "accent" if block.level == 1 else "text"
+        return Paragraph([Run(block.text, role, Look.BOLD)]), 0
+    if block.kind == "table" and block.text and reading.shows_tables:
+        return Paragraph([Run("\n".join(_folded(block.text.split("\n"), width)))]), 0
+    if block.kind in ("formula", "table", "figure"):
+        return _stand_in(block, reading.shows_tables, width), len(_SIGN.text)
+    runs = runs_of(block.spans, _ROLES.get(block.kind, "text"))
+    if block.kind == "caption":
+        return Paragraph([_SIGN, *runs], hanging=2), len(_SIGN.text)
+    marker = _MARKER.match(block.text) if block.kind == "item" else None
+    hanging = 2 if block.kind in ("reference", "footnote") else 0
+    return Paragraph(runs, 1 if marker else 0, len(marker[0]) if marker else hanging), 0
+
+
+def _stand_in(block: Block, is_all: bool, width: int) -> Paragraph:
+    """Beside its picture, a formula needs only a line."""
+    if block.kind != "formula":
+        name = block.label or f"A {block.kind} with no caption"
+        return Paragraph([_SIGN, Run(name, "quiet", Look.ITALIC)])
+    if is_all:
+        return Paragraph([_SIGN, Run(block.text)], 2, 2)
+    return Paragraph(
+        [_SIGN, *shortened([Run(block.text.replace("\n", " "), "quiet")], width - 4)], 2
+    )
+
+
+def _folded(rows: list[str], width: int) -> Iterator[str]:
+    """A table that is too wide goes on below itself, with its first column again."""
+    length = max(map(len, rows))
+    if length <= width or any(cell_len(row) != len(row) for row in rows):
+        yield from rows
+        return
+    # Where nearly all rows have a gap: a heading may span columns.
+    starts = [
+        place
+        for place in range(2, length)
+        if sum(row[place - 2 : place].strip() != "" for row in rows) <= len(rows) // 5
+        and any(
+            row[place : place + 1].strip() and not row[place - 2 : place].strip() for row in rows
+        )
+    ]
+    first = starts[0] if starts and starts[0] < width / 2 else 0
+    cuts = [first]
+    for start, end in pairwise([*starts, length]):
+        if end - cuts[-1] + first > width and start > cuts[-1]:
+            cuts.append(start)
+    for part, (start, end) in enumerate(pairwise([*cuts, length])):
+        yield from [""] if part else []
+        for row in rows:
+            head, left, right = (_cut(row, place) for place in (first, start, end))
+            if row[left:right].strip() or not part:
+                yield (row[:head].ljust(first) + " " * (left - start) + row[left:right]).rstrip()
+
+
+def _cut(row: str, place: int) -> int:
+    """There, or at the end of a word that reaches over it."""
+    while 0 < place < len(row) and row[place - 1] != " ":
+        place += 1
+    return place

@@ -1,0 +1,164 @@
+"""The paper's text, with the sentence at the cursor set off."""
+
+from bisect import bisect_left, bisect_right
+
+from textual import events
+from textual.message import Message
+from textual.strip import Strip
+
+from paperreader.library.browsing.reading import Reading, Spot
+from paperreader.tui.paper.setting import paragraph_of
+from paperreader.tui.render.typeset import GAP, Line, Paragraph, Run, highlighted, text_of
+from paperreader.tui.widgets.page import Page, SetLine
+
+# The cursor keeps this many lines from the pane's top and bottom.
+_CONTEXT = 3
+_CLOSE = ("item", "reference")
+
+
+class PaperText(Page):
+    class Moved(Message):
+        """By the mouse."""
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__()
+        self.is_centred, self._reading = True, reading
+        self._made_for: tuple[object, ...] = ()
+        # For each block that is shown, its paragraph and the length of the sign before its text.
+        self._places: dict[int, tuple[int, int]] = {}
+        self._numbers: list[int] = []
+        self._followed: object = None
+        self._marked: tuple[int, int, int] = (-1, 0, 0)
+
+    def open(self, reading: Reading) -> None:
+        self._reading, self._made_for, self._followed, self._sought = reading, (), None, None
+        self.top = 0
+        self.redraw()
+
+    def follow(self) -> None:
+        reading = self._reading
+        if (reading.cursor, (id(reading.document), reading.shows_tables)) != (
+            self._followed,
+            self._made_for[:2],
+        ):
+            self.redraw()
+
+    def _set(self) -> list[SetLine]:
+        reading = self._reading
+        state = id(reading.document), reading.shows_tables, self.text_width
+        if state != self._made_for:
+            self._made_for, self._followed = state, None
+            self._paragraphs, self._set_for = self._made(), None
+        return super()._set()
+
+    def _made(self) -> list[Paragraph]:
+        reading, paragraphs, kind = self._reading, list[Paragraph](), ""
+        self._places, self._numbers = {}, []
+        for number in filter(reading.is_shown, range(len(reading.blocks))):
+            paragraph, sign = paragraph_of(reading, number, self.text_width)
+            last, kind = kind, reading.blocks[number].kind
+            own = [paragraph] if not last or last == kind in _CLOSE else [GAP, paragraph]
+            paragraphs += own
+            self._numbers += [number] * len(own)
+            self._places[number] = len(paragraphs) - 1, sign
+        return paragraphs
+
+    def _span(self) -> tuple[int, int, int]:
+        """The cursor's paragraph, and the start and end of its sentence there."""
+        number, (start, end) = self._reading.cursor.block, self._reading.sentence
+        paragraph, sign = self._places.get(number) or self._places[number + 1]
+        if not start and end >= len(self._reading.block.text):
+            return paragraph, 0, len(text_of(self._paragraphs[paragraph].runs))
+        return paragraph, start + sign if start else 0, end + sign
+
+    def _line_of(self, paragraph: int, offset: int) -> int:
+        return max(
+            0,
+            bisect_right(
+                self._lines, (paragraph, offset), key=lambda line: (line.paragraph, line.start)
+            )
+            - 1,
+        )
+
+    def draw(self, width: int, height: int) -> list[Strip]:
+        self._set()
+        self._marked = paragraph, start, end = self._span()
+        if self._followed != self._reading.cursor:
+            self._followed = self._reading.cursor
+            self._bring_in(self._line_of(paragraph, start), self._line_of(paragraph, end), height)
+        return super().draw(width, height)
+
+    def _bring_in(self, first: int, last: int, height: int) -> None:
+        """It turns by half a screen, so that the eye can rest while the cursor moves."""
+        context = min(_CONTEXT, height // 5)
+        if first < self.top - height or first > self.top + height + 8:
+            self.top = first - context
+        elif last >= self.top + height - context:
+            self.top = first - min(height // 4, max(0, height - context - (last - first)))
+        elif first < self.top + context:
+            self.top = min(first - context, last - height * 2 // 3)
+        self.top = max(0, min(self.top, len(self._lines) - height + context))
+
+    def _decorated(self, paragraph: int) -> Line:
+        runs = self._paragraphs[paragraph].runs
+        if paragraph == self._marked[0]:
+            runs = highlighted(runs, [self._marked[1:]], "cursor")
+        return self._with_matches(runs)
+
+    def _margin_of(self, line: SetLine) -> Line:
+        paragraph, start, end = self._marked
+        if line.paragraph != paragraph or line.end <= start or line.start >= max(end, 1):
+            return [Run(" " * line.margin)]
+        return [
+            Run(" " * (self._left - 2)),
+            Run("▌", "accent"),
+            Run(" " * (line.margin - self._left + 1)),
+        ]
+
+    def _spot_at(self, number: int, column: int = 0) -> Spot:
+        line = self._set()[max(0, min(number, len(self._lines) - 1))]
+        block = self._numbers[line.paragraph]
+        paragraph, sign = self._places[block]
+        offset = min(line.end, line.start + max(0, column - line.margin)) - sign
+        return Spot(block, max(0, offset) if paragraph == line.paragraph else 0)
+
+    def scroll_lines(self, count: int) -> bool:
+        """The cursor comes along if it would leave the screen, or if there is no more to scroll."""
+        moved = super().scroll_lines(count)
+        paragraph, start, end = self._span()
+        first, last = self._line_of(paragraph, start), self._line_of(paragraph, end)
+        bottom = self.top + self.size.height - 1
+        if not moved:
+            self._reading.go_to(self._spot_at(bottom if count > 0 else 0, 999 if count > 0 else 0))
+        elif last < self.top or first > bottom:
+            self._reading.go_to(self._spot_at(self.top + 2 if count > 0 else bottom - 2))
+        self._followed = self._reading.cursor
+        self.post_message(self.Moved())
+        return moved
+
+    def is_cut_off(self, way: int) -> bool:
+        """Whether more than a screen of the cursor's block, a long table, lies that way."""
+        self._set()
+        paragraph, start, end = self._span()
+        first, last = self._line_of(paragraph, start), self._line_of(paragraph, end)
+        is_long = (
+            last - first >= self.size.height - _CONTEXT and self._followed == self._reading.cursor
+        )
+        return is_long and (last >= self.top + self.size.height if way > 0 else first < self.top)
+
+    def step_match(self, step: int) -> tuple[int, int]:
+        spots = self._reading.matches(self._sought) if self._sought else []
+        if not spots:
+            return 0, 0
+        cursor = self._reading.cursor
+        place = bisect_right(spots, cursor) if step > 0 else bisect_left(spots, cursor) - 1
+        self._reading.go_to(spots[place % len(spots)])
+        self.redraw()
+        return place % len(spots) + 1, len(spots)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.x < self.size.width - 1 and event.chain == 1 and not self.text_selection:
+            self._reading.go_to(self._spot_at(self.top + event.y, event.x))
+            self._followed = self._reading.cursor
+            self.redraw()
+            self.post_message(self.Moved())
