@@ -170,6 +170,8 @@ def arxiv_api(papers):
         )
 
     def query(request):
+        if phrase := request.query.get("search_query", "").removeprefix("ti:").strip('"'):
+            return feed("".join(entry(one) for one in papers if phrase[:9] in one["title"]))
         ids = request.query["id_list"].split(",")
         if bad := next((id for id in ids if id.startswith("nowhere/")), None):
             error = f"<title>Error</title><summary>incorrect id format for {bad}</summary>"

@@ -11,17 +11,31 @@ import psutil
 import pyte
 
 READER = [sys.executable, "-m", "paperreader"]
-_UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>=?][\d;]*u")
+_UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>=?][\d;]*[uS]|\x1b[P_][^\x1b]*\x1b\\")
 _END_OF_FRAME_SECONDS = 0.004
 _LARGEST_FRAME = 500_000
+SIXEL = {b"\x1b[c": b"\x1b[?62;4;22c", b"\x1b[16t": b"\x1b[6;20;10t"}
+KITTY = {b"a=q": b"\x1b_Gi=31;OK\x1b\\", b"\x1b[c": b"\x1b[?62;c"}
+
+
+def _is_in_picture(frame):
+    return max(frame.rfind(b"\x1bP"), frame.rfind(b"\x1b_")) > frame.rfind(b"\x1b\\")
+
+
+def _patience(frame, seconds):
+    return 1 if _is_in_picture(frame) else _END_OF_FRAME_SECONDS if frame else seconds
 
 
 class Terminal:
-    def __init__(self, command, columns=140, lines=40, **environment):
+    def __init__(self, command, columns=140, lines=40, answers=None, **environment):
+        """`answers` are what it replies to some of the program's questions."""
+        self._answers = answers or {}
         self._screen = pyte.Screen(columns, lines)
         self._emulator = pyte.ByteStream(self._screen)
         self.raw = bytearray()
         variables = {**os.environ, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
+        for size in ("COLUMNS", "LINES"):  # pytest's workers set them
+            variables.pop(size, None)
         self.started = self._heard = time.perf_counter()
         self.child = pexpect.spawn(
             command[0],
@@ -50,7 +64,7 @@ class Terminal:
     def _listen(self, seconds):
         """Take in one frame. The emulator runs afterwards, so its time is not counted."""
         frame = b""
-        while select.select([self.child], [], [], _END_OF_FRAME_SECONDS if frame else seconds)[0]:
+        while select.select([self.child], [], [], _patience(frame, seconds))[0]:
             try:
                 chunk = os.read(self.child.fileno(), 1 << 16)
             except OSError:
@@ -58,9 +72,11 @@ class Terminal:
             if not chunk:
                 break
             frame, self._heard = frame + chunk, time.perf_counter()
-            if len(frame) > _LARGEST_FRAME:
+            if len(frame) > _LARGEST_FRAME and not _is_in_picture(frame):
                 break
         self.raw += frame
+        for answer in (self._answers[one] for one in self._answers if one in frame):
+            os.write(self.child.fileno(), answer)
         self._emulator.feed(_UNKNOWN_TO_PYTE.sub(b"", frame))
         return bool(frame)
 

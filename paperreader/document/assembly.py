@@ -7,19 +7,23 @@ from paperreader.document.columns import column_of, find_gutters, in_reading_ord
 from paperreader.document.floats import Float, take_floats
 from paperreader.document.footnotes import take_footnotes
 from paperreader.document.formulas import formula_text
-from paperreader.document.front_matter import take_front_matter
+from paperreader.document.front_matter import byline_text, take_front_matter
 from paperreader.document.furniture import remove_furniture
-from paperreader.document.headings import REFERENCES, Heading, find_headings
+from paperreader.document.headings import REFERENCES, Heading, candidates
 from paperreader.document.hints import Hints
 from paperreader.document.joining import Joiner
 from paperreader.document.lines import join_across_gaps
-from paperreader.document.page import Line, Page, union
+from paperreader.document.page import Line, Page, Placed, union
 from paperreader.document.paragraphs import Passage, passages_of
+from paperreader.document.ranks import ranked
 from paperreader.document.references import entries_of
 from paperreader.document.style import style_of
 from paperreader.document.wording import text_of
-from paperreader.domain.document import PICTURE_KINDS, Block, BlockKind
+from paperreader.domain.document import PICTURE_KINDS, Block, BlockKind, Box
 from paperreader.text.spans import Span
+
+# A library or a publisher may put a cover before the paper.
+_FRONT_PAGES = 2
 
 
 class Assembler:
@@ -28,6 +32,7 @@ class Assembler:
         self._style = style_of(pages)
         self._joiner = Joiner(line for page in pages for line in page.lines)
         self._body: list[Line] = []
+        self._has_title = False
         # What interrupts the body, each with the number of the body's lines that are before it.
         self._asides: list[tuple[int, Block]] = []
 
@@ -36,62 +41,50 @@ class Assembler:
         for page in self._pages:
             page.gutters = find_gutters(page)
         settle_gutters(self._pages)
-        is_at_front = True
         for page in self._pages:
             self._on_page()
             if page.is_scan:
-                self._asides.append((len(self._body), page_block(page)))
+                self._put_aside(page_block(page))
             else:
-                self._read_page(page, is_at_front)
-                is_at_front = (
-                    is_at_front
-                    and not self._body
-                    and page.number < 3
-                    and not any(block.kind == "title" for _, block in self._asides)
-                )
+                self._read_page(page)
         # An aside waits until the paragraph that it interrupts has ended.
-        placed = [(place - 0.5, block) for place, block in self._asides] + list(self._body_blocks())
-        return [
-            block
-            for _, block in sorted(placed, key=lambda one: one[0])
-            if block.spans or block.kind in ("figure", "table")
-        ]
+        placed = [(place - 0.5, block) for place, block in self._asides]
+        placed = sorted([*placed, *self._body_blocks()], key=lambda one: one[0])
+        return [block for _, block in placed if block.spans or block.kind in ("figure", "table")]
 
-    def _read_page(self, page: Page, is_at_front: bool) -> None:
-        notes: list[list[Line]] = []
-        if is_at_front:
-            front = take_front_matter(page, self._style)
-            notes += [front.above] if front.above else []
-            if front.title:
-                self._asides.append((0, self._block("title", front.title)))
-            if front.authors:
-                text = "\n".join(text_of(line.runs) for line in front.authors)
-                self._asides.append(
-                    (0, Block("authors", (Span(text),), page.number, union(front.authors)))
-                )
+    def _put_aside(self, *blocks: Block, place: int | None = None) -> None:
+        self._asides += [(len(self._body) if place is None else place, block) for block in blocks]
+
+    def _read_page(self, page: Page) -> None:
+        notes = (
+            self._read_front(page) if page.number <= _FRONT_PAGES and not self._has_title else []
+        )
         join_across_gaps(page)
-        floats = take_floats(page, self._style)
-        start = len(self._body)
+        floats, start = take_floats(page, self._style), len(self._body)
         for lines in in_reading_order(page):
             notes += take_footnotes(lines, page, self._style)
             self._body += lines
-        for one in sorted(floats, key=lambda one: _position(one, page)):
-            column, top = _position(one, page)
-            later = (
-                place
-                for place, line in enumerate(self._body[start:], start)
-                if (
-                    line.top > top
-                    if column < 0
-                    else (column_of(line.left, line.right, page.gutters) or 0, line.top)
-                    > (column, top)
-                )
-            )
-            place = next(later, len(self._body))
-            self._asides += [(place, block) for block in self._float_blocks(one, page)]
-        self._asides += [(len(self._body), self._block("footnote", note)) for note in notes]
+        for one in sorted(floats, key=lambda one: _position(_extent(one), page)):
+            own = enumerate(self._body[start:], start)
+            place = next((n for n, line in own if _is_after(line, _extent(one), page)), None)
+            self._put_aside(*self._float_blocks(one, page), place=place)
+        self._put_aside(*(self._block("footnote", note) for note in notes))
         if page.turned:
-            self._asides.append((len(self._body), _turned(page)))
+            self._put_aside(_turned(page))
+
+    def _read_front(self, page: Page) -> list[list[Line]]:
+        """Returns what stands above the title, which is kept as a footnote."""
+        above, title, authors = (
+            take_front_matter(page, self._style) if len(self._body) < 30 else ([], [], [])
+        )
+        if title:
+            self._has_title = True
+            self._put_aside(self._block("title", title))
+        if authors:
+            self._put_aside(
+                Block("authors", (Span(byline_text(authors)),), page.number, union(authors))
+            )
+        return [above] if above else []
 
     def _float_blocks(self, one: Float, page: Page) -> Iterator[Block]:
         kind = captions.kind_of(one.label)
@@ -105,7 +98,8 @@ class Assembler:
 
     def _body_blocks(self) -> Iterator[tuple[float, Block]]:
         """Each with the number of its first line."""
-        headings = find_headings(self._body, self._style, self._hints.outline)
+        found = ranked(candidates(self._body, self._style, self._hints.outline), self._style)
+        headings = {one.lines[0]: one for one in found}
         starts = [place for place, line in enumerate(self._body) if line in headings]
         for start, end in zip([0, *starts], [*starts, len(self._body)], strict=True):
             heading = headings.get(self._body[start]) if start < end else None
@@ -113,10 +107,8 @@ class Assembler:
                 yield start, self._block("heading", heading.lines, level=heading.level)
                 start += len(heading.lines)
             for kind, lines in self._section(self._body[start:end], heading):
-                yield (
-                    start,
-                    _displayed(kind, lines) if kind in PICTURE_KINDS else self._block(kind, lines),
-                )
+                make = _displayed if kind in PICTURE_KINDS else self._block
+                yield start, make(kind, lines)
                 start += len(lines)
 
     def _section(self, lines: list[Line], heading: Heading | None) -> list[Passage]:
@@ -145,19 +137,23 @@ def _displayed(kind: BlockKind, lines: list[Line]) -> Block:
     return Block(kind, (Span(text),), lines[0].page, union(lines))
 
 
-def _position(one: Float, page: Page) -> tuple[int, float]:
+def _extent(one: Float) -> Box:
+    return union([*one.caption, *([one.box] if one.box else [])])
+
+
+def _position(one: Placed, page: Page) -> tuple[int, float]:
     """Its column, or -1 if it spans them, and its height."""
-    box = union([*one.caption, *([one.box] if one.box else [])])
-    column = column_of(box.left, box.right, page.gutters)
-    return -1 if column is None else column, box.top
+    column = column_of(one.left, one.right, page.gutters)
+    return -1 if column is None else column, one.top
+
+
+def _is_after(line: Line, box: Box, page: Page) -> bool:
+    (column, top), (own, _) = _position(box, page), _position(line, page)
+    return line.top > top if column < 0 else (max(0, own), line.top) > (column, top)
 
 
 def _turned(page: Page) -> Block:
     """A table that lies on its side, or else a stamp in the margin."""
     text, box = " ".join(text_of(line.runs) for line in page.turned), union(page.turned)
-    return Block(
-        "figure" if box.width > 100 and len(page.turned) > 5 else "footnote",
-        (Span(text),),
-        page.number,
-        box,
-    )
+    is_table = box.width > 100 and len(page.turned) > 5
+    return Block("figure" if is_table else "footnote", (Span(text),), page.number, box)

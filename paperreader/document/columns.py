@@ -57,6 +57,11 @@ def column_of(left: float, right: float, gutters: Sequence[float]) -> int | None
     return first if first == bisect(gutters, right - 12) or right - left < 15 else None
 
 
+def is_same_column(above: Line, line: Line) -> bool:
+    is_beside = line.left > above.margins[1] or line.right < above.margins[0]
+    return above.page == line.page and line.baseline > above.baseline and not is_beside
+
+
 def in_reading_order(page: Page) -> Iterator[list[Line]]:
     """The columns of each band, where what spans the page lies between two bands."""
     lines = sorted(page.lines, key=lambda line: line.baseline)
@@ -93,7 +98,12 @@ def _margins(page: Page, columns: dict[Line, int | None]) -> dict[int | None, tu
         own = [line for line, one in columns.items() if one == column]
         own = _prose(own, page) or own
         lefts, rights = sorted(line.left for line in own), sorted(line.right for line in own)
-        margins[column] = lefts[len(own) // 12], rights[-1 - len(own) // 8]
+        ((usual, count),) = Counter(map(round, rights)).most_common(1)
+        is_justified = count > max(4, len(own) / 3)
+        margins[column] = (
+            lefts[len(own) // 12],
+            usual if is_justified else rights[-1 - len(own) // 8],
+        )
     return margins
 
 

@@ -153,9 +153,11 @@ class _PageReader:
         baseline = by.b * self._doubles[0] + by.d * self._doubles[1] + by.f
         if size < 2:  # a bitmap font has its size in its glyphs
             size = max(_placed(by, *boxes[4 * start : 4 * start + 4]).height, 1)
+            if self.runs and abs(self.runs[-1].baseline - baseline) < size / 2:
+                size = min(size, self.runs[-1].size)
         is_inset = owner not in self._orders
         for first, last in _stretches(text, boxes, start, end, size if by.a > 0 else math.inf):
-            box = _placed(by, *boxes[4 * first : 4 * first + 2], *boxes[4 * last - 2 : 4 * last])
+            box = _between(by, boxes, first, last - 1, is_level)
             if not (box.right > 0 < box.bottom and box.left < self.width and box.top < self.height):
                 continue
             top, bottom = baseline - 0.78 * size, baseline + 0.22 * size
@@ -182,6 +184,16 @@ class _PageReader:
             _font_name(handle, name, len(name))
             self._fonts[handle] = Font.named(name.value.decode(errors="replace") or str(handle))
         return self._fonts[handle]
+
+
+def _between(
+    by: pypdfium2.PdfMatrix, boxes: Sequence[float], first: int, last: int, is_level: bool
+) -> Box:
+    """From one character to another."""
+    left, top, _, bottom = boxes[4 * first : 4 * first + 4]
+    if is_level and by.a > 0:  # as nearly always, and this runs for every run
+        return Box(left + by.e, by.f - top, boxes[4 * last + 2] + by.e, by.f - bottom)
+    return union([_placed(by, *boxes[4 * one : 4 * one + 4]) for one in (first, last)])
 
 
 def _stretches(

@@ -21,6 +21,7 @@ _MATHS = re.compile(
     r"|^(?:CM(?:MI|SY|BSY|EX)|MS[AB]M|EU[FSER]|r?[nz]?[tp]x(?:b?mi|sy|ex)|NewTXMI)"
 )
 _EXTENSION = re.compile(r"(?i)^CMEX|MathExtension|[tp]xex|MTEX")
+_LETTER_SPACED = re.compile(r"(?:[A-Za-z.] {1,3}){4,}[A-Za-z]")
 _BRACKETS = "()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\"
 # By their codes in cmex10. The pieces of tall brackets have none, and are left out.
 _EXTENSION_SIGNS: dict[int, str | int] = {
@@ -73,6 +74,8 @@ class Font(NamedTuple):
         if not (text.isascii() and text.isprintable()):
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
             text = text.translate(_STAND_INS)
+        if text[1:4:2] == "  " and _LETTER_SPACED.fullmatch(text):
+            text = re.sub("(?<! ) ", "", text)
         if self.name.startswith("CMSY"):
             text = text.translate(_CMSY_SIGNS)
         if self.is_maths and (alphabet := _ALPHABETS.get(self.name[:4])):

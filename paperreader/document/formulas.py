@@ -1,11 +1,48 @@
-"""A displayed formula as lines of text, for search and for a terminal that shows no pictures."""
+"""Displayed formulas: telling their lines, and their text for a terminal with no pictures."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from paperreader.document.lines import words_in
 from paperreader.document.page import Line, Run
+from paperreader.document.style import Style, is_next
 from paperreader.document.wording import spans_of
 from paperreader.text.spans import joined
+
+_NUMBER = re.compile(r"[(（](?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3})?[a-z′]?[)）]$")
+_RELATION = re.compile(r"[=≤≥<>≈∈∼→←∑∫∏≜≡∝+−]")
+
+
+def is_displayed(line: Line, above: Line | None, is_in_formula: bool, style: Style) -> bool:
+    """By its number, or by its share of symbols and how far it is set in."""
+    symbols = sum([len(run.text) for run in line.runs if run.font.is_maths])
+    if _is_numbered(line):
+        return bool(symbols) or words_in(line) < 8
+    if not (symbols or is_in_formula or "=" in line.text):
+        return False
+    if above and not is_in_formula and is_next(above, line, style):
+        is_aligned = line.left < above.left + 2.5 * line.size
+        if is_aligned and line.size > 0.8 * above.size:
+            return False
+    words, (left, right) = words_in(line), line.margins
+    is_touching = bool(is_in_formula and above and line.top - above.bottom < 0.3 * line.size)
+    if line.indent < 1.4:
+        is_full = line.width > 0.75 * (right - left) and bool(_RELATION.search(line.text))
+        return symbols > 8 * words + 4 and (is_touching or is_full)
+    if is_in_formula and words < (5 if is_touching else 2):
+        return True
+    is_centred = abs(right - line.right - (line.left - left)) < 2 * line.size
+    if line.indent > (2.5 if is_centred else 4):
+        return symbols > 0.8 * words or (words < 6 and "=" in line.text)
+    return symbols > 4 * words
+
+
+def _is_numbered(line: Line) -> bool:
+    if line.right < line.margins[1] - 2 * line.size or not _NUMBER.search(line.text[-10:]):
+        return False
+    gap = line.runs[-1].left - line.runs[max(0, len(line.runs) - 2)].right
+    return gap > 0.8 * line.size or line.gaps > 0 or len(line.text) < 8
 
 
 def formula_text(lines: Sequence[Line]) -> str:

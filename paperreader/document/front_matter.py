@@ -1,12 +1,15 @@
 """The title and the authors, at the top of the first page."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from paperreader.document.headings import may_be_heading
 from paperreader.document.lines import words_in
 from paperreader.document.page import Line, Page, union
 from paperreader.document.style import Style, is_next
+from paperreader.document.wording import text_of
 
 ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT|A ?B ?S ?T ?R ?A ?C ?T|Summary$|摘\s*要)(?![a-z])")
 _SMALL_WORD = re.compile(r"\b(?:the|we|is|are|that|to|this|in|a|with|which)\b|[的是了]")
@@ -43,7 +46,7 @@ def _title(lines: list[Line], page: Page, style: Style) -> list[Line]:
     """The largest words in the upper half; but a journal's name may be as large, and is short."""
     upper = [line for line in lines if line.top < 0.55 * page.height and words_in(line)]
     groups: list[list[Line]] = []
-    for line in upper:
+    for line in takewhile(lambda line: not _is_section(line, style), upper):
         last = groups[-1][-1] if groups else None
         if (
             last
@@ -54,16 +57,15 @@ def _title(lines: list[Line], page: Page, style: Style) -> list[Line]:
             groups[-1].append(line)
         elif line.size > style.size * 1.1:
             groups.append([line])
-    groups = [
-        one
-        for one in groups
-        if not (may_be_heading(one[0], style) and one[0].size < 1.35 * style.size)
-    ]
-    return max(
-        groups,
-        key=lambda one: one[0].size * (1 if sum(map(words_in, one)) > 2 else 0.7),
-        default=[],
-    )
+    return max(groups, key=_weight, default=[])
+
+
+def _is_section(line: Line, style: Style) -> bool:
+    return line.text.startswith(("1 ", "1. ", "I. ", "Abstract")) and may_be_heading(line, style)
+
+
+def _weight(lines: list[Line]) -> float:
+    return lines[0].size * (1 if sum(map(words_in, lines)) > 2 else 0.7)
 
 
 def _start_of_body(lines: list[Line], page: Page, style: Style) -> float:
@@ -78,3 +80,12 @@ def _start_of_body(lines: list[Line], page: Page, style: Style) -> float:
         if under and words_in(line) > 4 and len(_SMALL_WORD.findall(texts)) > 2:
             return line.top
     return page.height
+
+
+def byline_text(lines: Sequence[Line]) -> str:
+    """In the order of drawing. Names that stand side by side share a line."""
+    text = text_of(lines[0].runs)
+    for before, line in pairwise(lines):
+        is_beside = abs(line.baseline - before.baseline) < 2 and line.left > before.right
+        text += ("   " if is_beside else "\n") + text_of(line.runs)
+    return text

@@ -9,11 +9,10 @@ from paperreader.document.captions import label_of
 from paperreader.document.extraction import Contents
 from paperreader.document.fractions import with_fractions
 from paperreader.document.page import Line, Page, Run, union
+from paperreader.document.scans import is_scan
 from paperreader.document.wording import is_spaced, is_unspaced
 
 _FEWEST_LINE_NUMBERS = 5
-_RARE_SIGN = re.compile(r"""[\x00-\x1f!"#$&'?@\ue000-\uf8ff\ufffd]""")
-_WORD = re.compile(r"(?<= )[a-z]{4,}(?= )|[а-я一-鿿]{4}")
 _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -26,25 +25,30 @@ def page_from(contents: Contents, number: int) -> Page:
     page.graphics = [
         one for one in contents.graphics if one.width * one.height < 0.75 * page.width * page.height
     ]
-    page.is_scan = _is_scan(page, has_backdrop=len(page.graphics) < len(contents.graphics))
+    has_backdrop = len(page.graphics) < len(contents.graphics)
+    _unwrap(page)
+    page.is_scan = is_scan(page, has_backdrop)
     return page
 
 
-def _is_scan(page: Page, has_backdrop: bool) -> bool:
-    """It may bear a library's stamp. So is a page whose fonts do not say what they draw."""
-    text = " ".join([line.text for line in page.lines if not line.runs[0].is_inset])
-    if len(text) > 600:
-        return len(_RARE_SIGN.findall(text)) * 20 > len(text) > 150 * len(_WORD.findall(text))
-    is_drawn_on = (
-        has_backdrop or len(page.graphics) > 20 or any(one.height > 200 for one in page.graphics)
-    )
-    is_stamped = (
-        has_backdrop
-        and page.height > page.width
-        and len(page.lines) < 4
-        and all(not 0.12 < line.baseline / page.height < 0.88 for line in page.lines)
-    )
-    return is_stamped or (is_drawn_on and sum(len(line.text) for line in page.lines) < 6)
+def _unwrap(page: Page) -> None:
+    """If all its prose is in one drawing, that is the page itself, wrapped by some program."""
+    prose = [line for line in page.lines if len(line.text) > 40]
+    inset = [line for line in prose if line.runs[0].is_inset]
+    if (
+        len(inset) > 8
+        and len(prose) - len(inset) < 3
+        and not any(label_of(line.text) for line in page.lines)
+    ):
+        box = union(inset)
+        page.graphics = [one for one in page.graphics if one.height < box.height - 10]
+        for run in (run for line in page.lines for run in line.runs):
+            run.is_inset = False
+
+
+def _is_hanging(run: Run) -> bool:
+    """A root or a sum is drawn from above its line, though it is of the line's size."""
+    return run.font.is_extension or run.text == "√"
 
 
 def _unbroken(runs: list[Run]) -> Iterator[list[Run]]:
@@ -52,35 +56,34 @@ def _unbroken(runs: list[Run]) -> Iterator[list[Run]]:
     own: list[Run] = []
     size = baseline = right = 0.0
     for run in runs:
-        most = max(size, run.size)
-        rise, gap = abs(run.baseline - baseline), run.left - right
-        # A root or a sum is raised, though it is of its line's size.
-        is_tall = run.font.is_maths and -most < gap and rise < 1.25 * most
-        is_near = rise < (0.85 if run.size < 0.6 * size else 0.7) * most or (
-            is_tall and (run.font.is_extension or run.text == "√")
-        )
-        if own and not (is_near and -6 * most < gap < 0.85 * most):
+        most = size if size > run.size else run.size
+        rise, gap = abs(run.baseline - baseline) / most, (run.left - right) / most
+        is_hanging = _is_hanging(run)
+        # A script of a script is further from the baseline than a script.
+        highest = 1.25 if is_hanging and gap > -1 else 0.85 if run.size < 0.6 * size else 0.7
+        if own and not (rise < highest and -6 < gap < 0.85):
             yield own
             own = []
         if not own:
             size, right = 0, run.right
         if run.size > size * 1.05:
-            is_hanging = run.font.is_extension or run.text == "√"
-            size = run.size * (0.9 if is_hanging else 1)
-            baseline = (
-                (run.top + run.bottom) / 2 + size / 4 if run.font.is_extension else run.baseline
-            )
+            size = run.size * (0.9 if is_hanging else 1)  # so that the next letter takes over
+            baseline = _baseline_of(run)
         own.append(run)
-        right = max(right, run.right)
+        right = right if right > run.right else run.right
     if own:
         yield own
+
+
+def _baseline_of(run: Run) -> float:
+    return (run.top + run.bottom) / 2 + run.size / 4 if run.font.is_extension else run.baseline
 
 
 def _line(runs: list[Run], page: int) -> Line:
     main, text = runs[0], runs[0].text
     left, top, right, bottom = main.left, main.top, main.right, main.bottom
     if runs[1:]:
-        level = [run for run in runs if not (run.font.is_extension or run.text == "√")] or runs
+        level = [run for run in runs if not _is_hanging(run)] or runs
         main = max(level, key=lambda run: run.size)
         longest = max(level, key=lambda run: len(run.text))
         is_capitals = longest.text.isupper() and abs(longest.baseline - main.baseline) < 0.5
@@ -88,8 +91,7 @@ def _line(runs: list[Run], page: int) -> Line:
             main = longest
         text += "".join([f" {b.text}" if is_spaced(a, b) else b.text for a, b in pairwise(runs)])
         left, top, right, bottom = union(runs)
-    baseline = (top + bottom) / 2 + main.size / 4 if main.font.is_extension else main.baseline
-    return Line(runs, main.size, baseline, left, right, top, bottom, page, text)
+    return Line(runs, main.size, _baseline_of(main), left, right, top, bottom, page, text)
 
 
 def _without_line_numbers(lines: list[Line]) -> list[Line]:

@@ -57,6 +57,11 @@ class Line:
     def width(self) -> float:
         return self.right - self.left
 
+    @property
+    def indent(self) -> float:
+        """In sizes."""
+        return (self.left - self.margins[0]) / self.size
+
     def take(self, other: "Line") -> None:
         self.gaps += other.gaps + (other.left - self.right > 1.4 * self.size)
         self.runs += other.runs

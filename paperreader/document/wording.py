@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import groupby
 
 from paperreader.document.page import Run
 from paperreader.text.spans import Look, Span, joined, printable
@@ -13,11 +14,13 @@ _ACCENTS = {
     **{accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´¨˜¯˘˙˚¸˝"},
     **{"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"},
 }
+_LOOSE_ACCENTS = "´¨ˆ˜ˇ¯˘˙"
 _ACCENTED = re.compile(r"((?<=[^\W\d_])`|[´¨ˆ˜ˇ¯˘˙˚¸˝]) ?([^\W\d_ˆˇ])")
 _PLAIN = str.maketrans(
     {
         **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
-        **{"∗": "*", "\n": " ", "\r": " "},
+        **dict.fromkeys("\n\r\x0b\x0c\x85\u2028\u2029", " "),
+        "∗": "*",
     }
 )
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
@@ -45,38 +48,45 @@ def text_of(runs: Sequence[Run]) -> str:
 
 def spans_of(runs: Sequence[Run], size: float, baseline: float) -> list[Span]:
     """For a line of that size and baseline."""
-    # Each has its text, its look, and "^" or "_" if it is raised or lowered.
-    parts: list[tuple[str, Look, str]] = []
-    before = None
-    for run in runs:
-        text, mark = run.text, ""
-        if run.size < 0.87 * size:
-            shift = (baseline - run.baseline) / size
-            mark = "^" if shift > 0.15 else "_" if shift < -0.08 else ""
-            if not mark and before and before.font == run.font and _is_small_capitals(run):
+    spans: list[Span] = []
+    before: Run | None = None
+    accent = ""
+    for mark, same in groupby(runs, lambda run: _mark(run, size, baseline)):
+        own: list[Span] = []
+        for run in same:
+            if before and is_spaced(before, run):
+                (own or spans).append(Span(" "))
+            text = accent + run.text
+            # An accent over a letter of another font comes at the end of the run before it.
+            accent = text[-1] if text[-1] in _LOOSE_ACCENTS and run is not runs[-1] else ""
+            text = text.removesuffix(accent)
+            if not mark and before and _is_small_capitals(run, before, size):
                 text = text.lower()
-        look = run.font.look & Look.BOLD if run.font.is_maths else run.font.look
-        space = " " if before and is_spaced(before, run) else ""
-        if parts and (mark == parts[-1][2]) and (mark or look == parts[-1][1]):
-            parts[-1] = (parts[-1][0] + space + text, parts[-1][1], mark)
-        elif parts and not parts[-1][2] and not mark:
-            parts[-1] = (parts[-1][0] + space, *parts[-1][1:])
-            parts.append((text, look, mark))
-        else:
-            parts += [(space, Look.PLAIN, "")] if space and (mark or text) else []
-            parts.append((text, look, mark))
-        before = run
-    spans = (
-        Span(scripted(own, mark) if mark and own[0] not in "[*" else own, look)
-        for text, look, mark in parts
-        if (own := _tidied(text))
-    )
-    return merged(list(spans))
+            look = run.font.look & Look.BOLD if run.font.is_maths else run.font.look
+            own.append(Span(_tidied(text), look))
+            before = run
+        text = joined(own) if mark else ""
+        is_plain = not text or text[0] == "[" or text == "*"  # a citation needs no raising
+        spans += own if is_plain else [Span(scripted(text, mark), own[0].look)]
+    return merged(spans)
 
 
-def _is_small_capitals(run: Run) -> bool:
+def _mark(run: Run, size: float, baseline: float) -> str:
+    """As in TeX: ^ if it is raised, and _ if it is lowered."""
+    if run.size >= 0.87 * size:
+        return ""
+    rise = (baseline - run.baseline) / size
+    return "^" if rise > 0.15 else "_" if rise < -0.08 else ""
+
+
+def _is_small_capitals(run: Run, before: Run, size: float) -> bool:
     """Most fonts have none, and TeX takes the capitals of a smaller size."""
-    return run.text.isupper() and not run.font.is_maths
+    return (
+        run.size < 0.87 * size
+        and before.font == run.font
+        and run.text.isupper()
+        and not run.font.is_maths
+    )
 
 
 def _tidied(text: str) -> str:
@@ -84,7 +94,7 @@ def _tidied(text: str) -> str:
         return text if text.isprintable() else printable(text.translate(_PLAIN))
     text = _PRIVATE.sub("", printable(text.translate(_PLAIN)))
     text = _ACCENTED.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
-    return unicodedata.normalize("NFC", text.replace("\u0338=", "≠").replace("\u0338 =", "≠"))
+    return unicodedata.normalize("NFC", text)
 
 
 def merged(spans: Sequence[Span]) -> list[Span]:
@@ -92,7 +102,10 @@ def merged(spans: Sequence[Span]) -> list[Span]:
     result: list[Span] = []
     for span in spans:
         if result and (span.look == result[-1].look or span.text == " "):
-            result[-1] = Span(result[-1].text + span.text, result[-1].look)
+            # TeX draws the stroke of ≠ before its sign.
+            result[-1] = Span(
+                (result[-1].text + span.text).replace("\u0338=", "≠"), result[-1].look
+            )
         elif span.text:
             result.append(span)
     return result

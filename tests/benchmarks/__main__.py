@@ -7,10 +7,17 @@ import tempfile
 from pathlib import Path
 
 import paperreader
-from tests.benchmarks import agenda, citing, engine, lists, meaning, screen, simulated_reader
+from tests.benchmarks import agenda, citing, engine, lists, meaning, pdfs, screen, simulated_reader
 from tests.benchmarks.measures import report, shell
 
-PARTS = ("screen", "engine", "meaning", "citing", "agenda", "import", "reader")
+_BY_THEMSELVES = {
+    "citing": [citing.measure],
+    "agenda": [agenda.stock, agenda.measure],
+    "import": [engine.first_import, lists.measure, engine.storing, engine.large_list],
+    "pdf": [pdfs.measure],
+    "reader": [simulated_reader.measure],
+}
+PARTS = ("screen", "engine", "meaning", *_BY_THEMSELVES)
 
 
 def main():
@@ -45,18 +52,9 @@ def main():
                 screen.measure(home, f"{size}, model", is_large)
                 meaning.questions(home, size, is_large)
                 meaning.many_bookmarks(home, size)
-        if "citing" in parts:
-            citing.measure(scratch)
-        if "agenda" in parts:
-            agenda.stock(scratch / "agenda")
-            agenda.measure(scratch / "agenda")
-        if "import" in parts:
-            engine.first_import(scratch)
-            lists.measure(scratch)
-            engine.storing(scratch)
-            engine.large_list(scratch)
-        if "reader" in parts:
-            simulated_reader.measure(scratch)
+        for part in (one for one in _BY_THEMSELVES if one in parts):
+            for measure in _BY_THEMSELVES[part]:
+                measure(scratch / part if part == "agenda" else scratch)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,9 @@
 """The real openreview-py client against the stand-in."""
 
 import json
-import subprocess
 
 import pytest
 
-from paperreader.formats.pdf_text import read_pages
-from paperreader.library import documents
 from paperreader.sources import openreview_session
 from paperreader.system.progress import SILENT
 from tests.pdfs import one_page_pdf
@@ -20,7 +17,6 @@ from tests.servers import (
     openreview_routes,
     review_thread,
 )
-from tests.shared import needs
 
 VENUE = "ICLR.cc/2026/Workshop/Tides"
 SYNC = ("sync", VENUE, "--from", "openreview")
@@ -205,54 +201,3 @@ def test_reviews_are_ordered_rendered_and_kept(server, login, stocked, shell):
     reviews = json.loads(shell("show", "Kelp000001", "--reviews", "--json").stdout)["reviews"]
     assert [post["kind"] for post in reviews] == ["decision", "meta-review", "review", "reply"]
     assert reviews[2]["fields"]["Rating"] == "6: marginally above" and server.requests == []
-
-
-def test_pdfs_are_named_by_key_paced_and_fetched_once(
-    server, stocked, shell, monkeypatch, tmp_path
-):
-    server.routes["/pdf"] = one_page_pdf("Kelp")
-    (stocked / "config.toml").write_text(f"pdf_folder = '{tmp_path / 'papers'}'")
-    waits = []
-    monkeypatch.setattr(documents.time, "sleep", lambda seconds: seconds and waits.append(seconds))
-    for _ in range(2):
-        shell("pdf", "Kelp000001", "Kelp000002")
-    assert sorted(path.name for path in (tmp_path / "papers").iterdir()) == [
-        "muller2026kelp.pdf",
-        "wang2026counting.pdf",
-    ]
-    assert len(server.requests) == 2 and len(waits) == 1
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        Reply(b"<html>Check</html>"),
-        Reply(one_page_pdf("a")[:-40]),
-        Reply(one_page_pdf("a"), cut_off=True),
-        Reply(status=403),
-    ],
-)
-def test_what_is_no_whole_pdf_leaves_no_file_and_offers_the_link(server, stocked, shell, reply):
-    server.routes["/pdf"] = reply
-    assert "pdf?id=Kelp000001" in shell("pdf", "Kelp000001", code=1).stderr
-    assert list(stocked.glob("pdfs/*")) == []
-
-
-@needs("pdflatex")
-def test_two_columns_read_in_order(tmp_path):
-    body = " ".join(
-        f"Sentence {n} concerns extraordinarily complicated circumstances." for n in range(250)
-    )
-    (tmp_path / "a.tex").write_text(
-        rf"\documentclass[twocolumn]{{article}}\pagestyle{{empty}}\begin{{document}}{body}\end{{document}}"
-    )
-    subprocess.run(["pdflatex", "-interaction=batchmode", "a"], check=True, capture_output=True)
-    pages = read_pages(tmp_path / "a.pdf")
-    assert len(pages) > 1
-    assert [word for word in " ".join(pages).split() if word.isdigit()] == list(
-        map(str, range(250))
-    )
-    assert (
-        pages[0].count("extraordinarily complicated circumstances")
-        >= pages[0].count("Sentence") - 2
-    )

@@ -161,7 +161,7 @@ async def test_a_download_can_be_cancelled(workspace, server):
         await reader.until("Cancelled.")
 
 
-async def test_reviews_with_a_two_factor_login_and_a_pdf_as_text(workspace, server, monkeypatch):
+async def test_reviews_with_a_two_factor_login_and_then_a_pdf(workspace, server, monkeypatch):
     monkeypatch.setenv("OPENREVIEW_USERNAME", "user@example.org")
     monkeypatch.setenv("OPENREVIEW_PASSWORD", PASSWORD)
     monkeypatch.setenv("SSH_CONNECTION", "yes")
@@ -173,7 +173,7 @@ async def test_reviews_with_a_two_factor_login_and_a_pdf_as_text(workspace, serv
         await reader.press(*CODE, "enter")
         await reader.until("Rating: 6: marginally above")
         await reader.press("p")
-        await reader.until("Page 1 of 1")
+        await reader.until("page 1 of 1")
         await reader.press("/", *"wade", "enter")
         await reader.until("Match 1 of 1")
     assert [request.path for request in server.requests].count("/login") == 1

@@ -166,12 +166,16 @@ class Reading:
             return number
         if number - 1 in self._captions:
             return number - 1
-        labels = map(label_from, LABEL.finditer(self.block.text, start, end))
-        if named := next(filter(None, map(self._labelled.get, labels)), None):
-            return min(named, key=lambda one: abs(one - number))
+        # The first that its sentence names, or else the last that its paragraph has named.
+        mentions = list(LABEL.finditer(self.block.text, 0, end))
+        mentions.sort(key=lambda one: (one.start() < start, abs(one.start() - start)))
         following = self.blocks[number + 1 : number + 2]
         is_last = end >= len(self.block.text.rstrip())
-        return number + 1 if is_last and following and following[0].kind == "formula" else None
+        is_named = mentions and mentions[0].start() >= start
+        if is_last and following and following[0].kind == "formula" and not is_named:
+            return number + 1
+        named = next(filter(None, (self._labelled.get(label_from(one)) for one in mentions)), [])
+        return min(named, key=lambda one: abs(one - number), default=None)
 
     def matches(self, pattern: re.Pattern[str]) -> list[Spot]:
         """One within a figure is found at its caption."""

@@ -63,10 +63,8 @@ class PaperPanes(Horizontal, can_focus=True):
         return self._enlarged is not None
 
     def enlarge(self) -> None:
-        """What the cursor is at, or else what is beside the text, or else the page."""
-        reading = self.reading
-        own = reading.picture_at_cursor()
-        self._enlarged = own, 0
+        """What the cursor is at, or else the page."""
+        self._enlarged = self.reading.picture_at_cursor(), 0
 
     def show_text(self) -> None:
         self._enlarged = None

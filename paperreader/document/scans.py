@@ -1,0 +1,20 @@
+"""Telling the pages that have no text to read."""
+
+import re
+
+from paperreader.document.page import Page
+
+_RARE_SIGN = re.compile(r"""[\x00-\x1f!"#$&'?@\ue000-\uf8ff\ufffd]""")
+_WORD = re.compile(r"(?<= )[a-z]{4,}(?= )|[а-я一-鿿]{4}")
+
+
+def is_scan(page: Page, has_backdrop: bool) -> bool:
+    """Also if its fonts do not say which letters they draw."""
+    text = " ".join([line.text for line in page.lines if not line.runs[0].is_inset])
+    if len(text) > 600:
+        return len(_RARE_SIGN.findall(text)) * 20 > len(text) > 150 * len(_WORD.findall(text))
+    if has_backdrop and page.height > page.width and len(page.lines) < 4:
+        # A library's stamp in the margin is no text.
+        return not any(0.12 < line.baseline / page.height < 0.88 for line in page.lines)
+    is_drawn_on = len(page.graphics) > 20 or any(one.height > 200 for one in page.graphics)
+    return (has_backdrop or is_drawn_on) and sum(len(line.text) for line in page.lines) < 6
