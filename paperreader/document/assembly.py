@@ -56,10 +56,10 @@ class Assembler:
         self._asides += [(len(self._body) if place is None else place, block) for block in blocks]
 
     def _read_page(self, page: Page) -> None:
+        join_across_gaps(page)
         notes = (
             self._read_front(page) if page.number <= _FRONT_PAGES and not self._has_title else []
         )
-        join_across_gaps(page)
         floats, start = take_floats(page, self._style), len(self._body)
         for lines in in_reading_order(page):
             notes += take_footnotes(lines, page, self._style)

@@ -32,6 +32,11 @@ _EXTENSION_SIGNS: dict[int, str | int] = {
     **str.maketrans("bcdefghijklmnopqrstÍÕÎÖ", "ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√∑∑∏∏"),
 }
 _CMSY_SIGNS = str.maketrans("fghijkp0128\x00", "{}⟨⟩|‖√′∞∈∀−")
+# By their codes in TeX's encodings T1 and TS1.
+_BITMAP_SIGNS = {
+    0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—", 0x88: "•",
+    0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl",
+}  # fmt: skip
 _SYMBOL_FONT = (
     "abcdefghijklmnopqrstuvwxyzDFGLPQSWY-\xa3\xb3\xb4\xb9\xbb\xce\xcd\xe5\xae\xa5\xb7\xa7",
     "αβχδεφγηιϕκλμνοπθρστυϖωξψζΔΦΓΛΠΘΣΩΨ−≤≥×≠≈∈⊆∑→∞••",
@@ -68,10 +73,16 @@ class Font(NamedTuple):
             look |= own if pattern.search(name) else Look.PLAIN
         return cls(name, look, is_maths, bool(_EXTENSION.search(name)))
 
+    @property
+    def is_nameless(self) -> bool:
+        """As TeX's bitmap fonts are. The number that stands for its name is the page's own."""
+        return self.name.isdecimal()
+
     def decoded(self, text: str) -> str:
         if self.is_extension:
             return text.translate(_EXTENSION_SIGNS)
         if not (text.isascii() and text.isprintable()):
+            text = text.translate(_BITMAP_SIGNS) if self.is_nameless else text
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
             text = text.translate(_STAND_INS)
         if text[1:4:2] == "  " and _LETTER_SPACED.fullmatch(text):

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from paperreader.document.headings import may_be_heading
 from paperreader.document.lines import words_in
 from paperreader.document.page import Line, Page, union
 from paperreader.document.style import Style, is_next
-from paperreader.document.wording import text_of
+from paperreader.document.tables import cells_of
 
 ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT|A ?B ?S ?T ?R ?A ?C ?T|Summary$|摘\s*要)(?![a-z])")
 _SMALL_WORD = re.compile(r"\b(?:the|we|is|are|that|to|this|in|a|with|which)\b|[的是了]")
@@ -44,9 +44,11 @@ def take_front_matter(page: Page, style: Style) -> FrontMatter:
 
 def _title(lines: list[Line], page: Page, style: Style) -> list[Line]:
     """The largest words in the upper half; but a journal's name may be as large, and is short."""
-    upper = [line for line in lines if line.top < 0.55 * page.height and words_in(line)]
+    upper = takewhile(
+        lambda line: line.top < 0.55 * page.height and not _is_section(line, style), lines
+    )
     groups: list[list[Line]] = []
-    for line in takewhile(lambda line: not _is_section(line, style), upper):
+    for line in filter(words_in, upper):
         last = groups[-1][-1] if groups else None
         if (
             last
@@ -83,9 +85,5 @@ def _start_of_body(lines: list[Line], page: Page, style: Style) -> float:
 
 
 def byline_text(lines: Sequence[Line]) -> str:
-    """In the order of drawing. Names that stand side by side share a line."""
-    text = text_of(lines[0].runs)
-    for before, line in pairwise(lines):
-        is_beside = abs(line.baseline - before.baseline) < 2 and line.left > before.right
-        text += ("   " if is_beside else "\n") + text_of(line.runs)
-    return text
+    """In the order of drawing. Names that stand side by side keep a gap between them."""
+    return "\n".join("   ".join(text for _, _, text in cells_of(line.runs)) for line in lines)

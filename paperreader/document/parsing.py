@@ -1,5 +1,6 @@
 """Reading a PDF's pages, and making a document of them."""
 
+import gc
 from pathlib import Path
 
 from paperreader.document.assembly import Assembler, page_block
@@ -12,6 +13,16 @@ from paperreader.system.progress import SILENT, Progress
 
 
 def parse(path: Path, first_pages: int | None = None, progress: Progress = SILENT) -> Document:
+    was_collecting = gc.isenabled()
+    gc.disable()  # there are no cycles, and each pass would go through all the earlier pages
+    try:
+        return _parsed(path, first_pages, progress)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _parsed(path: Path, first_pages: int | None, progress: Progress) -> Document:
     with opened(path) as pdf:
         count, pages = len(pdf), []
         for index in range(min(count, first_pages or count)):

@@ -15,7 +15,7 @@ def figure_text(lines: Sequence[Line]) -> str:
 
 
 def table_text(lines: Sequence[Line]) -> str:
-    rows = [_cells(row) for row in _rows(lines)]
+    rows = [cells_of(row) for row in _rows(lines)]
     starts = _column_starts(rows)
     placed = [_by_column(row, starts) for row in rows]
     # A cell that spans columns, or stands alone in its row, does not widen the first of them.
@@ -40,7 +40,7 @@ def _rows(lines: Sequence[Line]) -> list[list[Run]]:
     ]
 
 
-def _cells(runs: list[Run]) -> list[_Cell]:
+def cells_of(runs: list[Run]) -> list[_Cell]:
     cells: list[list[Run]] = []
     for run in runs:
         if cells and run.left - cells[-1][-1].right < 0.8 * run.size:

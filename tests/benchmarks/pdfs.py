@@ -94,7 +94,7 @@ def reading(scratch):
                 reader.quiet(1)
                 firsts.append(reader.press("p", until=sign))
                 if turn == 4:
-                    reader.until(lambda _: "Reading the rest" not in reader.text)
+                    reader.until(lambda _: any(home.glob("cache/blocks/*.json")))
                     _in_the_paper(reader, empty, sign)
     report(
         f"`p` on {pages_of(path)} pages",
@@ -112,7 +112,7 @@ def _in_the_paper(reader, empty, sign):
         reader.quiet(0.4)
         pairs.append((reader.press("p", until=sign), timed(empty, "j")))
     report("the second time", *map(median, zip(*pairs, strict=True)), "echo", most=15)
-    reader.press("/Figure 1\r", until=lambda _: b"\x1bP" in reader.raw)
+    reader.press("/Table 1\r", until=lambda _: b"\x1bP" in reader.raw)
     reader.quiet(1)
     pairs = [(timed(reader, "j"), timed(empty, "j")) for _ in range(100)]
     report("`j` beside a picture, median", *map(median, zip(*pairs, strict=True)), "echo", most=2.2)

@@ -107,11 +107,11 @@ async def _open(ui: Parts, row: int, path: Path) -> None:
             panes.open(reading, paper.title, documents.reader(path), version_of(path))
             ui.main.open_paper()
         if not document.is_whole:
-            ui.main.reading_rest = pdf
             await _read_rest(ui, pdf, reading)
 
 
 async def _read_rest(ui: Parts, pdf: PdfReader, reading: Reading) -> None:
+    """It goes on if the user leaves, so that the paper is in the cache next time."""
     try:
         document = await ui.runner.aside(asyncio.to_thread(pdf.whole))
     except PaperReaderError as error:

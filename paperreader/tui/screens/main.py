@@ -23,7 +23,6 @@ from paperreader.tui.widgets.panes import Panes
 from paperreader.tui.widgets.search_line import SearchLine
 
 if TYPE_CHECKING:
-    from paperreader.library.pdf_reader import PdfReader
     from paperreader.library.view_types import View
     from paperreader.tui.paper.panes import PaperPanes
 
@@ -43,9 +42,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         # These are made when the first paper is opened.
         self.paper_panes: PaperPanes | None = None
         self._paper_status = Label("paper-status")
-        # While a paper is open: the view that it was opened from, and what reads the rest of it.
+        # While a paper is open: the view that it was opened from.
         self._opened_from: View | None = None
-        self.reading_rest: PdfReader | None = None
         self._is_searching = self._has_offered_model = False
 
     def compose(self) -> ComposeResult:
@@ -82,8 +80,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _close_paper(self, paper: "PaperPanes") -> None:
         paper.close()
-        if self.reading_rest:
-            self.reading_rest.close()
         self.browser.end_reading()
         self._swap_panes()
 
