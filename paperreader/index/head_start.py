@@ -12,7 +12,8 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import SILENT
 
 # Of a small import, so that both cores end together.
-_SHARE = 0.55
+_SHARE = 0.57
+_WORTH_GETTING_READY = 1000
 
 
 class HeadStart(Listener):
@@ -27,6 +28,8 @@ class HeadStart(Listener):
         with suppress(PaperReaderError, OSError):  # the build that follows will report it
             self._held.enter_context(only_builder(root, SILENT, wait=False))
             self.build = self._held.enter_context(closing(SegmentBuild(root, papers)))
+            if PROCESSES > 1 and records >= _WORTH_GETTING_READY:
+                self.build.get_ready()
 
     def added(self, row: int) -> None:
         self._waiting.append(row)

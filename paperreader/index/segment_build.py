@@ -6,6 +6,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -14,9 +15,9 @@ import numpy as np
 from paperreader.domain.paper import Paper
 from paperreader.index.arrays import Integers, pack
 from paperreader.index.assembly import assemble
-from paperreader.index.shard import build_shard
+from paperreader.index.shard import build_shard, warm_up
 from paperreader.store.papers import Papers
-from paperreader.system.jobs import Job
+from paperreader.system.jobs import ChildProcess
 from paperreader.system.progress import SILENT, Progress, counted
 
 # A shard's size bounds its process's memory. After a large import the parent holds more itself.
@@ -36,7 +37,8 @@ class SegmentBuild:
         self.folder.mkdir()
         self._pool = ThreadPoolExecutor(PROCESSES)
         self._started: list[Future[None]] = []
-        self._jobs: set[Job[None]] = set()
+        self._children: set[ChildProcess] = set()
+        self._ready: list[tuple[ChildProcess, Future[None]]] = []
         # By each shard's first row: its number of papers, and how many of them are done.
         self._sizes: dict[int, int] = {}
         self._done: dict[int, float] = {}
@@ -46,6 +48,11 @@ class SegmentBuild:
     @property
     def is_idle(self) -> bool:
         return all(one.done() for one in self._started[-PROCESSES:])
+
+    def get_ready(self) -> None:
+        """Start the first shard's process now, so that it has loaded all when it is needed."""
+        self._children.add(child := ChildProcess())
+        self._ready.append((child, self._pool.submit(child.call, warm_up, ())))
 
     def start(self, papers: Mapping[int, Paper]) -> None:
         """One shard, ahead of the rest. No other shard may have a row between its rows."""
@@ -75,9 +82,11 @@ class SegmentBuild:
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-        for job in list(self._jobs):
-            job.cancel()
+        for child in list(self._children):
+            child.cancel()
         self._pool.shutdown()
+        for child in self._children:
+            child.close()
         if not self._is_finished:  # it may be what filled the disk
             shutil.rmtree(self.folder, ignore_errors=True)
 
@@ -88,14 +97,21 @@ class SegmentBuild:
             work = (self.folder / f"whoosh-{first}", self.folder / f"shard-{first}", load())
             share = _Share(lambda done: self._report(first, done * size))
             if is_apart:
-                self._jobs.add(job := Job(build_shard, *work))
-                job.result(share)
-                self._jobs.remove(job)
+                with closing(child := self._child(ready)):
+                    child.call(build_shard, work, share)
             else:
                 build_shard(*work, share)
 
+        ready = self._ready.pop() if is_apart and self._ready else None
         self._sizes[first], self._done[first] = size, 0
         self._started.append(self._pool.submit(build))
+
+    def _child(self, ready: tuple[ChildProcess, Future[None]] | None) -> ChildProcess:
+        if ready:
+            ready[1].result()
+            return ready[0]
+        self._children.add(child := ChildProcess())
+        return child
 
     def _report(self, first: int, done: float) -> None:
         self._done[first], total = done, sum(list(self._sizes.values()))

@@ -17,6 +17,7 @@ from paperreader.index.whoosh_index import Document, Occurrences, read_occurrenc
 from paperreader.system.errors import explaining
 from paperreader.system.progress import Progress
 from paperreader.text.folding import words
+from paperreader.text.markup import plain
 from paperreader.text.terms import clipped, term
 
 
@@ -28,6 +29,10 @@ class _Memo(dict[str, Any]):
 
     def __missing__(self, word: str) -> Any:
         return self.setdefault(word, self._function(word))
+
+
+def warm_up(_progress: Progress) -> None:
+    plain(r"$\alpha$")  # loads the table of symbols
 
 
 def build_shard(
