@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from paperreader.document.page import Line
 from paperreader.document.wording import is_unspaced, merged, spans_of
@@ -34,6 +35,9 @@ class Joiner:
             found = _WORD.findall(line.text.lower())
             start, is_broken = is_broken, line.text.endswith("-")
             self._words.update(found[start : -1 if is_broken else None])
+        # As "down-proje", which shows how "down-projecting" is spelt too.
+        pairs = (pair for word in self._words if "-" in word for pair in pairwise(word.split("-")))
+        self._hyphenated = {(first, second[:5]) for first, second in pairs}
         self._parts = {part for word in self._words for part in word.split("-")}
 
     def joined(self, lines: Sequence[Line]) -> tuple[tuple[Span, ...], tuple[tuple[int, int], ...]]:
@@ -80,7 +84,7 @@ class Joiner:
             return False
         is_cased_alike = tail.islower() or (head + tail).isupper()
         first, second = head.lower(), tail.lower()
-        if f"{first}-{second}" in self._words or f"{before}-{after}".lower() in self._words:
+        if (first, second[:5]) in self._hyphenated:
             return False
         if first + second in self._parts:
             return True

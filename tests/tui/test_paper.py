@@ -171,6 +171,7 @@ def test_a_sixel_picture_is_sent_once_and_painted_over_after_esc(kelp):
         terminal.quiet(1)
         (*_, (_, column, width, height)) = pictures_in(terminal.raw)
         assert column > 80 and width / height == pytest.approx(205 / 119, abs=0.1)
+        assert re.search(rb"#0;2;\d+;\d+;\d+#0", terminal.raw)  # chosen, and not only defined
         terminal.raw.clear()
         terminal.press("j")
         assert "takes a picture" in terminal.text and not pictures_in(terminal.raw)

@@ -191,7 +191,7 @@ class Reading:
         self.cursor = Spot(number, spot.offset) if self.is_shown(number) else Spot(number + 1)
         if (own := self.picture_at_cursor()) is not None:
             self.pictured = own
-        elif is_jump or self.pictured is None:
+        elif is_jump or self.pictured is None or self.block.kind == "heading":
             page = self.page
             near = (one for one in self._captions if self.blocks[one].page == page)
             self.pictured = min(near, key=lambda one: abs(one - number), default=None)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -59,7 +60,9 @@ def encoded(
         image = image.quantize(
             display.colours, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
         )
-        return Encoded(columns, rows, [image_to_sixels(image, SixelOptions(display.colours))])
+        sixels = image_to_sixels(image, SixelOptions(display.colours))
+        # It takes a colour that it has just defined for chosen, and xterm does not.
+        return Encoded(columns, rows, [re.sub(r"(#\d+);2;\d+;\d+;\d+", r"\g<0>\1", sixels)])
     whole = Image.new("RGB", (columns * across, rows * down), "white")
     whole.paste(image)
     os.environ.update(TEXTUAL_CELL_WIDTH=str(across), TEXTUAL_CELL_HEIGHT=str(down))

@@ -18,7 +18,8 @@ from textual._parser import Parser
 from paperreader.tui.paper.encoding import Display
 
 _ATTRIBUTES, _CELL_SIZE = "\x1b[c", "\x1b[16t"
-_KITTY = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
+# With U=1, a kitty too old to keep a picture to its cells does not answer.
+_KITTY = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24,U=1;AAAA\x1b\\"
 _SIXEL_LIMITS = "\x1b[?1;1;0S\x1b[?2;1;0S"
 _ANSWER = re.compile(r"\x1b\[(\?[\d;]*[cS]|6;\d+;\d+t)|\x1b_G([^\x1b]*)\x1b\\")
 _UNFINISHED = re.compile(r"\x1b(?:\[\?[\d;]*|\[6;[\d;]*|_(?:G[^\x1b]{0,200}\x1b?)?)\Z")

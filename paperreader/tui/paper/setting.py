@@ -29,7 +29,9 @@ def paragraph_of(reading: Reading, number: int, width: int) -> tuple[Paragraph, 
         role: Role = "accent" if block.level == 1 else "text"
         return Paragraph([Run(block.text, role, Look.BOLD)]), 0
     if block.kind == "table" and block.text and reading.shows_tables:
-        return Paragraph([Run("\n".join(_folded(block.text.split("\n"), width)))]), 0
+        name = f"{block.label}\n" if block.label else ""
+        rows = "\n".join(_folded(block.text.split("\n"), width))
+        return Paragraph([Run(name, "quiet", Look.ITALIC), Run(rows)]), len(name)
     if block.kind in ("formula", "table", "figure"):
         return _stand_in(block, reading.shows_tables, width), len(_SIGN.text)
     runs = runs_of(block.spans, _ROLES.get(block.kind, "text"))
@@ -67,7 +69,11 @@ def _folded(rows: list[str], width: int) -> Iterator[str]:
             row[place : place + 1].strip() and not row[place - 2 : place].strip() for row in rows
         )
     ]
-    first = starts[0] if starts and starts[0] < width / 2 else 0
+    # If the first column names only groups of rows, it takes the second to tell them apart.
+    is_grouped = bool(starts) and sum(not row[: starts[0]].strip() for row in rows) > len(rows) / 3
+    first = max(
+        (start for start in starts[: 2 if is_grouped else 1] if start < width / 2), default=0
+    )
     cuts = [first]
     for start, end in pairwise([*starts, length]):
         if end - cuts[-1] + first > width and start > cuts[-1]:
