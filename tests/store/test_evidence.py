@@ -101,5 +101,5 @@ def test_the_users_preprint_follows_a_download(library, write, order):
 
 def test_a_bare_title_joins_no_two_works(library, write):
     library.import_file(write("a.bib", entry("a") + entry("b", author="Tor Vik")))
-    library.import_file(write("a.md", "- Deep Water"))
+    library.import_file(write("a.csv", "title\nDeep Water"))
     assert library.get("a").id != library.get("b").id

@@ -59,7 +59,7 @@ class Driver:
 
     async def until(self, text):
         for _ in range(1200):
-            if text in self.text:
+            if text in self.text or text in " ".join(self.text.split()):  # a message may wrap
                 return await self.press()
             await asyncio.sleep(0.05)
         raise AssertionError(f"{text!r} never appeared on:\n{self.text}")

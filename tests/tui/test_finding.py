@@ -4,7 +4,7 @@ import threading
 
 from paperreader.domain.marks import Marks
 from paperreader.domain.model import CHECKSUMS
-from paperreader.library.meaning import Meaning
+from paperreader.index.model import Model
 from paperreader.tui.commands import refiner
 from tests.servers import serve_model
 from tests.tui.driver import reading
@@ -30,7 +30,8 @@ async def test_keys_typed_ahead_act_on_the_final_ranking(embedded, monkeypatch):
 async def test_late_meaning_leaves_the_paper_under_the_cursor(embedded, monkeypatch):
     gate = threading.Event()
     monkeypatch.setattr(refiner, "_LONGEST_WAIT_SECONDS", 0.01)
-    monkeypatch.setattr(Meaning, "load", lambda _: gate.wait(30))
+    load = Model.embedder
+    monkeypatch.setattr(Model, "embedder", lambda model: gate.wait(30) and load(model))
     async with reading(embedded) as reader:
         await reader.press("/", *QUESTION, "enter")
         by_words = reader.current
