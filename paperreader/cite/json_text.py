@@ -10,7 +10,7 @@ from paperreader.cite.citation import Warn, amended
 from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.reference import ROLES, VARIABLES, csl_item, csl_values
 
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CSL_NAMES = {
     name: [name] for name in ("title", *ROLES, *VARIABLES, "abstract", "keyword", "DOI", "URL")
 } | {"eprint": ["archive", "archive_location"]}
@@ -48,6 +48,7 @@ def as_json(paper: Paper) -> dict[str, object]:
         "rating": paper.rating,
         "url": paper.url,
         "pdf_url": paper.pdf_url,
+        "pdf_path": paper.pdf_path,
         "doi": paper.doi,
         "tldr": paper.tldr,
         "translation": paper.translation,

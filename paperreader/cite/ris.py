@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from pathlib import Path
 
 from paperreader.cite.citation import Fields, Warn, amended, separated
 from paperreader.cite.ris_tags import STANDING, TAGS, TYPES, as_one_line, as_text
@@ -26,8 +27,14 @@ def _record(paper: Paper) -> str:
     else:
         fields = [field for name in TAGS if name in work.stated for field in written(name)]
     key = [] if "ID" in dict(fields) else [("ID", paper.key)]
-    lines = [("TY", kind), *key, *fields, *_marks(paper, fields)]
+    files = [("L1", _file(path)) for path in paper.pdf_paths]
+    lines = [("TY", kind), *key, *fields, *files, *_marks(paper, fields)]
     return "".join(f"{tag}  - {value}\n" for tag, value in lines if value) + "ER  - "
+
+
+def _file(path: str) -> str:
+    """As a link, if the path itself could not stand on a line."""
+    return path if path.isprintable() else Path(path).as_uri()
 
 
 def _marks(paper: Paper, fields: Fields) -> Fields:

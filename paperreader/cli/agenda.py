@@ -24,7 +24,7 @@ def agenda(
     """Print when and where the bookmarks are presented, or the papers that match QUERY."""
     from paperreader.library.agenda_files import write_calendar, write_page
 
-    views, text = console.indexed_workspace().views, " ".join(query)
+    views, text = console.indexed_workspace(query).views, " ".join(query)
     if text:
         stops: Sequence[Stop] = views.engine.planner.of_papers(views.matching(text), text)
     else:

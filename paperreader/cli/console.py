@@ -41,9 +41,9 @@ def _kept_up(folders: Folders) -> Iterator[Workspace]:
                 warn(opened.keep_up(BAR))
 
 
-def indexed_workspace() -> Workspace:
+def indexed_workspace(query: Sequence[str] = ()) -> Workspace:
     opened = workspace()
-    opened.prepare(BAR)
+    opened.prepare(BAR, " ".join(query))
     return opened
 
 

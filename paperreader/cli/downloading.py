@@ -112,7 +112,7 @@ def venues(remove: str | None) -> None:
 @parameters.ids_argument
 def pdf(ids: tuple[str, ...]) -> None:
     """Download PDFs, print their paths, and open the first in the system's viewer."""
-    from paperreader.library.documents import version_of
+    from paperreader.library.pdf_files import version_of
 
     workspace = console.workspace()
     rows = workspace.views.rows_of(ids)

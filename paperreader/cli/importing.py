@@ -1,4 +1,4 @@
-"""Commands that bring papers in and take them out again: import, imports and remove."""
+"""Commands that bring papers in and take them out again: import, attach, imports and remove."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -50,9 +50,9 @@ def import_(
     bookmark: bool,
     dry_run: bool,
 ) -> None:
-    """Import lists of papers, all or nothing.
+    """Import lists of papers, all or nothing, or your own PDFs.
 
-    Reads CSV, TSV, xlsx, JSON, JSON Lines, BibTeX, RIS, EndNote, RefWorks, MEDLINE, text and
+    Reads PDF, CSV, TSV, xlsx, JSON, JSON Lines, BibTeX, RIS, EndNote, RefWorks, MEDLINE, text and
     Markdown; also .gz files, folders, and - for standard input.
     """
     from paperreader.library.importer import Request
@@ -68,6 +68,16 @@ def import_(
         view := workspace.views.of_import(request.name, report.details.rows)
     ):
         open_next_on(workspace.folders, view)
+
+
+@parameters.dashed_command("attach liu2026robust scan.pdf")
+@click.argument("name", metavar="ID")
+@click.argument("path", metavar="FILE", type=parameters.FILE)
+def attach(name: str, path: Path) -> None:
+    """Make any PDF this paper's. The file stays where it is."""
+    done = console.workspace().importer.attach(name, path)
+    console.put(one_line(done.message))
+    console.say(f"To take it back: paperreader imports --undo {done.number}")
 
 
 @click.command(epilog="Example: paperreader imports --undo last")

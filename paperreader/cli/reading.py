@@ -1,4 +1,4 @@
-"""Commands that find and print papers: search, show and read."""
+"""Commands that find and print papers: search, show, read and references."""
 
 import shutil
 import sys
@@ -16,6 +16,9 @@ from paperreader.library.view_types import SearchView
 from paperreader.text.markup import plain, plain_line
 from paperreader.text.spans import one_line
 
+# So many are indexed for a plain search, which only counts the matches in them.
+_FEW_PDFS = 30
+
 
 @parameters.dashed_command("""search 'diffusion -video is:oral rating:>=6'""")
 @parameters.query_argument
@@ -24,14 +27,30 @@ from paperreader.text.spans import one_line
 @parameters.json_option
 def search(query: tuple[str, ...], limit: int, sort: str, as_data: bool) -> None:
     """Search the papers. With no QUERY, list them."""
-    workspace = console.indexed_workspace()
-    results = workspace.views.results(SearchView(query=" ".join(query), sort=sort))
+    workspace, view = console.indexed_workspace(query), SearchView(" ".join(query), sort)
+    unindexed = workspace.indexer.unindexed_pdfs() if query and not as_data else 0
+    if 0 < unindexed <= _FEW_PDFS:
+        workspace.indexer.update_texts(BAR)
+    results = workspace.views.results(view)
     if results.notice or not results.rows:
         console.say(results.notice or "No paper matches.")
     console.say_how_ranked(workspace, results.ranking)
-    console.put_papers(workspace.views.papers(results.rows[: limit or None]), as_data)
-    if 0 < limit < len(results.rows) and not as_data:
+    papers = workspace.views.by_row(results.rows[: limit or None])
+    if as_data:
+        console.put_papers(papers.values(), as_data)
+        return
+    for row, paper in papers.items():
+        console.put(console.paper_line(paper))
+        if passage := results.passage(row):
+            console.put(f"    p. {passage.page}: {passage.excerpt(results.highlighter, 70)}")
+    if 0 < limit < len(results.rows):
         console.say(f"{limit:,} of {len(results.rows):,}; --limit 0 lists all.")
+    if offer := workspace.views.offer_inside(view, results):
+        console.say(offer)
+    if unindexed > _FEW_PDFS:
+        console.say(
+            f"{unindexed:,} PDFs are not indexed yet. The reader or a text: search does it."
+        )
 
 
 @parameters.dashed_command("show liu2026robust --reviews")
@@ -52,7 +71,8 @@ def show(name: str, reviews: bool, refresh: bool, as_data: bool) -> None:
             as_json(paper) | ({"reviews": list(map(_post_json, thread))} if thread else {})
         )
         return
-    text = "\n\n".join(filter(None, [*_described(paper), *map(_post_text, thread or ())]))
+    missing = workspace.pdfs.missing().get(row)
+    text = "\n\n".join(filter(None, [*_described(paper, missing), *map(_post_text, thread or ())]))
     if sys.stdout.isatty():
         width = min(80, shutil.get_terminal_size().columns)
         lines = (
@@ -79,7 +99,25 @@ def read(name: str, as_data: bool) -> None:
         console.put(as_markdown(document))
 
 
-def _described(paper: Paper) -> list[str]:
+@parameters.dashed_command("references liu2026robust")
+@click.argument("name", metavar="ID")
+@parameters.json_option
+def references(name: str, as_data: bool) -> None:
+    """List a paper's references, with the ids of those that are here. It needs the PDF."""
+    workspace = console.workspace()
+    works = workspace.references.of_paper(workspace.views.rows_of([name])[0], BAR)
+    papers = workspace.views.by_row(work.row for work in works if work.row)
+    found = [(work.text, papers.get(work.row or 0)) for work in works]
+    if as_data:
+        console.put_json([{"text": text, "id": paper and paper.id} for text, paper in found])
+        return
+    for text, paper in found:
+        console.put(text + (f"\n    → {console.paper_line(paper)}" if paper else ""))
+    here = sum(bool(paper) for _, paper in found)
+    console.say(f"{here:,} of {len(found):,} are here." if found else "No references were found.")
+
+
+def _described(paper: Paper, missing_pdf: str | None) -> list[str]:
     rating = "" if paper.rating is None else f"rating {paper.rating:g}"
     heading = (
         f"{paper.title} (provisional title)" if paper.provisional_title else paper.title,
@@ -91,6 +129,7 @@ def _described(paper: Paper) -> list[str]:
     facts = {
         "In short": " ".join(map(plain_line, filter(None, (paper.tldr, paper.translated_tldr)))),
         **{label.capitalize(): one_line(text) for label, text in details(paper).items()},
+        "PDF": f"{missing_pdf} is missing" if missing_pdf else paper.pdf_path,
         "Id": paper.id,
         "Key": paper.key,
         "Bookmarked": "yes" if paper.bookmarked else "",

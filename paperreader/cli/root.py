@@ -98,6 +98,7 @@ def _open_files(files: tuple[Path, ...], venue: str | None, encoding: str | None
 
 for command in (
     importing.import_,
+    importing.attach,
     importing.imports,
     importing.remove,
     downloading.sync,
@@ -107,6 +108,7 @@ for command in (
     reading.search,
     reading.show,
     reading.read,
+    reading.references,
     marking.bookmark,
     marking.tag,
     marking.note,

@@ -89,12 +89,13 @@ def recommend(
 
     With a QUERY, only those that match it.
     """
-    workspace, text = console.indexed_workspace(), " ".join(query)
+    workspace, text = console.indexed_workspace(query), " ".join(query)
     if draft is None:
         _put_view(workspace, RecommendedView(text, tag=tag), limit, as_data)
     else:
         related, ranking = workspace.views.engine.related(draft, text, tag, limit or None)
         console.say_how_ranked(workspace, ranking)
+        related = [one._replace(paper=workspace.views.paper(one.paper.id)) for one in related]
         _put_related(related, limit, as_data)
 
 
@@ -103,7 +104,7 @@ def recommend(
 @parameters.json_option
 def topics(query: tuple[str, ...], as_data: bool) -> None:
     """Group the papers, or those that match QUERY, into topics."""
-    views = console.indexed_workspace().views
+    views = console.indexed_workspace(query).views
     results = views.results(SearchView(query=" ".join(query)))
     if results.notice or not results.rows:
         console.say(results.notice or "No paper matches.")

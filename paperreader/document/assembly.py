@@ -7,7 +7,7 @@ from paperreader.document.columns import column_of, find_gutters, in_reading_ord
 from paperreader.document.floats import Float, take_floats
 from paperreader.document.footnotes import take_footnotes
 from paperreader.document.formulas import formula_text
-from paperreader.document.front_matter import byline_text, take_front_matter
+from paperreader.document.front_matter import byline_text, take_front_matter, top_of_abstract
 from paperreader.document.furniture import remove_furniture
 from paperreader.document.headings import REFERENCES, Heading, candidates
 from paperreader.document.hints import Hints
@@ -33,13 +33,16 @@ class Assembler:
         self._joiner = Joiner(line for page in pages for line in page.lines)
         self._body: list[Line] = []
         self._has_title = False
+        # The lines between the title and the abstract.
+        self.byline: list[Line] = []
         # What interrupts the body, each with the number of the body's lines that are before it.
         self._asides: list[tuple[int, Block]] = []
 
     def blocks(self) -> list[Block]:
         remove_furniture(self._pages, self._style.size)
         for page in self._pages:
-            page.gutters = find_gutters(page)
+            # Authors may stand in columns of their own.
+            page.gutters = find_gutters(page, top_of_abstract(page) if page.number == 1 else 0)
         settle_gutters(self._pages)
         for page in self._pages:
             self._on_page()
@@ -78,7 +81,7 @@ class Assembler:
             take_front_matter(page, self._style) if len(self._body) < 30 else ([], [], [])
         )
         if title:
-            self._has_title = True
+            self._has_title, self.byline = True, authors
             self._put_aside(self._block("title", title))
         if authors:
             self._put_aside(

@@ -1,5 +1,8 @@
 """What can be seen to be wrong with a file before pdfium is given it."""
 
+import hashlib
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from paperreader.system.errors import PaperReaderError, explaining
@@ -30,3 +33,20 @@ def fault_of(start: bytes, end: bytes, size: int) -> str:
         is_page = start.lstrip().startswith(b"<")
         return "is a web page, not a PDF" if is_page else "is not a PDF" if start else "is empty"
     return "" if b"%%EOF" in end[-_END:] else "is cut off before its end"
+
+
+def digest_of(path: Path) -> str:
+    """Of its content, by which it is known wherever it lies."""
+    check_file(path)
+    with explaining(f"read {path}"), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def is_pdf(path: Path) -> bool:
+    """By its name; or by its start, since a browser saves arXiv's as plain 2401.01234v2."""
+    if path.suffix[1:].isalpha():
+        return path.suffix.lower() == ".pdf"
+    if os.path.isfile(path):
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(5) == b"%PDF-"
+    return False

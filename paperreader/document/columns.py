@@ -17,9 +17,9 @@ def _prose(lines: Iterable[Line], page: Page) -> list[Line]:
     ]
 
 
-def find_gutters(page: Page) -> list[float]:
+def find_gutters(page: Page, below: float = 0) -> list[float]:
     """Where lines of prose start in the middle of the page, beside others that have ended."""
-    prose = _prose(page.lines, page)
+    prose = _prose((line for line in page.lines if line.baseline > below), page)
     starts = Counter(round(line.left) for line in prose if line.left > 0.3 * page.width)
     gutters: list[float] = []
     for start in sorted(starts):

@@ -58,9 +58,10 @@ class Contents(NamedTuple):
     graphics: list[Box]
 
 
-def contents_of(pdf: pypdfium2.PdfDocument, index: int) -> Contents:
+def contents_of(pdf: pypdfium2.PdfDocument, index: int, gap: float = 0.85) -> Contents:
+    """A run ends at a space that is wider than `gap` sizes."""
     with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
-        reader = _PageReader(page)
+        reader = _PageReader(page, gap)
         handle = _address(page.raw)
         objects = map(_page_object, repeat(handle), range(raw.FPDFPage_CountObjects(page)))
         reader.read_objects(objects, reader.to_screen)
@@ -91,7 +92,8 @@ def _placed(by: pypdfium2.PdfMatrix, x0: float, y0: float, x1: float, y1: float)
 
 
 class _PageReader:
-    def __init__(self, page: pypdfium2.PdfPage) -> None:
+    def __init__(self, page: pypdfium2.PdfPage, gap: float) -> None:
+        self._gap = gap
         self.width, self.height = page.get_size()
         self.to_screen = to_screen(page)
         self.runs: list[Run] = []
@@ -156,7 +158,8 @@ class _PageReader:
             if self.runs and abs(self.runs[-1].baseline - baseline) < size / 2:
                 size = min(size, self.runs[-1].size)
         is_inset = owner not in self._orders
-        for first, last in _stretches(text, boxes, start, end, size if by.a > 0 else math.inf):
+        widest = self._gap * size if by.a > 0 else math.inf
+        for first, last in _stretches(text, boxes, start, end, widest):
             box = _between(by, boxes, first, last - 1, is_level)
             if not (box.right > 0 < box.bottom and box.left < self.width and box.top < self.height):
                 continue
@@ -197,11 +200,11 @@ def _between(
 
 
 def _stretches(
-    text: str, boxes: Sequence[float], start: int, end: int, size: float
+    text: str, boxes: Sequence[float], start: int, end: int, widest: float
 ) -> Iterator[tuple[int, int]]:
     for spaces in _SPACES.finditer(text, start, end):
         before, after = spaces.span()
-        if boxes[4 * after] - boxes[4 * before - 2] > 0.85 * size:
+        if boxes[4 * after] - boxes[4 * before - 2] > widest:
             yield start, before
             start = after
     yield start, end

@@ -11,7 +11,11 @@ from paperreader.document.page import Line, Page, union
 from paperreader.document.style import Style, is_next
 from paperreader.document.tables import cells_of
 
-ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT|A ?B ?S ?T ?R ?A ?C ?T|Summary$|摘\s*要)(?![a-z])")
+ABSTRACT = re.compile(
+    r"(?:Abstract|A ?B ?S ?T ?R ?A ?C ?T|a ?b ?s ?t ?r ?a ?c ?t$|Summary$|摘\s*要)(?![a-z])"
+)
+# On a publisher's cover the title follows this, in plain type.
+_COVER = re.compile(r"(?i)journal pre-proofs?|(?:author['’]?s? )?accepted manuscript")
 _SMALL_WORD = re.compile(r"\b(?:the|we|is|are|that|to|this|in|a|with|which)\b|[的是了]")
 
 
@@ -42,6 +46,12 @@ def take_front_matter(page: Page, style: Style) -> FrontMatter:
     return front
 
 
+def top_of_abstract(page: Page) -> float:
+    """0 unless its heading is in the first column."""
+    first = (line for line in page.lines if line.left < 0.3 * page.width)
+    return min((line.top for line in first if ABSTRACT.match(line.text)), default=0)
+
+
 def _title(lines: list[Line], page: Page, style: Style) -> list[Line]:
     """The largest words in the upper half; but a journal's name may be as large, and is short."""
     upper = takewhile(
@@ -57,9 +67,15 @@ def _title(lines: list[Line], page: Page, style: Style) -> list[Line]:
             and line.baseline - last.baseline < 1.9 * last.size
         ):
             groups[-1].append(line)
-        elif line.size > style.size * 1.1:
+        elif line.size > style.size * 1.1 or (last and _COVER.fullmatch(last.text)):
             groups.append([line])
-    return max(groups, key=_weight, default=[])
+    title = max(
+        (one for one in groups if not _COVER.fullmatch(one[0].text)), key=_weight, default=[]
+    )
+    for line in title[1:]:
+        if line.size < 0.87 * title[0].size and title[0].runs[-1].size == line.size:
+            line.size = title[0].size  # it is all small capitals
+    return title
 
 
 def _is_section(line: Line, style: Style) -> bool:
@@ -79,7 +95,11 @@ def _start_of_body(lines: list[Line], page: Page, style: Style) -> float:
             return line.top
         under = [one for one in lines[place + 1 : place + 4] if is_next(line, one, style)]
         texts = " ".join(one.text for one in (line, *under[:1]))
-        if under and words_in(line) > 4 and len(_SMALL_WORD.findall(texts)) > 2:
+        if (
+            under
+            and words_in(line) > 4
+            and len(_SMALL_WORD.findall(re.sub(r"\ba(?= ?[,A-Z]|$)", "", texts))) > 2
+        ):
             return line.top
     return page.height
 

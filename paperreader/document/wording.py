@@ -12,10 +12,10 @@ from paperreader.text.symbols import scripted
 # TeX draws an accent before its letter.
 _ACCENTS = {
     **{accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´¨˜¯˘˙˚¸˝"},
-    **{"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"},
+    **{"`": "\u0300", "ˋ": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"},
 }
-_LOOSE_ACCENTS = "´¨ˆ˜ˇ¯˘˙"
-_ACCENTED = re.compile(r"((?<=[^\W\d_])`|[´¨ˆ˜ˇ¯˘˙˚¸˝]) ?([^\W\d_ˆˇ])")
+_LOOSE_ACCENTS = "ˋ´¨ˆ˜ˇ¯˘˙"
+_ACCENTED = re.compile(r"((?<=[^\W\d_])`|[ˋ´¨ˆ˜ˇ¯˘˙˚¸˝]) ?([^\W\d_ˋˆˇ])")
 _PLAIN = str.maketrans(
     {
         **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
@@ -37,6 +37,8 @@ def is_spaced(before: Run, run: Run) -> bool:
         return gap > 0.02 or gap < -3
     if is_unspaced(before.text[-1:]) and is_unspaced(run.text[:1]):
         return False
+    if run.text in _ACCENTS:  # it stands over the middle of its letter
+        return gap > 0.24
     is_word = before.size < run.size and run.text[:2].isalpha() and len(run.text) > 1
     return gap > 0.17 or run.follows_space or (is_word and not run.text.isupper())
 
@@ -56,11 +58,12 @@ def spans_of(runs: Sequence[Run], size: float, baseline: float) -> list[Span]:
         for run in same:
             if before and is_spaced(before, run):
                 (own or spans).append(Span(" "))
-            text = accent + run.text
+            is_grave = run.text == "`" and before and not is_spaced(before, run)
+            text = accent + ("ˋ" if is_grave and not run.font.look & Look.CODE else run.text)
             # An accent over a letter of another font comes at the end of the run before it.
             accent = text[-1] if text[-1] in _LOOSE_ACCENTS and run is not runs[-1] else ""
             text = text.removesuffix(accent)
-            if not mark and before and _is_small_capitals(run, before, size):
+            if not mark and _is_small_capitals(run, before or run, size):
                 text = text.lower()
             look = run.font.look & Look.BOLD if run.font.is_maths else run.font.look
             own.append(Span(_tidied(text), look))

@@ -1,5 +1,6 @@
 """A paper's whole text, as blocks in reading order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -78,6 +79,18 @@ class Block:
         kind, spans, page, box, level, label, turns = values
         spans = tuple([Span(text, Look(look)) for text, look in spans])
         return cls(kind, spans, page, Box(*box), level, label, tuple(map(tuple, turns)))
+
+
+class FirstPage(NamedTuple):
+    """What a PDF says of itself."""
+
+    title: str = ""
+    authors: Sequence[str] = ()
+    abstract: str = ""
+    arxiv: str = ""
+    doi: str = ""
+    # Why it is no paper, if it is none.
+    refusal: str = ""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 from paperreader.text.spans import one_line
 
+# How many characters of the text a `place` has.
+PLACE_LENGTH = 48
 _VERDICT = ("bookmarked", "dismissed", "bookmarked_at")
 
 

@@ -54,6 +54,8 @@ class Paper:
     translated_tldr: str | None = field(default=None, repr=False)
     talks: tuple[Event, ...] = field(default=(), repr=False)
     posters: tuple[Event, ...] = field(default=(), repr=False)
+    # Those on this machine, the main one first. They are looked for only when a paper is put out.
+    pdf_paths: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @cached_property
     def abstract(self) -> str:
@@ -95,6 +97,10 @@ class Paper:
     def provisional_title(self) -> bool:
         """Whether `title` only stands in for one, as the abstract's opening words do."""
         return not self.source_title
+
+    @property
+    def pdf_path(self) -> str | None:
+        return next(iter(self.pdf_paths), None)
 
     @property
     def bookmarked(self) -> bool:

@@ -26,6 +26,13 @@ class Trust(IntEnum):
     EDIT = 90
 
 
+class PdfFile(NamedTuple):
+    """One of the user's own. It is known by its content, and lies at that path on this machine."""
+
+    digest: str
+    path: str = ""
+
+
 class Record(NamedTuple):
     """One source's account of a paper.
 
@@ -46,6 +53,11 @@ class Record(NamedTuple):
     is_list_entry: bool = False
     # The number of its first line, if it is one.
     line: int = 0
+    # Its files, as the source wrote them; and those that are PDFs and here, the main one first.
+    file_names: tuple[str, ...] = ()
+    pdfs: tuple[PdfFile, ...] = ()
+    # Whether it was read off its PDF. It is then trusted no more than an entry of a list.
+    is_first_page: bool = False
 
 
 class Skip(NamedTuple):
@@ -67,6 +79,10 @@ class Batch(NamedTuple):
     present: Iterable[str] = ()
     # Whether a paper that it once had, and now lacks, has left the programme.
     is_whole_programme: bool = False
+    # Where it found the PDFs of those that are `present`.
+    pdfs: Iterable[PdfFile] = ()
+    # Of the file as a whole. They may be known only once its entries have been read.
+    remarks: Iterable[str] = ()
 
 
 @dataclass

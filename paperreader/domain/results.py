@@ -1,11 +1,12 @@
 """What a search or a suggestion answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from paperreader.domain.highlighter import Highlighter
+from paperreader.domain.marks import PLACE_LENGTH
 from paperreader.domain.paper import Paper
 
 if TYPE_CHECKING:
@@ -32,6 +33,26 @@ class Ranking(Enum):
     MEANING = auto()
 
 
+class Passage(NamedTuple):
+    """Where a PDF has what was searched for."""
+
+    page: int
+    text: str
+
+    def excerpt(self, highlighter: Highlighter, width: int) -> str:
+        found = highlighter.passage(set(range(len(highlighter.wanted))), [self.text], width)
+        return found or " ".join(self.text[: width + 20].split())
+
+    def place(self, highlighter: Highlighter) -> str:
+        """At its first match, in the form of `Marks.place`."""
+        start = next(iter(highlighter.ranges(self.text)), (0, 0))[0]
+        return f"{self.page} {self.text[start : start + PLACE_LENGTH]}"
+
+
+# By row.
+Passages = Callable[[int], Passage | None]
+
+
 @dataclass(frozen=True)
 class Results:
     rows: Sequence[int] = ()
@@ -47,6 +68,10 @@ class Results:
     # For an agenda, where a paper may stand twice: what each row is, and the place to open at.
     stops: Sequence["Stop"] = ()
     start: int = 0
+    passages: Passages | None = None
+
+    def passage(self, row: int) -> Passage | None:
+        return self.passages(row) if self.passages else None
 
 
 class Reason(NamedTuple):

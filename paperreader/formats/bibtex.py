@@ -16,6 +16,7 @@ from paperreader.domain.reference import JOURNALS, ROLES, VARIABLES, Original
 from paperreader.formats.bibtex_syntax import BibEntry, bib_entries
 from paperreader.formats.fields import own_entry
 from paperreader.formats.input_file import InputFile
+from paperreader.formats.named_files import names_in_bibtex
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
 from paperreader.text.markup import plain, plain_line
 from paperreader.text.names import NAMESAKE_NUMBER, Name, read_names, split_authors
@@ -33,6 +34,7 @@ _GENRES = {
 }
 # These would name the proceedings, not the paper in them.
 _NOT_SHARED = ("doi", "url", "abstract", "keywords", "eprint")
+_FILE_FIELDS = ("file", "local-url", "pdf")
 _LINK = re.compile(r"https?://[^\s{}]+")
 
 
@@ -77,7 +79,10 @@ def _record(entry: BibEntry) -> Entry:
         return record
     loose = ", ".join(entry.loose_ends)
     remark = f"it needs {loose}, which no file of this import defines" if loose else record.remark
-    return record._replace(remark=remark, unused=entry.repeats)
+    files = [name for field in _FILE_FIELDS for name in names_in_bibtex(raw.get(field, ""))]
+    return record._replace(
+        remark=remark, unused=entry.repeats, file_names=tuple(filter(None, files))
+    )
 
 
 def _variables(kind: str, raw: Mapping[str, str], links: Mapping[str, str]) -> dict[str, str]:

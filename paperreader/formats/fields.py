@@ -122,7 +122,10 @@ def record_from(
         posters=programme.posters,
     )
     unused |= {name: found[name] for name in _MARKS if name in found and paper.marks == UNMARKED}
-    return Record(paper, place, unused={} if is_ours else unused, remark=programme.remark)
+    files = tuple(str(found["files"]).split("; ")) if "files" in found else ()
+    return Record(
+        paper, place, unused={} if is_ours else unused, remark=programme.remark, file_names=files
+    )
 
 
 def _named(values: Mapping[Any, Any], place: str) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -25,6 +25,7 @@ _NAMES = {
     "url": "openreview_url forum_url paper_url url link paper_link openreview openreview_link "
     "article_url site 链接 网址 论文链接",
     "pdf_url": "pdf_url pdf pdf_link paper_pdf_url",
+    "files": "pdf_path file_attachments",
     "code_url": "code_url github code code_link 代码",
     "site_url": "iclrcc_url virtualsite_url",
     "doi": "doi item_doi",

@@ -37,7 +37,7 @@ _MARKDOWN_TABLE = re.compile(r"(?m)^\|?[ :]*-+[ :]*\|[ :|-]*$")
 _AS_RIS = "Export it as RIS, BibTeX or CSV."
 _AS_TEXT = "Save its list of papers as text, Markdown or CSV."
 _UNREAD_BYTES = {
-    b"%PDF": f"a PDF. {_AS_TEXT}",
+    b"%PDF": "a PDF. To import it, give it a name that ends in .pdf.",
     b"PK\x03\x04": f"a Word document or another zip archive. {_AS_TEXT}",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file. Save it as .xlsx or CSV.",
     b"{\\rtf": f"an RTF document. {_AS_TEXT}",

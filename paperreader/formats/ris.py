@@ -48,6 +48,8 @@ def read(given: InputFile) -> Iterator[Entry]:
 
 
 def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
+    files = (line for tag, value in fields if tag in _FILE_TAGS for line in value.split("\n"))
+    file_names = tuple(line.strip() for line in files)
     fields = [
         (tag, line)
         for tag, value in fields
@@ -78,7 +80,8 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
     )
     # A number there is only the record's place in the library that it came from.
     key = given.first("ID") if re.fullmatch(r"[^\W\d][\w:./+-]*", given.first("ID")) else ""
-    return own_entry(values, reference, "ris", Original(kind or "GEN", key, kept), marks, place)
+    entry = own_entry(values, reference, "ris", Original(kind or "GEN", key, kept), marks, place)
+    return entry if isinstance(entry, Skip) else entry._replace(file_names=file_names)
 
 
 def _notes(given: _Tags) -> list[str]:

@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from paperreader.index.arrays import Integers, place_keys, starts_of
-from paperreader.index.document import FIELD_NUMBERS, FIELDS
+from paperreader.index.document import FIELD_NUMBERS
 
 with warnings.catch_warnings(action="ignore"):  # Whoosh's SyntaxWarnings, on new Pythons
     from whoosh import fields, formats, index
     from whoosh.codec.whoosh3 import W3Codec, W3LeafMatcher, W3PostingsWriter
     from whoosh.filedb.filestore import FileStorage
     from whoosh.filedb.structfile import StructFile
+    from whoosh.reading import TermNotFound
 
 # For each field, its terms in order; "" is a gap that no phrase crosses.
 Document = list[list[str]]
@@ -69,8 +70,13 @@ class _WholeFiles(FileStorage):  # type: ignore[misc]
         return StructFile(BytesIO(), name, lambda own: path.write_bytes(own.file.getvalue()))
 
 
-def write_index(folder: Path, documents: Iterable[tuple[int, Document]]) -> None:
-    text = {field.name: fields.FieldType(PackedPositions(), analyzer=None) for field in FIELDS}
+def write_index(
+    folder: Path,
+    documents: Iterable[tuple[object, Document]],
+    names: Iterable[str] = FIELD_NUMBERS,
+) -> None:
+    """Each document comes with what is stored of it: a paper's row, or a PDF's text."""
+    text = {name: fields.FieldType(PackedPositions(), analyzer=None) for name in names}
     folder.mkdir()
     created = _WholeFiles(str(folder)).create_index(fields.Schema(row=fields.STORED, **text))
     writer = created.writer(codec=BulkCodec())
@@ -114,6 +120,34 @@ def _inverted(
         yield term.encode(), (ids[start:end], counts[start:end], values[start:end])
 
 
+def _postings(reader: Any, info: Any) -> tuple[Iterable[int], list[bytes]]:
+    postings = W3LeafMatcher(reader._terms._postfile, *info.extent(), PackedPositions())
+    postings._read_data()  # its one block
+    gaps, _, values = postings._data
+    return accumulate(gaps), values
+
+
+class FieldReader:
+    """One field of an index, a term at a time. It is for one thread at a time."""
+
+    def __init__(self, folder: Path, field: str) -> None:
+        self._reader, self._field = index.open_dir(str(folder)).reader(), field
+
+    def positions(self, term: str) -> dict[int, bytes]:
+        """By document, as packed 32-bit integers."""
+        try:
+            info = self._reader.term_info(self._field, term.encode())
+        except TermNotFound:
+            return {}
+        return dict(zip(*_postings(self._reader, info), strict=True))
+
+    def terms_starting(self, prefix: str) -> Iterator[str]:
+        return (term.decode() for term in self._reader.expand_prefix(self._field, prefix.encode()))
+
+    def stored(self, document: int) -> Any:
+        return self._reader.stored_fields(document)["row"]
+
+
 def read_occurrences(folder: Path) -> Occurrences:
     documents: list[int] = []
     packed: list[bytes] = []
@@ -121,13 +155,11 @@ def read_occurrences(folder: Path) -> Occurrences:
     with index.open_dir(str(folder)).reader() as reader:
         rows = np.array([stored["row"] for stored in reader.all_stored_fields()], np.int32)
         for (name, term), info in reader:
-            postings = W3LeafMatcher(reader._terms._postfile, *info.extent(), PackedPositions())
-            postings._read_data()  # its one block
-            gaps, _, values = postings._data
-            documents += accumulate(gaps)
+            own, values = _postings(reader, info)
+            documents += own
             packed += values
             keys.append((term.decode(), FIELD_NUMBERS[name]))
-            posting_counts.append(len(gaps))
+            posting_counts.append(len(values))
     vocabulary = sorted({term for term, _ in keys}, key=str.encode)
     numbers = {term: number for number, term in enumerate(vocabulary)}
     frequencies = np.fromiter(map(len, packed), np.int32, len(packed)) // 4

@@ -4,7 +4,7 @@ import json
 import math
 import threading
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +18,7 @@ from paperreader.index.document import FIELDS, PHRASE_SATURATION
 from paperreader.index.manifest import built_at, read_manifest
 from paperreader.index.model import Model
 from paperreader.index.segment import NO_HITS, Hits, Segment
+from paperreader.index.text_index import TextIndex
 from paperreader.index.vectors import Vectors, vector_file
 from paperreader.store.papers import Papers
 from paperreader.system.settings import Folders
@@ -27,8 +28,8 @@ _ORDINARY_WORD_RATIO = 12
 
 
 class Index:
-    def __init__(self, root: Path, papers: Papers) -> None:
-        self._papers = papers
+    def __init__(self, root: Path, papers: Papers, texts: TextIndex) -> None:
+        self.papers, self.texts = papers, texts
         self.columns = Columns(papers)
         self.size = self.columns.size
         self.segments: list[Segment] = []
@@ -86,8 +87,8 @@ class Index:
         )
         wanted = [*words[:-1], shared or words[-1]]
         names = [one.name for one in (FIELDS if field is None else FIELDS[field : field + 1])]
-        rows = self._papers.containing(wanted, names, self.unindexed)
-        in_title = set(self._papers.containing(wanted, ["title"], rows))
+        rows = self.papers.containing(wanted, names, self.unindexed)
+        in_title = set(self.papers.containing(wanted, ["title"], rows))
         weights = [0.7 if row in in_title else 0.35 for row in rows]
         return Hits(np.array(rows, np.int32), np.array(weights, np.float32))
 
@@ -136,7 +137,10 @@ def _saturated(places: Hits) -> Hits:
 class CurrentIndex:
     """The index as it is now, whichever process last changed the papers or built it."""
 
-    def __init__(self, folders: Folders, papers: Papers, model: Model) -> None:
+    def __init__(
+        self, folders: Folders, papers: Papers, model: Model, pdfs: Callable[[], Mapping[int, str]]
+    ) -> None:
+        self.texts = TextIndex(folders.texts, pdfs)
         self._root, self._folders, self._papers, self.model = folders.index, folders, papers, model
         self._lock = threading.Lock()
         self._opened: tuple[object, Index] | None = None
@@ -147,7 +151,7 @@ class CurrentIndex:
         with self._lock:
             state = (self._papers.revision(), built_at(self._root))
             if self._opened is None or self._opened[0] != state:
-                self._opened = state, Index(self._root, self._papers)
+                self._opened = state, Index(self._root, self._papers, self.texts)
             return self._opened[1]
 
     def vectors(self, index: Index) -> Vectors | None:

@@ -10,8 +10,10 @@ from paperreader.library.importer import Importer, Request
 from paperreader.sources.source import Context, Source
 from paperreader.sources.table import SOURCES
 from paperreader.store.database import Database
-from paperreader.store.matching.evidence import titles_alike
+from paperreader.store.identity import Identity
+from paperreader.store.matching.evidence import is_on_page, titles_alike
 from paperreader.store.papers import Papers
+from paperreader.store.records import Records
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
 from paperreader.text.pasted_ids import Named, named_in
@@ -32,6 +34,7 @@ class Adder:
     def __init__(
         self, database: Database, importer: Importer, context: Callable[[Progress], Context]
     ) -> None:
+        self._records = Records(database)
         self._papers, self._importer, self._context = Papers(database), importer, context
 
     def add(self, texts: Iterable[str], marks: Marks, progress: Progress) -> Added:
@@ -40,7 +43,7 @@ class Adder:
         before, context, batches = self._papers.by_row(here), self._context(progress), []
         for name, source in SOURCES.items():
             if ids := [id for kind, id in wanted if kind is source.id_kind]:
-                entries = list(_looked_up(source(context), ids))
+                entries = list(map(self._if_own, _looked_up(source(context), ids)))
                 failed += [one for one in entries if isinstance(one, Skip)]
                 if found := [one for one in entries if isinstance(one, Record)]:
                     batches.append(Batch(f"{LOOKED_UP}{name}", source.trust, found))
@@ -56,6 +59,21 @@ class Adder:
             if (old := before[row]).source_title and not titles_alike(old, new):
                 report.remarks.append(f"By its link, “{old.title}” is “{new.title}”.")
         return Added(request, report)
+
+    def _if_own(self, entry: Record | Skip) -> Record | Skip:
+        """An id that was read off a first page counts only if its title is that page's."""
+        if isinstance(entry, Skip):
+            return entry
+        for _, id in Identity.of(entry).ids:
+            if (row := self._papers.with_alias(id)) and self._records.is_read_off_pdf(row):
+                (page,) = self._papers.at([row])
+                if not is_on_page(page, entry.paper):
+                    return Skip(
+                        page.key,
+                        f"{id}, on its first page, is that of “{entry.paper.title}”. Take it out "
+                        f"with `paperreader edit {page.key}`",
+                    )
+        return entry
 
     def _sorted_out(
         self, texts: Iterable[str]

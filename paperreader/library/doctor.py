@@ -37,6 +37,8 @@ def examine(folders: Folders, progress: Progress) -> Iterator[Finding]:
                 f"rebuilt for {counted(indexed, 'paper')}" if indexed else "whole and up to date"
             )
             yield Finding("ok", "index", f"{state}, in {folders.index}")
+            subject = "pdfs"
+            yield from _pdfs(workspace, progress)
             subject = "model"
             yield _model(workspace.meaning)
     except PaperReaderError as error:
@@ -65,6 +67,17 @@ def _data(workspace: Workspace) -> Iterator[Finding]:
             yield Finding(
                 "fault", "bib", f"cannot write {name}. Run: paperreader bib --stop {name}"
             )
+
+
+def _pdfs(workspace: Workspace, progress: Progress) -> Iterator[Finding]:
+    indexed = workspace.indexer.update_texts(progress, thorough=True)
+    if texts := workspace.indexer.current.texts.now():
+        anew = f" ({indexed:,} anew)" if indexed else ""
+        yield Finding("ok", "pdfs", f"{len(texts):,} indexed{anew}, in {workspace.folders.texts}")
+    for trouble in texts.troubles:
+        yield Finding("note", "pdfs", trouble)
+    for path in workspace.pdfs.missing().values():
+        yield Finding("note", "pdfs", f"{path} is missing. If it has moved, import its new folder.")
 
 
 def _model(meaning: Meaning) -> Finding:

@@ -1,7 +1,5 @@
 """A paper's reviews and its PDF: fetched when asked for, and kept."""
 
-import os
-import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING
 from paperreader.domain.document import Document
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Post
+from paperreader.library.pdf_files import PdfFiles, version_of
 from paperreader.library.pdf_reader import PdfReader
 from paperreader.sources.source import Context
 from paperreader.store.database import Database
@@ -26,14 +25,6 @@ if TYPE_CHECKING:
     from paperreader.sources.pdf import PdfFinder
 
 PDF_PAUSE_SECONDS = 1.5
-_UNSAFE_IN_NAME = re.compile(r"[/:*?<>|]")
-# No key has a space, so this name is no other paper's.
-_PREPRINT = " (arXiv)"
-
-
-def version_of(path: Path) -> str:
-    """What to say of a file that is not the published paper."""
-    return "arXiv's version" if path.stem.endswith(_PREPRINT) else ""
 
 
 class Documents:
@@ -41,12 +32,12 @@ class Documents:
         self,
         database: Database,
         context: Callable[[Progress], Context],
-        folder: Callable[[], Path],
+        files: PdfFiles,
         cache: Path,
     ) -> None:
-        """`folder` is where downloads go, and `cache` where their blocks do."""
+        """`cache` is where the blocks of PDFs go."""
         self._database, self._papers, self._context = database, Papers(database), context
-        self._folder, self._cache = folder, cache
+        self._files, self._folder, self._cache = files, files.folder, cache
         self._last_pdf = 0.0
 
     def saved_reviews(self, row: int) -> list[Post] | None:
@@ -69,11 +60,14 @@ class Documents:
         return thread
 
     def pdf_here(self, row: int) -> Path | None:
-        """Under any key that the paper has had. The published version comes before arXiv's."""
-        keys = Keys(self._database)
-        names = [keys.current(row), *keys.fixed(row)]
-        paths = (self._path(key, version) for version in ("", _PREPRINT) for key in names)
-        return next((path for path in paths if os.path.isfile(path)), None)
+        """If the user's own file has gone, that is an error, and no reason to ask the network."""
+        if not (path := self._files.of(row)) and (missing := self._files.missing().get(row)):
+            key = Keys(self._database).current(row)
+            raise PaperReaderError(
+                f"The PDF of {key} is missing: it was {missing}. If it has moved, import its new "
+                f"folder. `paperreader pdf {key}` downloads one."
+            )
+        return path
 
     def keep_name(self, row: int, path: Path) -> None:
         """A file is found by its paper's key, which therefore must not change any more."""
@@ -85,7 +79,7 @@ class Documents:
         paths, finder, among = {}, None, _OneOfMany(progress, len(rows))
         for among.done, (row, paper) in enumerate(self._papers.each(rows)):
             try:
-                if not (path := self.pdf_here(row)):
+                if not (path := self._files.of(row)):
                     finder = finder or self._finder(among if rows[1:] else progress)
                     path = self._download(row, paper, finder)
                     if version_of(path) and rows[1:]:
@@ -103,6 +97,7 @@ class Documents:
 
     def read(self, row: int, progress: Progress = SILENT) -> Document:
         """With its PDF downloaded first, if it is not here."""
+        self.pdf_here(row)
         path = self.pdfs([row], progress)[row]
         with closing(self.reader(path)) as pdf, self.advising(path):
             document = pdf.whole(progress)
@@ -121,10 +116,6 @@ class Documents:
             advice = " Delete it to download it again." if path.parent == self._folder() else ""
             raise PaperReaderError(f"{error}{advice}") from error
 
-    def _path(self, key: str, version: str = "") -> Path:
-        name = _UNSAFE_IN_NAME.sub(lambda sign: f"%{ord(sign[0]):X}", key)
-        return self._folder() / f"{name}{version}.pdf"
-
     def _finder(self, progress: Progress) -> "PdfFinder":
         from paperreader.sources.pdf import PdfFinder
 
@@ -132,7 +123,7 @@ class Documents:
 
     def _download(self, row: int, paper: Paper, finder: "PdfFinder") -> Path:
         time.sleep(max(0, self._last_pdf + PDF_PAUSE_SECONDS - time.monotonic()))
-        path, ids = self._path(paper.key), dict(self._papers.aliases(row)[::-1])
+        path, ids = self._files.download_path(paper.key), dict(self._papers.aliases(row)[::-1])
         try:
             data, is_preprint = finder.find(paper, ids, f"Downloading {path.name}")
         except PaperReaderError as error:
@@ -141,7 +132,7 @@ class Documents:
             ) from error
         finally:
             self._last_pdf = time.monotonic()
-        path = self._path(paper.key, _PREPRINT if is_preprint else "")
+        path = self._files.download_path(paper.key, is_preprint)
         with explaining(f"create {path.parent}"):
             path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, [data])

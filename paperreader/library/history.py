@@ -7,6 +7,7 @@ from paperreader.domain.paper import ARXIV
 from paperreader.domain.records import Cause, Done
 from paperreader.domain.venues import read_placement
 from paperreader.library.changes import Announcer, Changed
+from paperreader.store.attachments import Attachments
 from paperreader.store.database import Database
 from paperreader.store.history import Fate, bring_back, remove_papers, take_back, wanted_among
 from paperreader.store.log import Log
@@ -48,7 +49,7 @@ class History:
         return Done(f"Removed {counted(len(rows), 'paper')}{marked}.", number)
 
     def remove_venue(self, name: str) -> Done:
-        """Its papers that are marked or cited stay."""
+        """Its papers that are marked or cited stay, as do those with a PDF of the user's."""
         venue, year, _, _ = read_placement(name)
         is_all_arxiv = name.strip().casefold() == ARXIV.casefold()
         here = [
@@ -65,10 +66,14 @@ class History:
         with self._changing():
             rows = [row for edition in here for row in self._papers.of_edition(*edition)]
             wanted = wanted_among(self._database, rows)
-            rows = [row for row in rows if row not in wanted]
+            filed = {one.row for one in Attachments(self._database).all()}.intersection(
+                rows
+            ) - wanted
+            rows = [row for row in rows if row not in wanted and row not in filed]
             subject = ARXIV if is_all_arxiv else " ".join(str(part) for part in here[0] if part)
             number = remove_papers(self._database, rows, subject) if rows else None
         kept = f"kept {len(wanted):,} that you marked or cited"
+        kept += f", and {len(filed):,} whose PDF you brought" if filed else ""
         return Done(f"Removed {counted(len(rows), 'paper')}; {kept}.", number)
 
     @contextmanager

@@ -1,18 +1,18 @@
 """Adding papers from files and pasted text."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Marks
-from paperreader.domain.records import Batch, ImportReport, Listener
+from paperreader.domain.records import Batch, Done, ImportReport, Listener, PdfFile, Skip
 from paperreader.library.changes import Announcer, Changed
 from paperreader.library.indexer import Indexer
 from paperreader.store.database import Database
-from paperreader.store.intake import add_batches
+from paperreader.store.intake import add_batches, attach
 from paperreader.store.papers import Papers
-from paperreader.system.errors import explaining
+from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.progress import SILENT, Progress
 
 PASTED = "pasted text"
@@ -36,16 +36,18 @@ class Request(NamedTuple):
 
 
 class Importer:
-    def __init__(self, database: Database, changes: Announcer, indexer: Indexer | None) -> None:
+    def __init__(
+        self, database: Database, changes: Announcer, indexer: Indexer | None, pdf_cache: Path
+    ) -> None:
         """With an `indexer`, indexing starts while the papers are being stored."""
-        self._indexer = indexer
+        self._indexer, self._pdf_cache = indexer, pdf_cache
         self._database, self._changes, self._papers = database, changes, Papers(database)
 
     def run(
         self, request: Request, is_trial: bool = False, progress: Progress = SILENT
     ) -> ImportReport:
         """A trial gives the same report, and stores nothing."""
-        from paperreader.formats import read_paths
+        from paperreader.formats import pdfs_in, read_paths
 
         if request.looked_up:
             return self.add(request.looked_up, progress, request.marks, is_trial)
@@ -55,7 +57,51 @@ class Importer:
                 path.write_bytes(request.text.encode(errors="replace"))
                 return self.run(request._replace(paths=(path,), text=""), is_trial, progress)
         batches = read_paths(request.paths, request.venue, request.encoding, self._papers.known_as)
+        if pdfs := {path: found for path in request.paths if (found := pdfs_in(path))}:
+            return self._add_with_pdfs(batches, pdfs, request, is_trial, progress)
         return self.add(batches, progress, request.marks, is_trial)
+
+    def _add_with_pdfs(
+        self,
+        lists: Iterable[Batch],
+        pdfs: Mapping[Path, Sequence[Path]],
+        request: Request,
+        is_trial: bool,
+        progress: Progress,
+    ) -> ImportReport:
+        """They come after the lists, whose papers they may be."""
+        from paperreader.formats import placed_batch
+        from paperreader.library.pdf_import import PdfImport
+
+        reading = PdfImport(self._database, self._pdf_cache)
+        folders = [path for path in pdfs if path.is_dir()]
+        named = [path for path in pdfs if path not in folders]
+        groups = [(path, pdfs[path]) for path in folders]
+        groups += [(named[0].parent if named[1:] else named[0], named)] if named else []
+
+        def batches() -> Iterator[Batch]:
+            yield from lists
+            for origin, paths in groups:
+                batch = reading.batch(origin, paths, progress)
+                if [*request.paths] == named[:1] and (skip := _only_skip(batch)):
+                    advice = "`paperreader attach ID FILE` gives any PDF to a paper"
+                    raise PaperReaderError(f"{skip.place} was left out: {skip.reason}. {advice}.")
+                yield placed_batch(batch, request.venue)
+
+        report = self.add(batches(), progress, request.marks, is_trial)
+        report.remarks += reading.missing_in(folders)
+        return report
+
+    def attach(self, name: str, path: Path) -> Done:
+        """Any PDF, as a paper's main one. It can be taken back like an import."""
+        from paperreader.document.checks import digest_of
+
+        pdf = PdfFile(digest_of(path), str(path.absolute()))
+        with self._database.transaction():
+            (row,) = self._papers.rows_of([name])
+            number, (paper,) = attach(self._database, row, pdf), self._papers.at([row])
+        self._changes.announce(Changed.PAPERS)
+        return Done(f"Attached {path} to {paper.key}: {paper.title}", number)
 
     def add(
         self,
@@ -75,3 +121,7 @@ class Importer:
         if not is_trial:
             self._changes.announce(Changed.PAPERS)
         return report
+
+
+def _only_skip(batch: Batch) -> Skip | None:
+    return next((entry for entry in batch.entries if isinstance(entry, Skip)), None)

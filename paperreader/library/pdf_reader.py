@@ -1,35 +1,48 @@
 """Reading a PDF in a child process, so that no file can crash or hang the caller; and the cache."""
 
-import hashlib
 import json
-from collections.abc import Callable
+import queue
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from paperreader.document.checks import check_file
-from paperreader.domain.document import Block, Document
-from paperreader.system.errors import PaperReaderError, explaining
+from paperreader.document.checks import digest_of
+from paperreader.domain.document import Block, Document, FirstPage
+from paperreader.system.errors import PaperReaderError
 from paperreader.system.files import write_atomically
 from paperreader.system.jobs import ChildProcess, ChildStoppedError
 from paperreader.system.progress import SILENT, Progress
 
 T = TypeVar("T")
 # Raise it when the parser's results change, so that old blocks are made again.
-_PARSER = 1
+_PARSER = 2
 # For one page, or one picture.
 PATIENCE_SECONDS = 20.0
 _MOST_MEMORY = 4 << 30
 _FIRST_PAGES = 2
+_CHILDREN = 2
 
 
 class PdfReader:
-    """For one file. Its methods wait, and may be called on any thread, one at a time."""
+    """For one file at a time. Its methods wait, and may be called on any thread, one at a time."""
 
     def __init__(self, path: Path, cache: Path) -> None:
         self.path, self._cache = path, cache
         self._child: ChildProcess | None = None
         self._digest = ""
+
+    def turn_to(self, path: Path) -> None:
+        """The child stays, since starting one takes as long as ten pages."""
+        self.path, self._digest = path, ""
+
+    def first_page(self) -> FirstPage:
+        with suppress(TypeError, KeyError):
+            return FirstPage(**self._load(".first")["page"])
+        page: FirstPage = self.call("paperreader.document.first_page:first_page_of")
+        self._save(".first", page=page._asdict())
+        return page
 
     def opening(self) -> Document:
         """The whole of it if that is cached, and else its first pages."""
@@ -60,19 +73,14 @@ class PdfReader:
 
     @property
     def digest(self) -> str:
-        """Of the file's content."""
-        if not self._digest:
-            check_file(self.path)
-            with explaining(f"read {self.path}"), self.path.open("rb") as file:
-                self._digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        self._digest = self._digest or digest_of(self.path)
         return self._digest
 
     def _cached(self) -> Document | None:
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            stored = json.loads((self._cache / f"{self.digest}.json").read_bytes())
-            if stored["parser"] == _PARSER:
-                blocks = tuple(map(Block.from_stored, stored["blocks"]))
-                return Document(stored["pages"], blocks, stored["scanned"])
+        with suppress(ValueError, TypeError, KeyError):
+            stored = self._load("")
+            blocks = tuple(map(Block.from_stored, stored["blocks"]))
+            return Document(stored["pages"], blocks, stored["scanned"])
         return None
 
     def _parsed(self, pages: int | None, progress: Progress) -> Document:
@@ -80,17 +88,48 @@ class PdfReader:
             "paperreader.document.parsing:parse", pages, progress=progress
         )
         if document.is_whole:
-            with suppress(OSError, PaperReaderError):
-                self._store(document)
+            blocks = [block.stored() for block in document.blocks]
+            self._save("", pages=document.pages, scanned=document.scanned, blocks=blocks)
         return document
 
-    def _store(self, document: Document) -> None:
-        blocks = [block.stored() for block in document.blocks]
-        stored: dict[str, Any] = {
-            "parser": _PARSER,
-            "pages": document.pages,
-            "scanned": document.scanned,
-            "blocks": blocks,
-        }
-        self._cache.mkdir(parents=True, exist_ok=True)
-        write_atomically(self._cache / f"{self.digest}.json", [json.dumps(stored).encode()])
+    def _load(self, kind: str) -> dict[str, Any]:
+        """Empty unless this parser has left it, whole."""
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            stored = json.loads((self._cache / f"{self.digest}{kind}.json").read_bytes())
+            if stored["parser"] == _PARSER:
+                return dict(stored)
+        return {}
+
+    def _save(self, kind: str, **values: object) -> None:
+        text = json.dumps({"parser": _PARSER, **values})
+        with suppress(OSError, PaperReaderError):
+            self._cache.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._cache / f"{self.digest}{kind}.json", [text.encode()])
+
+
+def read_each(
+    paths: Sequence[Path], cache: Path, read: Callable[[PdfReader], T]
+) -> Generator[tuple[Path, T | PaperReaderError], None, None]:
+    """In order, two at a time. A file that cannot be read gives its error, and stops no other."""
+    readers = [PdfReader(Path(), cache) for _ in range(_CHILDREN)]
+    idle: queue.SimpleQueue[PdfReader] = queue.SimpleQueue()
+    for reader in readers:
+        idle.put(reader)
+
+    def attempt(path: Path) -> T | PaperReaderError:
+        reader = idle.get()
+        try:
+            reader.turn_to(path)
+            return read(reader)
+        except PaperReaderError as error:
+            return error
+        finally:
+            idle.put(reader)
+
+    pool = ThreadPoolExecutor(_CHILDREN)
+    try:
+        yield from zip(paths, pool.map(attempt, paths), strict=True)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        for reader in readers:
+            reader.close()

@@ -91,7 +91,7 @@ class Library:
     def _listed(self, view: View, limit: int | None) -> list[Paper]:
         if limit is not None and limit < 0:
             raise PaperReaderError("A limit cannot be negative; 0 gives all papers.")
-        self._workspace.prepare()
+        self._workspace.prepare(query=view.query)
         views = self._workspace.views
         return views.papers(views.results(view).rows[: limit or None])
 

@@ -245,6 +245,16 @@ class ImportView(TopicView):
         return f"Imported: {self.name}"
 
 
+class ReferencesView(TopicView):
+    """`name` says whose references they are."""
+
+    def heading(self, listing: Listed) -> str:
+        return f"Cited by {self.name}"
+
+    def advice(self, key: KeyOf) -> str:
+        return _way_back(key)
+
+
 class AgendaView(View):
     sorts = ("match",)
     after_mark = "reload"

@@ -8,6 +8,7 @@ from paperreader.domain.marks import Marks, bookmarked_rows
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import QueryMode, Reason, Results
 from paperreader.library.indexer import Indexer
+from paperreader.library.pdf_files import PdfFiles
 from paperreader.library.view_types import BOOKMARKS, ImportView, View
 from paperreader.store.papers import Papers
 
@@ -22,19 +23,23 @@ class Views:
     """Several threads may use one. A paper is known by its row."""
 
     def __init__(
-        self, papers: Papers, indexer: Indexer, marks: Callable[[], Mapping[int, Marks]]
+        self,
+        papers: Papers,
+        indexer: Indexer,
+        marks: Callable[[], Mapping[int, Marks]],
+        pdfs: PdfFiles,
     ) -> None:
-        self._papers, self._indexer, self._marks = papers, indexer, marks
+        self._papers, self._indexer, self._marks, self._pdfs = papers, indexer, marks, pdfs
         self._loading = threading.Lock()
         self._engine: Engine | None = None
         # The store's own look-ups, which the front ends may use as they are.
-        self.papers, self.by_row, self.all_rows = papers.at, papers.by_row, papers.rows
+        self.without_pdfs, self.all_rows = papers.by_row, papers.rows
         self.find, self.rows_of, self.ids = papers.find, papers.rows_of, papers.ids
         self.newest, self.editions, self.aliases = papers.newest, papers.editions, papers.aliases
 
     def with_marks(self, marks: Callable[[], Mapping[int, Marks]]) -> "Views":
         """The same papers, filtered and ranked by other marks than the stored ones."""
-        return Views(self._papers, self._indexer, marks)
+        return Views(self._papers, self._indexer, marks, self._pdfs)
 
     @property
     def engine(self) -> "Engine":
@@ -48,7 +53,13 @@ class Views:
 
     def paper(self, name: str) -> Paper:
         """By its id, citation key or URL."""
-        return self._papers.named([name])[0]
+        return self.papers(self.rows_of([name]))[0]
+
+    def by_row(self, rows: Iterable[int]) -> dict[int, Paper]:
+        return dict(self._pdfs.added_to(self._papers.by_row(rows).items()))
+
+    def papers(self, rows: Iterable[int]) -> list[Paper]:
+        return list(self.by_row(rows).values())
 
     def bare_among(self, rows: Iterable[int]) -> list[str]:
         """The ids of those that looking up their links would fill in."""
@@ -74,7 +85,18 @@ class Views:
             return bookmarked_rows(self._marks())
         if needs_index(parsed):
             self._indexer.update()
+        self._indexer.prepare_texts(query)
         return self.engine.searcher.search(query, False, QueryMode.LITERAL).rows
+
+    def offer_inside(self, view: View, results: Results) -> str:
+        """What to say of the papers that a plain search would find only in their PDFs."""
+        if not (view.is_search and view.query.strip() and self.has_texts):
+            return ""
+        return self.engine.offer_inside(view.full_query, view.query, results)
+
+    @property
+    def has_texts(self) -> bool:
+        return self._indexer.current.texts.exists
 
     def of_import(self, name: str, rows: Sequence[int]) -> ImportView | None:
         """None unless its papers are a selection from the library."""

@@ -13,6 +13,7 @@ from paperreader.library.changes import Announcer, Changed
 from paperreader.library.indexer import Indexer
 from paperreader.library.marking import Marking
 from paperreader.library.meaning import Meaning
+from paperreader.library.pdf_files import PdfFiles
 from paperreader.library.views import Views
 from paperreader.store.marks import MarkStore
 from paperreader.store.migrating import open_database
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from paperreader.library.downloader import Downloader
     from paperreader.library.history import History
     from paperreader.library.importer import Importer
+    from paperreader.library.references import References
     from paperreader.sources.source import Context, Login
     from paperreader.store.restoring import Restored
 
@@ -46,20 +48,21 @@ class Workspace:
         papers, marks = Papers(database), MarkStore(database)
         self._marks_at_start = marks.revision()
         model = Model(folders.model)
-        self.indexer = Indexer(folders, papers, model)
+        self.pdfs = PdfFiles(database, lambda: self.settings.pdf_folder)
+        self.indexer = Indexer(folders, papers, model, self.pdfs)
         self.meaning = Meaning(folders, model, papers, self.indexer, marks.all)
         self.changes = Announcer(
             {
                 Changed.PAPERS: papers.revision,
                 Changed.MARKS: marks.revision,
-                Changed.INDEX: lambda: built_at(folders.index),
+                Changed.INDEX: lambda: (built_at(folders.index), built_at(folders.texts)),
                 Changed.MODEL: model.stamp,
             }
         )
         self._is_index_due = self._are_links_due = False
         self.changes.subscribe(self._note)
         self.marks = Marking(database, marks, self.changes)
-        self.views = Views(papers, self.indexer, marks.all)
+        self.views = Views(papers, self.indexer, marks.all, self.pdfs)
 
     def close(self) -> None:
         self.indexer.close()
@@ -78,7 +81,7 @@ class Workspace:
     def citations(self) -> "Citations":
         from paperreader.library.citing.citations import Citations
 
-        return Citations(self._database, self.links)
+        return Citations(self._database, self.links, self.pdfs)
 
     @cached_property
     def links(self) -> "BibLinks":
@@ -96,7 +99,7 @@ class Workspace:
         from paperreader.library.importer import Importer
 
         indexer = self.indexer if self._indexes_at_once else None
-        return Importer(self._database, self.changes, indexer)
+        return Importer(self._database, self.changes, indexer, self.folders.blocks)
 
     @cached_property
     def history(self) -> "History":
@@ -114,9 +117,13 @@ class Workspace:
     def documents(self) -> "Documents":
         from paperreader.library.documents import Documents
 
-        return Documents(
-            self._database, self._context, lambda: self.settings.pdf_folder, self.folders.blocks
-        )
+        return Documents(self._database, self._context, self.pdfs, self.folders.blocks)
+
+    @cached_property
+    def references(self) -> "References":
+        from paperreader.library.references import References
+
+        return References(self._database, self.documents, self.indexer)
 
     @cached_property
     def adder(self) -> "Adder":
@@ -135,10 +142,11 @@ class Workspace:
 
         return Context(progress, self.folders.cache, saved_etags(self._database), self.login)
 
-    def prepare(self, progress: Progress = SILENT) -> None:
+    def prepare(self, progress: Progress = SILENT, query: str = "") -> None:
         """Do what a search should wait for: index new papers, and embed them if they are few."""
         self.indexer.update(progress)
         self.meaning.embed_a_few(progress)
+        self.indexer.prepare_texts(query, progress)
 
     def _note(self, change: Changed) -> None:
         if change is Changed.PAPERS:

@@ -145,14 +145,15 @@ class Facets:
             yield weekday + value, clause(name, value)
 
     def of_paper(self, paper: Paper) -> list[Choice]:
-        """Its authors, keywords and area, each with how many papers have it."""
+        """The papers that cite it; and its authors, keywords and area, with how many have each."""
         shown = self._searcher.snapshot()[1].shown[: self.index.size]
         values = {
             "author": paper.authors[:_MOST_VALUES],
             "keyword": map(_bare, paper.keywords[:_MOST_VALUES]),
             "area": [paper.area or ""],
         }
-        return [
+        citing = self.counted("cited by", "your papers", clause("cites", paper.id), shown)
+        return ([citing] if citing.papers else []) + [
             self.counted(facet, label, clause(facet, label), shown)
             for facet, labels in values.items()
             for label in dict.fromkeys(filter(terms, labels))

@@ -50,6 +50,7 @@ def unknown_state(query: Query) -> str:
 
 
 def passing(test: Filter, marked: Marked) -> Mask:
+    """Those that ask of PDFs are the `Scorer`'s."""
     if test.name == "tag":
         return marked.tagged(test.value)
     if test.name in schedule.NAMES:

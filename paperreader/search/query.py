@@ -16,13 +16,13 @@ from paperreader.text.spans import one_line
 MOST_CHARACTERS = 2000
 MOST_WORDS = 48
 _MOST_DEPTH = 16
-FILTERS = ("year", "rating", "tag", "is", "has", "day", "session", "room")
+FILTERS = ("year", "rating", "tag", "is", "has", "day", "session", "room", "cites")
 # The index's "translation" is left out: that is a word of the field, and must not become syntax.
-FIELD_NAMES = ("title", "keyword", "abstract", "author", "area", "venue", "note", *FILTERS)
+FIELD_NAMES = ("title", "keyword", "abstract", "author", "area", "venue", "note", *FILTERS, "text")
 # A half-typed value stands for the first that it starts. A flag of Marks need only be named here.
 STATES = {
     "is": ("bookmarked", "unread", "read", "reading", "dismissed", "new", *ACCEPTED, *UNPUBLISHED),
-    "has": ("code", "note", "tag", "translation"),
+    "has": ("code", "note", "tag", "translation", "pdf"),
 }
 _OPERATORS = ("OR", "AND", "NOT")
 _PLURALS = {"authors": "author", "keywords": "keyword", "tags": "tag", "notes": "note"}
@@ -136,6 +136,28 @@ def tag_in(query: Query) -> str:
 
 def needs_index(query: Query) -> bool:
     return any(isinstance(leaf, Words) for leaf in leaves(query, negated=True))
+
+
+def needs_texts(query: Query) -> bool:
+    """Whether it asks of the inside of PDFs."""
+    return any(
+        (leaf.field if isinstance(leaf, Words) else leaf.name) in ("text", "cites")
+        for leaf in leaves(query, negated=True)
+    )
+
+
+def as_text_query(text: str) -> str:
+    """The same, with its plain words and phrases sought inside PDFs. Empty if it has none."""
+
+    def changed(token: re.Match[str]) -> str:
+        is_plain = not (token["field"] or token["bracket"] or token[0] in _OPERATORS)
+        return f"text:{token[0]}" if token[0] and is_plain and not token["minus"] else token[0]
+
+    asked = _TOKEN.sub(changed, text[:MOST_CHARACTERS].strip())
+    asked = re.sub(
+        r"text:\w+(?: text:\w+)+(?!\S)", lambda run: f"text:({run[0].replace('text:', '')})", asked
+    )
+    return "" if needs_texts(parse_query(text)) or asked == text.strip() else asked
 
 
 def clause(field: str, value: str) -> str:

@@ -1,6 +1,6 @@
 """A query evaluated to one score for each row: above 0 where the paper matches."""
 
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from paperreader.index.document import FIELD_NUMBERS, form_bit
 from paperreader.index.segment import Hits
 from paperreader.index.word_index import Index
 from paperreader.search.filters import passing
+from paperreader.search.inside import Inside
 from paperreader.search.marked import Marked
 from paperreader.search.query import AllOf, AnyOf, Filter, Not, Query, Words, leaves
 from paperreader.search.variants import Variant, abbreviations, respellings
@@ -36,8 +37,14 @@ class Scorer:
         self._variants: dict[Words, list[Variant]] = {}
         self._weights: dict[Words, tuple[list[Scores], list[float]]] = {}
 
+    @cached_property
+    def inside(self) -> Inside:
+        return Inside(self._index)
+
     def scores(self, query: Query) -> Scores:
         match query:
+            case Words(field="text") | Filter(name="cites") | Filter(state="pdf"):
+                return self.inside.scores(query)
             case Words(together=True) if not (self._loose and query.words[0] > "\u2e80"):
                 return self._phrase(query)
             case Words():

@@ -21,6 +21,7 @@ from paperreader.search.query import (
     Words,
     asks_for,
     leaves,
+    needs_texts,
     parse_query,
     prose_spans,
     swapped,
@@ -81,6 +82,10 @@ class Search:
                 is_guess = results.ranking is Ranking.TERMS and not is_exact
                 scores = titled * _FIRST if is_guess else np.maximum(scores, titled * _FIRST)
                 results = replace(results, notice="", query=text)
+        if needs_texts(query):
+            inside = self._scorer.inside
+            notice = inside.notice(query) or results.notice
+            results = replace(results, passages=inside.passages(query), notice=notice)
         if index.unindexed and any(isinstance(leaf, Words) for leaf in leaves(query)):
             results = replace(
                 results, notice="The index is not ready: this is a plain scan of the text."

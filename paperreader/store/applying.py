@@ -97,6 +97,8 @@ class Applier:
             self._writer.add_aliases(row, [alias])
             if change.value["is_main"]:
                 self._writer.set_id(row, alias)
+        elif change.field.startswith(log.PDF):
+            leave_traces(self._database, row, [change.field.removeprefix(log.PDF)])
         elif change.field == log.CORRECTION:
             self._correct(row, self._records.of_change(change))
         elif change.field == log.FINGERPRINTS:

@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from paperreader.domain.records import LOOKED_UP, Trust
+from paperreader.store.attachments import ATTACHMENTS, IS_PDF
 from paperreader.store.database import AMONG, Database
 from paperreader.store.facts import LISTS
 from paperreader.store.keys import Use
@@ -24,6 +25,7 @@ _IN_USE = (
 )
 _PRECIOUS = (
     f"{_IN_USE} UNION ALL SELECT row FROM keys WHERE use = {Use.FIXED} "
+    f"UNION ALL SELECT row FROM changes WHERE {IS_PDF} "
     "UNION ALL SELECT row FROM changes JOIN records ON record = records.number "
     f"WHERE trust IN ({Trust.FILE}, {Trust.LIST}) OR origin LIKE '{LOOKED_UP}%'"
 )
@@ -31,6 +33,11 @@ _RECORDS = (
     "json((SELECT json_group_array(json_object('trust', trust, 'origin', origin, 'body', "
     f"json(body))) FROM ({OF_PAPER.format(row='papers.row')})))"
 )
+_PDFS = f"""json((
+    SELECT json_group_array(json_object('digest', digest, 'name', name, 'is_chosen', chosen > 0,
+        'paths', json((SELECT json_group_array(path) FROM pdf_places WHERE digest = own.digest))))
+    FROM ({ATTACHMENTS.format(condition="row = papers.row")}) AS own
+))"""
 _FACTS = ", ".join(
     f"'{name}', {f'json({name})' if name in LISTS else name}" for name in COLUMN_FACTS
 )
@@ -44,6 +51,7 @@ _ENTRIES = f"""
             FROM aliases WHERE row = papers.row)),
         'keys', json((SELECT json_group_array(json_object('key', key, 'use', use))
             FROM keys WHERE row = papers.row)),
+        'pdfs', {_PDFS},
         'records', {{records}}
     ), ',' || char(10)) AS BLOB)
     FROM papers LEFT JOIN marks USING (row) WHERE row {AMONG}

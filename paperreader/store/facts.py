@@ -12,7 +12,9 @@ from paperreader.text.names import Name
 
 # A new field of `Paper` is one of these, and so is stored, merged and backed up.
 FACTS = tuple(
-    one.name for one in fields(Paper) if one.name not in ("id", "key", "marks", "source_reference")
+    one.name
+    for one in fields(Paper)
+    if one.name not in ("id", "key", "marks", "source_reference", "pdf_paths")
 )
 EVENTS = ("talks", "posters")
 LISTS = ("keywords", "authors", *EVENTS)

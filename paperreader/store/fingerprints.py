@@ -18,7 +18,11 @@ def digest(data: str | bytes) -> int:
 
 
 def of_title(title: str) -> int:
-    return digest("title:" + (squeezed(plain(title)) or title))
+    return of_squeezed_title(squeezed(plain(title)) or title)
+
+
+def of_squeezed_title(letters: str) -> int:
+    return digest(f"title:{letters}")
 
 
 def of_event(event: str) -> int:

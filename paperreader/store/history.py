@@ -90,10 +90,7 @@ def _settle(database: Database, own: list[Change], cause: int) -> Fate:
             for alias in (one for one in Papers(database).aliases(row) if one[1] == id):
                 changes.write(alias_change(changes.now(), alias, is_main=True), row)
         return Fate.IMPORTED_SINCE
-    # `add --tag` of a paper that is here logs only its marks. That import takes the records over.
-    heirs = (
-        [None] if is_chosen(others) else [one.cause for one in others if one.is_mark and one.cause]
-    )
+    heirs = [None] if is_chosen(others) else [one.cause for one in others if _takes_over(one)]
     if not heirs:
         return Fate.REMOVED
     for change in own:
@@ -101,3 +98,9 @@ def _settle(database: Database, own: list[Change], cause: int) -> Fate:
             field = log.KEPT if change.field in log.SOURCE_FIELDS else change.field
             changes.write(change._replace(field=field, cause=heirs[0]), row, change.paper)
     return Fate.IMPORTED_SINCE if heirs[0] else Fate.KEPT
+
+
+def _takes_over(change: Change) -> bool:
+    """`add --tag` and `attach` log no record of a paper that is here, and so need another's."""
+    is_attached = change.field.startswith(log.PDF) and change.value["is_chosen"]
+    return bool(change.cause) and (change.is_mark or is_attached)

@@ -10,8 +10,18 @@ from typing import IO
 from paperreader.domain.events import UNSCHEDULED
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.paper import Paper, is_preprint, is_published
-from paperreader.domain.records import LOOKED_UP, Batch, ImportReport, Listener, Record, Skip, Trust
+from paperreader.domain.records import (
+    LOOKED_UP,
+    Batch,
+    ImportReport,
+    Listener,
+    PdfFile,
+    Record,
+    Skip,
+    Trust,
+)
 from paperreader.store.applying import Applied, Applier
+from paperreader.store.attachments import Attachments, pdf_change
 from paperreader.store.database import Database
 from paperreader.store.keys import MOST_CITED, Keys
 from paperreader.store.log import CORRECTION, RECORD, Change, Log
@@ -21,7 +31,7 @@ from paperreader.store.preferences import NEWS, Preferences
 from paperreader.store.records import Records, SourcedRecord
 from paperreader.store.writer import Outcome
 from paperreader.system.errors import explaining
-from paperreader.system.progress import SILENT, Progress, counted
+from paperreader.system.progress import SILENT, Progress, counted, first_few
 from paperreader.text.folding import squeezed
 
 _FIRST_FEW = 5
@@ -52,6 +62,7 @@ def add_batches(
             has_bookmarks = any(one.bookmarked for one in MarkStore(database).all().values())
             intake = _Intake(database, now, marks, report, listener_for(spool.count))
             intake.count_in(id for batch in read for id in batch.present)
+            intake.locate(pdf for batch in read for pdf in batch.pdfs)
             intake.add_all(spool, progress)
             programmes = [batch.origin for batch in read if batch.is_whole_programme]
             if dropped := sum(map(intake.drop_slots_not_in, programmes)):
@@ -68,10 +79,21 @@ def add_batches(
     return report
 
 
+def attach(database: Database, row: int, pdf: PdfFile) -> int:
+    """Make it a paper's main PDF. Returns the number under which that can be taken back."""
+    log, name = Log(database), basename(pdf.path)
+    now = log.begin("import", name)
+    Applier(database).apply(pdf_change(now, pdf.digest, name, is_chosen=True), row)
+    Attachments(database).locate(pdf)
+    log.end(now, f"attached to {Keys(database).current(row)}")
+    database.advance("papers")
+    database.advance("marks")
+    return now.cause or 0
+
+
 def _subject(origins: Sequence[str]) -> str:
     names = [basename(one) if one.startswith("file:") else one for one in origins]
-    names = ["links"] if all(one.startswith(LOOKED_UP) for one in origins) else names
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
+    return "links" if all(one.startswith(LOOKED_UP) for one in origins) else first_few(names)
 
 
 def _is_bare_abstract(record: Record) -> bool:
@@ -102,6 +124,7 @@ class _Spool:
             self.count += 1
             if self.count % 500 == 0:
                 progress.step(f"Reading: {self.count:,} papers")
+        report.remarks += batch.remarks
         return batch._replace(entries=())
 
     def value_for(self, record: Record) -> dict[str, bool]:
@@ -138,7 +161,8 @@ class _Intake:
     ) -> None:
         self._database, self._now, self._report, self._listener = database, now, report, listener
         self._papers, self._records = Papers(database), Records(database)
-        self._applier = Applier(database)
+        self._applier, self._attachments = Applier(database), Attachments(database)
+        self._moved: list[str] = []
         self._given_marks = [now.setting(*pair) for pair in differences(UNMARKED, marks).items()]
         self._added: set[int] = set()
         self._met: dict[int, None] = {}
@@ -149,6 +173,12 @@ class _Intake:
         for row in filter(None, map(self._papers.find, ids)):
             self._meet(row)
         self._counts[Outcome.UNCHANGED] += len(self._met)
+
+    def locate(self, pdfs: Iterable[PdfFile]) -> None:
+        for pdf in pdfs:
+            if self._attachments.locate(pdf):
+                self._moved.append(basename(pdf.path))
+            self._database.advance("papers")
 
     def add_all(self, spool: _Spool, progress: Progress) -> None:
         for done, given in enumerate(spool):
@@ -162,6 +192,8 @@ class _Intake:
                 for first, *others in self._repeats.values()
             )
             report.remarks.append(f"Listed again under the same title, and so merged: {places}.")
+        if self._moved:
+            report.remarks.append(f"Found again in a new place: {first_few(self._moved)}.")
         details.number, details.rows = self._now.cause or 0, list(self._met)
         first = self._papers.by_row(details.rows[:_FIRST_FEW])
         details.first = [(paper, row in self._added) for row, paper in first.items()]
@@ -192,6 +224,8 @@ class _Intake:
             self._report.skipped.append(Skip(record.place, "no paper has this event id"))
             return
         row, outcome = applied.row, applied.outcome
+        if self._attach(record.pdfs, row) and outcome is Outcome.UNCHANGED:
+            outcome = Outcome.UPDATED
         self._remark_on(given, applied, is_part)
         self._listener.changed(applied.joined)
         if outcome is Outcome.ADDED:
@@ -209,6 +243,14 @@ class _Intake:
         elif is_late_news and self._counts[Outcome.UNCHANGED]:
             self._counts.update({Outcome.UNCHANGED: -1, Outcome.UPDATED: 1})
         self._meet(row)
+
+    def _attach(self, pdfs: Sequence[PdfFile], row: int) -> bool:
+        """Returns whether any is new to the paper."""
+        is_new = any(row not in self._attachments.rows_with(pdf.digest) for pdf in pdfs)
+        for pdf in reversed(pdfs):
+            self._applier.apply(pdf_change(self._now, pdf.digest, basename(pdf.path)), row)
+        self.locate(pdfs)
+        return is_new
 
     def _meet(self, row: int) -> None:
         """The marks follow each record, since its paper may come apart from another's later."""
@@ -230,6 +272,8 @@ class _Intake:
         new, (old, *copies) = record.paper, applied.joined.values()
         names = " and ".join(f"{one.key} (“{one.title}”)" for one in (old, *copies))
         subject, is_repeat = new.key or f"“{new.title}”", applied.row in self._met
+        if record.is_first_page and is_repeat:
+            return f"it is another copy or version of {names}"
         if copies:
             return f"{subject} shows that {names} are one paper; they are merged"
         if not record.is_list_entry and any(

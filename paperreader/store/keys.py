@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from paperreader.cite.keys import candidate_keys
 from paperreader.domain.paper import Paper
-from paperreader.store.database import AMONG, Database
+from paperreader.store.database import AMONG, Database, as_json
 from paperreader.store.log import KEY, Change, Log
 from paperreader.store.papers import Papers
 from paperreader.store.traces import leave_traces
@@ -59,6 +59,15 @@ class Keys:
         """Of those that are in use."""
         sql = f"SELECT value, row FROM json_each(?) JOIN keys ON keys.key = value WHERE {_IS_HERE}"
         return dict(self._database.all(sql, (json.dumps(list(keys)),)))
+
+    def rows_named(self, keys: Iterable[str]) -> dict[str, int]:
+        """Of those that are a paper's own, or have been and may be in a manuscript."""
+        sql = (
+            "SELECT value, row FROM json_each(?1) JOIN papers ON papers.key = value UNION "
+            f"SELECT value, row FROM json_each(?1) JOIN keys ON keys.key = value "
+            f"WHERE use AND {_IS_HERE}"
+        )
+        return dict(self._database.all(sql, (as_json(list(keys)),)))
 
     def selection_among(self, rows: Sequence[int]) -> list[int]:
         """Those of these rows that are a selection from their venue, and so count as cited."""

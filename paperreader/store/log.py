@@ -16,7 +16,7 @@ SOURCE_FIELDS = (RECORD, KEPT, RESTORED, MIGRATED)
 CORRECTION, ATTACHED = "correction", "attached"
 REMOVED, FINGERPRINTS = "removed", "fingerprints"
 # Each starts a field's name. Any other field is a mark.
-KEY, ALIAS = "key:", "alias:"
+KEY, ALIAS, PDF = "key:", "alias:", "pdf:"
 # The cause of the starter papers, which is not the user's to take back.
 STARTER = 0
 
@@ -49,7 +49,7 @@ class Change(NamedTuple):
 
     @property
     def is_mark(self) -> bool:
-        is_other = self.field in (REMOVED, FINGERPRINTS) or self.field.startswith((KEY, ALIAS))
+        is_other = self.field in (REMOVED, FINGERPRINTS) or self.field.startswith((KEY, ALIAS, PDF))
         return self.record is None and not is_other
 
 

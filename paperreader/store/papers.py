@@ -8,6 +8,7 @@ from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Trust
 from paperreader.store import fingerprints
+from paperreader.store.attachments import IS_PDF
 from paperreader.store.database import AMONG, Database
 from paperreader.store.facts import LISTS, SourcedPaper, fact_from_json, facts_from_json, paper_from
 from paperreader.store.marks import marks_from
@@ -108,6 +109,11 @@ class Papers:
     def titled(self, title: str) -> list[int]:
         return self.sharing(fingerprints.of_title(title))
 
+    def with_title_starting(self, start: str, most: int) -> list[int]:
+        """`start` is some folded words."""
+        sql = "SELECT row FROM papers WHERE sort_title BETWEEN ?1 AND ?1 || '~' LIMIT ?2"
+        return [row for (row,) in self._database.all(sql, (start, most))]
+
     def filed(self, prints: Sequence[int]) -> list[int]:
         """Those that some paper has."""
         sql = "SELECT value FROM json_each(?) WHERE value IN (SELECT print FROM fingerprints)"
@@ -175,10 +181,11 @@ class Papers:
         return str(origin or "")
 
     def bare(self) -> list[int]:
-        """Those that have a public id, and of which a list gave little more than that."""
+        """Those that have a public id, and of which only a list or their PDF has told a little."""
         return self._numbers(
             "SELECT row FROM papers WHERE (source_title = '' OR source_abstract = '' OR "
-            f"authors = '[]') AND row IN (SELECT row FROM aliases WHERE kind <= {Kind.ARXIV}) "
+            f"authors = '[]' OR row IN (SELECT row FROM changes WHERE {IS_PDF})) "
+            f"AND row IN (SELECT row FROM aliases WHERE kind <= {Kind.ARXIV}) "
             "AND (SELECT max(trust) FROM changes WHERE row = papers.row) <= "
             "iif(source_title = '' OR source_abstract || authors = '[]', ?, ?)",
             (Trust.FILE, Trust.LIST),

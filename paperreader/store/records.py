@@ -8,7 +8,7 @@ from typing import Any
 
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper
-from paperreader.domain.records import Record, Trust
+from paperreader.domain.records import PdfFile, Record, Trust
 from paperreader.store.database import Database, as_json, storable
 from paperreader.store.facts import SourcedPaper, facts_from_json, facts_json, facts_of, paper_from
 from paperreader.store.fingerprints import digest
@@ -46,6 +46,8 @@ class SourcedRecord:
             abstract_prints=tuple(body.get("prints", ())),
             unused=body.get("unused", {}),
             is_list_entry=trust == Trust.LIST,
+            pdfs=(PdfFile(body["pdf"]),) if "pdf" in body else (),
+            is_first_page=body.get("is_first_page", False),
         )
         return cls(record, origin, trust, body.get("trust"))
 
@@ -59,6 +61,8 @@ class SourcedRecord:
             "marks": paper.marks.as_json(),
             "events": record.events,
             "prints": record.abstract_prints,
+            "pdf": record.pdfs and record.pdfs[0].digest,
+            "is_first_page": record.is_first_page,
         }
         given = {name: value for name, value in optional.items() if value}
         return {"facts": facts_json(facts_of(paper)), **given}
@@ -126,6 +130,11 @@ class Records:
     def is_corrected(self, row: int) -> bool:
         sql = f"SELECT 1 FROM changes WHERE row = ? AND trust = {Trust.EDIT}"
         return bool(self._database.value(sql, (row,)))
+
+    def is_read_off_pdf(self, row: int) -> bool:
+        """Whether nothing but the first pages of PDFs has described this paper."""
+        sql = f"SELECT min(json_extract(body, '$.is_first_page') IS 1) FROM ({OF_PAPER})"
+        return bool(self._database.value(sql.format(row="?"), (row,)))
 
     def uncorrected(self, row: int) -> Paper:
         """The paper as its sources have it."""

@@ -7,6 +7,7 @@ from collections.abc import Collection, Container, Iterable
 from paperreader.domain.records import Trust
 from paperreader.store import log
 from paperreader.store.applying import Applier
+from paperreader.store.attachments import Attachments
 from paperreader.store.database import AMONG, Database
 from paperreader.store.keys import Keys, Use
 from paperreader.store.log import Change, Log
@@ -28,6 +29,7 @@ def replay(database: Database, rows: Iterable[int], returning: Container[int] = 
         # Others stand as they are now, and not as they were then. So they must go back too.
         if not (others := {row for row in met - rows if row < first_new_row}):
             Records(database).drop_unused()
+            Attachments(database).drop_unused()
             database.advance("papers")
             database.advance("marks")
             return run.rows_of(returning)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.records import Record, Trust
 from paperreader.store.applying import Applier, alias_change
+from paperreader.store.attachments import Attachments, pdf_change
 from paperreader.store.backup import FORMAT
 from paperreader.store.database import Database
 from paperreader.store.facts import FACTS, check_facts, checked, facts_from_json, paper_from
@@ -33,11 +34,19 @@ class Restored(NamedTuple):
     warnings: list[str]
 
 
+class _SavedPdf(NamedTuple):
+    digest: str
+    name: str
+    is_chosen: bool
+    paths: list[str]
+
+
 class _Saved(NamedTuple):
     whole: SourcedRecord
     aliases: list[Alias]
     keys: list[tuple[str, Use]]
     records: list[SourcedRecord]
+    pdfs: list[_SavedPdf]
 
 
 def restore_backup(database: Database, folders: Folders, path: Path) -> Restored:
@@ -48,6 +57,7 @@ def restore_backup(database: Database, folders: Folders, path: Path) -> Restored
         applier = Applier(database)
         warnings = [text for one in saved for text in _restore_paper(database, applier, now, one)]
         log.end(now, f"{counted(len(saved), 'paper')} restored")
+        database.advance("papers")
         database.advance("marks")
         warnings += _restore_preferences(Preferences(database), preferences)
     if config is not None:
@@ -64,6 +74,9 @@ def _restore_paper(database: Database, applier: Applier, now: Change, saved: _Sa
         applier.apply(alias_change(now, alias), row)
     for record in saved.records:
         applier.apply(records.add(now.setting(ATTACHED), record), row)
+    for pdf in reversed(saved.pdfs):
+        applier.apply(pdf_change(now, pdf.digest, pdf.name, bool(pdf.is_chosen)), row)
+        Attachments(database).recall(pdf.digest, pdf.paths)
     return [
         f"The key {key} is another paper's here; use {Keys(database).current(row)}."
         for key, use in saved.keys
@@ -141,7 +154,12 @@ def _saved(entry: Any) -> _Saved:
     level = Trust.EDIT if Trust.EDIT in trust.values() else Trust.FILE
     records = [_record(**one) for one in entry["records"] or ()]
     records = records or [SourcedRecord(Record(paper), "backup", level, trust)]
-    return _Saved(SourcedRecord(whole, "backup", None, trust), aliases, keys, records)
+    pdfs = [_SavedPdf(**one) for one in entry.get("pdfs", ())]
+    for text in (
+        text for pdf in pdfs for text in (pdf.digest, pdf.name, *checked(pdf.paths, list))
+    ):
+        checked(text, str)
+    return _Saved(SourcedRecord(whole, "backup", None, trust), aliases, keys, records, pdfs)
 
 
 def _marks(given: Any) -> Marks:
@@ -159,5 +177,6 @@ def _trust(given: Any) -> dict[str, int]:
 def _record(trust: int, origin: str, body: Any) -> SourcedRecord:
     check_facts(body["facts"])
     checked(body.get("key", ""), str)
+    checked(body.get("pdf", ""), str)
     _trust(body.get("trust", {}))
     return SourcedRecord.from_json(checked(origin, str), Trust(trust), body)

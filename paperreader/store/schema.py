@@ -175,6 +175,9 @@ MIGRATIONS = [
     CREATE INDEX changes_by_row ON changes (row, trust);
     CREATE INDEX changes_by_record ON changes (record) WHERE record IS NOT NULL;
     CREATE INDEX changes_corrected ON changes (row) WHERE trust = 90;
+    CREATE INDEX changes_of_pdfs ON changes (field) WHERE field GLOB 'pdf:*';
+    CREATE TABLE pdf_places (path TEXT PRIMARY KEY, digest TEXT NOT NULL);
+    CREATE INDEX pdf_places_by_digest ON pdf_places (digest);
     CREATE TABLE records (
         number INTEGER PRIMARY KEY,
         digest INTEGER NOT NULL UNIQUE,

@@ -1,5 +1,7 @@
 """How long jobs talk to whoever waits for them."""
 
+from collections.abc import Sequence
+
 
 class Progress:
     """Hears nothing. The reader and the shell each have a subclass that shows it."""
@@ -20,3 +22,7 @@ SILENT = Progress()
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")

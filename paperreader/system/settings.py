@@ -21,6 +21,7 @@ class Folders:
         self.backups, self.drafts = data / "backups", data / "drafts"
         self.index, self.vectors = cache / "index", cache / "vectors"
         self.model, self.blocks = cache / "model", cache / "blocks"
+        self.texts = cache / "texts"
         self.config_file = config / "config.toml"
 
     @classmethod

@@ -90,7 +90,7 @@ class Reader(App[None], inherit_bindings=False):
         self._refiner = Refiner(browser, meaning, main)
         jobs = Jobs(workspace.folders, runner, main.bar, keys)
         self._follower = Follower(workspace, browser, runner, jobs, main.bar)
-        self._parts = Parts(self, workspace, main, runner, jobs)
+        self._parts = Parts(self, workspace, main, runner, jobs, self._searches.finished)
 
     def get_default_screen(self) -> Screen[None]:
         return self._main

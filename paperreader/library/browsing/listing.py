@@ -29,6 +29,8 @@ class Place(NamedTuple):
     row: int | None = None
     cursor: int = 0
     top: int = 0
+    # Whether its paper was open.
+    was_reading: bool = False
 
 
 class Listing:
@@ -43,6 +45,8 @@ class Listing:
         self.generation = 0
         self.view: View = SearchView()
         self.results = Results()
+        # What there is to say of matches inside PDFs, which are counted after the results.
+        self.offer_inside = ""
         self.rows: Sequence[int] = ()
         # In an agenda, one for each of the rows.
         self.stops: Sequence[Stop] = ()
@@ -107,7 +111,7 @@ class Listing:
         """The `nearby` rows are read with it, since they will be asked for next."""
         if row not in self._papers:
             try:
-                read = self._views.by_row({row, *nearby} - self._papers.keys())
+                read = self._views.without_pdfs({row, *nearby} - self._papers.keys())
             except LibraryUpgradedError:  # a frame is being drawn, and the next poll will say so
                 return _UNREADABLE
             self._papers = read if len(self._papers) > _MOST_CACHED else self._papers | read
@@ -142,6 +146,7 @@ class Listing:
     def show(self, results: Results, place: Place) -> None:
         """With the cursor on the place's paper, at the same height, if that is still listed."""
         session = self.stop and self.stop.session
+        self.offer_inside = self.offer_inside if results.query == self.results.query else ""
         self.results, self.rows, self.stops = results, results.rows, results.stops
         rows = list(self.rows) if place.row else []
         self.go_to(rows.index(place.row) if place.row in rows else place.cursor or results.start)

@@ -38,6 +38,10 @@ class Navigator:
         return self._wanted is not None
 
     @property
+    def is_returning_to_paper(self) -> bool:
+        return bool(self._wanted and self._wanted.was_reading)
+
+    @property
     def can_refine(self) -> bool:
         return not self.is_changing and self._listing.results.ranking is Ranking.WORDS_SO_FAR
 
@@ -108,9 +112,10 @@ class Navigator:
         wanted = view.with_query(query)
         self.show(before if before and before.view == wanted else Place(wanted), mode)
 
-    def enter(self, view: View) -> None:
-        self.earlier = [*self.earlier, self._place][-_MOST_PLACES:]
-        self.show(Place(view))
+    def enter(self, view: View, row: int | None = None) -> None:
+        left = self._place._replace(was_reading=self._is_held)
+        self.earlier = [*self.earlier, left][-_MOST_PLACES:]
+        self.show(Place(view, row))
 
     def toggle(self, view: View) -> bool:
         """Enter a view, or leave one of its type. Returns whether it entered."""

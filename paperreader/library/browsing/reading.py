@@ -2,16 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
+from paperreader.domain.citations import Bibliography, CitedWork
 from paperreader.domain.document import PICTURE_KINDS, Block, Cutout, Document
+from paperreader.domain.marks import PLACE_LENGTH
 from paperreader.text.labels import LABEL, label_from
 from paperreader.text.sentences import sentences
 
 _BY_SENTENCE = ("paragraph", "item", "caption", "footnote")
-_PLACE_LENGTH = 48
 
 
 class Spot(NamedTuple):
@@ -39,6 +40,11 @@ class Reading:
 
     def _load(self, document: Document, place: str) -> None:
         self.document, self.blocks = document, document.blocks
+        self.bibliography = Bibliography(self.blocks)
+        # By their blocks: its references, once they are matched; and those that the user has kept.
+        self.works: Mapping[int, CitedWork] = {}
+        self.starred: frozenset[int] = frozenset()
+        self._before_jump: Spot | None = None
         kinds = [block.kind for block in self.blocks]
         self.headings = [number for number, kind in enumerate(kinds) if kind == "heading"]
         self._captions = {
@@ -88,7 +94,7 @@ class Reading:
     def place(self) -> str:
         """The page and the sentence's first words, which outlast a change of the parser."""
         start, _ = self.sentence
-        return f"{self.page} {self.block.text[start : start + _PLACE_LENGTH]}"
+        return f"{self.page} {self.block.text[start : start + PLACE_LENGTH]}"
 
     @property
     def notice(self) -> str:
@@ -117,6 +123,25 @@ class Reading:
     def go_to(self, spot: Spot) -> None:
         self._resumed = ""
         self._put(spot, is_jump=True)
+
+    def entries_at_cursor(self) -> list[int]:
+        """The blocks of the references that its sentence cites."""
+        if self.block.kind == "reference":
+            return [self.cursor.block]
+        start, end = self.sentence
+        citations = self.bibliography.cited_in(self.cursor.block)
+        return list(dict.fromkeys(one.entry for one in citations if start < one.end <= end))
+
+    def jump_to(self, number: int) -> None:
+        self._before_jump = self.cursor
+        self.go_to(Spot(number))
+
+    def jump_back(self) -> bool:
+        """Whether there was a jump."""
+        spot, self._before_jump = self._before_jump, None
+        if spot:
+            self.go_to(spot)
+        return spot is not None
 
     def step(self, count: int) -> None:
         """By so many sentences."""
@@ -223,6 +248,6 @@ class Reading:
         is_read = self.document.is_whole or page <= self.blocks[-1].page
         return (
             spot
-            if distance < 2 or (len(words) == _PLACE_LENGTH and found)
+            if distance < 2 or (len(words) == PLACE_LENGTH and found)
             else self._start_of(page if is_read else 1)
         )

@@ -30,7 +30,7 @@ def load_session(folders: Folders) -> SavedSession:
     return SavedSession([Place(SearchView())], [])
 
 
-def _place(view_type: str, view: Any, row: Any, cursor: Any, top: Any) -> Place:
+def _place(view_type: str, view: Any, row: Any, cursor: Any, top: Any, **_: Any) -> Place:
     cls = VIEW_TYPES[view_type]
     shown = cls(**{field.name: _as(field.type, view[field.name]) for field in fields(cls)})
     if shown.sort not in shown.sorts:

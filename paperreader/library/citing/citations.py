@@ -9,6 +9,7 @@ from paperreader.cite.citation import Citation, Warn
 from paperreader.domain.paper import Paper
 from paperreader.library.citing.bib_links import BibLinks
 from paperreader.library.citing.keyed import under_key
+from paperreader.library.pdf_files import PdfFiles
 from paperreader.store.database import Database
 from paperreader.store.keys import Keys, Use
 from paperreader.store.papers import Papers
@@ -17,8 +18,8 @@ from paperreader.system.files import write_atomically
 
 
 class Citations:
-    def __init__(self, database: Database, links: BibLinks) -> None:
-        self._database, self._links = database, links
+    def __init__(self, database: Database, links: BibLinks, pdfs: PdfFiles) -> None:
+        self._database, self._links, self._pdfs = database, links, pdfs
         self._papers, self._keys = Papers(database), Keys(database)
         self._preferences = Preferences(database)
 
@@ -31,7 +32,7 @@ class Citations:
         self._preferences.set("style", name)
 
     def preview(self, rows: Sequence[int], style: str) -> Citation:
-        return styles.write(self._papers.at(rows), styles.style_named(style))
+        return styles.write(self._each(rows, {}), styles.style_named(style))
 
     def cite(self, rows: Sequence[int], style: str, names: Sequence[str] = ()) -> Citation:
         """A paper that has several keys is cited by the one among `names`."""
@@ -73,5 +74,5 @@ class Citations:
     def _each(self, rows: Sequence[int], keys: Mapping[int, Sequence[str]]) -> Iterator[Paper]:
         return chain.from_iterable(
             [under_key(self._database, row, paper, key) for key in keys.get(row, ())] or [paper]
-            for row, paper in self._papers.each(rows)
+            for row, paper in self._pdfs.added_to(self._papers.each(rows))
         )

@@ -118,6 +118,17 @@ def belies_id(new: Paper, old: Paper, kind: Kind) -> bool:
     )
 
 
+def is_on_page(page: Paper, paper: Paper) -> bool:
+    """Whether the paper whose id is on a PDF's first page is that PDF, and not only cited."""
+    if not paper.source_title or titles_alike(page, paper):
+        return True
+    if page.source_abstract and paper.source_abstract and _overlap(page, paper, 1) > 0.6:
+        return True
+    # arXiv stamps each version itself, and a later one may have another title.
+    has_authors = bool(page.authors and paper.authors) and not share_no_author(page, paper)
+    return has_authors and is_preprint(page)
+
+
 def is_retitled(entry: Paper, paper: Paper) -> bool:
     """Whether an entry under a paper's own key is that paper, though its wording has drifted."""
     if _are_strangers(_people(entry)[:1], _people(paper)[:1]) or signs_differ(entry, paper):

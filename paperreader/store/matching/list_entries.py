@@ -1,4 +1,4 @@
-"""Matching where one side is an entry of a list, whose venue, wording or link may be off."""
+"""Matching where one side is an entry of a list or a PDF's first page, and may be a little off."""
 
 from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Trust
+from paperreader.store.attachments import Attachments
 from paperreader.store.database import Database
 from paperreader.store.identity import Identity, clashing_kinds
 from paperreader.store.matching.evidence import (
     details_clash,
+    is_on_page,
     share_no_author,
     signs_differ,
     titles_alike,
@@ -18,7 +20,7 @@ from paperreader.store.matching.evidence import (
 from paperreader.store.matching.matcher import MOST_CANDIDATES
 from paperreader.store.matching.titles import TitleIndex, is_revision
 from paperreader.store.papers import Papers
-from paperreader.store.records import SourcedRecord
+from paperreader.store.records import Records, SourcedRecord
 from paperreader.text.folding import squeezed, words
 from paperreader.text.identifiers import Kind
 
@@ -33,10 +35,16 @@ class Match(NamedTuple):
     remark: str = ""
 
 
+def _without_links(given: SourcedRecord) -> SourcedRecord:
+    bare = replace(given.record.paper, id="", url=None, pdf_url=None, doi=None)
+    return replace(given, record=given.record._replace(paper=bare, events=()))
+
+
 class ListEntryMatcher:
     def __init__(self, database: Database, made: Container[int]) -> None:
         """`made` are the rows that this import has made so far. It has none under two titles."""
         self._database, self._papers, self._made = database, Papers(database), made
+        self._attachments, self._records = Attachments(database), Records(database)
         self._near: list[int] = []
 
     def take_near(self) -> list[str]:
@@ -49,6 +57,8 @@ class ListEntryMatcher:
     ) -> Match:
         new, identity = given.record.paper, given.identity
         linked = self._linked(new, identity)
+        if given.record.is_first_page and (match := self._of_first_page(given, linked, otherwise)):
+            return match
         if not new.source_title:
             return Match(list(linked)[:1] or otherwise(given), given)
         for row, old in linked.items():
@@ -69,10 +79,35 @@ class ListEntryMatcher:
         new, identity = given.record.paper, given.identity
         if not self._listed:
             return Match([], given)
-        rows = [row for row in self._linked(new, identity) if self._is_only_listed(row)][:1]
+        linked = self._linked(new, identity).items()
+        rows = [
+            row
+            for row, old in linked
+            if is_on_page(old, new) or not self._records.is_read_off_pdf(row)
+        ]
+        rows = [row for row in (*self._with_pdf(given), *rows) if self._is_only_listed(row)][:1]
         if new.source_title and not rows:
             rows = self._named(new, identity, self._listed_titles, self._is_only_listed)
         return Match(rows, given, self._retitling(new, rows))
+
+    def _with_pdf(self, given: SourcedRecord) -> list[int]:
+        pdfs = given.record.pdfs
+        return self._attachments.rows_with(pdfs[0].digest) if pdfs else []
+
+    def _of_first_page(
+        self,
+        given: SourcedRecord,
+        linked: dict[int, Paper],
+        otherwise: Callable[[SourcedRecord], list[int]],
+    ) -> Match | None:
+        """By its file or its id. None if neither is known here."""
+        new, rows = given.record.paper, self._with_pdf(given)
+        own = [row for row, old in linked.items() if is_on_page(new, old)]
+        if own or not linked:
+            return Match((rows or own)[:1], given) if rows or own else None
+        unlinked, other = _without_links(given), next(iter(linked.values()))
+        remark = f"{new.doi or new.id} on its first page is “{other.title}”, and is left out"
+        return Match(rows[:1] or self.of_entry(unlinked, otherwise).rows, unlinked, remark)
 
     def _is_only_listed(self, row: int) -> bool:
         """An earlier record of this import may have filled it."""
@@ -82,9 +117,8 @@ class ListEntryMatcher:
     def _despite_link(self, given: SourcedRecord, linked: dict[int, Paper]) -> Match:
         """Papers are renamed, and lists copy the link of the line above."""
         new, (row, old) = given.record.paper, next(iter(linked.items()))
-        bare = replace(new, id="", url=None, pdf_url=None, doi=None)
-        unlinked = replace(given, record=given.record._replace(paper=bare, events=()))
-        rows = self._named(bare, unlinked.identity, self._all_titles)
+        unlinked = _without_links(given)
+        rows = self._named(unlinked.record.paper, unlinked.identity, self._all_titles)
         is_renamed = row not in self._made
         if rows == [row] or (not rows and is_renamed and not share_no_author(new, old)):
             return Match([row], given, f"“{new.title}” is taken for “{old.title}”, by its link")

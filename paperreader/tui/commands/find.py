@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
-from paperreader.domain.results import Choice, Topic
+from paperreader.domain.citations import CitedWork
+from paperreader.domain.results import Topic
 from paperreader.library.browsing.listing import Place
 from paperreader.library.view_types import (
     AgendaView,
@@ -16,9 +17,10 @@ from paperreader.library.view_types import (
 )
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
+from paperreader.tui.commands.follow import go_to_work, work_item
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.commands.runner import Remainder
-from paperreader.tui.render.items import Item, containing
+from paperreader.tui.render.items import Item, grouped
 
 _FRAME_SECONDS = 0.06
 
@@ -32,31 +34,12 @@ async def filter_(ui: Parts) -> None:
 
     def items(text: str) -> list[Item]:
         full = view.with_query(query).full_query
-        return _grouped(ui.browser.views.engine.facets.choices(full, text, among))
+        return grouped(ui.browser.views.engine.facets.choices(full, text, among))
 
     picker = Picker("Filter", await asyncio.to_thread(items, ""), verb="filter", narrow=items)
     if clause := await ui.runner.ask(picker):
         ui.panes.focus_list()
         ui.browser.navigator.search(f"{query} {clause} ".lstrip())
-
-
-async def follow(ui: Parts) -> None:
-    from paperreader.tui.screens.picker import Picker
-
-    views = ui.browser.views
-    if not (paper := ui.listing.paper):
-        return
-    items = _grouped(await asyncio.to_thread(lambda: views.engine.facets.of_paper(paper)))
-    if not items:
-        raise PaperReaderError(
-            f"This paper names no authors or keywords. Press {ui.keys.key('similar')} "
-            "for papers like it."
-        )
-    picker = Picker(
-        "Follow", items, verb="list its papers", narrow=lambda text: containing(items, text)
-    )
-    if clause := await ui.runner.ask(picker):
-        _enter(ui, SearchView(query=f"{clause} "))
 
 
 def sort(ui: Parts) -> None:
@@ -127,26 +110,35 @@ async def overview(ui: Parts, title: str = "") -> None:
         items += _bars(
             chart.title, [(one.label, one.clause, one.papers, one.seen) for one in chart.bars]
         )
+    works, cited = await _most_cited(ui) if view.project else ([], [])
+    items = cited + items
     title = title or f"Map of {counted(len(rows), 'paper')}"
     chosen = await ui.runner.ask(Picker(title, items[1:], verb="list them", size="whole"))
     if isinstance(chosen, Topic):
         _enter(ui, TopicView(name=chosen.label, rows=chosen.rows))
+    elif isinstance(chosen, CitedWork):
+        await go_to_work(ui, chosen, works, f"#{view.project}")
     elif chosen:
         _enter(ui, view.with_query(f"{query} {chosen} ".lstrip()))
+
+
+async def _most_cited(ui: Parts) -> tuple[list[CitedWork], list[Item]]:
+    """What a project's papers cite, and the user has not kept or dismissed."""
+    marks, views = ui.listing.marks, ui.browser.views
+    judged = {row for row, one in marks.items() if one.bookmarked or one.dismissed}
+    own = await asyncio.to_thread(
+        lambda: views.results(SearchView.of_tag(ui.listing.view.project)).rows
+    )
+    works, citing = await asyncio.to_thread(ui.workspace.references.most_cited, own, judged)
+    if not works:
+        return [], []
+    heading = Item("Cited most, and not kept", detail=f"by how many of {counted(citing, 'PDF')}")
+    return works, [Item(""), heading, *(work_item(ui, one, f"{one.citing:>3}") for one in works)]
 
 
 def _enter(ui: Parts, view: View) -> None:
     ui.panes.focus_list()
     ui.browser.navigator.enter(view)
-
-
-def _grouped(choices: Sequence[Choice]) -> list[Item]:
-    items = []
-    for place, choice in enumerate(choices):
-        if place == 0 or choices[place - 1].facet != choice.facet:
-            items.append(Item(choice.facet.capitalize()))
-        items.append(Item(choice.label, choice.clause, f"{choice.papers:,}"))
-    return items
 
 
 def _bars(title: str, bars: Sequence[tuple[str, object, int, int]]) -> list[Item]:

@@ -7,7 +7,7 @@ from paperreader.domain.results import Ranking
 from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Changed
 from paperreader.library.workspace import Workspace
-from paperreader.tui.commands.jobs import EMBEDDING, INDEXING, Jobs
+from paperreader.tui.commands.jobs import EMBEDDING, INDEXING, INDEXING_PDFS, Jobs
 from paperreader.tui.commands.runner import Runner
 from paperreader.tui.widgets.bars import BottomBar
 
@@ -39,6 +39,7 @@ class Follower:
         self._workspace, self._browser, self._runner = workspace, browser, runner
         self._jobs, self._bar = jobs, bar
         self.index, self._embed = _OncePerChange(self._index), _OncePerChange(self._add_vectors)
+        self._index_pdfs = _OncePerChange(self._add_texts)
 
     def catch_up(self, change: Changed) -> None:
         if warnings := self._browser.catch_up(change):
@@ -52,6 +53,12 @@ class Follower:
             self._workspace.changes.poll()
         else:
             self._runner.run(self._embed)
+            self._runner.run(self._index_pdfs)
+
+    async def _add_texts(self) -> None:
+        if await self._runner.aside(asyncio.to_thread(self._workspace.indexer.unindexed_pdfs)):
+            await self._jobs.run(INDEXING_PDFS, "indexer.update_texts")
+            self._workspace.changes.poll()
 
     async def _add_vectors(self) -> None:
         if await self._runner.aside(asyncio.to_thread(self._workspace.meaning.missing)):

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from paperreader.system.jobs import Job
 
 INDEXING, EMBEDDING, DOWNLOADING = "Indexing", "Reading for meaning", "Downloading"
+INDEXING_PDFS = "Indexing PDFs"
+# The bar shows any other job before these, and the last of these before the first.
+_BACKGROUND = (INDEXING_PDFS, EMBEDDING, INDEXING)
 _HOLDING_SECONDS = 2.0
 
 
@@ -118,5 +121,5 @@ class Jobs:
             running.job.cancel()
 
     def _foremost(self) -> _Running | None:
-        names = sorted(self._running, key=lambda name: (name != EMBEDDING, name != INDEXING))
+        names = sorted(self._running, key=lambda name: [name != one for one in _BACKGROUND])
         return self._running[names[-1]] if names else None

@@ -97,9 +97,9 @@ def read(ui: Parts) -> None:
         ui.browser.triage.mark_as_read()
 
 
-def back(ui: Parts) -> None:
-    if ui.count:  # which is all that it then takes back
-        return
+def back(ui: Parts) -> Remainder:
+    if ui.count or (ui.paper and not ui.paper.is_enlarged and ui.paper.reading.jump_back()):
+        return None  # a count is all that it then takes back
     if ui.paper and ui.paper.is_enlarged:
         ui.paper.show_text()
     elif ui.panes.is_reading or ui.paper:
@@ -108,6 +108,14 @@ def back(ui: Parts) -> None:
         ui.listing.selection.clear()
     elif not ui.browser.navigator.back() and ui.jobs.is_running(DOWNLOADING):
         ui.jobs.cancel()
+    return _reopen(ui) if ui.browser.navigator.is_returning_to_paper else None
+
+
+async def _reopen(ui: Parts) -> None:
+    from paperreader.tui.commands import paper
+
+    await ui.listed()
+    await paper.read(ui, is_resuming=True)
 
 
 def search(ui: Parts) -> Remainder:

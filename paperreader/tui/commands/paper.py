@@ -5,7 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from paperreader.library.browsing.reading import Reading
-from paperreader.library.documents import version_of
+from paperreader.library.changes import Changed
+from paperreader.library.pdf_files import version_of
 from paperreader.library.pdf_reader import PdfReader
 from paperreader.system.desktop import has_desktop
 from paperreader.system.desktop.programs import open_at_page, open_file
@@ -19,20 +20,28 @@ from paperreader.tui.paper.panes import PaperPanes
 _FETCHING = "Fetching the PDF"
 # For so long, keys that follow `p` wait for the paper.
 _PATIENCE_SECONDS = 2.0
+# Matching the references waits for the first screen to be drawn.
+_FRAME_SECONDS = 0.1
 
 
-async def read(ui: Parts) -> None:
+async def read(ui: Parts, is_resuming: bool = False) -> None:
     if ui.paper:
         ui.paper.show_text()
     elif (found := await _pdf(ui)) and is_still_on(ui, found[0]):
-        await _open(ui, *found)
+        await _open(ui, *found, _place(ui, found[0], is_resuming))
+
+
+def _place(ui: Parts, row: int, is_resuming: bool = False) -> str:
+    """At the passage that a search has found, or else where the user left off."""
+    passage = None if is_resuming else ui.listing.results.passage(row)
+    return passage.place(ui.listing.highlighter) if passage else ui.listing.marks_of(row).place
 
 
 async def viewer(ui: Parts) -> None:
     if ui.paper:
         await _open_outside(ui, ui.paper.path, ui.paper.reading.page)
     elif found := await _pdf(ui):
-        page = ui.listing.marks_of(found[0]).place.partition(" ")[0]
+        page = _place(ui, found[0]).partition(" ")[0]
         await _open_outside(ui, found[1], int(page) if page.isdecimal() else 1)
 
 
@@ -77,6 +86,7 @@ async def _pdf(ui: Parts) -> tuple[int, Path] | None:
     if not rows:
         return None
     paths, notes = await ui.jobs.run(_FETCHING, "documents.pdfs", rows)
+    ui.workspace.changes.announce(Changed.INDEX)  # it lacks them
     if len(rows) == 1:
         ui.bar.say(" ".join([f"Saved {paths[rows[0]]}", *notes]))
         return rows[0], paths[rows[0]]
@@ -87,7 +97,7 @@ async def _pdf(ui: Parts) -> tuple[int, Path] | None:
     return None
 
 
-async def _open(ui: Parts, row: int, path: Path) -> None:
+async def _open(ui: Parts, row: int, path: Path, place: str) -> None:
     documents, paper = ui.workspace.documents, ui.listing.paper_of(row)
     with closing(documents.reader(path)) as pdf:
         opening = asyncio.ensure_future(asyncio.to_thread(pdf.opening))
@@ -98,7 +108,7 @@ async def _open(ui: Parts, row: int, path: Path) -> None:
             document = opening.result() if opening.done() else await ui.runner.aside(opening)
         if not is_still_on(ui, row):
             return
-        reading = Reading(row, paper.id, document, ui.listing.marks_of(row).place)
+        reading = Reading(row, paper.id, document, place)
         with ui.app.batch_update():
             if not (panes := ui.main.paper_panes):
                 panes = PaperPanes(reading, ui.write_to_terminal)
@@ -108,6 +118,15 @@ async def _open(ui: Parts, row: int, path: Path) -> None:
             ui.main.open_paper()
         if not document.is_whole:
             await _read_rest(ui, pdf, reading)
+    await ui.runner.aside(asyncio.sleep(_FRAME_SECONDS))
+    await ui.runner.aside(match_references(ui, reading))
+
+
+async def match_references(ui: Parts, reading: Reading) -> None:
+    document = reading.document
+    works = await asyncio.to_thread(lambda: ui.workspace.references.of_document(document))
+    if reading.document is document:
+        reading.works = works
 
 
 async def _read_rest(ui: Parts, pdf: PdfReader, reading: Reading) -> None:

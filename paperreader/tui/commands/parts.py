@@ -17,8 +17,16 @@ if TYPE_CHECKING:
 
 class Parts:
     def __init__(
-        self, app: App[Any], workspace: Workspace, main: MainScreen, runner: Runner, jobs: Jobs
+        self,
+        app: App[Any],
+        workspace: Workspace,
+        main: MainScreen,
+        runner: Runner,
+        jobs: Jobs,
+        listed: Callable[[], Awaitable[None]],
     ) -> None:
+        """`listed` waits until the view that was asked for has arrived."""
+        self.listed = listed
         self.app, self.workspace, self.runner, self.jobs = app, workspace, runner, jobs
         self.browser, self.listing, self.keys = main.browser, main.browser.listing, main.keys
         self.main = main

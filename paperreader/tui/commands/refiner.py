@@ -1,4 +1,4 @@
-"""Questions in the search line: words answer each letter, and meaning follows at a pause."""
+"""Words answer each letter of a search. Meaning, and the count inside PDFs, follow at a pause."""
 
 import asyncio
 from contextlib import suppress
@@ -33,6 +33,7 @@ class Refiner:
         self._navigator, self._listing = browser.navigator, browser.listing
         self._views, self._meaning, self._screen = browser.views, meaning, screen
         self._refining: asyncio.Task[None] | None = None
+        self._counting: asyncio.Task[None] | None = None
         self._wanted = asyncio.Event()
         self._query = ""
 
@@ -40,8 +41,10 @@ class Refiner:
         """For the results that have just arrived, in place of any earlier ones."""
         query = self._listing.view.query
         is_whole, self._query = _is_whole(query, self._query), query
-        if self._refining:
-            self._refining.cancel()
+        for task in filter(None, (self._refining, self._counting)):
+            task.cancel()
+        if query and self._views.has_texts:
+            self._counting = asyncio.create_task(self._count_inside())
         self._wanted = asyncio.Event()
         if is_whole:
             self._wanted.set()
@@ -68,6 +71,16 @@ class Refiner:
             failure = error
         self._refining = None
         self._screen.show(failure)
+
+    async def _count_inside(self) -> None:
+        await asyncio.sleep(_PAUSE_SECONDS)
+        listing = self._listing
+        view = listing.view
+        with suppress(PaperReaderError):  # the search itself will say so
+            offer = await asyncio.to_thread(self._views.offer_inside, view, listing.results)
+            if listing.view == view and offer != listing.offer_inside:
+                listing.offer_inside = offer
+                self._screen.show()
 
     async def _wait(self, seconds: float) -> None:
         with suppress(TimeoutError):

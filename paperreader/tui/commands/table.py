@@ -30,7 +30,7 @@ _BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
         ("sort", "s", "Sort by match, rating, title, or date added or bookmarked", "find.sort"),
         ("bookmarks", "B", "Show the bookmarks", "find.bookmarks"),
         ("saved", "S", "Save this search, or open a saved one or a project", "saved.choose"),
-        ("follow", "F", "Follow an author or a keyword to its papers", "find.follow"),
+        ("follow", "F", "Follow a reference, an author or a keyword", "follow.follow"),
         ("agenda", "a", "Agenda: when and where your bookmarks are", "find.agenda"),
         ("similar", "m", "More like this", "find.similar"),
         ("recommend", "r", "Recommended for you, or for the tag in view", "find.recommend"),
@@ -66,7 +66,7 @@ _BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
         ("reviews", "R", "Reviews; again, to refresh them", "fetch.reviews"),
         ("download", "D", "Download a venue, or arXiv's latest", "download.choose"),
         ("add", "+", "Add papers by link or id", "add.by_link"),
-        ("import_file", "I", "Import a file, or pasted text", "add.by_import"),
+        ("import_file", "I", "Import a file, a folder of PDFs, or pasted text", "add.by_import"),
     ],
     "document": [
         ("next_section", "]", "Next section or review", "move.section", 1),

@@ -1,18 +1,29 @@
 """A paper's blocks as paragraphs for the screen."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rich.cells import cell_len
 
 from paperreader.domain.document import Block
 from paperreader.library.browsing.reading import Reading
+from paperreader.text.bibliography import LABEL, in_brief
 from paperreader.text.spans import Look
-from paperreader.tui.render.typeset import Paragraph, Run, runs_of, shortened
+from paperreader.tui.render.typeset import (
+    Line,
+    Paragraph,
+    Run,
+    pieces,
+    runs_of,
+    shortened,
+    text_of,
+    wrapped,
+)
 from paperreader.tui.theme import Role
 
 _SIGN = Run("▣ ", "accent")
+_STAR = Run("★", "accent")
 _MARKER = re.compile(r"[^\w\s(\[] ?|\S{1,5} ")
 _ROLES: dict[str, Role] = {
     "caption": "read",
@@ -40,6 +51,39 @@ def paragraph_of(reading: Reading, number: int, width: int) -> tuple[Paragraph, 
     marker = _MARKER.match(block.text) if block.kind == "item" else None
     hanging = 2 if block.kind in ("reference", "footnote") else 0
     return Paragraph(runs, 1 if marker else 0, len(marker[0]) if marker else hanging), 0
+
+
+def star_places(reading: Reading, number: int) -> list[int]:
+    """In a block's text: after each citation of a kept paper, or before its entry."""
+    if number in reading.starred:
+        return [0]
+    citations = reading.bibliography.cited_in(number) if reading.starred else ()
+    return sorted({one.end for one in citations if one.entry in reading.starred})
+
+
+def with_stars(runs: Line, places: Sequence[int]) -> Line:
+    if not places:
+        return runs
+    first, *rest = pieces(runs, pairwise([0, *places, len(text_of(runs))]))
+    return [*first, *(one for piece in rest for one in (_STAR, *piece))]
+
+
+def cited_lines(reading: Reading, width: int, most: int) -> list[Line]:
+    """The entries that the cursor's sentence cites, to stand under the text as footnotes do."""
+    entries = [] if reading.block.kind == "reference" else reading.entries_at_cursor()
+    shown = entries if len(entries) <= most else entries[: most - 1]
+    lines = []
+    for number in shown:
+        text, star = (
+            reading.blocks[number].text,
+            [_STAR, Run(" ")] if number in reading.starred else [],
+        )
+        whole = list(wrapped([*star, Run(text, "read")], width))
+        label = LABEL.match(text)
+        brief = [*star, Run(label[0] if label else "", "quiet"), Run(in_brief(text), "read")]
+        lines += whole if len(whole) * len(entries) <= most else [shortened(brief, width)]
+    more = len(entries) - len(shown)
+    return lines + ([[Run(f"…and {more} more", "quiet")]] if more else [])
 
 
 def _stand_in(block: Block, is_all: bool, width: int) -> Paragraph:

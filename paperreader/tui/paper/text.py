@@ -7,12 +7,13 @@ from textual.message import Message
 from textual.strip import Strip
 
 from paperreader.library.browsing.reading import Reading, Spot
-from paperreader.tui.paper.setting import paragraph_of
+from paperreader.tui.paper.setting import cited_lines, paragraph_of, star_places, with_stars
 from paperreader.tui.render.typeset import GAP, Line, Paragraph, Run, highlighted, text_of
 from paperreader.tui.widgets.page import Page, SetLine
 
 # The cursor keeps this many lines from the pane's top and bottom.
-_CONTEXT = 3
+_CONTEXT = 4
+_MOST_CITED = 5
 _CLOSE = ("item", "reference")
 
 
@@ -27,6 +28,8 @@ class PaperText(Page):
         # For each block that is shown, its paragraph and the length of the sign before its text.
         self._places: dict[int, tuple[int, int]] = {}
         self._numbers: list[int] = []
+        # And the places in its text at which a star stands.
+        self._stars: dict[int, list[int]] = {}
         self._followed: object = None
         self._marked: tuple[int, int, int] = (-1, 0, 0)
 
@@ -37,25 +40,28 @@ class PaperText(Page):
 
     def follow(self) -> None:
         reading = self._reading
-        if (reading.cursor, (id(reading.document), reading.shows_tables)) != (
-            self._followed,
-            self._made_for[:2],
-        ):
+        if (reading.cursor, self._state()) != (self._followed, self._made_for):
             self.redraw()
 
-    def _set(self) -> list[SetLine]:
+    def _state(self) -> tuple[object, ...]:
         reading = self._reading
-        state = id(reading.document), reading.shows_tables, self.text_width
-        if state != self._made_for:
+        return id(reading.document), reading.shows_tables, reading.starred, self.text_width
+
+    def _set(self) -> list[SetLine]:
+        if (state := self._state()) != self._made_for:
             self._made_for, self._followed = state, None
             self._paragraphs, self._set_for = self._made(), None
         return super()._set()
 
     def _made(self) -> list[Paragraph]:
         reading, paragraphs, kind = self._reading, list[Paragraph](), ""
-        self._places, self._numbers = {}, []
+        self._places, self._numbers, self._stars = {}, [], {}
         for number in filter(reading.is_shown, range(len(reading.blocks))):
             paragraph, sign = paragraph_of(reading, number, self.text_width)
+            if stars := star_places(reading, number):
+                self._stars[number] = stars
+                runs = with_stars(paragraph.runs, [sign + place for place in stars])
+                paragraph = paragraph._replace(runs=runs)
             last, kind = kind, reading.blocks[number].kind
             own = [paragraph] if not last or last == kind in _CLOSE else [GAP, paragraph]
             paragraphs += own
@@ -69,6 +75,8 @@ class PaperText(Page):
         paragraph, sign = self._places.get(number) or self._places[number + 1]
         if not start and end >= len(self._reading.block.text):
             return paragraph, 0, len(text_of(self._paragraphs[paragraph].runs))
+        stars = self._stars.get(number, ())
+        start, end = (place + bisect_right(stars, place) for place in (start, end))
         return paragraph, start + sign if start else 0, end + sign
 
     def _line_of(self, paragraph: int, offset: int) -> int:
@@ -83,10 +91,19 @@ class PaperText(Page):
     def draw(self, width: int, height: int) -> list[Strip]:
         self._set()
         self._marked = paragraph, start, end = self._span()
+        first, last = self._line_of(paragraph, start), self._line_of(paragraph, end)
         if self._followed != self._reading.cursor:
             self._followed = self._reading.cursor
-            self._bring_in(self._line_of(paragraph, start), self._line_of(paragraph, end), height)
-        return super().draw(width, height)
+            self._bring_in(first, last, height)
+        strips = super().draw(width, height)
+        # They cover the last lines, which the cursor keeps clear of.
+        room = min(_MOST_CITED, height // 4, self.top + height - last - 2)
+        if room > 0 and (cited := cited_lines(self._reading, self.text_width, room)):
+            rule = [Run("╌" * self.text_width, "rule")]
+            notes = [self.strip([Run(" " * self._left), *line], width) for line in (rule, *cited)]
+            strips += [self.strip([], width)] * (height - len(strips))
+            strips[height - len(notes) : height] = notes
+        return strips
 
     def _bring_in(self, first: int, last: int, height: int) -> None:
         """It turns by half a screen, so that the eye can rest while the cursor moves."""
@@ -120,6 +137,7 @@ class PaperText(Page):
         block = self._numbers[line.paragraph]
         paragraph, sign = self._places[block]
         offset = min(line.end, line.start + max(0, column - line.margin)) - sign
+        offset -= sum(place + n < offset for n, place in enumerate(self._stars.get(block, ())))
         return Spot(block, max(0, offset) if paragraph == line.paragraph else 0)
 
     def scroll_lines(self, count: int) -> bool:

@@ -47,8 +47,8 @@ _FOOTERS = {
     },
     "whole": {
         "back": "back", "picture": "picture", "go_to_section": "outline", "search": "find",
-        "next_section": "next section", "bookmark": "bookmark", "copy": "cite", "viewer": "viewer",
-        "help": "help",
+        "follow": "follow", "next_section": "next section", "bookmark": "bookmark", "copy": "cite",
+        "viewer": "viewer", "help": "help",
     },
     "picture": {"back": "text", "down": "next", "up": "previous", "help": "help"},
     "reviews": {
@@ -109,8 +109,9 @@ def heading(listing: Listing) -> Line:
 
 def standing_message(listing: Listing, keys: KeyNames) -> str:
     """What the bottom bar says when nothing has just happened."""
-    if listing.rows and listing.results.notice:
-        return listing.results.notice
+    notice = listing.results.notice if listing.rows else ""
+    if notice or listing.offer_inside:
+        return f"{notice} {listing.offer_inside}"
     if listing.rows and (advice := listing.view.advice(keys.key)):
         return advice
     for offer in offer_of_new(listing, keys):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from paperreader.domain.results import Choice
 from paperreader.text.folding import fold
 
 _NEAR_ENOUGH = 75
@@ -53,3 +54,12 @@ def _span(label: str, letters: str, start: int) -> int | None:
         if not (end := label.find(letter, end) + 1):
             return None
     return end - start
+
+
+def grouped(choices: Sequence[Choice]) -> list[Item]:
+    items = []
+    for place, choice in enumerate(choices):
+        if place == 0 or choices[place - 1].facet != choice.facet:
+            items.append(Item(choice.facet.capitalize()))
+        items.append(Item(choice.label, choice.clause, f"{choice.papers:,}"))
+    return items

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper, edition
+from paperreader.domain.results import Passage
 from paperreader.text.markup import is_prose, plain, render
 from paperreader.text.spans import Look, one_line
 from paperreader.tui.render.typeset import (
@@ -45,7 +46,13 @@ class Layout(NamedTuple):
 
 
 def row_lines(
-    paper: Paper, marks: Marks, is_new: bool, is_dim: bool, layout: Layout, lead: str = ""
+    paper: Paper,
+    marks: Marks,
+    is_new: bool,
+    is_dim: bool,
+    layout: Layout,
+    lead: str = "",
+    in_pdf: Passage | None = None,
 ) -> list[Line]:
     """`lead` stands before the title, as a board's number does in an agenda."""
     width, highlighter = layout.width, layout.highlighter
@@ -59,17 +66,29 @@ def row_lines(
     facts = _facts(paper, marks, is_new, layout.with_venue)
     if facts[1:] and width_of(facts) > width:  # the user's own marks matter more
         facts = _facts(paper, marks, is_new, with_venue=False)
+    if in_pdf:
+        page = Run(f"p. {in_pdf.page} ", "accent")
+        room = width - len(page.text)
+        return [
+            *lines,
+            *([shortened(facts, width)] if facts else []),
+            [page, *_found(in_pdf.excerpt(highlighter, room), highlighter, room)],
+        ]
     if layout.with_passage and lacking:
         before = [*facts, _DOT] if facts else []
         is_beside = width - width_of(before) >= _SHORTEST_PASSAGE
         room = width - width_of(before) if is_beside else width
         if passage := _passage(paper, marks, highlighter, lacking, room):
-            cut = text_of(shortened([run(passage)], room))
-            found = highlighted([Run(cut, "quiet", Look.ITALIC)], highlighter.ranges(passage))
+            found = _found(passage, highlighter, room)
             return (
                 [*lines, before + found] if is_beside else [*lines, shortened(facts, width), found]
             )
     return [*lines, shortened(facts or [run(_stand_in(paper), "quiet")], width)]
+
+
+def _found(passage: str, highlighter: Highlighter, width: int) -> Line:
+    cut = text_of(shortened([run(passage)], width))
+    return highlighted([Run(cut, "quiet", Look.ITALIC)], highlighter.ranges(passage))
 
 
 @lru_cache(maxsize=_MOST_CACHED)

@@ -169,6 +169,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _show_paper(self, paper: "PaperPanes") -> None:
         reading = paper.reading
+        marks_of, works = self._listing.marks_of, reading.works.items()
+        reading.starred = frozenset(
+            n for n, one in works if one.row and marks_of(one.row).bookmarked
+        )
         paper.show()
         is_kept = self._listing.marks_of(reading.row).bookmarked
         self._paper_status.show(paper.status([Run("★ ", "accent")] if is_kept else []))

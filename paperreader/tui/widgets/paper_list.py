@@ -54,7 +54,8 @@ class PaperList(Canvas, can_focus=True):
             # No one passage says why a paper answers a question.
             with_passage=listing.results.ranking is Ranking.TERMS or bool(listing.results.liked),
         )
-        state = (self._row_layout, self.theme, self.has_divider, listing.generation)
+        passages = listing.results.passages
+        state = (self._row_layout, self.theme, self.has_divider, listing.generation, passages)
         if state != self._cached_for or len(self._entries) > _MOST_CACHED:
             self._entries, self._cached_for = {}, state
         strips, self._rows_drawn = [], []
@@ -107,7 +108,8 @@ class PaperList(Canvas, can_focus=True):
             is_dim = marks.read and not (on_cursor or marks.bookmarked)
             is_new = listing.is_news(row) and not marks.read
             layout = self._row_layout
-            lines = row_lines(paper, marks, is_new, is_dim, layout, stop.place if stop else "")
+            lead, in_pdf = stop.place if stop else "", listing.results.passage(row)
+            lines = row_lines(paper, marks, is_new, is_dim, layout, lead, in_pdf)
             if stop:
                 lines += warning_lines(stop, layout.width)
             bar = Run(("▌" if self.is_active else "▏") if on_cursor else " ", "accent")

@@ -1,0 +1,84 @@
+"""The parts of a query that ask of PDFs: text:, cites: and has:pdf."""
+
+from functools import cached_property, partial
+
+import numpy as np
+
+from paperreader.domain.results import Passages
+from paperreader.index.arrays import Scores
+from paperreader.index.text_index import Found, Texts
+from paperreader.index.word_index import Index
+from paperreader.search.query import Filter, Query, Words, leaves, needs_texts
+from paperreader.system.progress import counted
+from paperreader.text.folding import fold
+
+# As for any other filter, too little to change the order.
+_PASSED = 1e-6
+
+
+class Inside:
+    """For one query."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+
+    @cached_property
+    def _texts(self) -> Texts:
+        return self._index.texts.now()
+
+    def scores(self, leaf: Words | Filter) -> Scores:
+        if isinstance(leaf, Filter):
+            rows = self.citing(leaf.value) if leaf.name == "cites" else self._index.texts.files()
+            return self._spread(dict.fromkeys(rows, _PASSED))
+        each = [
+            self._spread(dict(zip(one.positions, one.weights(), strict=True)))
+            for one in self._found(leaf)
+        ]
+        total: Scores = np.sum(each, axis=0) * np.all(each, axis=0)
+        return total
+
+    def passages(self, query: Query) -> Passages | None:
+        asked = (leaf for leaf in leaves(query) if isinstance(leaf, Words) and leaf.field == "text")
+        found = [one for leaf in asked for one in self._found(leaf)]
+        return partial(self._texts.passage, wanted=found) if found else None
+
+    def notice(self, query: Query) -> str:
+        """Why it may have found less than the user expects."""
+        if not needs_texts(query):
+            return ""
+        for leaf in leaves(query, negated=True):
+            if (
+                isinstance(leaf, Filter)
+                and leaf.name == "cites"
+                and not self._index.papers.find(leaf.value)
+            ):
+                return f"No paper has the id or key {leaf.value[:60]}."
+        if unindexed := self._texts.unindexed:
+            return f"The index still lacks {counted(unindexed, 'PDF')}."
+        return "" if self._texts else "No PDF is here to search: import a folder of them."
+
+    def citing(self, name: str) -> list[int]:
+        from paperreader.store.matching.references import ReferenceMatcher
+
+        papers = self._index.papers
+        if not (self._texts and (cited := papers.find(name))):
+            return []
+        matcher = ReferenceMatcher(papers)
+        signs = matcher.signs_of(cited)
+        rows = {row for sign in signs for row in self._texts.find(sign).positions} - {cited}
+        ends = {sign[-1] for sign in signs}
+
+        def cites(entry: str) -> bool:
+            return any(map(fold(entry).__contains__, ends)) and matcher.row_of(entry) == cited
+
+        return [row for row in sorted(rows) if any(map(cites, self._texts.references(row)))]
+
+    def _found(self, leaf: Words) -> list[Found]:
+        runs = [leaf.words] if leaf.together else [(word,) for word in leaf.words]
+        return [self._texts.find(run, leaf.prefix and run is runs[-1]) for run in runs]
+
+    def _spread(self, by_row: dict[int, float]) -> Scores:
+        scores = np.zeros(self._index.size, np.float32)
+        rows = [row for row in by_row if row < self._index.size]
+        scores[rows] = [by_row[row] for row in rows]
+        return scores
