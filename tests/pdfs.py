@@ -1,6 +1,7 @@
 """Small PDFs of our own, written by hand or by TeX."""
 
 import subprocess
+import textwrap
 
 _FONTS = {"text": "Times-Roman", "bold": "Times-Bold", "italic": "Times-Italic", "code": "Courier"}
 
@@ -125,3 +126,54 @@ def typeset(folder, body, options="", preamble=""):
         command = ["pdflatex", "-interaction=batchmode", "a"]
         subprocess.run(command, check=True, capture_output=True, cwd=folder)
     return folder / "a.pdf"
+
+
+def article(
+    title, byline=("Ada Test and Bo Lim",), extra=(), body="", references=(), abstract=None
+):
+    """In one column. `extra` goes on its first page, `body` on its second, and entries on a third."""
+    abstract = abstract or (
+        f"We study {title.lower()} in this work, and we find that it is\n"
+        "simpler than those who came before us had thought it to be."
+    )
+    first = [text(90, 100, title, 17, "bold"), *extra]
+    for number, line in enumerate(byline):
+        first += line if isinstance(line, list) else [text(200, 130 + 13 * number, line, 11)]
+    first += [text(90, 240, "Abstract", 12, "bold"), *lines(90, 260, abstract)]
+    first += [text(90, 320, "1 Introduction", 12, "bold"), *lines(90, 340, _FILLER)]
+    last = [text(90, 90, "References", 12, "bold")]
+    for number, entry in enumerate(references):
+        start, *rest = textwrap.wrap(entry, 70)
+        last += [
+            text(90, 110 + 45 * number, start),
+            *lines(100, 122 + 45 * number, "\n".join(rest)),
+        ]
+    second = [text(90, 90, "2 Method", 12, "bold"), *lines(90, 110, body or _METHOD)]
+    return pdf_of(first, second, *([last] if references else []))
+
+
+def arxiv_stamp(id):
+    return f"BT /text 20 Tf 0 1 -1 0 32 230 Tm (arXiv:{id}v2 [cs.LG] 3 Jan 2024) Tj ET"
+
+
+def slides(title):
+    page = [text(60, 600, title, 24, "bold"), text(60, 650, "Ada Test", 16)]
+    return pdf_of(page, page).replace(b"[0 0 600 800]", b"[0 0 600 340]")
+
+
+def invoice():
+    rows = "Summary\nOne lamp, with its shade and a cord of two metres: 40.00\nTotal to pay: 40.00"
+    return pdf_of(
+        [
+            text(60, 90, "Invoice from the Lamp Shop", 20),
+            text(60, 120, "Ada Test"),
+            *lines(60, 160, rows),
+        ]
+    )
+
+
+_METHOD = """We went out each morning for a month, and wrote down all that we
+saw there in a book that we have kept."""
+_FILLER = """The matter has been looked at by many people over many years, and
+yet none of them has said the last word on it, so that we have gone
+back to it with new tools and some patience."""

@@ -38,7 +38,8 @@ _NOT_A_PERSON = re.compile(
     r"|(?-i:\b(?:AI|UC|USA|UK|ETH|MIT|IBM|CNRS|INRIA|KAIST|EPFL)\b)"
     r"|^(?:hong kong|new (?:york|jersey|zealand|delhi|haven)|los a\w+s|palo alto|mountain view"
     r"|menlo park|ann arbor|tel aviv|abu dhabi|south (?:korea|africa)|saudi arabia|hugging face"
-    r"|san(?:ta)? (?:diego|francisco|jose|clara|barbara|cruz))$|大学|学院|研究|公司|中心|作者|实验室"
+    r"|san(?:ta)? (?:diego|francisco|jose|clara|barbara|cruz))$"
+    r"|大学|学院|研究|公司|中心|作者|实验室"
 )
 _PARTICLE = re.compile(r"v[ao]n|de[lnr]?|della|d[aiou]s?|l[aeo]|ten|ter|bin|ibn|[ae]l|[ye]|zu")
 _PREFIX = re.compile(r"^(?:d|l|[ae]l|dell)['’-]")

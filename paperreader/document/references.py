@@ -39,6 +39,17 @@ def _labelled(lines: Sequence[Line]) -> set[Line]:
 
 
 def _hanging(lines: Sequence[Line]) -> set[Line]:
+    """Odd and even pages may have other margins, so that one's indent is the other's edge."""
+    starts = _outdented(lines)
+    sides = ([line for line in lines if line.page % 2 == side] for side in (0, 1))
+    return (
+        {line for own in sides for line in _outdented(own) or starts.intersection(own)}
+        if starts
+        else starts
+    )
+
+
+def _outdented(lines: Sequence[Line]) -> set[Line]:
     """Those at the places from which the next line is often indented."""
     steps = [(a, b.left - a.left) for a, b in pairwise(lines) if a.page == b.page]
     outer = Counter(round(line.left) for line, step in steps if 0.5 < step / line.size < 4)

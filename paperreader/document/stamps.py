@@ -19,9 +19,9 @@ _NO_PAPERS = re.compile(
 )
 _OF_ANOTHER = re.compile(
     r"(?i)errat|corrigend|correction (?:to|of)|comment(?:ary)? on|reply to|retract|companion"
-    r"|(?:extended|earlier|preliminary|short\w*|conference) (?:version|abstract)|based on|refers? to"
-    r"|data ?sets?\b|\bdata (?:are|is)|\bcode\b|artifact|supplement|supporting|\bsee\b|\bcf\."
-    r"|(?:original|related) (?:article|paper)|et al|\(\d{4}\)[.:,] [A-Z]"
+    r"|(?:extended|earlier|preliminary|short\w*|conference) (?:version|abstract)|based on"
+    r"|refers? to|data ?sets?\b|\bdata (?:are|is)|\bcode\b|artifact|supplement|supporting"
+    r"|\bsee\b|\bcf\.|(?:original|related) (?:article|paper)|et al|\(\d{4}\)[.:,] [A-Z]"
 )
 _PROSE = ("paragraph", "item", "caption", "reference")
 _NEAR_LINES = 3

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from paperreader.domain.document import Block
-from paperreader.text.bibliography import LABEL, YEAR, family_name, ids_in
+from paperreader.text.bibliography import LABEL, YEAR, family_name, ids_in, title_in
 from paperreader.text.folding import squeezed, words
 from paperreader.text.identifiers import Kind, forum_url
 
 _BRACKETS = re.compile(r"[\[［]([^\[\]［］]{1,200})[\]］]")
 _RAISED = re.compile(r"(?:(?<=[a-z]{3})|(?<=[a-z)][.,]))(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻]*|\^\([\d,– -]+\))")
+_ROUND = re.compile(r"(?<= )(?<![Ee]q\. )(?<!quation )\(\d[\d,;– -]{0,80}\)")
 _DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _IN_BRACKETS = re.compile(r"(\d{1,4})(?: ?[–-] ?(\d{1,4}))?(?![\w.])|[A-Za-z][\w+⁺]*(?: \d\d\w?)?")
 _NAME = r"[^\W\d_a-z][\w'’-]+"
@@ -71,23 +72,27 @@ class Bibliography:
         return found
 
     @cached_property
-    def _is_raised(self) -> bool:
-        """Whether raised numbers are citations here, and not the marks of footnotes."""
-        texts = [block.text for block in self._blocks if block.kind == "paragraph"]
-        raised, bracketed = (
-            sum(len(one.findall(text)) for text in texts) for one in (_RAISED, _BRACKETS)
-        )
-        return raised > max(bracketed, len(self.entries) / 2)
+    def _notation(self) -> re.Pattern[str]:
+        """That which names most entries. The others number footnotes or equations."""
+        text = " ".join(block.text for block in self._blocks if block.kind == "paragraph")
+
+        def named(notation: re.Pattern[str]) -> int:
+            return len({one.entry for one in self._by_labels(text, notation)})
+
+        if named(_BRACKETS) * 4 > len(self.entries):
+            return _BRACKETS
+        best = max((_RAISED, _ROUND), key=named)
+        return best if named(best) * 2 > len(self.entries) else _BRACKETS
 
     def _cited_in(self, number: int) -> list[Citation]:
         block = self._blocks[number]
         if block.kind not in _CITING or not self.entries:
             return []
-        found = [*self._by_labels(block.text)] if self._by_label else []
+        found = [*self._by_labels(block.text, self._notation)] if self._by_label else []
         return sorted(found or self._by_names(block.text))
 
-    def _by_labels(self, text: str) -> Iterator[Citation]:
-        for group in (_RAISED if self._is_raised else _BRACKETS).finditer(text):
+    def _by_labels(self, text: str, notation: re.Pattern[str]) -> Iterator[Citation]:
+        for group in notation.finditer(text):
             before = text[max(0, group.start() - 2) : group.start()]
             if before.strip() in ("∈", "×", "=") or group[0].startswith(("[0", "[−")):
                 continue  # an interval
@@ -132,7 +137,7 @@ class Bibliography:
 
 def _fits(authors: re.Match[str], entry: str) -> bool:
     """Whether an entry has as many authors as the citation implies."""
-    names = re.split(r"(?<=[a-z]{2})\. |\(\d{4}", entry)[0]
+    names = entry.partition(title_in(entry) or "\n")[0]
     people = len(re.split(r",? (?:and|&) |, (?![A-Z]\.)| et al", names))
     if authors["second"]:
         return people == 2 and words(authors["second"])[-1] in words(names)

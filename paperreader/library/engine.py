@@ -9,18 +9,13 @@ from paperreader.discover.overview import overview
 from paperreader.discover.recommender import Recommender
 from paperreader.discover.topics import topics_of
 from paperreader.domain.marks import Marks
-from paperreader.domain.results import Chart, QueryMode, Ranking, RelatedWork, Results, Topic
+from paperreader.domain.results import Chart, QueryMode, RelatedWork, Results, Topic
 from paperreader.index.word_index import CurrentIndex
 from paperreader.library.planner import Planner
 from paperreader.search.facets import Facets
-from paperreader.search.filters import unknown_state
-from paperreader.search.query import as_text_query, being_typed, parse_query
+from paperreader.search.query import being_typed
 from paperreader.search.searcher import Searcher
 from paperreader.store.papers import Papers
-from paperreader.system.progress import counted
-
-# Any PDF has most words of a long question somewhere.
-_MOST_WORDS = 4
 
 
 class Engine:
@@ -50,21 +45,6 @@ class Engine:
         order, others = (results.rows, rows) if query.strip() else (rows, results.rows)
         kept = set(others)
         return replace(results, rows=[row for row in order if row in kept])
-
-    def offer_inside(self, full_query: str, typed: str, results: Results) -> str:
-        asked = as_text_query(typed)
-        if not asked or (results.ranking is not Ranking.TERMS and len(typed.split()) > _MOST_WORDS):
-            return ""
-        query = full_query.removesuffix(typed) + asked
-        if unknown_state(parse_query(query)):
-            return ""
-        inside = self.searcher.search(query, False, QueryMode.LITERAL)
-        if not (more := len(set(inside.rows).difference(results.rows))):
-            return ""
-        matches = "matches inside its PDF" if more == 1 else "match inside their PDFs"
-        return (
-            f"{counted(more, 'more paper' if results.rows else 'paper')} {matches}: search {asked}"
-        )
 
     def related(self, draft: Path, query: str, tag: str, limit: int | None) -> RelatedWork:
         from paperreader.discover.related_work import related_work

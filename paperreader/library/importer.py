@@ -90,6 +90,11 @@ class Importer:
 
         report = self.add(batches(), progress, request.marks, is_trial)
         report.remarks += reading.missing_in(folders)
+        if report.added and reading.has_ids:
+            report.remarks.append(
+                "`paperreader add --fill` completes the papers whose first page has an arXiv id "
+                "or a DOI."
+            )
         return report
 
     def attach(self, name: str, path: Path) -> Done:

@@ -25,6 +25,7 @@ class PdfImport:
             self._by_digest.setdefault(one.digest, []).append(one)
         self._by_path = {path: one for one in self._attached for path in one.paths}
         self._seen: set[str] = set()
+        self.has_ids = False
 
     def batch(self, origin: Path, paths: Sequence[Path], progress: Progress) -> Batch:
         """`origin` is the file or folder that the user named."""
@@ -46,6 +47,7 @@ class PdfImport:
                 else:
                     entries.append(_entry(page, pdf, str(path)))
                 self._seen.add(pdf.digest)
+                self.has_ids |= not page.refusal and bool(page.arxiv or page.doi)
         present = self._papers.ids(rows).values()
         return Batch(f"file:{origin.absolute()}", Trust.LIST, entries, {}, [*present], pdfs=placed)
 

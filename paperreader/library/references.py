@@ -42,18 +42,22 @@ class References:
         """By these papers, without them or the `kept`. Also how many of them have references."""
         texts = self._indexer.current.texts.now()
         lists = list(filter(None, map(texts.references, rows)))[:_MOST_CITING]
-        groups: dict[object, dict[int, str]] = {}
+        least = min(2, len(lists))
+        groups: dict[tuple[str, str], dict[int, str]] = {}
         for number, entries in enumerate(lists):
             for entry in entries:
                 groups.setdefault(_name_of(entry), {})[number] = entry
         works: dict[object, dict[int, str]] = {}
+        # Matching every entry would take seconds. A lone one matters only as another's variant.
+        leads = {lead for (lead, _), own in groups.items() if len(own) >= least}
         for name, own in groups.items():
-            row = next(filter(None, map(self._matcher.row_of, list(own.values())[:3])), None)
+            tried = list(own.values())[:3] if name[0] in leads else []
+            row = next(filter(None, map(self._matcher.row_of, tried)), None)
             works.setdefault(row or name, {}).update(own)
         found = [
             CitedWork(_fullest(own.values()), name if isinstance(name, int) else None, len(own))
             for name, own in works.items()
-            if len(own) >= min(2, len(lists))
+            if len(own) >= least
         ]
         found = [one for one in found if one.row not in kept and one.row not in rows]
         return sorted(found, key=lambda one: (-one.citing, not one.row))[:_MOST_WORKS], len(lists)

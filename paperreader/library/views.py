@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from paperreader.domain.marks import Marks, bookmarked_rows
 from paperreader.domain.paper import Paper
-from paperreader.domain.results import QueryMode, Reason, Results
+from paperreader.domain.results import QueryMode, Ranking, Reason, Results
 from paperreader.library.indexer import Indexer
 from paperreader.library.pdf_files import PdfFiles
 from paperreader.library.view_types import BOOKMARKS, ImportView, View
 from paperreader.store.papers import Papers
+from paperreader.system.progress import counted
 
 if TYPE_CHECKING:
     from paperreader.library.engine import Engine
@@ -90,9 +91,18 @@ class Views:
 
     def offer_inside(self, view: View, results: Results) -> str:
         """What to say of the papers that a plain search would find only in their PDFs."""
-        if not (view.is_search and view.query.strip() and self.has_texts):
+        from paperreader.search.query import as_text_query
+
+        # Any PDF has most words of a long question somewhere.
+        is_question = results.ranking is not Ranking.TERMS and len(view.query.split()) > 4
+        if is_question or not (self.has_texts and (asked := as_text_query(view.query))):
             return ""
-        return self.engine.offer_inside(view.full_query, view.query, results)
+        inside = self.results(view.with_query(asked), mode=QueryMode.WORDS)
+        if not (more := len(set(inside.rows).difference(results.rows))):
+            return ""
+        papers = counted(more, "more paper" if results.rows else "paper")
+        matches = "matches inside its PDF" if more == 1 else "match inside their PDFs"
+        return f"{papers} {matches}: search {asked}"
 
     @property
     def has_texts(self) -> bool:

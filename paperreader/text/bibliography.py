@@ -19,11 +19,14 @@ _LINK = re.compile(
     r"(?i)(?:https?: ?//|doi:? ?(?=10\.)|arxiv: ?(?=[a-z-]+/\d))"
     r"(?:\S|(?<=[/=-]) |(?<=\.) (?=[a-z\d]))+"
 )
-_QUOTED = re.compile(r'[“"](.{8,300}?)[,.]?[”"](?= |$|[,.])')
+_QUOTED = re.compile(r'(?<=[,.):] )[“"](.{8,300}?)[,.]?[”"](?:$|[,.]|(?<=[,.?].) | [Ii]n\b)')
 _OF_NAMES = re.compile(
     r"(?:and|et|al|others|eds?|editors?|v[ao]n|de[lnr]?|d[aiou]s?|l[ae]|&|\d{4}[a-z]?|\W+)\W*$"
 )
-_AFTER_TITLE = re.compile(r"(?i)in\b|proc|arxiv|url|http|ieee|acm|journal|advances|\d")
+_AFTER_TITLE = re.compile(
+    r"(?i:proc\b|proceedings|arxiv|url\b|http|ieee|acm\b|(?:the )?journal|advances in|pp\b"
+    r"|pages \d)|[Ii]n:? [A-Z\d]|[Ii]n$|\d+\b(?![%-])"
+)
 
 
 class Part(NamedTuple):
@@ -50,11 +53,17 @@ def parts_of(entry: str) -> list[Part]:
 
 def title_in(entry: str) -> str:
     """A guess, for showing and for counting. Empty if nothing looks like one."""
-    quoted = _QUOTED.search(entry[:LONGEST_ENTRY])
-    if quoted and not any(_is_prose(one.text) for one in parts_of(entry[: quoted.start()])):
+    if quoted := _QUOTED.search(entry[:LONGEST_ENTRY]):
         return quoted[1]
     parts = parts_of(entry)
-    first = last = next((n for n, part in enumerate(parts) if n and _is_prose(part.text)), 0)
+    prose = [n for n, part in enumerate(parts) if n and _is_prose(part.text)]
+    # After a comma it may be one more author, unless that is how the whole entry is divided.
+    set_off = (
+        n
+        for n in prose[:4]
+        if entry[parts[n].start - 2] != "," and not _AFTER_TITLE.match(parts[n].text)
+    )
+    first = last = next(set_off, prose[0] if prose else 0)
     if not first:
         return ""
     # Before a colon stands a method's name, or in Springer's style the last author.
@@ -62,7 +71,8 @@ def title_in(entry: str) -> str:
     if first > 1 and is_after_colon and not re.search(r"\b[A-Z]$|et al$", parts[first - 1].text):
         first -= 1
     for part in parts[last + 1 :]:
-        if not part.follows_closely or _AFTER_TITLE.match(part.text):
+        is_answer = entry[part.start - 2] == "?" and part.text.count(" ") > 2
+        if not (part.follows_closely or is_answer) or _AFTER_TITLE.match(part.text):
             break
         last += 1
     end = parts[last].start + len(parts[last].text)
@@ -75,7 +85,7 @@ def _is_prose(text: str) -> bool:
     is_chinese = len(text) > 5 and text[0] > "\u2e80"
     return (
         is_chinese
-        or any(word.islower() for word in own)
+        or any(word.islower() and word[1:] for word in own)
         or len(own) > (6 if " and " in text else 3)
     )
 

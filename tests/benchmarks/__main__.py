@@ -7,14 +7,24 @@ import tempfile
 from pathlib import Path
 
 import paperreader
-from tests.benchmarks import agenda, citing, engine, lists, meaning, pdfs, screen, simulated_reader
+from tests.benchmarks import (
+    agenda,
+    citing,
+    engine,
+    lists,
+    meaning,
+    own_pdfs,
+    pdfs,
+    screen,
+    simulated_reader,
+)
 from tests.benchmarks.measures import report, shell
 
 _BY_THEMSELVES = {
     "citing": [citing.measure],
     "agenda": [agenda.stock, agenda.measure],
     "import": [engine.first_import, lists.measure, engine.storing, engine.large_list],
-    "pdf": [pdfs.measure],
+    "pdf": [pdfs.measure, own_pdfs.measure],
     "reader": [simulated_reader.measure],
 }
 PARTS = ("screen", "engine", "meaning", *_BY_THEMSELVES)

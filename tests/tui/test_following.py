@@ -1,0 +1,98 @@
+"""Searching inside PDFs and following their references, in the reader."""
+
+import pytest
+
+from tests.pdfs import article
+from tests.servers import arxiv_api, preprint
+from tests.tui.driver import reading
+
+ENTRIES = [
+    "[1] Li Wang and Ada Test. Counting otters in kelp. In Proceedings of ICLR, 2026.",
+    "[2] Ada Test and Bo Lim. Herons from a boat. arXiv preprint arXiv:2401.00001, 2024.",
+    "[3] Ida Vik. A short history of diving in the cold north. Harbour Press, 1998.",
+]
+BODY = """Nothing is cited here. The otters have been counted before [1]. So have
+the herons [2]. The divers came long before either of them [3]."""
+
+
+@pytest.fixture
+def folder(stocked, tmp_path, write):
+    (tmp_path / "in").mkdir()
+    write("in/a.pdf", article("Lamps of the North", body=BODY, references=ENTRIES))
+    write("in/b.pdf", article("Lamps of the South", references=ENTRIES[:2]))
+    return tmp_path / "in"
+
+
+@pytest.fixture
+def indexed(folder, shell):
+    shell("import", folder, "--tag", "lamps")
+    shell("search", "text:divers")
+
+
+async def open_at(reader, word):
+    await reader.press("/", *f"text:{word}", "enter", "p")
+    await reader.until("page 2 of 3")
+    while not reader.app.browser.reading.works:
+        await reader.pilot.pause(0.02)
+    await reader.press()
+
+
+def sentence(reader):
+    at = reader.app.browser.reading
+    return at.block.text[slice(*at.sentence)]
+
+
+async def test_a_folder_is_imported_indexed_behind_and_taken_back(folder, workspace):
+    async with reading(workspace) as reader:
+        await reader.press("I", *"in", "enter")
+        await reader.until("Lamps of the South")
+        await reader.press("enter")
+        await reader.until("2 added")
+        await reader.press("/", *"divers")
+        await reader.until("1 paper matches inside its PDF: search text:divers")
+        await reader.press("ctrl+u", *"text:diver", "enter")
+        assert "p. 2 " in reader.text and "divers came" in reader.text
+        await reader.press("u")
+        await reader.until("2 papers removed")
+
+
+async def test_a_citation_shows_its_entry_and_is_followed_and_esc_comes_back(indexed, workspace):
+    async with reading(workspace) as reader:
+        await open_at(reader, "counted")
+        assert sentence(reader).startswith("The otters") and "★" not in reader.text
+        assert "[1] Li Wang and Ada Test" in reader.text.partition("╌╌")[2]
+        await reader.press("F", "enter")
+        assert reader.current == "Kelp000002" and "Cited by “Lamps of the North”" in reader.text
+        await reader.press("b", "escape")
+        await reader.until("before [1★].")
+        assert sentence(reader).startswith("The otters")
+        await reader.press("j", "j", "F", "enter")
+        assert sentence(reader) == ENTRIES[2]
+        await reader.press("escape")
+        assert sentence(reader).startswith("The divers")
+
+
+async def test_one_that_is_not_here_is_added_by_its_id(indexed, workspace, server):
+    async with reading(workspace) as reader:
+        await open_at(reader, "herons")
+        await reader.press("F")
+        assert "enter adds it" in reader.text and not server.requests
+        server.routes |= arxiv_api([preprint("2401.00001", "Herons from a Boat")])
+        await reader.press("enter")
+        await reader.until("Cited by")
+        assert reader.current == "2401.00001"
+
+
+async def test_a_projects_map_lists_what_it_cites_and_lacks(indexed, workspace):
+    async with reading(workspace) as reader:
+        await reader.press("escape", "/", *"tag:lamps", "enter", "v")
+        await reader.until("Cited most")
+        assert "Counting otters" in reader.text and "Herons" in reader.text
+        assert "diving" not in reader.text
+        await reader.press("enter", "b", "F")
+        assert reader.current == "Kelp000002" and "your papers" in reader.text
+        await reader.press("enter")
+        assert "1 of 2" in reader.text and "cites:Kelp000002" in reader.text
+        await reader.press("escape", "escape", "v")
+        await reader.until("Cited most")
+        assert "Counting otters" not in reader.text
