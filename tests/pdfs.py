@@ -131,7 +131,7 @@ def typeset(folder, body, options="", preamble=""):
 def article(
     title, byline=("Ada Test and Bo Lim",), extra=(), body="", references=(), abstract=None
 ):
-    """In one column. `extra` goes on its first page, `body` on its second, and entries on a third."""
+    """In one column. `extra` goes on page 1, `body` on page 2, and the references on page 3."""
     abstract = abstract or (
         f"We study {title.lower()} in this work, and we find that it is\n"
         "simpler than those who came before us had thought it to be."

@@ -61,14 +61,13 @@ def _neighbours(line: Line, lines: Sequence[Line]) -> tuple[list[Line], str]:
     above = [
         one for one in near if 1 < line.baseline - one.baseline < _NEAR_LINES * 1.35 * line.size
     ]
-    below = (one.text for one in near if 1 < one.baseline - line.baseline < 1.5 * line.size)
+    below = (one.text for one in near if 1 < one.baseline - line.baseline < 1.6 * line.size)
     # A DOI on a line of its own, after a full line, is the publisher's stamp.
     is_alone = re.fullmatch(
         r"(?i)(?:doi|digital object identifier)?:? ?(?:https?://\S*)?10\.\S+", line.text
     )
-    return [] if is_alone and not (
-        above and above[-1].text.endswith((":", " at"))
-    ) else above, next(below, "")
+    is_led_up_to = above and above[-1].text.endswith((":", " at"))
+    return (above if is_led_up_to or not is_alone else []), next(below, "")
 
 
 def _dois(text: str, below: str) -> list[str]:

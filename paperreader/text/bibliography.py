@@ -16,7 +16,7 @@ _BREAK = re.compile(
 )
 _ARXIV = re.compile(r"(?i)(?:arxiv|abs/|corr\b)\D{0,30}?(\d{4}) ?\. ?(\d{4,5})(?!\d)")
 _LINK = re.compile(
-    r"(?i)(?:https?: ?//|doi:? ?(?=10\.)|arxiv: ?(?=[a-z-]+/\d))"
+    r"(?i:https?: ?//|doi:? ?(?=10\.)|arxiv: ?(?=[a-z-]+/\d))"
     r"(?:\S|(?<=[/=-]) |(?<=\.) (?=[a-z\d]))+"
 )
 _QUOTED = re.compile(r'(?<=[,.):] )[“"](.{8,300}?)[,.]?[”"](?:$|[,.]|(?<=[,.?].) | [Ii]n\b)')
@@ -68,7 +68,11 @@ def title_in(entry: str) -> str:
         return ""
     # Before a colon stands a method's name, or in Springer's style the last author.
     is_after_colon = parts[first].follows_closely and entry[parts[first].start - 2] == ":"
-    if first > 1 and is_after_colon and not re.search(r"\b[A-Z]$|et al$", parts[first - 1].text):
+    if (
+        first > 1
+        and is_after_colon
+        and not re.search(r"(?:\b[A-Z]|et al)\.?$", parts[first - 1].text)
+    ):
         first -= 1
     for part in parts[last + 1 :]:
         is_answer = entry[part.start - 2] == "?" and part.text.count(" ") > 2

@@ -66,7 +66,7 @@ def test_a_venues_ratings_are_part_of_its_download(server, shell):
     assert len(found(shell, "is:new")) == 3
 
 
-@pytest.mark.parametrize(("query", "known"), [("kelp is:good", "unread"), ("-has:pdf", "code")])
+@pytest.mark.parametrize(("query", "known"), [("kelp is:good", "unread"), ("-has:wings", "code")])
 def test_an_unknown_state_lists_the_known_ones(stocked, shell, query, known):
     result = shell("search", query)
     assert result.stdout == "" and known in result.stderr

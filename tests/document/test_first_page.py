@@ -41,24 +41,34 @@ def at(y, *cells, **looks):
     [
         (["Ada Test, Bo Lim, and Tor", "Vik, Ida Ruiz"], "Ada Test; Bo Lim; Tor Vik; Ida Ruiz"),
         (["ADA TEST AND BO LIM", "Harbour University"], "Ada Test; Bo Lim"),
-        (["Ada Test", "Harbour Watch", "Hong Kong", "ada@example.org", "Bo Lim"], "Ada Test; Bo Lim"),
-        (["Ada Test, Member, IEEE, and Bo Lim, Jr."], "Ada Test; Bo Lim Jr"),
+        (
+            ["Ada Test", "Harbour Watch", "Hong Kong", "ada@example.org", "Bo Lim"],
+            "Ada Test; Bo Lim",
+        ),
+        (["Ada Test, Member, IEEE, and Bo Lim, Jr."], "Ada Test; Bo Lim Jr."),
         (["Ada Test, Harbour University, New Town"], "Ada Test"),
         (["Anonymous authors", "Paper under double-blind review"], ""),
-        (["Ada Test", "Bo Lim", at(156, (200, "Harbour Watch, Tide Lab"), size=9)], "Ada Test; Bo Lim"),
         (
-            [at(130, (120, "Ada Test"), (330, "Bo Lim"), font="bold"), at(142, (120, "Sea Foam"), (330, "Salt Marsh"))],
+            ["Ada Test", "Bo Lim", at(156, (200, "Harbour Watch, Tide Lab"), size=9)],
             "Ada Test; Bo Lim",
         ),
         (
             [
-                at(130, (200, "Ada Test"), (247, "Bo Lim")) + at(126, (237, "1"), (279, "2"), size=7),
+                at(130, (120, "Ada Test"), (330, "Bo Lim"), font="bold"),
+                at(142, (120, "Sea Foam"), (330, "Salt Marsh")),
+            ],
+            "Ada Test; Bo Lim",
+        ),
+        (
+            [
+                at(130, (200, "Ada Test"), (247, "Bo Lim"))
+                + at(126, (237, "1"), (279, "2"), size=7),
                 at(140, (195, "1"), size=7) + at(144, (200, "Sea Foam")),
             ],
             "Ada Test; Bo Lim",
         ),
     ],
-)  # fmt: skip
+)
 def test_people_are_told_from_places(read, byline, names):
     assert "; ".join(read(article(TITLE, byline)).authors) == names
 

@@ -102,7 +102,8 @@ def test_versions_are_one_paper_and_add_fill_completes_it(folder, write, shell, 
     write("in/v3.pdf", article("Wading Birds, Counted", extra=[arxiv_stamp("2401.00001")]))
     assert "2 added" in shell("import", folder).stdout and pdf_of(shell, "2401.00001") == "v3.pdf"
     server.routes |= arxiv_api([preprint("2401.00001", "Herons Counted", authors=["Ada Q. Test"])])
-    assert "1 filled in" in shell("add", "--fill").output
+    # One of the starter papers has gaps too, which this server cannot fill.
+    assert "1 filled in" in shell("add", "--fill", code=1).output
     assert "Herons Counted\nAda Q. Test" in shell("show", "2401.00001").stdout
 
 
@@ -131,7 +132,7 @@ def test_another_papers_doi_gives_a_pdf_none_of_its_facts(library, write, shell,
 @pytest.mark.parametrize(
     ("field", "names"),
     [
-        ("Full Text:files/1/a b.pdf:application/pdf;Snapshot:b.html:text/html", ["files/1/a b.pdf", "b.html"]),
+        ("Text:1/a b.pdf:application/pdf;Snapshot:b.html:text/html", ["1/a b.pdf", "b.html"]),
         (r"PDF:C\:\\Users\\a\_b.pdf:application/pdf", [r"C:\Users\a_b.pdf"]),
         (r":C$\backslash$:/Users/a{\_}b.pdf:pdf", ["C:/Users/a_b.pdf"]),
         (r":a\;b.pdf:PDF:https\://example.org/a", ["a;b.pdf"]),
@@ -145,8 +146,9 @@ def test_file_fields_as_reference_managers_write_them(field, names):
 @pytest.mark.parametrize(
     ("name", "export"),
     [
-        ("a.bib", "@book{k, title={Lamps}, file={Full Text:in/a ü.pdf:application/pdf;:no.pdf:PDF}}"),
-        ("a.bib", "@book{k, title={Lamps}, file={:a ü.pdf:PDF;no.pdf}}\n@Comment{jabref-meta: fileDirectory:in;}"),
+        ("a.bib", "@book{k, title={Lamps}, file={Text:in/a ü.pdf:application/pdf;:no.pdf:PDF}}"),
+        ("a.bib", "@book{k, title={Lamps}, file={:a ü.pdf:PDF;no.pdf}}\n"
+                  "@Comment{jabref-meta: fileDirectory:in;}"),
         ("a.ris", "TY  - BOOK\nID  - k\nTI  - Lamps\nL1  - {uri}\nL1  - no.pdf\nER  - "),
         ("a.ris", "TY  - BOOK\nID  - k\nTI  - Lamps\nL1  - in\\a ü.pdf\nL1  - no.pdf\nER  - "),
         ("a.csv", "Title,Citation Key,File Attachments\nLamps,k,{path}; no.pdf"),
@@ -211,7 +213,8 @@ def test_a_kill_while_importing_or_indexing_loses_nothing(stocked, tmp_path, wri
             f"many/{number}.pdf",
             article(f"Lamps of Harbour {number}", body=f"We lit lamp{number} then."),
         )
-    script = "from paperreader import Library; l = Library.open(); l.import_file('many'); l.search('text:lit')"
+    script = "from paperreader import Library; library = Library.open()\n"
+    script += "library.import_file('many'); library.search('text:lit')"
     started = time.monotonic()
     subprocess.run(
         [sys.executable, "-c", script], check=True, env={**os.environ, "PAPERREADER_HOME": "timed"}

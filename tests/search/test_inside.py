@@ -8,7 +8,8 @@ from paperreader.search.query import as_text_query
 from tests.pdfs import article, kelp_paper, scan
 from tests.samples import ids
 
-BODY = "The buoys drift in a line when the tide turns, and the divers follow.\nNobody has seen an urchin."
+BODY = """The buoys drift in a line when the tide turns, and the divers follow.
+Nobody has seen an urchin."""
 
 
 @pytest.fixture
