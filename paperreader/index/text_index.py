@@ -2,11 +2,12 @@
 
 import math
 import threading
+import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,7 +21,9 @@ from paperreader.text.terms import term
 if TYPE_CHECKING:
     from paperreader.index.whoosh_index import FieldReader
 
-_MOST_COMPLETIONS = 30
+_MOST_COMPLETIONS = 12
+# While a word is typed, the files are looked at this often, and not at each letter.
+_FRESH_SECONDS = 3.0
 _SATURATION = 3
 
 
@@ -66,10 +69,16 @@ class TextIndex:
         self._built_at: int | None = None
         self._shards: dict[str, _Shard] = {}
         self._by_stamp: dict[str, _Text] = {}
+        self._last: tuple[float, Texts] | None = None
 
     @property
     def exists(self) -> bool:
         return built_at(self._root) is not None
+
+    def lately(self) -> "Texts":
+        last, is_same_index = self._last, built_at(self._root) == self._built_at
+        is_fresh = last and is_same_index and time.monotonic() < last[0] + _FRESH_SECONDS
+        return last[1] if last and is_fresh else self.now()
 
     def now(self) -> "Texts":
         files = self.files()
@@ -78,7 +87,9 @@ class TextIndex:
                 self._built_at = stamp
                 self._open()
             found = ((row, self._by_stamp.get(stamp_of(path) or "")) for row, path in files.items())
-            return Texts({row: text for row, text in found if text}, len(files), self._lock)
+            texts = Texts({row: text for row, text in found if text}, len(files), self._lock)
+            self._last = time.monotonic(), texts
+            return texts
 
     def _open(self) -> None:
         shards = {}
@@ -100,7 +111,7 @@ class Texts:
         self._texts, self._lock = texts, lock
         self._shards = {text.shard for text in texts.values()}
         self.unindexed = wanted - len(texts)
-        self.find = lru_cache(maxsize=None)(self._find)
+        self.find = lru_cache(maxsize=16)(self._find)
 
     def __len__(self) -> int:
         return len(self._texts)
@@ -112,6 +123,8 @@ class Texts:
     def _find(self, words: tuple[str, ...], may_be_unfinished: bool = False) -> Found:
         """Those words in a row. The last is completed only if it finds nothing as it is."""
         *head, last = map(term, words)
+        if may_be_unfinished and head and len(last) < 3 and last.isascii():
+            return self.find(words[:-1], False)  # too many words begin so
         found = self._in_a_row(head, lambda _: [last])
         if may_be_unfinished and not found:
             found = self._in_a_row(head, lambda shard: _completions(shard, words[-1]))
@@ -167,13 +180,19 @@ def _phrase(postings: Sequence[dict[int, bytes]]) -> dict[int, Sequence[int]]:
     if len(postings) == 1:
         return {number: memoryview(packed).cast("i") for number, packed in postings[0].items()}
     numbers = sorted(set(postings[0]).intersection(*postings[1:]))
-    starts = None
-    for place, own in enumerate(postings):
+    starts = np.zeros(0, np.int64)
+    rarest_first = sorted(enumerate(postings), key=lambda one: sum(map(len, one[1].values())))
+    for turn, (place, own) in enumerate(rarest_first if numbers else ()):
         packed = [own[number] for number in numbers]
-        documents = np.array(numbers, np.int64).repeat([len(one) // 4 for one in packed])
-        keys = (documents << 32) + np.frombuffer(b"".join(packed), np.int32) - place
-        starts = keys if starts is None else np.intersect1d(starts, keys, assume_unique=True)
-    found: dict[int, list[int]] = {}
-    for key in starts.tolist() if starts is not None else ():
-        found.setdefault(key >> 32, []).append(key & 0xFFFFFFFF)
-    return dict(found)
+        documents = (np.array(numbers, np.int64) << 32).repeat([len(one) // 4 for one in packed])
+        keys = documents + np.frombuffer(b"".join(packed), np.int32) - place
+        keys.sort(kind="stable")  # they are in order already, but for completions
+        starts = (
+            starts[keys.take(keys.searchsorted(starts), mode="clip") == starts] if turn else keys
+        )
+    positions = starts.astype(np.int32).data
+    found, firsts = np.unique(starts >> 32, return_index=True)
+    bounds = pairwise([*firsts.tolist(), len(starts)])
+    return {
+        number: positions[slice(*own)] for number, own in zip(found.tolist(), bounds, strict=True)
+    }

@@ -131,7 +131,9 @@ class FieldReader:
     """One field of an index, a term at a time. It is for one thread at a time."""
 
     def __init__(self, folder: Path, field: str) -> None:
-        self._reader, self._field = index.open_dir(str(folder)).reader(), field
+        # Whoosh would copy all that it maps into memory.
+        storage = FileStorage(str(folder), supports_mmap=False)
+        self._reader, self._field = storage.open_index().reader(), field
 
     def positions(self, term: str) -> dict[int, bytes]:
         """By document, as packed 32-bit integers."""

@@ -21,10 +21,11 @@ class Inside:
 
     def __init__(self, index: Index) -> None:
         self._index = index
+        self.is_typing = False
 
     @cached_property
     def _texts(self) -> Texts:
-        return self._index.texts.now()
+        return self._index.texts.lately() if self.is_typing else self._index.texts.now()
 
     def scores(self, leaf: Words | Filter) -> Scores:
         if isinstance(leaf, Filter):

@@ -59,6 +59,8 @@ class Search:
 
     def run(self, text: str, typing: bool) -> Found:
         index, query = self._index, parse_query(text, typing)
+        if typing and needs_texts(query):
+            self._scorer.inside.is_typing = True
         if asks_for(query, "dismissed"):
             self._allowed = index.columns.exists
         name = text.strip()[:MOST_CHARACTERS]
