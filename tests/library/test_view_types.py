@@ -15,6 +15,7 @@ from paperreader.library.view_types import (
     BookmarksView,
     ImportView,
     RecommendedView,
+    ReferencesView,
     SearchView,
     SimilarView,
     TopicView,
@@ -28,6 +29,7 @@ VIEWS = [
     RecommendedView("otters", tag="sea"),
     TopicView(name="Kelp", rows=(3, 1)),
     ImportView(name="list.md", rows=(2,)),
+    ReferencesView(name="Kelp", rows=(1, 2)),
     AgendaView(),
 ]
 
