@@ -13,6 +13,7 @@ from paperreader.cli.root import root
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests import samples
+from tests.pdfs import kelp_paper
 from tests.servers import PASSWORD, Server
 
 # FUZZ=50 pytest makes the property tests and random trials 50 times as long.
@@ -99,6 +100,14 @@ def _stocked_home(tmp_path_factory):
 def stocked(_stocked_home, home):
     """The home holds the starter papers and the samples, indexed."""
     return shutil.copytree(_stocked_home, home)
+
+
+@pytest.fixture
+def kelp(stocked):
+    """The PDF of one of the samples."""
+    (stocked / "pdfs").mkdir()
+    (path := stocked / "pdfs/muller2026kelp.pdf").write_bytes(kelp_paper())
+    return path
 
 
 @pytest.fixture

@@ -56,6 +56,7 @@ def as_json(paper: Paper) -> dict[str, object]:
         "bookmarked": paper.bookmarked,
         "tags": list(paper.tags),
         "note": paper.note,
+        "highlights": [one.as_json() for one in paper.highlights],
         "reference": paper.reference,
         "events": list(paper.events),
     }

@@ -12,6 +12,11 @@ from paperreader.domain.paper import Paper, labelled_title, standing
 from paperreader.text.spans import printable
 
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)|^[#+=-]|(?<= )#(?=#*$)", re.MULTILINE)
+_OBSIDIAN_SIGN = re.compile(
+    r"(?<!\\)(?:#(?=\S)|%(?=%)|=(?==)|\^(?=[\w-]+$)|@|/(?=/)|:(?=//))|(?<=\w)\.(?=[^\W\d]{2})"
+    r"|(?<=\\\\)[#@]|(?<=[wW]{3})\.",
+    re.MULTILINE,
+)
 _NUMBERED = re.compile(r"^(\d{1,9})([.)])(?= |$)", re.MULTILINE)
 _CSV_COLUMNS = (
     "title", "authors", "venue", "year", "decision", "track", "area", "keywords", "rating", "url",
@@ -27,6 +32,11 @@ def escaped(text: str) -> str:
     """So that Markdown shows it as it is."""
     text = _MARKDOWN_SIGN.sub(lambda match: f"\\{match[0]}", printable(text))
     return _NUMBERED.sub(r"\1\\\2", text)
+
+
+def inert(text: str) -> str:
+    """Escaped also against what Obsidian adds: bare links, tags, comments and block ids."""
+    return _OBSIDIAN_SIGN.sub(lambda match: f"\\{match[0]}", escaped(text))
 
 
 def inert_link(url: str) -> str:

@@ -17,6 +17,7 @@ class Style(NamedTuple):
     label: str
     suffix: str
     write: Writer
+    csl_file: Path | None = None
 
 
 def _latex(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
@@ -36,7 +37,7 @@ def _csl(label: str, path: Path) -> Style:
 
         return rendered(papers, path)
 
-    return Style(label, ".txt", write)
+    return Style(label, ".txt", write, path)
 
 
 _PROSE = {
@@ -63,6 +64,7 @@ LISTINGS = {
     "csv": Style("CSV for Excel", ".csv", reading_list.spreadsheet),
     "json": Style("JSON", ".json", json_text.own_json),
 }
+HANDOUTS = ("brief", "html")
 FORMATS = {**STYLES, "markdown": Style("Markdown digest", ".md", reading_list.digest), **LISTINGS}
 
 

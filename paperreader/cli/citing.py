@@ -68,19 +68,26 @@ def cite(ids: tuple[str, ...], style: str, copying: bool) -> None:
     help=f"{', '.join(FORMATS)}. Default: by FILE's ending, else bibtex.",
 )
 @click.option("-o", "--output", "path", type=parameters.FILE, metavar="FILE")
+@click.option("--no-notes", is_flag=True, help="Leave out your notes and highlights.")
 @parameters.force_option
-def export(query: tuple[str, ...], name: str | None, path: Path | None, force: bool) -> None:
+def export(
+    query: tuple[str, ...], name: str | None, path: Path | None, no_notes: bool, force: bool
+) -> None:
     """Write the bookmarks, or the papers that match QUERY."""
-    workspace = console.workspace()
+    from paperreader.library.citing.shared import Shared
+
+    workspace, shared = console.workspace(), Shared.for_query(" ".join(query), not no_notes)
     rows = workspace.views.matching(" ".join(query) if query else BOOKMARKS)
     if not rows:
         console.say_none_found(query)
     if path and path != Path("-"):
-        warnings = workspace.citations.export_to(rows, name or format_for(path), path, force)
+        warnings = workspace.citations.export_to(
+            rows, name or format_for(path), path, force, shared
+        )
         console.say(f"Wrote {counted(len(rows), 'paper')} to {path}.")
     else:
         warnings = []
-        for piece in workspace.citations.export(rows, name or "bibtex", warnings.append):
+        for piece in workspace.citations.export(rows, name or "bibtex", warnings.append, shared):
             click.echo(piece, nl=False)
     console.warn(warnings)
 

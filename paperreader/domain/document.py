@@ -31,6 +31,11 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
 
+class Spot(NamedTuple):
+    block: int
+    offset: int = 0
+
+
 class Cutout(NamedTuple):
     """What a picture shows: a box, or else the whole page; and which part of its height."""
 
@@ -79,6 +84,18 @@ class Block:
         kind, spans, page, box, level, label, turns = values
         spans = tuple([Span(text, Look(look)) for text, look in spans])
         return cls(kind, spans, page, Box(*box), level, label, tuple(map(tuple, turns)))
+
+
+class Annotation(NamedTuple):
+    """What a viewer has written into a PDF, with the page's own words there and round it."""
+
+    page: int
+    text: str
+    comment: str
+    before: str = ""
+    after: str = ""
+    # A note that stands beside its `text`, and has marked none.
+    is_beside: bool = False
 
 
 class FirstPage(NamedTuple):

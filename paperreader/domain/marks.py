@@ -6,10 +6,11 @@ backing up go by the fields' names, and need no word of it.
 
 import re
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from paperreader.domain.highlights import Highlight, highlight_from, in_order
 from paperreader.text.spans import one_line
 
 # How many characters of the text a `place` has.
@@ -29,16 +30,20 @@ class Marks:
     # Where the user left off in its PDF, and how many per cent of it lie before that.
     place: str = ""
     progress: int = 0
+    highlights: tuple[Highlight, ...] = ()
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Marks":
         values: dict[str, Any] = {**fields, "tags": tuple(fields.get("tags", ()))}
+        if "highlights" in values:
+            values["highlights"] = in_order(map(highlight_from, values["highlights"]))
         return cls(**values)
 
     def as_json(self) -> dict[str, Any]:
         """The marks that are set."""
         marks = self if self.bookmarked else replace(self, bookmarked_at=0)
-        return {name: value for name, value in vars(marks).items() if value}
+        fields = vars(marks) | {"highlights": [one.stored() for one in self.highlights]}
+        return {name: value for name, value in fields.items() if value}
 
     @property
     def is_seen(self) -> bool:
@@ -48,6 +53,12 @@ class Marks:
     @property
     def reading(self) -> bool:
         return 0 < self.progress < 100
+
+    @property
+    def writing(self) -> str:
+        """The note, the highlights and their comments, as a search reads them."""
+        own = (text for one in self.highlights for text in (one.text, one.comment))
+        return "\n".join(filter(None, (self.note, *own)))
 
     @property
     def is_deliberate(self) -> bool:
@@ -68,6 +79,25 @@ class Marks:
         gone = {tag.casefold() for tag in tags}
         return replace(self, tags=tuple(tag for tag in self.tags if tag.casefold() not in gone))
 
+    def highlight(self, name: str) -> Highlight | None:
+        return next((one for one in self.highlights if one.name == name), None)
+
+    def with_highlights(self, highlights: Iterable[Highlight]) -> "Marks":
+        """One that is here already stays, and gains the other's comment."""
+        by_name = {one.name: one for one in self.highlights}
+        for new in highlights:
+            old = by_name.get(new.name, new)
+            by_name[new.name] = old._replace(comment=joined_notes(old.comment, new.comment))
+        return replace(self, highlights=in_order(by_name.values()))
+
+    def without_highlights(self, names: Container[str]) -> "Marks":
+        return replace(self, highlights=tuple(h for h in self.highlights if h.name not in names))
+
+    def with_comment(self, highlight: Highlight, comment: str) -> "Marks":
+        """It brings its highlight, if that is not here."""
+        own = (self.highlight(highlight.name) or highlight)._replace(comment=comment, trouble="")
+        return self.without_highlights({own.name}).with_highlights([own])
+
     def joined_with(self, other: "Marks") -> "Marks":
         """Both sets of marks in one, with nothing lost. A bookmark outweighs a dismissal."""
         joined = Marks.from_json(other.as_json() | self.as_json())
@@ -76,6 +106,7 @@ class Marks:
             dismissed=joined.dismissed and not joined.bookmarked,
             tags=_distinct(self.tags + other.tags),
             note=joined_notes(self.note, other.note),
+            highlights=self.with_highlights(other.highlights).highlights,
         )
 
 
@@ -140,7 +171,19 @@ class MarkChange(NamedTuple):
             marks,
             tags=now.without_tags(added).with_tags(removed).tags,
             note=_reverted_note(now.note, before.note, after.note),
+            highlights=self._reverted_highlights(now).highlights,
         )
+
+    def _reverted_highlights(self, now: Marks) -> Marks:
+        """One that has been commented on since stays."""
+        for new in self.after.highlights:
+            old, own = self.before.highlight(new.name), now.highlight(new.name)
+            if own and old:
+                now = now.with_comment(own, _reverted_note(own.comment, old.comment, new.comment))
+            elif own and own.comment == new.comment:
+                now = now.without_highlights({own.name})
+        kept = {one.name for one in self.after.highlights}
+        return now.with_highlights(self.before.without_highlights(kept).highlights)
 
 
 def joined_notes(one: str, other: str) -> str:

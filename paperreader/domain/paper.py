@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from paperreader.domain.events import Event, Slot, slots_of
+from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import Marks
 from paperreader.domain.reference import (
     DRAFTS,
@@ -113,6 +114,10 @@ class Paper:
     @property
     def note(self) -> str | None:
         return self.marks.note or None
+
+    @property
+    def highlights(self) -> tuple[Highlight, ...]:
+        return self.marks.highlights
 
 
 def edition(paper: Paper) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
+from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper
 
 # Starts the origin of papers that the user asked for one by one.
@@ -31,6 +32,8 @@ class PdfFile(NamedTuple):
 
     digest: str
     path: str = ""
+    # What another viewer has written into it.
+    highlights: tuple[Highlight, ...] = ()
 
 
 class Record(NamedTuple):
@@ -83,6 +86,8 @@ class Batch(NamedTuple):
     pdfs: Iterable[PdfFile] = ()
     # Of the file as a whole. They may be known only once its entries have been read.
     remarks: Iterable[str] = ()
+    # Known as late: those of all its PDFs that have highlights.
+    annotated: Iterable[PdfFile] = ()
 
 
 @dataclass

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from paperreader.cite.ris_tags import as_text
 from paperreader.domain.events import WORKSHOP
+from paperreader.domain.highlights import Highlight, name_for
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.records import Entry, Record, Skip
@@ -44,7 +46,7 @@ from paperreader.text.folding import is_chinese
 from paperreader.text.identifiers import Kind, forum_url, is_citation_key, public_id
 from paperreader.text.markup import plain_line
 from paperreader.text.names import Name, tidy_authors
-from paperreader.text.spans import one_line
+from paperreader.text.spans import one_line, printable
 
 _OPENREVIEW_ID = re.compile(
     r"(?=.*[a-z])(?=.+[A-Z])(?![A-Za-z]+[-_]?\d{3,}[A-Za-z]*$)[\w-]{10}", re.A
@@ -54,7 +56,7 @@ _PUBMED_NUMBERS = re.compile(r"\w;(?P<volume>\w+)(?:\((?P<issue>[^)]+)\))?:(?P<p
 # PubMed and others end each title with one.
 _CATALOGUE_STOP = re.compile(r"(?<=[^\s.]{2})(?<!\betc)(?<!\bal)(?<!\bInc)(?<!\bspp)(?<!\bnov)\.$")
 _NUMERALS = ("volume", "issue", "first_page", "last_page", "article_number")
-_MARKS = ("bookmarked", "tags", "note")
+_MARKS = ("bookmarked", "tags", "note", "highlights")
 
 
 def record_from(
@@ -178,7 +180,20 @@ def _marks(found: Mapping[str, Any]) -> Marks:
         bookmarked=line_in(found["bookmarked"]).lower() in ("true", "1", "yes"),
         tags=tags_in(tags.replace("; ", " ") if isinstance(tags, str) else source_in(tags)),
         note=source_in(found.get("note")),
-    )
+    ).with_highlights(_highlights(found.get("highlights")))
+
+
+def _highlights(given: Any) -> Iterator[Highlight]:
+    """As our JSON has them, with no context."""
+    seen = Counter[str]()
+    for one in (one for one in given if isinstance(one, dict)) if isinstance(given, list) else ():
+        text, page = one_line(source_in(one.get("text"))), one.get("page")
+        page = page if type(page) is int and page > 0 else None
+        comment = printable(source_in(one.get("comment")))
+        if text or comment:
+            name = name_for(text, seen[text]) if text else name_for(comment, page or 0)
+            yield Highlight(name, text, page, comment)
+            seen[text] += 1
 
 
 def _reference(found: Mapping[str, Any], authors: list[Name | str]) -> Reference:

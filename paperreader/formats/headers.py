@@ -39,6 +39,7 @@ _NAMES = {
     "bookmarked": "bookmarked",
     "tags": "tags",
     "note": "note notes",
+    "highlights": "highlights",
 }
 _REFERENCE_NAMES = {
     "type": "item_type reference_type document_type publication_type content_type "

@@ -67,6 +67,11 @@ def _data(workspace: Workspace) -> Iterator[Finding]:
             yield Finding(
                 "fault", "bib", f"cannot write {name}. Run: paperreader bib --stop {name}"
             )
+    for name in workspace.vaults.queries():
+        if not os.access(name, os.W_OK):
+            yield Finding(
+                "fault", "vault", f"cannot write in {name}. Run: paperreader vault --stop {name}"
+            )
 
 
 def _pdfs(workspace: Workspace, progress: Progress) -> Iterator[Finding]:

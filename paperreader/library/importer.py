@@ -2,11 +2,21 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Marks
-from paperreader.domain.records import Batch, Done, ImportReport, Listener, PdfFile, Skip
+from paperreader.domain.records import (
+    Batch,
+    Done,
+    Entry,
+    ImportReport,
+    Listener,
+    PdfFile,
+    Record,
+    Skip,
+)
 from paperreader.library.changes import Announcer, Changed
 from paperreader.library.indexer import Indexer
 from paperreader.store.database import Database
@@ -57,6 +67,7 @@ class Importer:
                 path.write_bytes(request.text.encode(errors="replace"))
                 return self.run(request._replace(paths=(path,), text=""), is_trial, progress)
         batches = read_paths(request.paths, request.venue, request.encoding, self._papers.known_as)
+        batches = (self._annotated(batch, progress) for batch in batches)
         if pdfs := {path: found for path in request.paths if (found := pdfs_in(path))}:
             return self._add_with_pdfs(batches, pdfs, request, is_trial, progress)
         return self.add(batches, progress, request.marks, is_trial)
@@ -86,7 +97,7 @@ class Importer:
                 if [*request.paths] == named[:1] and (skip := _only_skip(batch)):
                     advice = "`paperreader attach ID FILE` gives any PDF to a paper"
                     raise PaperReaderError(f"{skip.place} was left out: {skip.reason}. {advice}.")
-                yield placed_batch(batch, request.venue)
+                yield self._annotated(placed_batch(batch, request.venue), progress)
 
         report = self.add(batches(), progress, request.marks, is_trial)
         report.remarks += reading.missing_in(folders)
@@ -97,11 +108,38 @@ class Importer:
             )
         return report
 
+    def _annotated(self, batch: Batch, progress: Progress) -> Batch:
+        """With what viewers have written into its PDFs."""
+
+        def entries() -> Iterator[Entry]:
+            for entry in batch.entries:
+                if isinstance(entry, Record):
+                    named.extend(entry.pdfs)
+                yield entry
+            if named:
+                pdfs.extend(self._with_highlights(named, progress))
+
+        named, pdfs = list(batch.pdfs), list[PdfFile]()
+        return batch._replace(entries=entries(), annotated=pdfs)
+
+    def _with_highlights(self, pdfs: Sequence[PdfFile], progress: Progress) -> Iterator[PdfFile]:
+        """A file that cannot be read has none, and is attached all the same."""
+        from paperreader.library.highlights import written_into
+        from paperreader.library.pdf_reader import read_each
+
+        paths = [Path(pdf.path) for pdf in pdfs]
+        with closing(read_each(paths, self._pdf_cache, written_into)) as results:
+            for done, (pdf, (_, found)) in enumerate(zip(pdfs, results, strict=True)):
+                progress.step("Looking for highlights", done, len(pdfs))
+                if found and isinstance(found, tuple):
+                    yield pdf._replace(highlights=found)
+
     def attach(self, name: str, path: Path) -> Done:
         """Any PDF, as a paper's main one. It can be taken back like an import."""
         from paperreader.document.checks import digest_of
 
         pdf = PdfFile(digest_of(path), str(path.absolute()))
+        pdf = next(iter([*self._with_highlights([pdf], SILENT)]), pdf)
         with self._database.transaction():
             (row,) = self._papers.rows_of([name])
             number, (paper,) = attach(self._database, row, pdf), self._papers.at([row])

@@ -15,6 +15,8 @@ from paperreader.store.database import Database
 from paperreader.store.keys import Keys
 from paperreader.system.errors import PaperReaderError
 
+# Gives papers, each with its row, what only this machine's files can tell.
+Completion = Callable[[Iterable[tuple[int, Paper]]], Iterator[tuple[int, Paper]]]
 _UNSAFE_IN_NAME = re.compile(r"[/:*?<>|]")
 # No key has a space, so this name is no other paper's.
 _PREPRINT = " (arXiv)"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from paperreader.document.checks import digest_of
-from paperreader.domain.document import Block, Document, FirstPage
+from paperreader.domain.document import Annotation, Block, Document, FirstPage
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.files import write_atomically
 from paperreader.system.jobs import ChildProcess, ChildStoppedError
@@ -39,10 +39,17 @@ class PdfReader:
 
     def first_page(self) -> FirstPage:
         with suppress(TypeError, KeyError):
-            return FirstPage(**self._load(".first")["page"])
+            return FirstPage(**self.load(".first")["page"])
         page: FirstPage = self.call("paperreader.document.first_page:first_page_of")
-        self._save(".first", page=page._asdict())
+        self.save(".first", page=page._asdict())
         return page
+
+    def annotations(self) -> list[Annotation]:
+        with suppress(TypeError, KeyError):
+            return [Annotation(**one) for one in self.load(".annotations")["all"]]
+        found: list[Annotation] = self.call("paperreader.document.annotations:annotations_of")
+        self.save(".annotations", all=[one._asdict() for one in found])
+        return found
 
     def opening(self) -> Document:
         """The whole of it if that is cached, and else its first pages."""
@@ -78,7 +85,7 @@ class PdfReader:
 
     def _cached(self) -> Document | None:
         with suppress(ValueError, TypeError, KeyError):
-            stored = self._load("")
+            stored = self.load("")
             blocks = tuple(map(Block.from_stored, stored["blocks"]))
             return Document(stored["pages"], blocks, stored["scanned"])
         return None
@@ -89,18 +96,18 @@ class PdfReader:
         )
         if document.is_whole:
             blocks = [block.stored() for block in document.blocks]
-            self._save("", pages=document.pages, scanned=document.scanned, blocks=blocks)
+            self.save("", pages=document.pages, scanned=document.scanned, blocks=blocks)
         return document
 
-    def _load(self, kind: str) -> dict[str, Any]:
-        """Empty unless this parser has left it, whole."""
+    def load(self, kind: str) -> dict[str, Any]:
+        """From the cache. Empty unless this parser has left it, whole."""
         with suppress(OSError, ValueError, TypeError, KeyError):
             stored = json.loads((self._cache / f"{self.digest}{kind}.json").read_bytes())
             if stored["parser"] == _PARSER:
                 return dict(stored)
         return {}
 
-    def _save(self, kind: str, **values: object) -> None:
+    def save(self, kind: str, **values: object) -> None:
         text = json.dumps({"parser": _PARSER, **values})
         with suppress(OSError, PaperReaderError):
             self._cache.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import ImportReport
 from paperreader.library.view_types import RecommendedView, SearchView, SimilarView, View
@@ -63,15 +64,19 @@ class Library:
         (row,) = self._workspace.views.rows_of([id])
         return self._workspace.documents.read(row)
 
+    def highlights(self, id: str) -> list[Highlight]:
+        """In reading order, each with its `text`, `page`, `comment` and any `trouble`."""
+        return list(self.get(id).highlights)
+
     def similar(self, ids: Iterable[str], limit: int | None = 20) -> list[Paper]:
         """The papers most like these, without them."""
         views = self._workspace.views
         seeds = tuple(paper.id for paper in views.papers(views.rows_of(ids)))
         return self._listed(SimilarView(seeds=seeds), limit)
 
-    def recommend(self, limit: int | None = 20) -> list[Paper]:
-        """Unmarked papers, ranked from the bookmarks."""
-        return self._listed(RecommendedView(), limit)
+    def recommend(self, limit: int | None = 20, *, query: str = "", tag: str = "") -> list[Paper]:
+        """Unmarked papers that match `query`, ranked from the bookmarks or from a tag's papers."""
+        return self._listed(RecommendedView(query=query, tag=tag or ""), limit)
 
     def bookmark(self, id: str, on: bool = True) -> None:
         """Bookmark a paper; with `on=False`, remove its bookmark."""

@@ -8,7 +8,7 @@ from paperreader.domain.marks import Marks, bookmarked_rows
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import QueryMode, Ranking, Reason, Results
 from paperreader.library.indexer import Indexer
-from paperreader.library.pdf_files import PdfFiles
+from paperreader.library.pdf_files import Completion
 from paperreader.library.view_types import BOOKMARKS, ImportView, View
 from paperreader.store.papers import Papers
 from paperreader.system.progress import counted
@@ -28,9 +28,10 @@ class Views:
         papers: Papers,
         indexer: Indexer,
         marks: Callable[[], Mapping[int, Marks]],
-        pdfs: PdfFiles,
+        completed: Completion,
     ) -> None:
-        self._papers, self._indexer, self._marks, self._pdfs = papers, indexer, marks, pdfs
+        self._papers, self._indexer, self._marks = papers, indexer, marks
+        self._completed = completed
         self._loading = threading.Lock()
         self._engine: Engine | None = None
         # The store's own look-ups, which the front ends may use as they are.
@@ -40,7 +41,7 @@ class Views:
 
     def with_marks(self, marks: Callable[[], Mapping[int, Marks]]) -> "Views":
         """The same papers, filtered and ranked by other marks than the stored ones."""
-        return Views(self._papers, self._indexer, marks, self._pdfs)
+        return Views(self._papers, self._indexer, marks, self._completed)
 
     @property
     def engine(self) -> "Engine":
@@ -57,7 +58,7 @@ class Views:
         return self.papers(self.rows_of([name]))[0]
 
     def by_row(self, rows: Iterable[int]) -> dict[int, Paper]:
-        return dict(self._pdfs.added_to(self._papers.by_row(rows).items()))
+        return dict(self._completed(self._papers.by_row(rows).items()))
 
     def papers(self, rows: Iterable[int]) -> list[Paper]:
         return list(self.by_row(rows).values())

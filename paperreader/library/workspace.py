@@ -1,12 +1,13 @@
 """Opens a library, and offers what a user can do with it. Each part is imported on first use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from paperreader.domain.paper import Paper
 from paperreader.index.manifest import built_at
 from paperreader.index.model import Model
 from paperreader.library.changes import Announcer, Changed
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from paperreader.library.history import History
     from paperreader.library.importer import Importer
     from paperreader.library.references import References
+    from paperreader.library.vault.vaults import Vaults
     from paperreader.sources.source import Context, Login
     from paperreader.store.restoring import Restored
 
@@ -62,7 +64,7 @@ class Workspace:
         self._is_index_due = self._are_links_due = False
         self.changes.subscribe(self._note)
         self.marks = Marking(database, marks, self.changes)
-        self.views = Views(papers, self.indexer, marks.all, self.pdfs)
+        self.views = Views(papers, self.indexer, marks.all, self._completed)
 
     def close(self) -> None:
         self.indexer.close()
@@ -73,6 +75,14 @@ class Workspace:
                 rotate_backups(self._database, self.folders)
         self._database.close()
 
+    def _completed(self, papers: Iterable[tuple[int, Paper]]) -> Iterator[tuple[int, Paper]]:
+        for row, paper in self.pdfs.added_to(papers):
+            if paper.highlights:
+                from paperreader.library.highlights import placed
+
+                paper = placed(paper, self.folders.blocks)
+            yield row, paper
+
     @cached_property
     def settings(self) -> Settings:
         return load_settings(self.folders)
@@ -81,13 +91,19 @@ class Workspace:
     def citations(self) -> "Citations":
         from paperreader.library.citing.citations import Citations
 
-        return Citations(self._database, self.links, self.pdfs)
+        return Citations(self._database, self.links, self._completed)
 
     @cached_property
     def links(self) -> "BibLinks":
         from paperreader.library.citing.bib_links import BibLinks
 
         return BibLinks(self._database, self.views.matching)
+
+    @cached_property
+    def vaults(self) -> "Vaults":
+        from paperreader.library.vault.vaults import Vaults
+
+        return Vaults(self._database, self.views, self.pdfs, lambda: self.links, self.folders)
 
     def correction(self, name: str) -> "Correction":
         from paperreader.library.citing.correcting import Correction
@@ -155,7 +171,7 @@ class Workspace:
             self._are_links_due = True
 
     def keep_up(self, progress: Progress = SILENT) -> list[str]:
-        """Bring the index and the linked .bib files up to date with changes. Returns warnings."""
+        """Bring the index, linked files and vaults up to date with changes. Returns warnings."""
         if self._is_index_due:
             self._is_index_due = False
             self.prepare(progress)
@@ -165,7 +181,8 @@ class Workspace:
         if not self._are_links_due:
             return []
         self._are_links_due = False
-        return self.links.refresh() if self.preferences.get("bib_files") else []
+        warnings = self.links.refresh() if self.preferences.get("bib_files") else []
+        return warnings + (self.vaults.refresh() if self.preferences.get("vaults") else [])
 
     def backup(self, path: Path, overwrite: bool) -> int:
         from paperreader.store.backup import write_backup

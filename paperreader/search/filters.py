@@ -29,7 +29,7 @@ _TESTS: dict[str, Callable[[Marked], Mask]] = {
     **{decision: _decided(decision) for decision in (*ACCEPTED, *UNPUBLISHED)},
     "accepted": _decided(*ACCEPTED),
     "code": lambda marked: marked.columns.has_code,
-    "note": lambda marked: marked.noted(),
+    "highlight": lambda marked: marked.having("highlights"),
     "tag": lambda marked: marked.tagged(None),
     "translation": lambda marked: marked.columns.has_translation,
 }

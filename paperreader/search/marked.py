@@ -29,11 +29,11 @@ class Marked:
         self._masks: dict[str, Mask] = {}
         # A list for each recent key, to hold its value.
         self._slot: Callable[[Hashable], list[Any]] = lru_cache(maxsize=32)(lambda _key: [])
-        # By note and tags, since thousands of papers may have been given the same.
+        # By writing and tags, since thousands of papers may have been given the same.
         self._written: dict[tuple[str, tuple[str, ...]], list[int]] = {}
         for row, one in marks.items():
-            if (one.note or one.tags) and row < columns.size:
-                self._written.setdefault((one.note, one.tags), []).append(row)
+            if (one.note or one.tags or one.highlights) and row < columns.size:
+                self._written.setdefault((one.writing, one.tags), []).append(row)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """For the parts of a query, which the next typed letter asks for again."""
@@ -66,9 +66,6 @@ class Marked:
         return self.columns.mask(
             self._rows(lambda _, tags: any(wanted in (None, one.casefold()) for one in tags))
         )
-
-    def noted(self) -> Mask:
-        return self.columns.mask(self._rows(lambda note, _: note))
 
     def hits(self, run: Terms, prefix: str | None, with_tags: bool) -> Hits:
         if not self._written:

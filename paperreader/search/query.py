@@ -22,7 +22,7 @@ FIELD_NAMES = ("title", "keyword", "abstract", "author", "area", "venue", "note"
 # A half-typed value stands for the first that it starts. A flag of Marks need only be named here.
 STATES = {
     "is": ("bookmarked", "unread", "read", "reading", "dismissed", "new", *ACCEPTED, *UNPUBLISHED),
-    "has": ("code", "note", "tag", "translation", "pdf"),
+    "has": ("code", "note", "tag", "translation", "pdf", "highlight"),
 }
 _OPERATORS = ("OR", "AND", "NOT")
 _PLURALS = {"authors": "author", "keywords": "keyword", "tags": "tag", "notes": "note"}
@@ -127,10 +127,14 @@ def asks_for(query: Query, state: str) -> bool:
     return any(isinstance(leaf, Filter) and leaf.state == state for leaf in leaves(query))
 
 
+def tags_asked_for(query: Query) -> set[str]:
+    filters = (leaf for leaf in leaves(query) if isinstance(leaf, Filter))
+    return {leaf.value.removeprefix("#") for leaf in filters if leaf.name == "tag"}
+
+
 def tag_in(query: Query) -> str:
     """The tag that it asks for, if it asks for just one."""
-    filters = (leaf for leaf in leaves(query) if isinstance(leaf, Filter))
-    tags = {leaf.value.removeprefix("#") for leaf in filters if leaf.name == "tag"}
+    tags = tags_asked_for(query)
     return tags.pop() if len(tags) == 1 else ""
 
 

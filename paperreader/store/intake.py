@@ -64,6 +64,7 @@ def add_batches(
             intake.count_in(id for batch in read for id in batch.present)
             intake.locate(pdf for batch in read for pdf in batch.pdfs)
             intake.add_all(spool, progress)
+            intake.take_highlights(pdf for batch in read for pdf in batch.annotated)
             programmes = [batch.origin for batch in read if batch.is_whole_programme]
             if dropped := sum(map(intake.drop_slots_not_in, programmes)):
                 progress.note(
@@ -85,10 +86,22 @@ def attach(database: Database, row: int, pdf: PdfFile) -> int:
     now = log.begin("import", name)
     Applier(database).apply(pdf_change(now, pdf.digest, name, is_chosen=True), row)
     Attachments(database).locate(pdf)
+    _give_highlights(database, now, row, pdf)
     log.end(now, f"attached to {Keys(database).current(row)}")
     database.advance("papers")
     database.advance("marks")
     return now.cause or 0
+
+
+def _give_highlights(database: Database, now: Change, row: int, pdf: PdfFile) -> int:
+    """But for those that the user has since changed or taken off. Returns how many are new."""
+    marks, applier = MarkStore(database), Applier(database)
+    had = len(marks.of(row).highlights)
+    settled = {one.field for one in Log(database).of_row(row) if one.cause is None}
+    for field, value in differences(UNMARKED, UNMARKED.with_highlights(pdf.highlights)).items():
+        if field not in settled:
+            applier.apply(now.setting(field, value), row)
+    return len(marks.of(row).highlights) - had
 
 
 def _subject(origins: Sequence[str]) -> str:
@@ -179,6 +192,15 @@ class _Intake:
             if self._attachments.locate(pdf):
                 self._moved.append(basename(pdf.path))
             self._database.advance("papers")
+
+    def take_highlights(self, pdfs: Iterable[PdfFile]) -> None:
+        count = sum(
+            _give_highlights(self._database, self._now, row, pdf)
+            for pdf in pdfs
+            for row in self._attachments.rows_with(pdf.digest)
+        )
+        if count:
+            self._report.remarks.append(f"Brought in from PDFs: {counted(count, 'highlight')}.")
 
     def add_all(self, spool: _Spool, progress: Progress) -> None:
         for done, given in enumerate(spool):

@@ -1,17 +1,18 @@
-"""Marks as they stand, and as changes of the log: one for each field, and one for each tag."""
+"""Marks as they stand, and as changes of the log: one for each field, tag and highlight."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
+from paperreader.domain.highlights import highlight_from
 from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, joined_notes
 from paperreader.store.database import Database, as_json
 from paperreader.store.log import Change, Log
 
-_TAG = "tag:"
+_TAG, _HIGHLIGHT = "tag:", "highlight:"
 
 
 @lru_cache(maxsize=256)  # thousands of papers are only read, or have the same tag
@@ -25,6 +26,9 @@ def differences(before: Marks, after: Marks) -> dict[str, Any]:
     changed = {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}
     if "note" in changed:
         changed["note"] = {"text": after.note, "replaces": list(_paragraphs(before.note))}
+    for name, value in changed.items():
+        if value and name.startswith(_HIGHLIGHT):
+            value["replaces"] = list(_paragraphs(old.get(name, {}).get("comment", "")))
     if after.tags[1:] and after.tags != before.tags:
         changed["tags"] = after.tags
     return changed
@@ -32,6 +36,7 @@ def differences(before: Marks, after: Marks) -> dict[str, Any]:
 
 def _fields(marks: Marks) -> dict[str, Any]:
     fields = marks.as_json()
+    fields |= {_HIGHLIGHT + one.pop("name"): one for one in fields.pop("highlights", ())}
     return fields | {_TAG + tag.casefold(): tag for tag in fields.pop("tags", ())}
 
 
@@ -48,19 +53,30 @@ def with_value(marks: Marks, field: str, value: Any) -> Marks:
     if field == "tags":  # only their order
         places = {tag: place for place, tag in enumerate(value)}
         return replace(marks, tags=tuple(sorted(marks.tags, key=lambda tag: places.get(tag, -1))))
-    if field == "note":  # what its writer never saw stays
-        if marks.note == value["text"]:
-            return marks
-        paragraphs = _paragraphs(marks.note)
-        unseen = [
-            text for checksum, text in paragraphs.items() if checksum not in value["replaces"]
-        ]
-        return replace(marks, note=joined_notes("\n\n".join(unseen), value["text"]))
+    if field == "note":
+        return replace(marks, note=_overwritten(marks.note, value["text"], value["replaces"]))
+    if field.startswith(_HIGHLIGHT):
+        return _with_highlight(marks, field.removeprefix(_HIGHLIGHT), value)
     if field == "bookmarked" and value:
         marks = replace(marks, dismissed=False)
     if field == "dismissed" and value:
         marks = replace(marks, bookmarked=False)
     return replace(marks, **{field: value or getattr(UNMARKED, field)})
+
+
+def _overwritten(old: str, new: str, replaces: Container[int]) -> str:
+    """What the new text's writer never saw stays."""
+    unseen = [text for checksum, text in _paragraphs(old).items() if checksum not in replaces]
+    return new if old == new else joined_notes("\n\n".join(unseen), new)
+
+
+def _with_highlight(marks: Marks, name: str, value: Mapping[str, Any] | None) -> Marks:
+    old, others = marks.highlight(name), marks.without_highlights({name})
+    if not value:
+        return others
+    fields = {**value, "name": name}
+    replaces, new = fields.pop("replaces"), highlight_from(fields)
+    return others.with_comment(new, _overwritten(old.comment if old else "", new.comment, replaces))
 
 
 def with_changes(marks: Marks, changes: Iterable[Change]) -> Marks:
@@ -101,6 +117,14 @@ class MarkStore:
             known = {row: marks_from(text) for row, text in found}
             self._known = revision, known
         return known
+
+    def checksums(self) -> dict[int, tuple[int, bool]]:
+        """By row; each with whether it is bookmarked, noted or highlighted. No JSON is loaded."""
+        found = self._database.all(
+            "SELECT row, CAST(marks AS BLOB), "
+            "json_extract(marks, '$.bookmarked', '$.note', '$.highlights[0].name') FROM marks"
+        )
+        return {row: (crc32(text), kept != "[null,null,null]") for row, text, kept in found}
 
     def of(self, row: int) -> Marks:
         return marks_from(self._database.value("SELECT marks FROM marks WHERE row = ?", (row,)))
@@ -152,7 +176,7 @@ class MarkStore:
                 break
             if earlier.field == change.field:
                 self._log.delete(earlier)
-                if change.field == "note":
+                if isinstance(change.value, dict) and earlier.value:
                     replaces = earlier.value["replaces"]
                     return change._replace(value={**change.value, "replaces": replaces})
         return change

@@ -27,6 +27,7 @@ from paperreader.text.spans import one_line
 
 _LARGEST = 500_000_000
 _SEARCHES = ("history", "saved_searches")
+_LINKED = {"bib_files": "bib", "vaults": "vault"}
 
 
 class Restored(NamedTuple):
@@ -95,9 +96,10 @@ def _restore_preferences(preferences: Preferences, saved: dict[str, Any]) -> lis
         if queries := [*map(str, saved.get(name, [])), *preferences.get(name, [])]:
             preferences.set(name, list(dict.fromkeys(queries)))
     # A path from another machine is not ours to write to unasked.
-    unlinked = saved.get("bib_files", {}).keys() - preferences.get("bib_files", {}).keys()
     return [
-        f"To keep {name} up to date here, run `paperreader bib` on it." for name in sorted(unlinked)
+        f"To keep {name} up to date here, run `paperreader {command}` on it."
+        for kind, command in _LINKED.items()
+        for name in sorted(saved.get(kind, {}).keys() - preferences.get(kind, {}).keys())
     ]
 
 
@@ -125,7 +127,8 @@ def _read(path: Path) -> tuple[list[_Saved], dict[str, Any], str | None]:
         preferences = checked(backup["preferences"], dict)
         for name in _SEARCHES:
             checked(preferences.get(name, []), list)
-        checked(preferences.get("bib_files", {}), dict)
+        for name in _LINKED:
+            checked(preferences.get(name, {}), dict)
         entries = backup["papers"]
         if version < FORMAT:
             entries = [backup_entry(entry, version) for entry in entries]
@@ -167,6 +170,7 @@ def _marks(given: Any) -> Marks:
     for name, value in given.items():
         kind = type(getattr(UNMARKED, name))
         checked(value, {tuple: list, int: int | float}.get(kind, kind))
+    checked(marks.writing, str)
     return replace(marks, tags=()).with_tags(one_line(checked(tag, str)) for tag in marks.tags)
 
 

@@ -15,7 +15,10 @@ _ABANDONED_SECONDS = 60
 _TRIES_ON_WINDOWS = 40
 
 
-def write_atomically(path: Path, pieces: Iterable[bytes], overwrite: bool = True) -> None:
+def write_atomically(
+    path: Path, pieces: Iterable[bytes], overwrite: bool = True, sweep: bool = True
+) -> None:
+    """To `sweep` up what a killed writer left takes a look at every file in the folder."""
     with explaining(f"write {path}"):
         if path.exists() and not overwrite:
             raise PaperReaderError(f"{path} exists. Choose another name, or add --force.")
@@ -25,7 +28,7 @@ def write_atomically(path: Path, pieces: Iterable[bytes], overwrite: bool = True
             return
         target = path.resolve()  # through a link, so that it stays one
         draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-        for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.tmp"):
+        for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.tmp") if sweep else ():
             with suppress(OSError):  # from a writer that was killed
                 if leftover.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
                     leftover.unlink()

@@ -14,6 +14,7 @@ _WORD = rf"[{UNSPACED}]|\b[a-z](?:\+\+|[*#])(?!\w)|[^\W_{UNSPACED}]+"
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _SIGNED_WORD = re.compile(r"\+\+|[*#]")
 _LATIN_WORD = re.compile("[A-Za-z]{2,}")
+_NO_LETTERS = re.compile(r"[\W_]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -62,3 +63,8 @@ def is_chinese(text: str) -> bool:
 def squeezed(text: str) -> str:
     """Only the letters and digits, so that spacing and hyphens make no difference."""
     return "".join(words(text))
+
+
+def letters(text: str) -> str:
+    """Like `squeezed`, but each character gives the same wherever it stands."""
+    return _NO_LETTERS.sub("", fold(text))

@@ -14,6 +14,8 @@ class Look(IntFlag):
     CODE = 4
     UNDERLINE = 8
     LINK = 16
+    HIGHLIGHT = 32
+    CURSOR = 64
 
 
 class Span(NamedTuple):

@@ -80,7 +80,7 @@ class Reader(App[None], inherit_bindings=False):
         listing, views, meaning = browser.listing, browser.views, workspace.meaning
         search = partial(search_as_typed, browser, meaning)
         line = SearchLine(search, views.completion, views.may_complete, lambda: browser.searches)
-        panes = Panes(PaperList(listing), ReadingPane(listing, views.reason, self._reasons))
+        panes = Panes(PaperList(listing), ReadingPane(listing, views, self._reasons))
         panes.papers.is_one_line = workspace.preferences.get("one_line", False)
         panes.page.shows_translations = workspace.preferences.get("translations", True)
         self._main = main = MainScreen(browser, meaning, keys, line, panes)

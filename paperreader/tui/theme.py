@@ -14,6 +14,8 @@ from paperreader.text.spans import Look
 
 Role = Literal["text", "read", "quiet", "rule", "accent", "match", "selected", "cursor"]
 
+_UNDERLINED = Look.UNDERLINE | Look.LINK | Look.HIGHLIGHT
+
 
 class _Palette(NamedTuple):
     paper: str
@@ -97,10 +99,13 @@ def style_of(theme: str, role: Role, look: Look = Look.PLAIN, on_cursor: bool = 
     is_match = role == "match"
     on_cursor, own = on_cursor or role == "cursor", "text" if role == "cursor" else role
     colour = palette.accent if role in ("match", "selected") else getattr(palette, own)
+    ground = palette.cursor if on_cursor or look & (Look.CODE | Look.CURSOR) else palette.paper
+    if Look.HIGHLIGHT in look and ground != "default":
+        ground = Color.parse(ground).blend(Color.parse(palette.accent), 0.22).hex6
     return Style.parse(colour) + Style(
-        bgcolor=palette.cursor if on_cursor or Look.CODE in look else palette.paper,
+        bgcolor=ground,
         bold=Look.BOLD in look or is_match,
         italic=Look.ITALIC in look,
-        underline=bool(look & (Look.UNDERLINE | Look.LINK)) or (is_match and Look.BOLD in look),
+        underline=bool(look & _UNDERLINED) or (is_match and Look.BOLD in look),
         reverse=role == "selected",
     )

@@ -33,8 +33,12 @@ def compare(scratch, large, small):
         ids = [one.id for one in workspace.views.papers(workspace.views.all_rows()[::20][:2020])]
         workspace.marks.change(ids[:2000], lambda marks: marks.with_bookmark(True))
     shell(linked, "bib", scratch / "refs.bib")
-    homes = linked, large, fresh
+    noted = shutil.copytree(linked, scratch / "noted")
+    shell(noted, "bib", scratch / "refs.bib", "--stop")
+    shell(noted, "vault", scratch / "vault")
+    homes = linked, noted, large, fresh
     times = [[shell(home, "bookmark", "add", id)[0] for home in homes] for id in ids[2000:]]
     *ours, floor = map(median, zip(*times, strict=True))
-    for state, took in zip(("2,000 in a linked .bib", "50,000 exported"), ours, strict=True):
+    states = "2,000 in a linked .bib", "a vault of 2,000 notes", "50,000 exported"
+    for state, took in zip(states, ours, strict=True):
         report(f"a bookmark, with {state}", took, floor, "fresh", most=1.5)

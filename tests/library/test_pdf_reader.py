@@ -19,13 +19,6 @@ from tests.conftest import FUZZ
 from tests.pdfs import kelp_paper, one_page_pdf, pdf_of, scan
 
 
-@pytest.fixture
-def kelp(stocked):
-    (stocked / "pdfs").mkdir()
-    (path := stocked / "pdfs/muller2026kelp.pdf").write_bytes(kelp_paper())
-    return path
-
-
 def test_read_prints_markdown_or_blocks(kelp, shell, sample_library, server):
     markdown = shell("read", "Kelp000001").stdout
     assert markdown.startswith("# Kelp Forests as Graph Benchmarks\n\nMira Müller")

@@ -157,6 +157,23 @@ def test_a_note_stays_on_screen_while_the_disk_is_full(opened):
     assert stored().note == "hard won"
 
 
+def test_a_comment_survives_a_full_disk_and_a_kill_behind_a_lock(opened, stocked):
+    reader = opened()
+    reader.press("\rh", until="ighlight")
+    reader.quiet(0.3)
+    fill_the_disk(reader)
+    reader.press("nhard won\r", until="disk may be full")
+    fill_the_disk(reader, False)
+    with write_lock(stocked):
+        reader.press(" twice", until="hard won twice")
+        reader.quiet(0.3)
+        reader.child.kill(signal.SIGKILL)
+        ended(reader)
+    with Terminal(READER) as again:
+        again.until("Recovered your unsaved")
+    assert [one.comment for one in stored().highlights] == ["hard won twice"] and not stored().note
+
+
 def test_a_note_keeps_its_paper_from_removal(opened, shell):
     reader = opened()
     reader.press("nmine", until="mine")

@@ -15,13 +15,6 @@ from tests.tui.driver import reading
 FIND = ["/", *"title:benchmarks kelp", "enter"]
 
 
-@pytest.fixture
-def kelp(stocked):
-    (stocked / "pdfs").mkdir()
-    (path := stocked / "pdfs/muller2026kelp.pdf").write_bytes(kelp_paper())
-    return path
-
-
 async def open_kelp(reader):
     await reader.press(*FIND, "p")
     await reader.until(" of 3 ")

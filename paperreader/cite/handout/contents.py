@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from paperreader.cite.reading_list import inert_link
 from paperreader.domain.agenda import Stop, by_session
+from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper, code_links, labelled_title, page_link, standing
 from paperreader.text.key_sentence import key_sentence
 from paperreader.text.markup import plain_line
@@ -26,6 +27,7 @@ class Blurb(NamedTuple):
     gist_label: str
     gist: str
     links: tuple[tuple[str, str], ...]
+    highlights: tuple[Highlight, ...]
     # In an agenda: a talk's time or a poster's board, and what it overlaps.
     place: str = ""
     warning: str = ""
@@ -87,6 +89,7 @@ def card_of(paper: Paper) -> Blurb:
         printable(paper.note or "").strip(),
         *_gist(paper),
         _links(paper),
+        paper.highlights,
     )
 
 

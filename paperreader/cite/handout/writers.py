@@ -6,9 +6,11 @@ from html import escape
 from paperreader.cite.citation import Warn
 from paperreader.cite.handout.contents import Blurb, Handout, Section, by_tag
 from paperreader.cite.reading_list import escaped
+from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper
 from paperreader.system.progress import counted
 from paperreader.system.settings import ASSETS
+from paperreader.text.spans import one_line, printable
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -74,9 +76,16 @@ def _article(card: Blurb) -> str:
         card.warning and f'<p class="warning">{escape(card.warning)}</p>',
         card.note and f'<p class="note">{escape(card.note)}</p>',
         card.gist and f'<p><span class="label">{card.gist_label}</span> {escape(card.gist)}</p>',
+        *map(_blockquote, card.highlights),
         f'<p class="links"><span class="quiet">{escape(card.standing)}</span> {links}</p>',
     )
     return "<article>\n" + "".join(f"{part}\n" for part in parts if part) + "</article>\n"
+
+
+def _blockquote(highlight: Highlight) -> str:
+    place = f'<span class="quiet">{escape(highlight.place)}</span>'
+    comment = highlight.comment and f'<p class="note">{escape(printable(highlight.comment))}</p>'
+    return f"<blockquote><p>{escape(one_line(highlight.text))} {place}</p>{comment}</blockquote>"
 
 
 def brief(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
@@ -98,6 +107,13 @@ def _markdown_card(card: Blurb, level: int) -> str:
         escaped(" · ".join(filter(None, (card.authors, card.standing)))),
         note.rstrip(),
         card.gist and f"**{card.gist_label}:** {escaped(card.gist)}",
+        "\n".join(map(_markdown_highlight, card.highlights)),
         " · ".join(f"[{name}]({url})" for name, url in card.links),
     )
     return "".join(f"\n\n{block}" for block in blocks if block)
+
+
+def _markdown_highlight(highlight: Highlight) -> str:
+    words = highlight.text and f"“{escaped(one_line(highlight.text))}” "
+    comment = highlight.comment and f" — {escaped(one_line(highlight.comment))}"
+    return f"- {words}({highlight.place}){comment}"

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -23,29 +24,41 @@ def _style(path: Path, _modified: int) -> Any:
     return citeproc.CitationStylesStyle(str(path), validate=False)
 
 
-def rendered(papers: Iterable[Paper], style: Path) -> Iterator[str]:
+@contextmanager
+def _bibliography(items: list[dict[str, Any]], style: Path) -> Iterator[Any]:
     with explaining(f"read {style}"):
         stat = style.stat()
     if stat.st_size > _LARGEST_STYLE:
         raise PaperReaderError(f"{style} is larger than the limit of 5 MB for a style.")
-    items = [_item(paper) for paper in papers]
     try:
         with warnings.catch_warnings(action="ignore"):
-            loaded = _style(style, stat.st_mtime_ns)
-            bibliography = citeproc.CitationStylesBibliography(
-                loaded, CiteProcJSON(items), citeproc.formatter.plain
+            yield citeproc.CitationStylesBibliography(
+                _style(style, stat.st_mtime_ns), CiteProcJSON(items), citeproc.formatter.plain
             )
-            cited = [citeproc.Citation([citeproc.CitationItem(item["id"])]) for item in items]
-            for citation in cited:
-                bibliography.register(citation)
-            if loaded.has_bibliography():
-                bibliography.sort()
-                entries = bibliography.bibliography()
-            else:
-                entries = [bibliography.cite(citation, lambda _: None) for citation in cited]
     except Exception as error:  # citeproc-py has no error of its own: a bad style raises anything
         raise PaperReaderError(f"{style} is not a CSL style that can be used: {error}") from error
+
+
+def rendered(papers: Iterable[Paper], style: Path) -> Iterator[str]:
+    items = [_item(paper) for paper in papers]
+    with _bibliography(items, style) as bibliography:
+        cited = [citeproc.Citation([citeproc.CitationItem(item["id"])]) for item in items]
+        for citation in cited:
+            bibliography.register(citation)
+        if bibliography.style.has_bibliography():
+            bibliography.sort()
+            entries = bibliography.bibliography()
+        else:
+            entries = [bibliography.cite(citation, lambda _: None) for citation in cited]
     return separated((one_line(str(entry)) for entry in entries), "\n")
+
+
+def in_text(paper: Paper, page: int | None, style: Path) -> str:
+    item, where = _item(paper), {"locator": citeproc.Locator("page", str(page))} if page else {}
+    with _bibliography([item], style) as bibliography:
+        citation = citeproc.Citation([citeproc.CitationItem(item["id"], **where)])
+        bibliography.register(citation)
+        return one_line(str(bibliography.cite(citation, lambda _: None)))
 
 
 def _item(paper: Paper) -> dict[str, Any]:

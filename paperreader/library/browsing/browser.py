@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
+from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import MarkChange
 from paperreader.library.browsing.listing import Listing
 from paperreader.library.browsing.mark_queue import MarkQueue
@@ -37,7 +38,7 @@ class Browser:
     """It belongs to the keyboard's thread, which calls `catch_up` with each announced change.
 
     Two threads work for it and touch no listing: `_writes` stores marks and all that must follow
-    them in order, and `_files` keeps the session, past searches and the linked .bib files.
+    them in order, and `_files` keeps the session, past searches, linked files and vaults.
     """
 
     def __init__(self, workspace: Workspace, load: Load = load_at_once) -> None:
@@ -83,16 +84,19 @@ class Browser:
         """Do something after the marks made so far are stored. Quitting waits for it."""
         return self._writes.submit(write)
 
-    def note(self) -> "NoteDraft | None":
-        """The current paper's note, to write in. One that could not be stored comes back."""
+    def note(self, on: Highlight | None = None) -> "NoteDraft | None":
+        """The paper's note, or a comment, to write in. One that was not stored comes back."""
         from paperreader.library.browsing.notes import NoteDraft
 
         row, paper, workspace = self.listing.row, self.listing.paper, self._workspace
         if not (row and paper):
             return None
-        failed = (draft for draft in self._drafts if draft.id == paper.id and draft.failure)
+        own = (draft for draft in self._drafts if draft.id == paper.id and draft.failure)
+        failed = (draft for draft in own if (draft.on and draft.on.name) == (on and on.name))
         if not (draft := next(failed, None)):
-            draft = NoteDraft(row, paper.id, self._queue, workspace.marks, workspace.folders.drafts)
+            draft = NoteDraft(
+                row, paper.id, self._queue, workspace.marks, workspace.folders.drafts, on
+            )
             self._drafts.append(draft)
         return draft
 
@@ -227,3 +231,5 @@ def _in_words(changes: Iterable[MarkChange]) -> Iterator[str]:
         yield from (f"not #{tag}" for tag in before.tags if tag not in after.tags)
         if after.note != before.note:
             yield f"the note “{after.note}”"
+        for one in (one for one in after.highlights if one not in before.highlights):
+            yield f"the highlight “{one.text}” {one.comment}".strip()

@@ -1,4 +1,4 @@
-"""A note being written: stored with each letter, and in a file of its own until that is done."""
+"""A note or a comment being written: stored with each letter, and in a file until that is done."""
 
 import uuid
 from collections.abc import Iterator
@@ -10,7 +10,8 @@ from urllib.parse import quote, unquote
 
 import filelock
 
-from paperreader.domain.marks import UNMARKED, MarkChange, Marks, rewritten
+from paperreader.domain.highlights import Highlight
+from paperreader.domain.marks import UNMARKED, MarkChange, Marks, joined_notes, rewritten
 from paperreader.library.browsing.mark_queue import MarkQueue, Step
 from paperreader.library.marking import Marking
 from paperreader.library.views import Views
@@ -50,11 +51,21 @@ class _DraftFile:
 
 
 class NoteDraft:
-    def __init__(self, row: int, id: str, queue: MarkQueue, marking: Marking, folder: Path) -> None:
-        self.id, self._row, self._queue, self._marking = id, row, queue, marking
-        self.text = self._original = self._saved = queue.shown.get(row, UNMARKED).note
+    def __init__(
+        self,
+        row: int,
+        id: str,
+        queue: MarkQueue,
+        marking: Marking,
+        folder: Path,
+        on: Highlight | None,
+    ) -> None:
+        """It is the comment `on` a highlight, or else the paper's note."""
+        self.id, self._row, self._queue, self._marking, self.on = id, row, queue, marking, on
+        self.text = self._original = self._saved = _text_in(queue.shown.get(row, UNMARKED), on)
         self.failure: PaperReaderError | None = None
-        self._file = _DraftFile(folder / f"{quote(id, safe='')}.{uuid.uuid4().hex[:8]}.md")
+        tag = uuid.uuid4().hex[:8] + (f"-{on.name}" if on else "")
+        self._file = _DraftFile(folder / f"{quote(id, safe='')}.{tag}.md")
 
     @property
     def is_saved(self) -> bool:
@@ -67,7 +78,7 @@ class NoteDraft:
         self.text = text
         with suppress(OSError):  # the library may take it all the same
             self._file.write(text)
-        self._queue.submit({self._row: lambda marks: replace(marks, note=text)}, self._save)
+        self._queue.submit({self._row: partial(_with_text, self.on, text)}, self._save)
 
     def file(self) -> Path:
         """The text as a file, for an editor. What that saves there outlives this program."""
@@ -83,7 +94,9 @@ class NoteDraft:
         """Make all that was typed one step of undo."""
         text = self.text
         if text != self._original:
-            change = MarkChange(Marks(note=self._original), Marks(note=text))
+            change = MarkChange(
+                *(_with_text(self.on, one, UNMARKED) for one in (self._original, text))
+            )
             self._queue.record(Step({self.id: self._row}, {self.id: change}))
             self._original = text
         if self._file.is_claimed:
@@ -91,35 +104,50 @@ class NoteDraft:
 
     def _save(self) -> None:
         saved, text = self._saved, self.text  # the latest, so a backlog of letters is one commit
+
+        def edit(marks: Marks) -> Marks:
+            return _with_text(self.on, rewritten(_text_in(marks, self.on), saved, text), marks)
+
         try:
             if saved != text:
-                self._marking.change(
-                    [self.id], lambda marks: replace(marks, note=rewritten(marks.note, saved, text))
-                )
+                self._marking.change([self.id], edit)
         except PaperReaderError as error:
             self.failure = error
             raise
         self._saved, self.failure = text, None
 
 
+def _text_in(marks: Marks, on: Highlight | None) -> str:
+    own = on and marks.highlight(on.name)
+    return marks.note if on is None else own.comment if own else ""
+
+
+def _with_text(on: Highlight | None, text: str, marks: Marks) -> Marks:
+    return marks.with_comment(on, text) if on else replace(marks, note=text)
+
+
 def recover_drafts(folder: Path, views: Views, marking: Marking) -> Iterator[str]:
     """Store the notes of readers that ended before they could. Yields what to tell the user."""
     for path in sorted(folder.glob("*.*.md")):
-        file, id = _DraftFile(path), unquote(path.stem.rpartition(".")[0])
+        name, _, tag = path.stem.rpartition(".")
+        file, id = _DraftFile(path), unquote(name)
         try:
             file.claim()
             text = file.read()
         except OSError:
             continue
-        if text and views.find(id) is None:
+        row = views.find(id)
+        if text and row is None:
             yield f"Your note on {id}, which is no longer in the library, is in {path}."
             continue
-        if text and marking.change([id], partial(_with_draft, text)):
+        # A comment whose highlight was never stored joins the paper's note.
+        on = marking.all().get(row or 0, UNMARKED).highlight(tag.partition("-")[2])
+        if text and marking.change([id], partial(_with_draft, on, text)):
             yield f"Recovered your unsaved note on “{views.paper(id).title}”."
         file.remove()
 
 
-def _with_draft(text: str, marks: Marks) -> Marks:
+def _with_draft(on: Highlight | None, text: str, marks: Marks) -> Marks:
     """What was stored last may end in the middle of one of the draft's words."""
-    is_start = text.startswith(marks.note)
-    return replace(marks, note=text) if is_start else marks.joined_with(Marks(note=text))
+    stored = _text_in(marks, on)
+    return _with_text(on, text if text.startswith(stored) else joined_notes(stored, text), marks)

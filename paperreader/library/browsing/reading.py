@@ -2,22 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import NamedTuple
 
+from paperreader.domain.anchors import Anchor, Anchors
 from paperreader.domain.citations import Bibliography, CitedWork
-from paperreader.domain.document import PICTURE_KINDS, Block, Cutout, Document
+from paperreader.domain.document import PICTURE_KINDS, Block, Cutout, Document, Spot
+from paperreader.domain.highlights import GONE, Highlight
 from paperreader.domain.marks import PLACE_LENGTH
+from paperreader.system.progress import counted
 from paperreader.text.labels import LABEL, label_from
 from paperreader.text.sentences import sentences
 
 _BY_SENTENCE = ("paragraph", "item", "caption", "footnote")
-
-
-class Spot(NamedTuple):
-    block: int
-    offset: int = 0
 
 
 class Reading:
@@ -44,6 +41,10 @@ class Reading:
         # By their blocks: its references, once they are matched; and those that the user has kept.
         self.works: Mapping[int, CitedWork] = {}
         self.starred: frozenset[int] = frozenset()
+        self.anchors = Anchors(document)
+        self.highlights: tuple[Anchor, ...] = ()
+        # The sentence at which a selection began, if there is one.
+        self._selected_from: tuple[Spot, Spot] | None = None
         self._before_jump: Spot | None = None
         kinds = [block.kind for block in self.blocks]
         self.headings = [number for number, kind in enumerate(kinds) if kind == "heading"]
@@ -71,6 +72,25 @@ class Reading:
         """Its start and end in the block's text."""
         own = self._sentences(self.cursor.block)
         return next((one for one in reversed(own) if one[0] <= self.cursor.offset), own[0])
+
+    @property
+    def pointed(self) -> tuple[Spot, Spot]:
+        """The start and end of the selection, or else of the sentence."""
+        own = [Spot(self.cursor.block, offset) for offset in self.sentence]
+        edges = [*own, *(self._selected_from or ())]
+        return min(edges), max(edges)
+
+    @property
+    def has_selection(self) -> bool:
+        return self._selected_from is not None
+
+    def extend_selection(self, count: int) -> None:
+        origin = self._selected_from or self.pointed
+        self.step(count)
+        self._selected_from = origin
+
+    def clear_selection(self) -> None:
+        self._selected_from = None
 
     @property
     def page(self) -> int:
@@ -103,7 +123,16 @@ class Reading:
             self.trouble
             or (self.document.notice if self.block.is_page or not self.cursor.block else "")
             or waiting
+            or self._lost
         )
+
+    @property
+    def _lost(self) -> str:
+        count = sum(one.highlight.trouble == GONE for one in self.highlights if one.highlight.page)
+        return f"Kept, but {GONE}: {counted(count, 'highlight')}." if count else ""
+
+    def show_highlights(self, highlights: Iterable[Highlight]) -> None:
+        self.highlights = tuple(map(self.anchors.find, highlights))
 
     @property
     def is_placed(self) -> bool:
@@ -212,6 +241,7 @@ class Reading:
         return list(dict.fromkeys(spots))
 
     def _put(self, spot: Spot, is_jump: bool) -> None:
+        self._selected_from = None
         number = max(0, min(spot.block, len(self.blocks) - 1))
         self.cursor = Spot(number, spot.offset) if self.is_shown(number) else Spot(number + 1)
         if (own := self.picture_at_cursor()) is not None:

@@ -4,13 +4,17 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import Edit, Marks, rows_by_tag, tags_in
 from paperreader.library.browsing.listing import Listing
 from paperreader.library.browsing.mark_queue import LibraryEdit, MarkQueue, Step
 from paperreader.library.browsing.navigator import Navigator
 from paperreader.library.view_types import View
+
+if TYPE_CHECKING:
+    from paperreader.library.browsing.pointer import Pointer
 
 READING_SECONDS = 2.0
 _NEVER = float("inf")
@@ -71,6 +75,19 @@ class Triage:
     def retag(self, targets: Mapping[int, str], old: Sequence[str], typed: str) -> None:
         """Put the typed tags in place of the `old`, and leave each paper's others."""
         self._change(targets, lambda marks: marks.without_tags(old).with_tags(tags_in(typed)))
+
+    def toggle_highlight(self, pointer: "Pointer") -> list[Highlight]:
+        """Returns those that it took off. A selection takes off only what is the very same."""
+        marks, target = self._listing.marks_of(pointer.row), {pointer.row: pointer.id}
+        old = [] if pointer.is_selection else pointer.touched(marks)
+        if not old:
+            new = pointer.new_highlight()
+            if not (same := marks.highlight(new.name)):
+                self._queue.change(target, lambda own: own.with_highlights([new]))
+                return []
+            old = [same]
+        self._queue.change(target, lambda own: own.without_highlights({one.name for one in old}))
+        return old
 
     def undo(self) -> Step | LibraryEdit | None:
         return self._go_to(self._queue.undo())

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from paperreader.cite import styles
 from paperreader.cite.citation import Citation, Warn
+from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper
 from paperreader.library.citing.bib_links import BibLinks
 from paperreader.library.citing.keyed import under_key
-from paperreader.library.pdf_files import PdfFiles
+from paperreader.library.citing.shared import EVERYTHING, Shared
+from paperreader.library.pdf_files import Completion
 from paperreader.store.database import Database
 from paperreader.store.keys import Keys, Use
 from paperreader.store.papers import Papers
@@ -18,8 +20,8 @@ from paperreader.system.files import write_atomically
 
 
 class Citations:
-    def __init__(self, database: Database, links: BibLinks, pdfs: PdfFiles) -> None:
-        self._database, self._links, self._pdfs = database, links, pdfs
+    def __init__(self, database: Database, links: BibLinks, completed: Completion) -> None:
+        self._database, self._links, self._completed = database, links, completed
         self._papers, self._keys = Papers(database), Keys(database)
         self._preferences = Preferences(database)
 
@@ -48,9 +50,18 @@ class Citations:
                 self._keys.choose(row, key, Use.CITED)
         return styles.write(self._each(rows, keys), chosen)
 
-    def export(self, rows: Sequence[int], name: str, warn: Warn) -> Iterator[bytes]:
+    def quote(self, row: int, highlight: Highlight, style: str) -> Citation:
+        from paperreader.cite.quotation import quotation
+
+        self._links.clear_keys([row], Use.CITED)
+        return quotation(self._papers.at([row])[0], highlight, style)
+
+    def export(
+        self, rows: Sequence[int], name: str, warn: Warn, shared: Shared = EVERYTHING
+    ) -> Iterator[bytes]:
         """The text in pieces, with a newline at its end."""
         style = styles.style_named(name, exporting=True)
+        shared = shared if name.lower() in styles.HANDOUTS else shared._replace(tags=())
         if style in styles.LISTINGS.values():
             self._keys.hand_out(rows, Use.LISTED)
         else:
@@ -61,18 +72,26 @@ class Citations:
             keys[row] = [self._keys.current(row), *others]
             warn(f"{' and '.join(keys[row])} are one paper. It has an entry under each key.")
         piece = "\n"
-        for piece in filter(None, styles.pieces(self._each(rows, keys), style, warn)):
+        papers = map(shared.of, self._each(rows, keys))
+        for piece in filter(None, styles.pieces(papers, style, warn)):
             yield piece.encode()
         yield b"" if piece.endswith("\n") else b"\n"
 
-    def export_to(self, rows: Sequence[int], name: str, path: Path, overwrite: bool) -> list[str]:
+    def export_to(
+        self,
+        rows: Sequence[int],
+        name: str,
+        path: Path,
+        overwrite: bool,
+        shared: Shared = EVERYTHING,
+    ) -> list[str]:
         """Returns warnings."""
         warnings: list[str] = []
-        write_atomically(path, self.export(rows, name, warnings.append), overwrite)
+        write_atomically(path, self.export(rows, name, warnings.append, shared), overwrite)
         return warnings
 
     def _each(self, rows: Sequence[int], keys: Mapping[int, Sequence[str]]) -> Iterator[Paper]:
         return chain.from_iterable(
             [under_key(self._database, row, paper, key) for key in keys.get(row, ())] or [paper]
-            for row, paper in self._pdfs.added_to(self._papers.each(rows))
+            for row, paper in self._completed(self._papers.each(rows))
         )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from paperreader.cite.citation import Citation
 from paperreader.cite.styles import STYLES, style_named
+from paperreader.domain.highlights import Highlight
 from paperreader.system.desktop.clipboard import Delivery
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.commands.parts import Parts
@@ -24,21 +25,31 @@ async def copy(ui: Parts) -> None:
 
 
 async def _copy(ui: Parts, chosen: str | None) -> None:
-    if not (rows := list(ui.listing.targets())):
+    if not (rows := _rows(ui, on := ui.highlight_at_cursor())):
         return
 
     def work() -> tuple[str, Citation, Delivery]:
         name = chosen or ui.workspace.citations.style
-        citation = ui.workspace.citations.cite(rows, name)
+        citation = _cited(ui, rows, name, on)
         if chosen:
             ui.workspace.citations.choose_style(chosen)
         return name, citation, ui.copy(citation.text)
 
     name, citation, delivery = await ui.runner.in_turn(work)
     subject = style_named(name).label + (f" of {len(rows)} papers" if len(rows) > 1 else "")
+    subject = f"Quotation in {subject}" if on else subject
     offer = f" If it does not paste, {ui.keys.key('citation')} shows it."
     message = f"{subject} {delivery.where}.{'' if delivery.confirmed else offer}"
     ui.bar.say_with(message, citation.warnings)
+
+
+def _rows(ui: Parts, on: Highlight | None) -> list[int]:
+    return [ui.listing.row] if on and ui.listing.row else list(ui.listing.targets())
+
+
+def _cited(ui: Parts, rows: Sequence[int], style: str, on: Highlight | None) -> Citation:
+    citations = ui.workspace.citations
+    return citations.quote(rows[0], on, style) if on else citations.cite(rows, style)
 
 
 async def style(ui: Parts) -> None:
@@ -74,8 +85,8 @@ def _preview(ui: Parts, rows: Sequence[int], name: str) -> list[Paragraph]:
 
 
 async def citation(ui: Parts) -> None:
-    if rows := list(ui.listing.targets()):
-        citations = ui.workspace.citations
-        cited = await ui.runner.in_turn(lambda: citations.cite(rows, citations.style))
+    if rows := _rows(ui, on := ui.highlight_at_cursor()):
+        style = ui.workspace.citations.style
+        cited = await ui.runner.in_turn(lambda: _cited(ui, rows, style, on))
         text = [Paragraph([run(cited.text)])]
         await ui.runner.ask(Sheet("Hold shift and drag to select", text, "bare"))

@@ -1,12 +1,13 @@
-"""Exporting papers or the agenda, and linking a .bib file."""
+"""Exporting papers or the agenda, and linking a .bib file or a vault."""
 
 import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from paperreader.cite.styles import FORMATS
+from paperreader.cite.styles import FORMATS, HANDOUTS
 from paperreader.library.agenda_files import write_calendar, write_page
+from paperreader.library.citing.shared import Shared
 from paperreader.library.view_types import BOOKMARKS, BookmarksView, SearchView
 from paperreader.system.errors import explaining
 from paperreader.system.progress import counted
@@ -16,6 +17,8 @@ from paperreader.tui.screens.picker import Picker
 from paperreader.tui.screens.prompt import Prompt, complete_path, typed_path
 
 _AGENDA_FILES = {".ics": "The agenda, as a calendar", ".html": "The agenda, as a page for a phone"}
+
+_VAULT = "vault"
 
 
 class _Link(NamedTuple):
@@ -41,10 +44,13 @@ async def choose(ui: Parts) -> None:
         name = re.sub(r"\W+", "-", tag).strip("-") or "refs"
         links.insert(0, _Link(f"#{tag}", SearchView.of_tag(tag).query, f"{name}.bib"))
     items += [Item(f"Keep a .bib file in step with {one.subject}", one) for one in links]
+    items.append(Item("Keep a Markdown note for each paper, in a vault", _VAULT))
     first = "This list" if tag and listing.view.is_home and not listing.selection else None
     chosen = await ui.runner.ask(Picker("Export", items, verb="choose", chosen=first))
     if isinstance(chosen, _Link):
         await _link(ui, chosen)
+    elif chosen == _VAULT:
+        await _link_vault(ui)
     elif chosen in _AGENDA_FILES:
         await _export_agenda(ui, chosen)
     elif chosen:
@@ -52,12 +58,17 @@ async def choose(ui: Parts) -> None:
 
 
 async def _export(ui: Parts, rows: list[int]) -> None:
-    formats = [Item(one.label, key, one.suffix) for key, one in FORMATS.items()]
-    name = await ui.runner.ask(Picker("Export as", formats, verb="choose"))
+    formats = [Item(one.label, (key, True), one.suffix) for key, one in FORMATS.items()]
+    if any(ui.listing.marks_of(row).writing for row in rows):
+        formats += [
+            Item(f"{FORMATS[key].label}, without your notes", (key, False), FORMATS[key].suffix)
+            for key in HANDOUTS
+        ]
+    name, notes = await ui.runner.ask(Picker("Export as", formats, verb="choose")) or ("", True)
     if name and (path := await _ask_to_write(ui, f"papers{FORMATS[name].suffix}")):
-        citations = ui.workspace.citations
+        citations, shared = ui.workspace.citations, Shared.for_query(ui.listing.view.query, notes)
         warnings = await ui.runner.in_turn(
-            lambda: citations.export_to(rows, name, path, overwrite=True)
+            lambda: citations.export_to(rows, name, path, True, shared)
         )
         ui.bar.say_with(f"Wrote {counted(len(rows), 'paper')} to {path}.", warnings)
 
@@ -81,6 +92,16 @@ async def _link(ui: Parts, link: _Link) -> None:
     if path := await _ask_path(ui, "The .bib file to keep in step", link.file):
         change = await ui.runner.in_turn(lambda: ui.workspace.links.link(path, link.query))
         ui.bar.say_with(f"{path} now follows {link.subject}: {change}.", change.warnings)
+
+
+async def _link_vault(ui: Parts) -> None:
+    known = ui.workspace.vaults.queries()
+    if path := await _ask_path(ui, "The folder for the notes", next(iter(known), "notes")):
+        query = known.get(os.path.abspath(path), "")
+        await ui.runner.in_turn(lambda: None)  # so that it finds the marks made so far
+        change, _ = await ui.jobs.run("Writing notes", "vaults.link", path, query)
+        subject = query or "your bookmarks, notes and highlights"
+        ui.bar.say_with(f"{path} now follows {subject}: {change}.", change.warnings)
 
 
 async def _ask_path(ui: Parts, title: str, default: str) -> Path | None:

@@ -5,6 +5,7 @@ import re
 
 from paperreader.library.browsing.mark_queue import LibraryEdit, Step
 from paperreader.library.changes import Changed
+from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.commands.runner import Remainder
@@ -86,16 +87,41 @@ async def tags(ui: Parts) -> None:
 async def note(ui: Parts) -> None:
     from paperreader.tui.screens.editors import NoteEditor
 
-    paper, draft = ui.listing.paper, ui.browser.note()
+    on = ui.highlight_at_cursor()
+    paper, draft = ui.listing.paper, ui.browser.note(on)
     if paper and draft:
+        title = (
+            f"Comment on “{on.text[:50]}{'…' if on.text[50:] else ''}”"
+            if on
+            else f"Note on {paper.title[:60]}"
+        )
         with ui.panes.page_in_view() as width:
-            await ui.runner.ask(
-                NoteEditor(paper.title[:60], draft, ui.browser.wait, 0 if ui.paper else width)
-            )
+            await ui.runner.ask(NoteEditor(title, draft, ui.browser.wait, 0 if ui.paper else width))
         draft.finish()
         _report(ui, "")
         if draft.failure:
             ui.bar.warn(f"The note is not saved: {ui.keys.key('note')} has it again.")
+
+
+def highlight(ui: Parts) -> None:
+    if not (pointer := ui.pointer()):
+        if ui.listing.paper:
+            raise PaperReaderError(
+                f"There is no abstract here to highlight. {ui.keys.key('pdf')} opens the paper."
+            )
+        return
+    gone = ui.browser.triage.toggle_highlight(pointer)
+    ui.main.clear_selection()
+    if ui.paper:
+        ui.paper.reading.clear_selection()
+    elif not gone:
+        ui.panes.focus_page()  # where the keys that the message names mean this highlight
+    key = ui.keys.key
+    if gone:
+        comment = " and its comment" if any(one.comment for one in gone) else ""
+        _report(ui, f"Took off the highlight{comment}; {key('undo')} undoes it.")
+    else:
+        _report(ui, f"Highlighted. {key('note')} comments on it, and {key('copy')} quotes it.")
 
 
 def _report_reversal(ui: Parts, step: Step | LibraryEdit | None, verb: str, done: str) -> Remainder:

@@ -72,6 +72,8 @@ def select(ui: Parts) -> None:
 
 
 def extend(ui: Parts, direction: int) -> None:
+    if ui.paper and not ui.paper.is_enlarged:
+        ui.paper.reading.extend_selection(direction * ui.times)
     for _ in range(0 if ui.is_in_document else min(ui.times, len(ui.listing.rows))):
         ui.listing.extend_selection(direction)
 
@@ -102,6 +104,8 @@ def back(ui: Parts) -> Remainder:
         return None  # a count is all that it then takes back
     if ui.paper and ui.paper.is_enlarged:
         ui.paper.show_text()
+    elif ui.paper and ui.paper.reading.has_selection:
+        ui.paper.reading.clear_selection()
     elif ui.panes.is_reading or ui.paper:
         ui.panes.focus_list()
     elif ui.listing.selection:
@@ -129,8 +133,11 @@ def section(ui: Parts, direction: int) -> None:
     if ui.paper:
         ui.paper.show_text()
         ui.paper.reading.step_section(direction * ui.times)
-    else:
+    elif ui.panes.page.shows_reviews:
         ui.panes.page.step_section(direction)
+    elif ui.listing.rows:
+        ui.panes.page.step_sentence(direction * ui.times if ui.panes.is_reading else 0)
+        ui.panes.focus_page()
 
 
 async def go_to_section(ui: Parts) -> None:

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
+from paperreader.domain.highlights import Highlight
 from paperreader.library.workspace import Workspace
 from paperreader.tui.commands.jobs import Jobs
 from paperreader.tui.commands.runner import Runner
 from paperreader.tui.screens.main import MainScreen
 
 if TYPE_CHECKING:
+    from paperreader.library.browsing.pointer import Pointer
     from paperreader.system.desktop.clipboard import Delivery
     from paperreader.tui.paper.panes import PaperPanes
 
@@ -48,6 +50,15 @@ class Parts:
     @property
     def is_in_document(self) -> bool:
         return bool(self.paper or self.panes.page.shows_reviews)
+
+    def pointer(self) -> "Pointer | None":
+        return self.paper.text.pointer() if self.paper else self.panes.page.pointer()
+
+    def highlight_at_cursor(self) -> Highlight | None:
+        """In the list there is no cursor in the text, so there the keys are the paper's."""
+        pointer = self.pointer() if self.paper or self.panes.is_reading else None
+        touched = pointer.touched(self.listing.marks_of(pointer.row)) if pointer else []
+        return touched[0] if touched else None
 
     def copy(self, text: str) -> "Delivery":
         from paperreader.system.desktop.clipboard import copy

@@ -41,7 +41,8 @@ _BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
         ("keep", "y", "Bookmark and move on", "mark.keep"),
         ("dismiss", "x", "Dismiss and move on", "mark.dismiss"),
         ("tags", "t", "Tags", "mark.tags"),
-        ("note", "n", "Note", "mark.note"),
+        ("note", "n", "Note; on a highlight, a comment", "mark.note"),
+        ("highlight", "h", "Highlight the sentence or selection, or unmark it", "mark.highlight"),
         ("unread", "U", "Mark as unread, or as read", "mark.unread"),
         ("remove", "delete", "Remove the paper from the library", "mark.remove"),
         ("undo", "u", "Undo the last mark, import or removal", "mark.undo"),
@@ -52,10 +53,10 @@ _BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
         ("select_all", "*", "Select all that is listed, or none", "move.select_all"),
     ],
     "cite": [
-        ("copy", "c", "Copy the citation", "cite.copy"),
+        ("copy", "c", "Copy the citation; on a highlight, a quotation", "cite.copy"),
         ("style", "C", "Choose a citation style, with a preview", "cite.style"),
         ("citation", "V", "Show the citation as text, to copy by hand", "cite.citation"),
-        ("export", "e", "Export, or keep a .bib file in step", "export.choose"),
+        ("export", "e", "Export, or keep a .bib file or a vault in step", "export.choose"),
         ("edit", "E", "Correct the paper's facts", "correct.edit"),
     ],
     "fetch": [
@@ -69,8 +70,8 @@ _BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
         ("import_file", "I", "Import a file, a folder of PDFs, or pasted text", "add.by_import"),
     ],
     "document": [
-        ("next_section", "]", "Next section or review", "move.section", 1),
-        ("previous_section", "[", "Previous section or review", "move.section", -1),
+        ("next_section", "]", "Next section, review or sentence of an abstract", "move.section", 1),
+        ("previous_section", "[", "Previous section, review or sentence", "move.section", -1),
         ("go_to_section", ":", "The outline, or go to a page", "move.go_to_section"),
         ("picture", "i", "Enlarge the figure, table or formula, or else the page", "paper.picture"),
         ("next_match", ".", "Next match", "move.match", 1),

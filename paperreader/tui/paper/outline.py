@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from textual import events
 from textual.strip import Strip
 
-from paperreader.library.browsing.reading import Reading, Spot
+from paperreader.domain.document import Spot
+from paperreader.library.browsing.reading import Reading
 from paperreader.text.spans import Look
 from paperreader.tui.paper.text import PaperText
 from paperreader.tui.render.items import Item, containing
@@ -17,11 +18,15 @@ from paperreader.tui.widgets.canvas import Canvas
 def sections(reading: Reading) -> list[Item]:
     """Each has the number of its heading's block for a value."""
     items, blocks = [], reading.blocks
+    highlighted = [one.stretches[0].block for one in reading.highlights if one.stretches]
     for number, end in zip(reading.headings, [*reading.headings[1:], len(blocks)], strict=False):
         heading = blocks[number]
         count = Counter(block.kind for block in blocks[number:end])["reference"]
         name = f"{'  ' * (min(heading.level, 4) - 1)}{heading.text}{f' ({count})' if count else ''}"
-        items.append(Item(name, Spot(number), f"page {heading.page}"))
+        marked = sum(number <= one < end for one in highlighted)
+        items.append(
+            Item(name, Spot(number), f"{f'✎{marked} · ' if marked else ''}page {heading.page}")
+        )
     return items
 
 
@@ -37,16 +42,17 @@ class OutlinePane(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self._reading: Reading | None = None
-        self._state: tuple[object, object] = (None, None)
+        self._state: tuple[object, ...] = (None, None, ())
         self._items: list[Item] = []
         self._top = 0
 
     def show(self, reading: Reading) -> None:
-        if reading.document is not self._state[0]:
+        if reading.document is not self._state[0] or reading.highlights != self._state[2]:
             self._items = sections(reading)
         elif reading.heading == self._state[1]:
             return
-        self._reading, self._state = reading, (reading.document, reading.heading)
+        self._reading = reading
+        self._state = reading.document, reading.heading, reading.highlights
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Strip]:
@@ -56,13 +62,15 @@ class OutlinePane(Canvas):
         self._top = max(0, min(current - height // 2, len(self._items) - height))
         strips = []
         for number in range(self._top, self._top + height):
-            name = self._items[number].label if number < len(self._items) else ""
+            item = self._items[number] if number < len(self._items) else Item("", None)
+            name, marked = item.label, item.detail.rpartition(" · ")[0]
             is_current = number == current
             line = [
                 Run("▸" if is_current else " ", "accent"),
                 Run(name, "text", Look.BOLD) if is_current else Run(name, "quiet"),
             ]
-            strips.append(self.strip(spread(line, [Run(" │", "rule")], width), width))
+            edge = [Run(marked and f" {marked}", "accent"), Run(" │", "rule")]
+            strips.append(self.strip(spread(line, edge, width), width))
         return strips
 
     def on_click(self, event: events.Click) -> None:

@@ -7,8 +7,8 @@ from textual.containers import Horizontal
 from textual.geometry import Region
 from textual.strip import Strip
 
-from paperreader.domain.document import PICTURE_KINDS, Cutout
-from paperreader.library.browsing.reading import Reading, Spot
+from paperreader.domain.document import PICTURE_KINDS, Cutout, Spot
+from paperreader.library.browsing.reading import Reading
 from paperreader.library.pdf_reader import PdfReader
 from paperreader.text.spans import Look
 from paperreader.tui.paper.graphics import Graphics

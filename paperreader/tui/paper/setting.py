@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from paperreader.domain.document import Block
 from paperreader.library.browsing.reading import Reading
 from paperreader.text.bibliography import LABEL, in_brief
-from paperreader.text.spans import Look
+from paperreader.text.spans import Look, one_line
 from paperreader.tui.render.typeset import (
     Line,
     Paragraph,
@@ -68,8 +68,18 @@ def with_stars(runs: Line, places: Sequence[int]) -> Line:
     return [*first, *(one for piece in rest for one in (_STAR, *piece))]
 
 
-def cited_lines(reading: Reading, width: int, most: int) -> list[Line]:
-    """The entries that the cursor's sentence cites, to stand under the text as footnotes do."""
+def foot_lines(reading: Reading, width: int, most: int) -> list[Line]:
+    """To stand under the text as footnotes do: the sentence's comments, and what it cites."""
+    start, end = reading.pointed
+    comments = (one.highlight.comment for one in reading.highlights if one.touches(start, end))
+    runs = (
+        [Run("✎ ", "accent"), Run(one_line(text), "text", Look.ITALIC)] for text in comments if text
+    )
+    lines = [line for one in runs for line in wrapped(one, width)][:most]
+    return lines + (_cited_lines(reading, width, most - len(lines)) if len(lines) < most else [])
+
+
+def _cited_lines(reading: Reading, width: int, most: int) -> list[Line]:
     entries = [] if reading.block.kind == "reference" else reading.entries_at_cursor()
     shown = entries if len(entries) <= most else entries[: most - 1]
     lines = []

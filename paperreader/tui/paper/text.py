@@ -1,14 +1,27 @@
 """The paper's text, with the sentence at the cursor set off."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 
 from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from paperreader.library.browsing.reading import Reading, Spot
-from paperreader.tui.paper.setting import cited_lines, paragraph_of, star_places, with_stars
-from paperreader.tui.render.typeset import GAP, Line, Paragraph, Run, highlighted, text_of
+from paperreader.domain.anchors import Stretch
+from paperreader.domain.document import PICTURE_KINDS, Spot
+from paperreader.library.browsing.pointer import Pointer
+from paperreader.library.browsing.reading import Reading
+from paperreader.text.spans import Look
+from paperreader.tui.paper.setting import foot_lines, paragraph_of, star_places, with_stars
+from paperreader.tui.render.typeset import (
+    GAP,
+    Line,
+    Paragraph,
+    Run,
+    highlighted,
+    text_of,
+    with_look,
+)
 from paperreader.tui.widgets.page import Page, SetLine
 
 # The cursor keeps this many lines from the pane's top and bottom.
@@ -31,6 +44,7 @@ class PaperText(Page):
         # And the places in its text at which a star stands.
         self._stars: dict[int, list[int]] = {}
         self._followed: object = None
+        self._drawn: object = None
         self._marked: tuple[int, int, int] = (-1, 0, 0)
 
     def open(self, reading: Reading) -> None:
@@ -40,7 +54,8 @@ class PaperText(Page):
 
     def follow(self) -> None:
         reading = self._reading
-        if (reading.cursor, self._state()) != (self._followed, self._made_for):
+        marked, self._drawn = self._drawn, (reading.highlights, reading.has_selection)
+        if (reading.cursor, self._state(), self._drawn) != (self._followed, self._made_for, marked):
             self.redraw()
 
     def _state(self) -> tuple[object, ...]:
@@ -71,21 +86,32 @@ class PaperText(Page):
 
     def _span(self) -> tuple[int, int, int]:
         """The cursor's paragraph, and the start and end of its sentence there."""
-        number, (start, end) = self._reading.cursor.block, self._reading.sentence
+        return self._set_as(Stretch(self._reading.cursor.block, *self._reading.sentence))
+
+    def _set_as(self, stretch: Stretch) -> tuple[int, int, int]:
+        """Where some of a block's text is, among the paragraphs with their signs and stars."""
+        number, start, end = stretch
         paragraph, sign = self._places.get(number) or self._places[number + 1]
-        if not start and end >= len(self._reading.block.text):
-            return paragraph, 0, len(text_of(self._paragraphs[paragraph].runs))
+        length = len(text_of(self._paragraphs[paragraph].runs))
+        block = self._reading.blocks[number]
+        if block.kind in PICTURE_KINDS or (not start and end >= len(block.text)):
+            return paragraph, 0, length
         stars = self._stars.get(number, ())
         start, end = (place + bisect_right(stars, place) for place in (start, end))
-        return paragraph, start + sign if start else 0, end + sign
+        return paragraph, start + sign if start else 0, min(length, end + sign)
 
-    def _line_of(self, paragraph: int, offset: int) -> int:
-        return max(
-            0,
-            bisect_right(
-                self._lines, (paragraph, offset), key=lambda line: (line.paragraph, line.start)
-            )
-            - 1,
+    def _ranges_in(self, paragraph: int, stretches: Iterable[Stretch]) -> list[tuple[int, int]]:
+        number = self._numbers[paragraph]
+        own = (self._set_as(one) for one in stretches if one.block == number)
+        return [(start, end) for place, start, end in own if place == paragraph]
+
+    def pointer(self) -> Pointer:
+        reading, selection = self._reading, self.text_selection
+        if selection and self._set():
+            start, end = (self._spot_in(*place) for place in self._places_of(selection))
+            return Pointer(reading.row, reading.id, reading.anchors, start, end, True)
+        return Pointer(
+            reading.row, reading.id, reading.anchors, *reading.pointed, reading.has_selection
         )
 
     def draw(self, width: int, height: int) -> list[Strip]:
@@ -98,7 +124,7 @@ class PaperText(Page):
         strips = super().draw(width, height)
         # They cover the last lines, which the cursor keeps clear of.
         room = min(_MOST_CITED, height // 4, self.top + height - last - 2)
-        if room > 0 and (cited := cited_lines(self._reading, self.text_width, room)):
+        if room > 0 and (cited := foot_lines(self._reading, self.text_width, room)):
             rule = [Run("╌" * self.text_width, "rule")]
             notes = [self.strip([Run(" " * self._left), *line], width) for line in (rule, *cited)]
             strips += [self.strip([], width)] * (height - len(strips))
@@ -118,7 +144,13 @@ class PaperText(Page):
 
     def _decorated(self, paragraph: int) -> Line:
         runs = self._paragraphs[paragraph].runs
-        if paragraph == self._marked[0]:
+        reading = self._reading
+        stretches = (one for anchor in reading.highlights for one in anchor.stretches)
+        runs = with_look(runs, self._ranges_in(paragraph, stretches), Look.HIGHLIGHT)
+        if reading.has_selection:
+            chosen = reading.anchors.stretches_between(*reading.pointed)
+            runs = highlighted(runs, self._ranges_in(paragraph, chosen), "selected")
+        elif paragraph == self._marked[0]:
             runs = highlighted(runs, [self._marked[1:]], "cursor")
         return self._with_matches(runs)
 
@@ -134,11 +166,16 @@ class PaperText(Page):
 
     def _spot_at(self, number: int, column: int = 0) -> Spot:
         line = self._set()[max(0, min(number, len(self._lines) - 1))]
-        block = self._numbers[line.paragraph]
-        paragraph, sign = self._places[block]
-        offset = min(line.end, line.start + max(0, column - line.margin)) - sign
+        return self._spot_in(
+            line.paragraph, min(line.end, line.start + max(0, column - line.margin))
+        )
+
+    def _spot_in(self, paragraph: int, offset: int) -> Spot:
+        block = self._numbers[paragraph]
+        own, sign = self._places[block]
+        offset -= sign
         offset -= sum(place + n < offset for n, place in enumerate(self._stars.get(block, ())))
-        return Spot(block, max(0, offset) if paragraph == line.paragraph else 0)
+        return Spot(block, max(0, offset) if own == paragraph else 0)
 
     def scroll_lines(self, count: int) -> bool:
         """The cursor comes along if it would leave the screen, or if there is no more to scroll."""

@@ -42,13 +42,14 @@ _FOOTERS = {
         "zoom": "zoom", "help": "help",
     },
     "paper": {
-        "back": "list", "keep": "keep", "dismiss": "dismiss", "copy": "cite", "page": "page",
-        "pdf": "read", "reviews": "reviews", "follow": "follow", "zoom": "zoom", "help": "help",
+        "back": "list", "keep": "keep", "dismiss": "dismiss", "pdf": "read",
+        "highlight": "highlight", "next_section": "sentence", "copy": "cite", "page": "page",
+        "reviews": "reviews", "follow": "follow", "zoom": "zoom", "help": "help",
     },
     "whole": {
-        "back": "back", "picture": "picture", "go_to_section": "outline", "search": "find",
-        "follow": "follow", "next_section": "next section", "bookmark": "bookmark", "copy": "cite",
-        "viewer": "viewer", "help": "help",
+        "back": "back", "highlight": "highlight", "picture": "picture", "go_to_section": "outline",
+        "search": "find", "follow": "follow", "note": "note", "copy": "cite",
+        "next_section": "next section", "bookmark": "bookmark", "viewer": "viewer", "help": "help",
     },
     "picture": {"back": "text", "down": "next", "up": "previous", "help": "help"},
     "reviews": {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import Marks
@@ -17,12 +18,15 @@ from paperreader.tui.render.typeset import (
     Paragraph,
     Run,
     highlighted,
-    pieces,
     run,
     runs_of,
     text_of,
+    with_look,
 )
 from paperreader.tui.theme import Role
+
+if TYPE_CHECKING:
+    from paperreader.domain.anchors import Anchors
 
 _MOST_AUTHORS = 30
 
@@ -40,10 +44,15 @@ def _title(paper: Paper) -> Line:
 def _abstract(source: str) -> Line:
     runs = runs_of(render(source))
     text = text_of(runs)
-    if not (key := key_sentence(text)):
-        return runs
-    before, sentence, after = pieces(runs, [(0, key[0]), key, (key[1], len(text))])
-    return [*before, *(one._replace(look=one.look | Look.BOLD) for one in sentence), *after]
+    return with_look(runs, filter(None, [key_sentence(text)]), Look.BOLD)
+
+
+@lru_cache(maxsize=4)
+def abstract_anchors(source: str) -> "Anchors":
+    """Of the abstract as it is drawn."""
+    from paperreader.domain.anchors import Anchors
+
+    return Anchors.of_abstract(text_of(_abstract(source)))
 
 
 def paper_page(
@@ -91,10 +100,26 @@ def paper_page(
     else:
         page.append(GAP)
     body = _abstract(paper.source_abstract) or runs_of(render(paper.summary or ""))
-    page += [found(body), GAP] if body else [GAP]
+    if marks.highlights:
+        stretches = (
+            one
+            for own in marks.highlights
+            for one in abstract_anchors(paper.source_abstract).find(own).stretches
+        )
+        body = with_look(body, [one[1:] for one in stretches], Look.HIGHLIGHT)
+    page += [found(body)._replace(is_abstract=bool(paper.source_abstract)), GAP] if body else [GAP]
     page += [found(_abstract(paper.translated_abstract)), GAP] if paper.translated_abstract else []
     page += fact("tags", " ".join(f"#{tag}" for tag in marks.tags), "accent")
     page += fact("note", marks.note, "text", Look.ITALIC)
+    for one in marks.highlights:
+        quote = [run(one.text and f"“{one.text}” ", "read"), Run(one.place, "quiet")]
+        page.append(found([Run("✎ ", "accent"), *quote], 2))
+        page += (
+            [found([run(one.comment, "text", Look.ITALIC)])._replace(indent=2)]
+            if one.comment
+            else []
+        )
+    page += [GAP] if marks.highlights else []
     for label, text in details(paper).items():
         page += fact(label, text, look=Look.LINK if text.startswith("http") else Look.PLAIN)
     return page

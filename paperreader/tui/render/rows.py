@@ -9,6 +9,7 @@ from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper, edition
 from paperreader.domain.results import Passage
+from paperreader.system.progress import counted
 from paperreader.text.markup import is_prose, plain, render
 from paperreader.text.spans import Look, one_line
 from paperreader.tui.render.typeset import (
@@ -121,11 +122,9 @@ def _standing(paper: Paper) -> list[str]:
 def _facts(paper: Paper, marks: Marks, is_new: bool, with_venue: bool) -> Line:
     known = " · ".join(filter(None, (edition(paper) if with_venue else "", *_standing(paper))))
     tags = " ".join(f"#{tag}" for tag in marks.tags)
-    mine = " · ".join(
-        filter(
-            None, (tags, "note" if marks.note else "", _progress(marks), "new" if is_new else "")
-        )
-    )
+    highlights = counted(len(marks.highlights), "highlight") if marks.highlights else ""
+    note, new = "note" if marks.note else "", "new" if is_new else ""
+    mine = " · ".join(filter(None, (tags, note, highlights, _progress(marks), new)))
     if not mine:
         return [run(known, "quiet")] if known else []
     return [*([run(f"{known} · ", "quiet")] if known else []), run(mine, "accent")]
@@ -142,7 +141,8 @@ def _stand_in(paper: Paper) -> str:
 
 
 def _badge(paper: Paper, marks: Marks, is_new: bool) -> Line:
-    mine = (" #" if marks.tags else "") + (" ✎" if marks.note else "") + (" new" if is_new else "")
+    mine = (" #" if marks.tags else "") + (" ✎" if marks.writing else "")
+    mine += " new" if is_new else ""
     mine += f" {marks.progress}%" if marks.progress else ""
     decision, rating = _standing(paper)
     standing = f" {decision} {rating:>3}" if decision else f" {rating:>3}"
@@ -163,7 +163,7 @@ def _passage(
 def _other_texts(paper: Paper, marks: Marks) -> Iterator[str]:
     yield "" if paper.source_abstract else plain(paper.summary or "")
     yield from (", ".join(paper.authors), ", ".join(paper.keywords), plain(paper.tldr or ""))
-    yield from (marks.note, " ".join(marks.tags), paper.area or "")
+    yield from (marks.writing, " ".join(marks.tags), paper.area or "")
 
 
 def headings(stop: "Stop", earlier: "Stop | None", width: int) -> list[Line]:

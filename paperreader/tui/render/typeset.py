@@ -30,6 +30,7 @@ class Paragraph(NamedTuple):
     indent: int = 0
     hanging: int = 0
     starts_section: bool = False
+    is_abstract: bool = False
 
 
 GAP = Paragraph([])
@@ -90,6 +91,13 @@ def highlighted(runs: Line, ranges: Iterable[tuple[int, int]], role: Role = "mat
         for place, piece in enumerate(pieces(runs, itertools.pairwise(edges)))
         for one in piece
     ]
+
+
+def with_look(runs: Line, ranges: Iterable[tuple[int, int]], look: Look) -> Line:
+    for start, end in ranges:
+        before, own, after = pieces(runs, [(0, start), (start, end), (end, len(text_of(runs)))])
+        runs = [*before, *(one._replace(look=one.look | look) for one in own), *after]
+    return runs
 
 
 def _fitting(text: str, start: int, width: int) -> int:

@@ -83,9 +83,7 @@ class NoteEditor(Dialog[None]):
         """It stands over the list, which is that wide; with a `width` of 0, below the abstract."""
         hint = "enter save · ctrl+n new line · ctrl+e $EDITOR"
         is_cramped = 0 < width < len(hint) + _FRAME
-        super().__init__(
-            f"Note on {title}", "enter save" if is_cramped else hint, "" if width else "below"
-        )
+        super().__init__(title, "enter save" if is_cramped else hint, "" if width else "below")
         self._width = width
         self._more_keys = "ctrl+n new line\nctrl+e $EDITOR" if is_cramped else ""
         self._draft, self._wait_for_writes = draft, wait_for_writes

@@ -173,6 +173,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         reading.starred = frozenset(
             n for n, one in works if one.row and marks_of(one.row).bookmarked
         )
+        reading.show_highlights(marks_of(reading.row).highlights)
         paper.show()
         is_kept = self._listing.marks_of(reading.row).bookmarked
         self._paper_status.show(paper.status([Run("★ ", "accent")] if is_kept else []))

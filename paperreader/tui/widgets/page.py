@@ -1,6 +1,7 @@
 """A scrolling page of paragraphs: an abstract, reviews, a whole paper or the help."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -78,7 +79,7 @@ class Page(Canvas):
             self._set_for = width, left
             self._lines = [
                 SetLine(paragraph, start, end, left + indent + (hanging if start else 0))
-                for paragraph, (runs, indent, hanging, _) in enumerate(self._paragraphs)
+                for paragraph, (runs, indent, hanging, *_) in enumerate(self._paragraphs)
                 for start, end in line_ranges(runs, width - indent, hanging)
             ]
         return self._lines
@@ -133,16 +134,23 @@ class Page(Canvas):
 
     def get_selection(self, selection: Selection) -> tuple[str, str] | None:
         """As it was written, with no margins, and no breaks where the lines were wrapped."""
-        if not (lines := self._set()):
+        if not self._set():
             return None
-        first, start = self._place_of(selection.start or Offset(0, 0))
-        last, end = self._place_of(selection.end or Offset(0, len(lines)))
+        (first, start), (last, end) = self._places_of(selection)
         texts = [text_of(one.runs) for one in self._paragraphs[first : last + 1]]
         if not texts:
             return None
         texts[-1] = texts[-1][:end]
         texts[0] = texts[0][start:]
         return "\n".join(texts), "\n"
+
+    def _places_of(self, selection: Selection) -> tuple[tuple[int, int], tuple[int, int]]:
+        start, end = selection.start or Offset(0, 0), selection.end or Offset(0, len(self._set()))
+        return self._place_of(start), self._place_of(end)
+
+    def _line_of(self, paragraph: int, offset: int) -> int:
+        passed = bisect_right(self._lines, (paragraph, offset), key=lambda line: line[:2])
+        return max(0, passed - 1)
 
     def _place_of(self, offset: Offset) -> tuple[int, int]:
         """A character of a line, as the number of a paragraph and a place in its text."""

@@ -1,0 +1,219 @@
+"""From a stretch of a paper to a highlight, and from a highlight back to its stretch.
+
+Only letters and digits are compared, so hyphens, spacing and the division into blocks may change.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import accumulate, islice, takewhile
+from operator import eq
+from typing import NamedTuple
+
+from paperreader.domain.document import Block, Box, Document, Spot
+from paperreader.domain.highlights import GONE, REWORDED, Highlight, name_for
+from paperreader.system.errors import PaperReaderError
+from paperreader.text.folding import letters
+from paperreader.text.spans import Span, one_line
+
+LONGEST = 5000
+_CONTEXT = 40
+# These interrupt the running text, and may stand elsewhere in it after a better parser.
+_FLOATING = ("figure", "table", "caption", "footnote")
+# Fewer letters than this turn up by chance, unless some of their context is there too.
+_DISTINCTIVE, _SOME_CONTEXT = 24, 8
+_LEAST_LIKENESS = 85
+_MOST_OCCURRENCES = 2000
+
+
+class Stretch(NamedTuple):
+    """Of one block's text."""
+
+    block: int
+    start: int
+    end: int
+
+
+class Anchor(NamedTuple):
+    """Where a highlight is in today's text: nowhere, if it is gone."""
+
+    highlight: Highlight
+    stretches: tuple[Stretch, ...] = ()
+
+    def touches(self, start: Spot, end: Spot) -> bool:
+        return any(
+            Spot(one.block, one.start) < end and start < Spot(one.block, one.end)
+            for one in self.stretches
+        )
+
+
+class Anchors:
+    """Of a PDF's blocks, or of an abstract as one block on page 0."""
+
+    def __init__(self, document: Document) -> None:
+        self.blocks = document.blocks
+        self.find = lru_cache(maxsize=4096)(self._find)
+        self._offsets = lru_cache(maxsize=64)(self._offsets_in)
+
+    @classmethod
+    def of_abstract(cls, text: str) -> "Anchors":
+        return cls(Document(0, (Block("paragraph", (Span(text),), 0, Box(0, 0, 0, 0)),)))
+
+    @cached_property
+    def _order(self) -> list[int]:
+        return sorted(range(len(self.blocks)), key=lambda one: self.blocks[one].kind in _FLOATING)
+
+    @cached_property
+    def _parts(self) -> list[str]:
+        return [letters(self.blocks[number].text) for number in self._order]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(map(len, self._parts))]
+
+    @cached_property
+    def _letters(self) -> str:
+        return "".join(self._parts)
+
+    def _offsets_in(self, number: int) -> list[int]:
+        """For each of a block's letters, its place in the block's text."""
+        return [at for at, char in enumerate(self.blocks[number].text) for _ in letters(char)]
+
+    def stretches_between(self, start: Spot, end: Spot) -> list[Stretch]:
+        """Without the figures and footnotes that interrupt them."""
+        numbers = range(start.block, end.block + 1)
+        running = [one for one in numbers if self.blocks[one].kind not in _FLOATING] or numbers
+        return [
+            Stretch(
+                number,
+                start.offset if number == start.block else 0,
+                end.offset if number == end.block else len(self.blocks[number].text),
+            )
+            for number in running
+        ]
+
+    def between(self, start: Spot, end: Spot) -> Highlight:
+        """A new one."""
+        stretches = self.stretches_between(start, end)
+        text = self._text_of(stretches)
+        if not letters(text):
+            raise PaperReaderError("There are no words here to highlight.")
+        if len(text) > LONGEST:
+            raise PaperReaderError(f"A highlight may have {LONGEST:,} characters at most.")
+        first, last = stretches[0], stretches[-1]
+        at = self._letter_at(Spot(first.block, first.start))
+        stop = self._letter_at(Spot(last.block, last.end))
+        occurrence = sum(one < at for one in self._occurrences(letters(text)))
+        before, after = self._letters[max(0, at - _CONTEXT) : at], self._letters[stop:][:_CONTEXT]
+        new = Highlight(name_for(text, occurrence), text, before=before, after=after)
+        return self._placed(new, first)
+
+    def quoted(self, quote: str) -> list[Highlight]:
+        """A new one for each of the first places that have these words, whole."""
+        wanted = letters(quote)
+        found = (self._stretches(at, at + len(wanted), quote) for at in self._occurrences(wanted))
+        whole = [one for one in found if self._is_whole(one)]
+        whole.sort(key=lambda one: self._text_of(one) != one_line(quote))
+        return [self.spanning(one) for one in whole[:20]]
+
+    def spanning(self, stretches: tuple[Stretch, ...]) -> Highlight:
+        first, last = min(stretches), max(stretches)
+        return self.between(Spot(first.block, first.start), Spot(last.block, last.end))
+
+    def _find(self, highlight: Highlight) -> Anchor:
+        wanted = letters(highlight.text)
+        if not wanted:
+            return Anchor(highlight)
+        places = [(at, at + len(wanted)) for at in self._occurrences(wanted)]
+        best = max(places, key=lambda place: self._fit(highlight, *place), default=None)
+        is_telling = len(wanted) >= _DISTINCTIVE or not (highlight.before or highlight.after)
+        if best and (is_telling or self._fit(highlight, *best)[0] >= _SOME_CONTEXT):
+            stretches = self._stretches(*best, highlight.text)
+            return Anchor(self._placed(highlight, stretches[0]), stretches)
+        if near := self._reworded(highlight, wanted):
+            stretches = self._stretches(*near, highlight.text)
+            return Anchor(
+                self._placed(highlight._replace(trouble=REWORDED), stretches[0]), stretches
+            )
+        return Anchor(highlight._replace(trouble=GONE))
+
+    def _occurrences(self, wanted: str) -> Iterator[int]:
+        found = re.finditer(f"(?={re.escape(wanted)})", self._letters) if wanted else iter(())
+        return (one.start() for one in islice(found, _MOST_OCCURRENCES))
+
+    def _fit(self, highlight: Highlight, start: int, end: int) -> tuple[int, int]:
+        """How much of its context is round this place, and then how near its page is."""
+        before = self._letters[max(0, start - _CONTEXT) : start]
+        sides = (
+            (before[::-1], highlight.before[::-1]),
+            (self._letters[end : end + _CONTEXT], highlight.after),
+        )
+        agreed = sum(sum(takewhile(bool, map(eq, *side))) for side in sides)
+        block = self.blocks[self._order[bisect_right(self._starts, start) - 1]]
+        return agreed, -abs(block.page - (highlight.page or 0))
+
+    def _reworded(self, highlight: Highlight, wanted: str) -> tuple[int, int] | None:
+        """Nearly its words, beside the context of one side at least."""
+        from rapidfuzz import fuzz
+
+        reach = len(wanted) * 5 // 4 + 4
+        before, after = highlight.before[-2 * _SOME_CONTEXT :], highlight.after[: 2 * _SOME_CONTEXT]
+        starts = [at + len(before) for at in self._occurrences(before)]
+        starts += [max(0, at - reach) for at in self._occurrences(after)]
+        places = []
+        for at in starts[:20] if len(wanted) >= _DISTINCTIVE else ():
+            near = self._letters[at : at + reach]
+            fit = fuzz.partial_ratio_alignment(wanted, near, score_cutoff=_LEAST_LIKENESS)
+            if fit and len(near) >= len(wanted):
+                places.append((fit.score, at + fit.dest_start, at + fit.dest_end))
+        return max(places)[1:] if places else None
+
+    def _letter_at(self, spot: Spot) -> int:
+        start = self._starts[self._order.index(spot.block)]
+        return start + bisect_left(self._offsets(spot.block), spot.offset)
+
+    def _stretches(self, start: int, end: int, text: str) -> tuple[Stretch, ...]:
+        """Of those letters, with the quotes and stops that `text` has round them."""
+        own = [at for at, char in enumerate(text) if letters(char)]
+        head, tail = text[: own[0]].strip(), text[own[-1] + 1 :].strip()
+        stretches = []
+        for place in range(bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)):
+            number, base, stop = self._order[place], self._starts[place], self._starts[place + 1]
+            words, offsets = self.blocks[number].text, self._offsets(number)
+            first, last = 0, len(words)
+            if start >= base:
+                first = offsets[start - base]
+                first -= _shared(words[:first][::-1], head[::-1])
+            if end <= stop:
+                last = offsets[end - base - 1] + 1
+                last += _shared(words[last:], tail)
+            stretches.append(Stretch(number, first, last))
+        return tuple(stretches)
+
+    def _is_whole(self, stretches: tuple[Stretch, ...]) -> bool:
+        edges = (stretches[0].block, stretches[0].start), (stretches[-1].block, stretches[-1].end)
+        return not any(is_inside_word(self.blocks[number].text, at) for number, at in edges)
+
+    def _text_of(self, stretches: tuple[Stretch, ...] | list[Stretch]) -> str:
+        return one_line(" ".join(self.blocks[n].text[start:end] for n, start, end in stretches))
+
+    def _placed(self, highlight: Highlight, first: Stretch) -> Highlight:
+        earlier = self.blocks[: first.block]
+        headings = (one for one in self.blocks[first.block :: -1] if one.kind == "heading")
+        return highlight._replace(
+            page=self.blocks[first.block].page_at(first.start) or None,
+            section=next((one_line(one.text) for one in headings), ""),
+            offset=sum(len(one.text) for one in earlier) + first.start,
+        )
+
+
+def _shared(text: str, signs: str) -> int:
+    """How far `text` starts with those signs, however they are spaced."""
+    found = re.match(r"\s*" + r"\s*".join(map(re.escape, "".join(signs.split()))), text)
+    return found.end() if found and signs else 0
+
+
+def is_inside_word(text: str, offset: int) -> bool:
+    pair = text[offset - 1 : offset + 1] if offset else ""
+    return len(pair) == 2 and all(char.isalpha() and char < "\u2e80" for char in pair)

@@ -1,0 +1,60 @@
+"""A highlight. It holds its own words and context, so that it outlasts the text's layout."""
+
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from paperreader.text.folding import letters
+
+GONE = "no longer in the text"
+REWORDED = "worded differently now"
+
+
+class Highlight(NamedTuple):
+    # From `name_for`. No two of one paper share it.
+    name: str
+    # Empty for a comment that a viewer put on a page with no text.
+    text: str
+    # Of the PDF, from 1; None in the abstract.
+    page: int | None = None
+    comment: str = ""
+    # The letters and digits on either side.
+    before: str = ""
+    after: str = ""
+    section: str = ""
+    # How far into the text it is, which orders those of one page.
+    offset: int = 0
+    # GONE or REWORDED, once it has been looked for in today's text. It is never stored.
+    trouble: str = ""
+
+    def stored(self) -> dict[str, Any]:
+        return {"text": "", **{name: one for name, one in self._asdict().items() if one}}
+
+    def as_json(self) -> dict[str, Any]:
+        return {"text": self.text, "page": self.page, "comment": self.comment or None}
+
+    @property
+    def place(self) -> str:
+        """As in "p. 5", with its trouble if it has any."""
+        where = f"p. {self.page}" if self.page else "abstract"
+        return f"{where}; {self.trouble}" if self.trouble else where
+
+
+def name_for(text: str, occurrence: int = 0) -> str:
+    """The same on any machine. `occurrence` counts the earlier places that have these words."""
+    return blake2b(f"{occurrence} {letters(text)}".encode(), digest_size=6).hexdigest()
+
+
+def highlight_from(fields: Mapping[str, Any]) -> Highlight:
+    """Raises TypeError unless it is what `stored` gives."""
+    highlight = Highlight(**fields)
+    for name, value in fields.items():
+        if type(value) is not (int if name in ("page", "offset") else str) or name == "trouble":
+            raise TypeError(name)
+    if not (highlight.name.isascii() and highlight.name.isalnum()):
+        raise TypeError("name")
+    return highlight
+
+
+def in_order(highlights: Iterable[Highlight]) -> tuple[Highlight, ...]:
+    return tuple(sorted(highlights, key=lambda one: (one.page or 0, one.offset, one.name)))

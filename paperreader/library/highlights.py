@@ -1,0 +1,89 @@
+"""Highlights against today's PDF and abstract: where they are, and new ones from a quote."""
+
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from paperreader.domain.anchors import LONGEST, Anchors
+from paperreader.domain.document import Annotation, Spot
+from paperreader.domain.highlights import Highlight, in_order, name_for
+from paperreader.domain.paper import Paper
+from paperreader.library.pdf_reader import PdfReader
+from paperreader.system.errors import PaperReaderError
+from paperreader.text.folding import letters
+from paperreader.text.sentences import sentences
+
+
+def placed(paper: Paper, cache: Path) -> Paper:
+    """With its highlights' pages and sections as they are today. Without its PDF, as stored."""
+    in_abstract = [one for one in paper.highlights if not one.page]
+    in_pdf = [one for one in paper.highlights if one.page]
+    if in_abstract:
+        anchors = Anchors.of_abstract(paper.abstract)
+        in_abstract = [anchors.find(one).highlight for one in in_abstract]
+    if in_pdf and paper.pdf_path:
+        with suppress(PaperReaderError), closing(PdfReader(Path(paper.pdf_path), cache)) as pdf:
+            in_pdf = _placed_in(pdf, in_pdf)
+    return replace(paper, marks=replace(paper.marks, highlights=in_order(in_abstract + in_pdf)))
+
+
+def _placed_in(pdf: PdfReader, highlights: list[Highlight]) -> list[Highlight]:
+    """What was found is cached with the blocks, since paired machines may have different PDFs."""
+    places = pdf.load(".places").get("all", {})
+    if due := [one for one in highlights if one.name not in places]:
+        anchors = Anchors(pdf.whole())
+        for one in (anchors.find(one).highlight for one in due):
+            places[one.name] = {
+                name: getattr(one, name) for name in ("page", "section", "offset", "trouble")
+            }
+        pdf.save(".places", all=places)
+    return [one._replace(**places[one.name]) for one in highlights]
+
+
+def quoted(paper: Paper, quote: str, cache: Path) -> list[Highlight]:
+    """One for each place that has these words: in the PDF, which has pages, or the abstract."""
+    if len(quote) > LONGEST:
+        raise PaperReaderError(f"A highlight may have {LONGEST:,} characters at most.")
+    found, lack = [], f"Its PDF is not here: `paperreader pdf {paper.key}` downloads it."
+    if paper.pdf_path:
+        try:
+            with closing(PdfReader(Path(paper.pdf_path), cache)) as pdf:
+                anchors = Anchors(pdf.whole())
+            found, lack = anchors.quoted(quote), "Nor does its PDF."
+        except PaperReaderError as error:
+            lack = str(error)
+    if found := found or Anchors.of_abstract(paper.abstract).quoted(quote):
+        return found
+    raise PaperReaderError(f"The abstract of {paper.key} does not have those words. {lack}")
+
+
+def with_words(highlights: Iterable[Highlight], quote: str) -> list[Highlight]:
+    """Those that are this quote; failing that, those that hold it."""
+    wanted, own = letters(quote), [(one, letters(one.text or one.comment)) for one in highlights]
+    same = [one for one, words in own if words == wanted]
+    return same or [one for one, words in own if wanted and wanted in words]
+
+
+def written_into(pdf: PdfReader) -> tuple[Highlight, ...]:
+    """By another viewer. They get the words that we would have given them."""
+    if not (annotations := pdf.annotations()):
+        return ()
+    anchors = Anchors(pdf.whole())
+    return tuple(_adopted(one, anchors) for one in annotations if one.text or one.comment)
+
+
+def _adopted(annotation: Annotation, anchors: Anchors) -> Highlight:
+    page, text, comment, before, after, is_beside = annotation
+    text = text[:LONGEST] if letters(text) else ""
+    name = name_for(text or comment, 0 if text else page)
+    own = Highlight(name, text, page, comment, before, after)
+    stretches = anchors.find(own).stretches
+    with suppress(PaperReaderError):  # it is too long, and stays as the page has it
+        if stretches and is_beside:
+            number, at, _ = stretches[0]
+            start, end = next(one for one in sentences(anchors.blocks[number].text) if at < one[1])
+            own = anchors.between(Spot(number, start), Spot(number, end))
+        elif stretches:
+            own = anchors.spanning(stretches)
+    return own._replace(comment=comment)

@@ -1,0 +1,102 @@
+"""Our properties in a note's YAML. It is edited in place, so the user's own text stays as it is."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import Any
+
+import yaml
+
+Value = str | int | Sequence[str]
+# An empty value is no property.
+Properties = Mapping[str, Value]
+_Edit = tuple[int, int, str]
+
+
+class UnreadableError(Exception):
+    """It is not YAML, or not in a form that can be edited safely."""
+
+
+def facts_in(properties: Properties) -> Iterator[str]:
+    """Each thing that we write, to know it again: a value, or an item of a list."""
+    for name, value in properties.items():
+        items = [value] if isinstance(value, str | int) else value
+        yield from (f"{name}: {item}" for item in items if item)
+
+
+def revised(text: str, properties: Properties, written: Container[str]) -> str:
+    """`written` are our `facts_in` it so far. A value that is not among them is the user's."""
+    nodes = _nodes(text)
+    edits: list[_Edit] = []
+    added = ""
+    for name, value in properties.items():
+        if name in nodes:
+            edits += _edits(text, name, *nodes[name], value, written)
+        elif any(fact not in written for fact in facts_in({name: value})):  # else they deleted it
+            added += f"{name}:{_written(value)}\n"
+    result = text
+    for start, end, new in sorted(edits, reverse=True):
+        result = result[:start] + new + result[end:]
+    if text and not nodes.keys() <= _nodes(result + added).keys():
+        raise UnreadableError
+    return result + added
+
+
+def _nodes(text: str) -> dict[str, tuple[Any, Any]]:
+    """Each property's key and value. Nothing is constructed, so aliases cannot multiply."""
+    try:
+        root = yaml.compose(text, yaml.BaseLoader) if text else None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise UnreadableError from error
+    if root and not (isinstance(root, yaml.MappingNode) and not root.flow_style):
+        raise UnreadableError
+    return {key.value: (key, value) for key, value in (root.value if root else ()) if _is_text(key)}
+
+
+def _is_text(node: Any) -> bool:
+    return isinstance(node, yaml.ScalarNode)
+
+
+def _edits(
+    text: str, name: str, key: Any, node: Any, value: Value, written: Container[str]
+) -> list[_Edit]:
+    items = node.value if isinstance(node, yaml.SequenceNode) else [node] if node.value else []
+    start = text.index(":", key.end_mark.index) + 1
+    if not all(_is_text(one) and _is_simple(text, one, start) for one in items):
+        return []
+    theirs = [one for one in items if f"{name}: {one.value}" not in written]
+    old = [one.value for one in items]
+    if isinstance(value, str | int):
+        new = [str(value)] if value else []
+    elif name == "tags":  # the user's join ours, and one that they took off stays off
+        new = [tag for tag in old if tag in value or f"{name}: {tag}" not in written]
+        new += [tag for tag in value if tag not in old and f"{name}: {tag}" not in written]
+    else:
+        new = list(value)
+    if new == old or (theirs and name != "tags"):
+        return []
+    is_block = isinstance(node, yaml.SequenceNode) and not node.flow_style
+    end = items[-1].end_mark.index if is_block else max(start, node.end_mark.index)
+    edges = [start, *(mark.index for one in items for mark in (one.start_mark, one.end_mark)), end]
+    if any("#" in text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)):
+        return []  # a comment would go with it
+    spelt = {one.value: text[one.start_mark.index : one.end_mark.index] for one in theirs}
+    return [(start, end, _written(value if isinstance(value, str | int) else new, spelt))]
+
+
+def _is_simple(text: str, node: Any, start: int) -> bool:
+    """Whether it is on one line, and neither an alias nor what one may stand for."""
+    first, last = node.start_mark, node.end_mark
+    return bool(first.index >= start and first.line == last.line and text[first.index] not in "&!")
+
+
+def _written(value: Value, spelt: Mapping[str, str] = {}) -> str:
+    """What follows the colon."""
+    if isinstance(value, str | int):
+        return f" {_scalar(value)}" if value else ""
+    return "".join(f"\n  - {spelt.get(item) or _scalar(item)}" for item in value)
+
+
+def _scalar(value: str | int) -> str:
+    """Always quoted, since readers of YAML disagree on what a bare word is."""
+    if isinstance(value, int):
+        return str(value)
+    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=10**9).strip()

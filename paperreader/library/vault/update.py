@@ -1,0 +1,169 @@
+"""One pass over a vault: where its notes are, and writing those that are due."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from paperreader.domain.paper import Paper, labelled_title
+from paperreader.library.vault import contents, folder, note_file
+from paperreader.library.views import Views
+from paperreader.store.database import Database
+from paperreader.store.papers import Papers
+from paperreader.store.preferences import Preferences
+from paperreader.system.errors import PaperReaderError
+from paperreader.system.progress import Progress, counted
+from paperreader.text.folding import letters
+from paperreader.text.identifiers import Kind
+
+# So much of a title is looked for among references, to see which notes may need a new link.
+_TITLE_START = 20
+
+
+@dataclass
+class VaultChange:
+    added: int = 0
+    updated: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"{counted(self.added, 'note')} added, {self.updated:,} updated"
+
+
+@dataclass
+class Memo:
+    """What was done last time, by row. Without it every note is looked at again."""
+
+    # The papers' revision then.
+    revision: int = -1
+    # "" for a note that the user has deleted: it comes back when its paper changes.
+    paths: dict[int, str] = field(default_factory=dict)
+    # A checksum of the marks and the PDF that each note was written from.
+    states: dict[int, int] = field(default_factory=dict)
+
+
+class Update:
+    def __init__(
+        self, root: Path, memo: Memo, database: Database, views: Views, cache: Path
+    ) -> None:
+        self._root, self._memo, self._views, self._cache = root, memo, views, cache
+        self._papers, self._preferences = Papers(database), Preferences(database)
+        # The papers whose notes are new, have moved or have another title: links to them change.
+        self._targets: set[int] = set()
+        self.change = VaultChange()
+
+    def locate(self) -> None:
+        """Look through the vault if a note has moved, or papers may have changed their rows."""
+        memo, revision = self._memo, self._papers.revision()
+        if memo.revision == revision and folder.are_in_place(filter(None, memo.paths.values())):
+            return
+        found: dict[int, str] = {}
+        # Of two copies, the one that was followed so far; else the one with the shorter name.
+        for path, id in sorted(folder.notes_in(self._root), key=lambda one: len(one[0].name)):
+            row = self._papers.find(id)
+            if row and (row not in found or str(path) == memo.paths.get(row)):
+                found[row] = str(path)
+        paths = dict.fromkeys(self._papers.ids(memo.paths), "") | found
+        moved = {row for row, path in paths.items() if path != memo.paths.get(row)}
+        changed = paths.keys() & self._papers.changed_since(memo.revision)
+        for row in changed | (moved & found.keys()) | (memo.states.keys() - paths.keys()):
+            memo.states.pop(row, None)
+        self._targets |= moved | changed
+        memo.revision, memo.paths = revision, paths
+
+    def name_notes(self, rows: Sequence[int]) -> None:
+        taken = {path.casefold() for path in self._memo.paths.values()}
+        for row, paper in self._papers.each(rows):
+            for path in folder.paths_for(self._root, paper.key):
+                is_free = not (os.path.lexists(path) or str(path).casefold() in taken)
+                if is_free or self._is_note_of(row, path):
+                    break
+            if is_free and path != next(folder.paths_for(self._root, paper.key)):
+                self.change.warnings.append(
+                    f"The vault has another file named after {paper.key}. Its note is {path.name}."
+                )
+            self._memo.paths[row] = str(path)
+            taken.add(str(path).casefold())
+        self._targets.update(rows)
+
+    def _is_note_of(self, row: int, path: Path) -> bool:
+        with suppress(PaperReaderError):
+            id = note_file.paper_in(folder.read_note(path)) if path.is_file() else None
+            return id is not None and self._papers.find(id) == row
+        return False
+
+    def write(
+        self, rows: Sequence[int], with_pdfs: Collection[int], progress: Progress
+    ) -> Iterator[int]:
+        """Yields the rows that are now up to date."""
+        if not (rows or self._targets):
+            return
+        name = f"vault-references:{self._root}"
+        references = dict(self._preferences.recalled(name, [])) if with_pdfs else {}
+        earlier = references.copy()
+        due = list(dict.fromkeys([*rows, *self._citing(references)]))
+        for done, row in enumerate(due):
+            progress.step("Writing notes", done, len(due))
+            for paper in self._views.papers([row]):
+                entries = self._references(paper)
+                references |= {row: letters("".join(entries))} if paper.pdf_path else {}
+                try:
+                    self._write(row, paper, self._cited(row, entries))
+                except PaperReaderError as error:
+                    self.change.warnings.append(str(error))
+                else:
+                    yield row
+        if references != earlier:
+            self._preferences.remember(name, list(references.items()))
+
+    def _citing(self, references: dict[int, str]) -> list[int]:
+        """A quick guess, by the letters of each paper's references."""
+        signs = []
+        for row, paper in self._papers.each(list(self._targets) if references else []):
+            ids = (id for kind, id in self._papers.aliases(row) if kind <= Kind.ARXIV)
+            signs += [letters(paper.title)[:_TITLE_START], *(letters(id)[-9:] for id in ids)]
+        noted = ((row, text) for row, text in references.items() if self._memo.paths.get(row))
+        return [row for row, text in noted if any(sign in text for sign in signs)]
+
+    def _references(self, paper: Paper) -> list[str]:
+        if paper.pdf_path:
+            from paperreader.library.pdf_reader import PdfReader
+
+            reader = PdfReader(Path(paper.pdf_path), self._cache)
+            with suppress(PaperReaderError), closing(reader):  # `p` and `doctor` say why
+                return [block.text for block in reader.whole().blocks if block.kind == "reference"]
+        return []
+
+    def _cited(self, row: int, entries: Sequence[str]) -> list[tuple[str, str]]:
+        if not entries:
+            return []
+        from paperreader.store.matching.references import ReferenceMatcher
+
+        paths, matched = self._memo.paths, map(ReferenceMatcher(self._papers).row_of, entries)
+        rows = [one for one in dict.fromkeys(matched) if one and one != row and paths.get(one)]
+        return [
+            (Path(paths[one]).stem, labelled_title(paper)) for one, paper in self._papers.each(rows)
+        ]
+
+    def _write(self, row: int, paper: Paper, cited: Sequence[tuple[str, str]]) -> None:
+        path = Path(self._memo.paths[row])
+        is_new = not os.path.lexists(path)
+        if not (is_new or self._is_note_of(row, path)):  # the user has made it their own
+            self._memo.paths[row] = ""
+            self.name_notes([row])
+            path = Path(self._memo.paths[row])
+            is_new = not path.exists()
+        properties, lines = contents.properties_of(paper), contents.lines_of(paper, cited)
+
+        def revise(old: str) -> str:
+            text, has_properties = note_file.revised(old, paper.id, properties, lines)
+            if not has_properties:
+                self.change.warnings.append(
+                    f"The properties of {path} cannot be read, and were left."
+                )
+            return text
+
+        if folder.rewrite(path, revise):
+            self.change.added += is_new
+            self.change.updated += not is_new
