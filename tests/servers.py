@@ -35,6 +35,7 @@ class Request:
     query: dict
     headers: dict
     body: object
+    sender: str
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -43,7 +44,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.times.append(time.monotonic())
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         query = dict(parse_qsl(address.query))
-        request = Request(address.path, query, dict(self.headers), sent and json.loads(sent))
+        body, sender = sent and json.loads(sent), self.client_address[0]
+        request = Request(address.path, query, dict(self.headers), body, sender)
         self.server.requests.append(request)
         route = self.server.routes.get(unquote(address.path), Reply(status=404))
         reply = route(request) if callable(route) else route
@@ -138,12 +140,12 @@ def preprint(id, title, abstract="We count herons.", authors=("Ada Test",), **fa
 _ARXIV = 'xmlns:arxiv="http://arxiv.org/schemas/atom"'
 
 
-def arxiv_day(papers):
+def arxiv_day(papers, day="Fri, 11 Dec 2026 00:00:00 -0500"):
     items = "".join(
         f"<item><title>{escape(one['title'])}</title><link>https://arxiv.org/abs/{one['id']}</link>"
         f"<description>arXiv:{one['id']}v2 Announce Type: {one.get('kind', 'new')} \n"
         f"Abstract: {escape(one['abstract'])}</description><category>cs.LG</category>"
-        "<pubDate>Fri, 11 Dec 2026 00:00:00 -0500</pubDate>"
+        f"<pubDate>{day}</pubDate>"
         f"<arxiv:announce_type>{one.get('kind', 'new')}</arxiv:announce_type>"
         f"<dc:creator>{escape(', '.join(one['authors']))}</dc:creator></item>"
         for one in papers
@@ -154,30 +156,39 @@ def arxiv_day(papers):
     ).encode()
 
 
+def atom_feed(entries, total=None):
+    names = 'xmlns="http://www.w3.org/2005/Atom" xmlns:opensearch="http://a9.com/-/spec/opensearch/1.1/"'
+    count = "" if total is None else f"<opensearch:totalResults>{total}</opensearch:totalResults>"
+    return f'<?xml version="1.0"?><feed {_ARXIV} {names}>{count}{entries}</feed>'.encode()
+
+
+def atom_entry(one):
+    authors = "".join(f"<author><name>{name}</name></author>" for name in one["authors"])
+    doi = f"<arxiv:doi>{one['doi']}</arxiv:doi>" if "doi" in one else ""
+    return (
+        f"<entry><id>http://arxiv.org/abs/{one['id']}v3</id>{authors}{doi}"
+        f"<title>{escape(one['title'])}</title><summary> {escape(one['abstract'])}</summary>"
+        '<published>2024-01-09T10:00:00Z</published><arxiv:primary_category term="cs.CV"/>'
+        "</entry>"
+    )
+
+
 def arxiv_api(papers):
-    def feed(entries):
-        atom = 'xmlns="http://www.w3.org/2005/Atom"'
-        return f'<?xml version="1.0"?><feed {_ARXIV} {atom}>{entries}</feed>'.encode()
-
-    def entry(one):
-        authors = "".join(f"<author><name>{name}</name></author>" for name in one["authors"])
-        doi = f"<arxiv:doi>{one['doi']}</arxiv:doi>" if "doi" in one else ""
-        return (
-            f"<entry><id>http://arxiv.org/abs/{one['id']}v3</id>{authors}{doi}"
-            f"<title>{escape(one['title'])}</title><summary> {escape(one['abstract'])}</summary>"
-            '<published>2024-01-09T10:00:00Z</published><arxiv:primary_category term="cs.CV"/>'
-            "</entry>"
-        )
-
     def query(request):
         if phrase := request.query.get("search_query", "").removeprefix("ti:").strip('"'):
-            return feed("".join(entry(one) for one in papers if phrase[:9] in one["title"]))
+            return atom_feed(
+                "".join(atom_entry(one) for one in papers if phrase[:9] in one["title"])
+            )
         ids = request.query["id_list"].split(",")
         if bad := next((id for id in ids if id.startswith("nowhere/")), None):
             error = f"<title>Error</title><summary>incorrect id format for {bad}</summary>"
-            return Reply(feed(f"<entry><id>https://arxiv.org/api/errors</id>{error}</entry>"), 400)
+            return Reply(
+                atom_feed(f"<entry><id>https://arxiv.org/api/errors</id>{error}</entry>"), 400
+            )
         found = [one for one in papers if one["id"] in ids]
-        return feed("".join(map(entry, found[: int(request.query.get("max_results", 10))])))
+        return atom_feed(
+            "".join(map(atom_entry, found[: int(request.query.get("max_results", 10))]))
+        )
 
     return {"/api/query": query}
 
@@ -226,7 +237,7 @@ def openreview_routes(notes, two_factor=False, prefix=""):
     def login(request):
         if request.body["password"] != PASSWORD:
             return refusal(400, "Error", "Invalid username or password")
-        pending = {"mfaPending": True, "mfaPendingToken": "pending", "mfaMethods": ["totp"]}
+        pending = {"mfaPending": True, "mfaPendingToken": "pending", "mfaMethods": [two_factor]}
         return pending if two_factor else session
 
     def verify(request):
@@ -258,7 +269,13 @@ def openreview_routes(notes, two_factor=False, prefix=""):
             ]
         return {"notes": found[: int(request.query.get("limit", 1000))], "count": len(found)}
 
-    routes = {"/login": login, "/mfa/verify": verify, "/notes": listing, "/notes/search": listing}
+    routes = {
+        "/login": login,
+        "/mfa/verify": verify,
+        "/mfa/challenge": {},
+        "/notes": listing,
+        "/notes/search": listing,
+    }
     return {prefix + path: route for path, route in routes.items()}
 
 

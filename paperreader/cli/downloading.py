@@ -39,7 +39,7 @@ def _venue_names(_context: click.Context, _parameter: click.Parameter, start: st
     "--from",
     "source",
     type=_SourceName(),
-    help="Without it: the conference's site, and failing that Paper Copilot.",
+    help="Without it: the conference's site; failing that Paper Copilot, then the proceedings.",
 )
 def sync(names: tuple[str, ...], source: str | None) -> None:
     """Download venues (default: iclr2026).
@@ -79,7 +79,13 @@ def add(links: tuple[str, ...], tags: tuple[str, ...], bookmark: bool, fill: boo
     console.put_papers(workspace.views.papers(report.details.rows), as_data=False)
     summary = import_messages.additions(report) if texts else "There is nothing to look up."
     given = import_messages.consequences(report, marks) if report.details.rows else []
-    for line in (summary, *given, *report.remarks, *import_messages.failures(report)):
+    for line in (
+        summary,
+        *given,
+        *report.acceptances,
+        *report.remarks,
+        *import_messages.failures(report),
+    ):
         console.say(line)
     sys.exit(bool(report.skipped))
 

@@ -117,6 +117,7 @@ for command in (
     highlighting.vault,
     suggesting.similar,
     suggesting.recommend,
+    suggesting.inbox,
     suggesting.topics,
     suggesting.model,
     agenda.agenda,

@@ -1,5 +1,6 @@
-"""Commands that suggest what to read: similar, recommend, topics, and the model behind them."""
+"""Commands that suggest what to read: similar, recommend, inbox, topics, and their model."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from paperreader.cli.progress import BAR
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import Related
-from paperreader.library.view_types import RecommendedView, SearchView, SimilarView, View
+from paperreader.library.view_types import InboxView, RecommendedView, SearchView, SimilarView, View
 from paperreader.library.workspace import Workspace
 from paperreader.system.progress import counted
 
@@ -35,7 +36,8 @@ def _put(found: Sequence[_Suggestion], as_data: bool) -> None:
         console.put(f"{console.paper_line(one.paper)}\n    {one.reason}".rstrip())
 
 
-def _put_view(workspace: Workspace, view: View, limit: int, as_data: bool) -> None:
+def _put_view(workspace: Workspace, view: View, limit: int, as_data: bool) -> int:
+    """Returns how many papers the view has."""
     results = workspace.views.results(view)
     if results.notice:
         console.say(results.notice)
@@ -47,9 +49,13 @@ def _put_view(workspace: Workspace, view: View, limit: int, as_data: bool) -> No
             "nearest": reason and reason.nearest.id,
             "shared_terms": reason.terms if reason else [],
         }
+        searches = results.searches.get(row, ())
+        why |= {"saved_searches": searches} if isinstance(view, InboxView) else {}
         is_strong &= row != results.first_weak
-        found.append(_Suggestion(paper, why, str(reason or ""), is_strong))
+        said = " ".join([str(reason or ""), *(f"» {one}" for one in searches)]).strip()
+        found.append(_Suggestion(paper, why, said, is_strong))
     _put(found, as_data)
+    return len(results.rows)
 
 
 def _put_related(related: Sequence[Related], limit: int, as_data: bool) -> None:
@@ -97,6 +103,27 @@ def recommend(
         console.say_how_ranked(workspace, ranking)
         related = [one._replace(paper=workspace.views.paper(one.paper.id)) for one in related]
         _put_related(related, limit, as_data)
+
+
+@click.command(epilog="Example: paperreader inbox --follow cs.LG")
+@click.option("--follow", multiple=True, metavar="CATEGORY", help="Such as cs.LG.")
+@click.option("--unfollow", multiple=True, metavar="CATEGORY", help="Its papers stay.")
+@parameters.json_option
+def inbox(follow: tuple[str, ...], unfollow: tuple[str, ...], as_data: bool) -> None:
+    """Fetch what arXiv has announced since the last time, and list what you have not seen."""
+    workspace = console.workspace()
+    if follow or unfollow:
+        followed = workspace.inbox.follow(follow, unfollow)
+        console.say(f"Following {', '.join(followed) or 'no category'}.")
+        if as_data:
+            console.put_json(followed)
+        return
+    fetched = workspace.inbox.fetch(BAR)
+    workspace.prepare(BAR)
+    view = workspace.inbox_view()
+    left = _put_view(workspace, view, 0, as_data)
+    console.say(f"{fetched.message} {left:,} left in the inbox. {view.expiry}".strip())
+    sys.exit(fetched.has_failed)
 
 
 @parameters.dashed_command("topics is:oral")

@@ -22,11 +22,14 @@ _VERDICT = ("bookmarked", "dismissed", "bookmarked_at")
 class Marks:
     bookmarked: bool = False
     dismissed: bool = False
+    # The user has opened it.
     read: bool = False
     tags: tuple[str, ...] = ()
     note: str = ""
     # In seconds since 1970; 0 where it is not known.
     bookmarked_at: float = field(default=0, compare=False, repr=False)
+    # The user has stayed on it for a moment, in passing.
+    seen: bool = False
     # Where the user left off in its PDF, and how many per cent of it lie before that.
     place: str = ""
     progress: int = 0
@@ -48,7 +51,7 @@ class Marks:
     @property
     def is_seen(self) -> bool:
         """A tag does not show that, since thousands may be tagged at once."""
-        return self.read or self.bookmarked or self.dismissed
+        return self.seen or self.read or self.bookmarked or self.dismissed
 
     @property
     def reading(self) -> bool:
@@ -62,8 +65,12 @@ class Marks:
 
     @property
     def is_deliberate(self) -> bool:
-        """Whether there is more than "read", which a paper gets by being looked at."""
-        return replace(self, read=False) != UNMARKED
+        """Whether there is more than what a paper gets by being looked at."""
+        return replace(self, read=False, seen=False) != UNMARKED
+
+    @property
+    def is_kept(self) -> bool:
+        return bool(self.bookmarked or self.tags or self.writing)
 
     def with_bookmark(self, on: bool) -> "Marks":
         at = self.bookmarked_at if self.bookmarked else time.time()

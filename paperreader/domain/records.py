@@ -11,6 +11,8 @@ from paperreader.domain.paper import Paper
 
 # Starts the origin of papers that the user asked for one by one.
 LOOKED_UP = "links:"
+# The origins of what the inbox brings: new papers, and new versions of those that are here.
+INBOX, INBOX_REVISIONS = "inbox", "inbox:revisions"
 
 
 class Trust(IntEnum):
@@ -20,7 +22,9 @@ class Trust(IntEnum):
     LIST = 5
     STARTER = 10
     FILE = 20
-    # arXiv and the DOI agencies.
+    # The authors on a conference's site: their profiles' names, and not those on the paper.
+    PROFILE = 22
+    # arXiv, the DOI agencies and the proceedings.
     REGISTRY = 25
     PAPER_COPILOT = 30
     CONFERENCE = 40
@@ -116,6 +120,8 @@ class ImportReport:
     skipped: list[Skip] = field(default_factory=list)
     # What was merged, and whatever else the user should know.
     remarks: list[str] = field(default_factory=list, repr=False)
+    # A sentence for each preprint that the user had kept, and that a venue has now accepted.
+    acceptances: list[str] = field(default_factory=list, repr=False)
     # A conference's site has no ratings, so Paper Copilot is worth offering after it.
     lacks_ratings: bool = field(default=False, repr=False)
     details: Details = field(default_factory=Details, repr=False, compare=False)

@@ -1,6 +1,6 @@
 """What a search or a suggestion answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
@@ -60,6 +60,8 @@ class Results:
     # The query that was run in the end, after any correction.
     query: str = ""
     notice: str = ""
+    # Whether nothing matched, and these are what came closest.
+    is_guess: bool = False
     # For suggestions: the rows of the papers that they were drawn from.
     liked: tuple[int, ...] = ()
     # And the row from which on the papers are only loosely related.
@@ -69,6 +71,8 @@ class Results:
     stops: Sequence["Stop"] = ()
     start: int = 0
     passages: Passages | None = None
+    # For the inbox: by row, the saved searches that find it.
+    searches: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
 
     def passage(self, row: int) -> Passage | None:
         return self.passages(row) if self.passages else None

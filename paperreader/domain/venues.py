@@ -97,6 +97,15 @@ def editions() -> list[Edition]:
     return sorted(offered, key=lambda edition: -edition.year)
 
 
+def event_at(link: str) -> tuple[Edition, str] | None:
+    """The edition and the event's id, of a page in a conference's programme."""
+    from paperreader.text.pasted_ids import event_page
+
+    site, year, event = event_page(link) or ("", 0, "")
+    venue = next((one for one in venues().values() if one.site == site), None)
+    return (Edition(venue, year), event) if venue else None
+
+
 def names_edition(name: str) -> bool:
     """As "iclr2026" does, and an id at OpenReview does not."""
     return "/" not in name and bool(known_venue(read_placement(name).venue))

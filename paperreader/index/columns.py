@@ -71,6 +71,14 @@ class Columns:
         return self.mask(list(self._papers.newest()))
 
     @cached_property
+    def is_from_inbox(self) -> Mask:
+        return self.mask(self._papers.from_inbox())
+
+    @cached_property
+    def added(self) -> NDArray[np.float64]:
+        return self._numbers("added")
+
+    @cached_property
     def programme(self) -> Programme:
         return Programme(self._papers.programme())
 
@@ -97,5 +105,5 @@ class Columns:
 
     @cached_property
     def by_added(self) -> Scores:
-        batches = np.unique(np.nan_to_num(self._numbers("added")), return_inverse=True)[1]
+        batches = np.unique(np.nan_to_num(self.added), return_inverse=True)[1]
         return batches.astype(np.float32)

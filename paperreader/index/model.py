@@ -2,6 +2,8 @@
 
 import os
 import threading
+from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +11,11 @@ from paperreader.domain.model import CHECKSUMS, checksum
 
 if TYPE_CHECKING:
     from paperreader.index.embedder import Embedder
+
+_NO_RUNTIME = (
+    "Ranking by meaning needs onnxruntime and tokenizers, which are not installed: some systems "
+    "have no build of them."
+)
 
 
 class _Checked(NamedTuple):
@@ -27,9 +34,13 @@ class Model:
         self._checked = _Checked(stamp=False)
         self._embedder: Embedder | None = None
 
+    @cached_property
+    def can_run(self) -> bool:
+        return bool(find_spec("onnxruntime") and find_spec("tokenizers"))
+
     @property
     def is_present(self) -> bool:
-        return self.stamp() is not None
+        return self.can_run and self.stamp() is not None
 
     @property
     def name(self) -> str:
@@ -73,6 +84,8 @@ class Model:
             return self._checked
 
     def _examine(self, stamp: object) -> _Checked:
+        if not self.can_run:
+            return _Checked(stamp, trouble=_NO_RUNTIME)
         if stamp is None:
             lack = self._broken(f"it needs {' and '.join(CHECKSUMS)}")
             return _Checked(stamp, trouble=lack if self.is_users else "")

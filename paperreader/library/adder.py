@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Marks
+from paperreader.domain.paper import edition
 from paperreader.domain.records import LOOKED_UP, Batch, Details, ImportReport, Record, Skip, Trust
+from paperreader.domain.venues import event_at
 from paperreader.formats.limits import TooLargeError
 from paperreader.library.importer import Importer, Request
 from paperreader.sources.source import Context, Source
 from paperreader.sources.table import SOURCES
 from paperreader.store.database import Database
+from paperreader.store.fingerprints import of_event
 from paperreader.store.identity import Identity
 from paperreader.store.matching.evidence import is_on_page, titles_alike
 from paperreader.store.papers import Papers
@@ -20,7 +23,7 @@ from paperreader.text.pasted_ids import Named, named_in
 
 MOST_AT_ONCE = 10_000
 _ID_KINDS = {source.id_kind for source in SOURCES.values()}
-_NOT_AN_ID = "it is no link or id of arXiv or OpenReview, and no DOI"
+_NOT_AN_ID = "it is no link or id of arXiv, OpenReview, a conference or its proceedings, and no DOI"
 
 
 class Added(NamedTuple):
@@ -42,7 +45,7 @@ class Adder:
         wanted, here, failed = self._sorted_out(texts)
         before, context, batches = self._papers.by_row(here), self._context(progress), []
         for name, source in SOURCES.items():
-            if ids := [id for kind, id in wanted if kind is source.id_kind]:
+            if ids := [id for kind, id in wanted if kind is (source.id_kind or source)]:
                 entries = list(map(self._if_own, _looked_up(source(context), ids)))
                 failed += [one for one in entries if isinstance(one, Skip)]
                 if found := [one for one in entries if isinstance(one, Record)]:
@@ -83,7 +86,7 @@ class Adder:
         bare, here, failed = set(self._papers.bare()), {}, []
         wanted: dict[tuple[object, str], None] = {}
         for typed, kind, id in named:
-            if row := self._papers.find(id or typed):
+            if row := self._papers.find(id or typed) or self._at_event(typed):
                 here[row] = row not in bare
                 if row in bare:
                     # arXiv's comes last, and needs no login and few requests.
@@ -91,6 +94,8 @@ class Adder:
                     wanted[public[-1]] = None
             elif kind:
                 wanted[kind, id] = None
+            elif source := next((one for one in SOURCES.values() if one.has_page(typed)), None):
+                wanted[source, typed] = None
             else:
                 failed.append(Skip(typed[:100], _NOT_AN_ID))
         if len(wanted) > MOST_AT_ONCE:
@@ -98,6 +103,13 @@ class Adder:
                 f"That is more than the limit of {MOST_AT_ONCE:,} papers at once."
             )
         return list(wanted), here, failed
+
+    def _at_event(self, link: str) -> int | None:
+        """Two sites may give one number to different papers."""
+        if not (found := event_at(link)):
+            return None
+        papers = self._papers.by_row(self._papers.sharing(of_event(found[1])))
+        return next((row for row, one in papers.items() if edition(one) == str(found[0])), None)
 
     def _named_in(self, text: str) -> list[Named]:
         named = named_in(text)

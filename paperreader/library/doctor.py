@@ -6,12 +6,10 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import closing
-from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
 from paperreader.library.meaning import Meaning
 from paperreader.library.workspace import Workspace
-from paperreader.sources.source import INSTALLING_CLIENT
 from paperreader.system.desktop import has_desktop, is_remote
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
@@ -86,6 +84,8 @@ def _pdfs(workspace: Workspace, progress: Progress) -> Iterator[Finding]:
 
 
 def _model(meaning: Meaning) -> Finding:
+    if not meaning.model.can_run:
+        return Finding("note", "model", f"{meaning.model.trouble} Everything works by words.")
     if meaning.has_model:
         meaning.model.embedder()
     advice = " Run `paperreader model`." if meaning.can_fetch else ""
@@ -127,8 +127,6 @@ def _terminal() -> Finding:
 
 
 def _openreview() -> Finding:
-    if not find_spec("openreview"):
-        return Finding("note", "reviews", f"to read them, {INSTALLING_CLIENT}.")
     if not os.environ.get("OPENREVIEW_USERNAME"):
         return Finding("note", "reviews", "may need OPENREVIEW_USERNAME and OPENREVIEW_PASSWORD.")
-    return Finding("ok", "reviews", "the client is installed and a login is set")
+    return Finding("ok", "reviews", "a login is set")

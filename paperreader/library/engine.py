@@ -8,7 +8,7 @@ from pathlib import Path
 from paperreader.discover.overview import overview
 from paperreader.discover.recommender import Recommender
 from paperreader.discover.topics import topics_of
-from paperreader.domain.marks import Marks
+from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.results import Chart, QueryMode, RelatedWork, Results, Topic
 from paperreader.index.word_index import CurrentIndex
 from paperreader.library.planner import Planner
@@ -45,6 +45,28 @@ class Engine:
         order, others = (results.rows, rows) if query.strip() else (rows, results.rows)
         kept = set(others)
         return replace(results, rows=[row for row in order if row in kept])
+
+    def inbox(
+        self,
+        rows: Sequence[int],
+        searches: Sequence[str],
+        query: str,
+        typing: bool,
+        mode: QueryMode,
+    ) -> Results:
+        """Those of the rows that are not yet judged: the best first, the rest in their order."""
+        marked = self.searcher.snapshot()[1]
+        found = self.search_among(rows, query, typing, mode)
+        left = {row: None for row in found.rows if not marked.marks.get(row, UNMARKED).bookmarked}
+        ranked = self.recommender.recommended(query, typing, mode)
+        best = [row for row in ranked.rows if row in left]
+        names: dict[int, tuple[str, ...]] = {}
+        for search in searches:
+            results = self.searcher.search(search, False, QueryMode.WORDS)
+            for row in left.keys() & (() if results.is_guess else results.rows):
+                names[row] = (*names.get(row, ()), search)
+        order = list(dict.fromkeys([*best, *left]))
+        return replace(found, rows=order, liked=ranked.liked, searches=names)
 
     def related(self, draft: Path, query: str, tag: str, limit: int | None) -> RelatedWork:
         from paperreader.discover.related_work import related_work

@@ -9,7 +9,8 @@ _MOST_COLUMNS = 20
 
 
 def omissions(report: ImportReport) -> list[str]:
-    return [*(f"Skipped {place}: {reason}." for place, reason in report.skipped), *report.remarks]
+    skipped = (f"Skipped {place}: {reason}." for place, reason in report.skipped)
+    return [*report.acceptances, *skipped, *report.remarks]
 
 
 def additions(report: ImportReport) -> str:

@@ -38,7 +38,7 @@ class Meaning:
     @property
     def can_fetch(self) -> bool:
         """Whether a download would help."""
-        return not (self.has_model or self.model.is_users)
+        return self.model.can_run and not (self.has_model or self.model.is_users)
 
     def fetch(self, progress: Progress) -> None:
         if self.can_fetch:

@@ -29,6 +29,7 @@ class Listed(Protocol):
     """What a view needs of the listing, to describe it."""
 
     results: Results
+    rows: Sequence[int]
 
     @property
     def stop(self) -> "Stop | None": ...
@@ -54,6 +55,8 @@ class View:
     suggests_later: ClassVar[bool] = False
     # Whether undoing an import closes it.
     ends_with_import: ClassVar[bool] = False
+    # Whether "new" in a row would tell that paper from the others.
+    shows_news: ClassVar[bool] = True
 
     def __init_subclass__(cls) -> None:
         VIEW_TYPES[cls.__name__] = cls
@@ -102,6 +105,10 @@ class View:
     def bookmark_tags(self) -> tuple[str, ...]:
         """The tags that come and go with a bookmark made here."""
         return ()
+
+    def hides(self, marks: Marks) -> bool:
+        """Whether a paper leaves the list as soon as it has these."""
+        return marks.dismissed and not self.asks_for("dismissed")
 
     def with_query(self, query: str) -> Self:
         return replace(self, query=query)
@@ -253,6 +260,36 @@ class ReferencesView(TopicView):
 
     def advice(self, key: KeyOf) -> str:
         return _way_back(key)
+
+
+@dataclass(frozen=True)
+class InboxView(View):
+    rows: tuple[int, ...] = ()
+    # The saved ones, and after how many days a paper leaves.
+    searches: tuple[str, ...] = ()
+    days: int = 0
+
+    after_mark = "rerank"
+    shows_news = False
+
+    def results(self, engine: "Engine", typing: bool, mode: QueryMode) -> Results:
+        return engine.inbox(self.rows, self.searches, self.query, typing, mode)
+
+    def heading(self, listing: Listed) -> str:
+        return f"Inbox · {len(listing.rows):,} left"
+
+    def hides(self, marks: Marks) -> bool:
+        return marks.dismissed or marks.bookmarked
+
+    @property
+    def expiry(self) -> str:
+        return f"What you never mark or open leaves after {self.days} days." if self.days else ""
+
+    def advice(self, key: KeyOf) -> str:
+        return f"{key('keep')} keeps, {key('dismiss')} dismisses. {self.expiry}"
+
+    def _how_to_fill(self, key: KeyOf) -> str:
+        return f"The inbox is empty. {_way_back(key)}"
 
 
 class AgendaView(View):

@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from paperreader.domain.marks import UNMARKED
 from paperreader.domain.paper import Paper
 from paperreader.index.manifest import built_at
 from paperreader.index.model import Model
@@ -15,11 +16,12 @@ from paperreader.library.indexer import Indexer
 from paperreader.library.marking import Marking
 from paperreader.library.meaning import Meaning
 from paperreader.library.pdf_files import PdfFiles
+from paperreader.library.view_types import InboxView
 from paperreader.library.views import Views
 from paperreader.store.marks import MarkStore
 from paperreader.store.migrating import open_database
 from paperreader.store.papers import Papers
-from paperreader.store.preferences import Preferences, saved_etags
+from paperreader.store.preferences import FOLLOWED, Preferences, saved_etags
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import SILENT, Progress
 from paperreader.system.settings import Folders, Settings, load_settings
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from paperreader.library.downloader import Downloader
     from paperreader.library.history import History
     from paperreader.library.importer import Importer
+    from paperreader.library.inbox import Inbox
     from paperreader.library.references import References
     from paperreader.library.vault.vaults import Vaults
     from paperreader.sources.source import Context, Login
@@ -130,6 +133,27 @@ class Workspace:
         return Downloader(self._database, self.importer, self._context)
 
     @cached_property
+    def inbox(self) -> "Inbox":
+        from paperreader.library.inbox import Inbox
+
+        days = self.settings.inbox_days
+        return Inbox(self._database, self.changes, self.importer, self._context, days)
+
+    def followed(self) -> list[str]:
+        """The inbox's categories."""
+        return list(self.preferences.get(FOLLOWED, []))
+
+    def inbox_view(self) -> InboxView:
+        """Of the papers that are unseen now. Those stay in it until they are judged."""
+        marks, brought = self.marks.all(), Papers(self._database).from_inbox()
+        unseen = (row for row in brought if not marks.get(row, UNMARKED).is_seen)
+        return InboxView(
+            rows=tuple(sorted(unseen, reverse=True)),
+            searches=tuple(self.preferences.get("saved_searches", [])),
+            days=self.settings.inbox_days,
+        )
+
+    @cached_property
     def documents(self) -> "Documents":
         from paperreader.library.documents import Documents
 
@@ -156,7 +180,8 @@ class Workspace:
     def _context(self, progress: Progress) -> "Context":
         from paperreader.sources.source import Context
 
-        return Context(progress, self.folders.cache, saved_etags(self._database), self.login)
+        etags = saved_etags(self._database)
+        return Context(progress, self.folders.cache, etags, self.login, self.views.find)
 
     def prepare(self, progress: Progress = SILENT, query: str = "") -> None:
         """Do what a search should wait for: index new papers, and embed them if they are few."""

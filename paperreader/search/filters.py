@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
+from datetime import date, datetime, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,9 @@ def _decided(*wanted: str) -> Callable[[Marked], Mask]:
 # Any other of the STATES is a flag of Marks.
 _TESTS: dict[str, Callable[[Marked], Mask]] = {
     "unread": lambda marked: ~marked.having("read"),
+    "seen": lambda marked: marked.having("is_seen"),
+    "unseen": lambda marked: ~marked.having("is_seen"),
+    "inbox": lambda marked: marked.columns.is_from_inbox & ~marked.having("is_seen"),
     "new": lambda marked: marked.columns.is_new,
     **{decision: _decided(decision) for decision in (*ACCEPTED, *UNPUBLISHED)},
     "accepted": _decided(*ACCEPTED),
@@ -57,9 +61,39 @@ def passing(test: Filter, marked: Marked) -> Mask:
         return marked.columns.mask(schedule.rows_passing(test, marked.columns.programme))
     if test.name in ("year", "rating"):
         return _compared(getattr(marked.columns, test.name), test.value)
+    if test.name == "added":
+        return _added(marked.columns.added, test.value)
     if not (state := test.state):
         return marked.columns.mask([])
     return _TESTS[state](marked) if state in _TESTS else marked.having(state)
+
+
+def _added(times: NDArray[np.float64], text: str) -> Mask:
+    """By a year, a month or a day; or by a range of them."""
+    if ".." in text:
+        first, _, last = text.partition("..")
+        return _added(times, f">={first}") & _added(times, f"<={last}")
+    sign = next(one for one in _COMPARISONS if text.startswith(one))
+    start, end = _period(text.removeprefix(sign))
+    if not end:
+        return np.full(len(times), text == sign)  # half typed, it excludes nothing yet
+    passed: Mask = _COMPARISONS[sign]((times >= start).astype(int) + (times >= end), 1)
+    return passed
+
+
+def _period(text: str) -> tuple[float, float]:
+    """Its start and its end, in milliseconds. Both are 0 if it is no date."""
+    if text.lower() in ("today", "yesterday"):
+        text = str(date.today() - timedelta(days=int(text.lower() == "yesterday")))
+    try:
+        year, *rest = map(int, re.split(r"[-/.]", text.rstrip("-/.")))
+        month, day = [*rest, 1, 1][:2]
+        start = datetime(year, month, day)
+        later = start + timedelta(days=(366, 31, 1)[len(rest)])
+        end = later if rest[1:] else later.replace(day=1)
+        return start.timestamp() * 1000, end.timestamp() * 1000
+    except (ValueError, IndexError, OverflowError, OSError):
+        return 0, 0
 
 
 def _compared(values: NDArray[np.float64], text: str) -> Mask:

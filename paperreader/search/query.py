@@ -16,12 +16,15 @@ from paperreader.text.spans import one_line
 MOST_CHARACTERS = 2000
 MOST_WORDS = 48
 _MOST_DEPTH = 16
-FILTERS = ("year", "rating", "tag", "is", "has", "day", "session", "room", "cites")
+FILTERS = ("year", "rating", "tag", "is", "has", "day", "session", "room", "cites", "added")
 # The index's "translation" is left out: that is a word of the field, and must not become syntax.
 FIELD_NAMES = ("title", "keyword", "abstract", "author", "area", "venue", "note", *FILTERS, "text")
 # A half-typed value stands for the first that it starts. A flag of Marks need only be named here.
 STATES = {
-    "is": ("bookmarked", "unread", "read", "reading", "dismissed", "new", *ACCEPTED, *UNPUBLISHED),
+    "is": (
+        *("bookmarked", "unread", "read", "reading", "dismissed", "new", *ACCEPTED, *UNPUBLISHED),
+        *("seen", "unseen", "inbox"),
+    ),
     "has": ("code", "note", "tag", "translation", "pdf", "highlight"),
 }
 _OPERATORS = ("OR", "AND", "NOT")

@@ -104,6 +104,7 @@ class Search:
         scores, results = self._exactly(query, text)
         if not (scores.any() or results.notice):
             scores, results = self._forgiven(query, text)
+            results = replace(results, is_guess=bool(results.notice))
         if text != typed and scores.any() and not results.notice:
             results = replace(results, notice=f"Showing results for “{one_line(text)}”.")
         return scores, results

@@ -1,12 +1,16 @@
 """arXiv: a category's latest announcements, and papers by their ids."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from datetime import date
+from functools import partial
 from urllib.parse import urlencode
 
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
 from paperreader.formats.services import arxiv_feed
+from paperreader.formats.services.arxiv_feed import Feed
+from paperreader.sources.failures import PassingError, retrying
 from paperreader.sources.http import HttpRequest, base_url, fetch
 from paperreader.sources.source import Source
 from paperreader.system.errors import PaperReaderError
@@ -18,6 +22,7 @@ from paperreader.text.names import is_same_person
 PAUSE_SECONDS = 3.0
 # More would make the address longer than some proxies take.
 BATCH = 100
+PAGE, _MOST_PAGES = 500, 200
 _NAME = re.compile(r"(?i)\s*(?:arxiv\b[:：\s]*+(?!\.org)|\S*arxiv\.org/(?:list|rss)/)")
 _CATEGORY = re.compile(r"([a-z-]+)(?:\.([a-z-]+))?")
 
@@ -30,20 +35,60 @@ class Arxiv(Source):
         return bool(_NAME.match(name))
 
     def download(self, name: str) -> Batch:
-        categories = _categories(name)
-        url = f"{base_url('ARXIV', 'https://rss.arxiv.org')}/rss/{categories}"
-        with fetch(
-            self._request(url, f"Downloading {categories} from arXiv"), self.progress
-        ) as reply:
-            if reply.status == 400:
-                raise _unknown(categories)
-            reply.refuse_web_page("a feed")
-            entries = arxiv_feed.read(reply.file)
-        if not entries:
+        categories = "+".join(categories_in(name))
+        day = self.latest(categories_in(name))
+        if not (day.entries or day.revisions):
             self.progress.note(
                 f"arXiv has announced nothing in {categories} today, as on weekends and holidays."
             )
-        return Batch(f"arxiv:{categories}", self.trust, entries)
+        return Batch(f"arxiv:{categories}", self.trust, day.entries + day.revisions)
+
+    def latest(self, categories: Sequence[str]) -> Feed:
+        """The day's announcements. Its `revisions` are only those of papers that are here."""
+        names = "+".join(categories)
+        url = f"{base_url('ARXIV', 'https://rss.arxiv.org')}/rss/{names}"
+        with fetch(self._request(url, f"Downloading {names} from arXiv"), self.progress) as reply:
+            if reply.status == 400:
+                if re.search(rb"(?i)archive|categor|subject", reply.start(2000)):
+                    raise _unknown(names)
+                raise PaperReaderError(
+                    f"{reply.host} refused the request for {names} (400). Check the category and "
+                    "your proxy, or try again later."
+                )
+            reply.refuse_web_page("a feed")
+            day = arxiv_feed.read(reply.file)
+        records = (one for one in day.revisions if isinstance(one, Record))
+        return day._replace(revisions=[one for one in records if self.context.has(one.paper.id)])
+
+    def submitted(self, category: str, first: date, last: date) -> Iterator[Entry]:
+        """In those days. It raises an error, and never ends, short of the last."""
+        # An archive such as "cs" stands for its categories; some, as "hep-th", have none.
+        wanted = f"cat:{category}" if "." in category else f"(cat:{category} OR cat:{category}.*)"
+        query = f"{wanted} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
+        seen: set[str] = set()
+        for _ in range(_MOST_PAGES):
+            label = f"Catching up with {category}: {len(seen):,} so far"
+            page = retrying(partial(self._page, query, seen, label), label, self.progress)
+            yield from page.entries
+            seen.update(one.place for one in page.entries)
+            if len(seen) >= page.total if page.total is not None else len(page.entries) < PAGE:
+                return
+        raise PaperReaderError(f"arXiv's list of {category} does not end. Try again later.")
+
+    def _page(self, query: str, seen: Set[str], label: str) -> Feed:
+        order = {"sortBy": "submittedDate", "sortOrder": "ascending"}
+        fields = {"search_query": query, "start": len(seen), "max_results": PAGE, **order}
+        page = self._answer(urlencode(fields), label)
+        # It is known to give an empty page now and then.
+        if len(seen) < (page.total or 0) and seen >= {one.place for one in page.entries}:
+            raise PassingError("arXiv's list stopped short. Try again later.")
+        return page
+
+    def _answer(self, query: str, label: str) -> Feed:
+        url = f"{base_url('ARXIV', 'https://export.arxiv.org')}/api/query?{query}"
+        with fetch(self._request(url, label), self.progress) as reply:
+            reply.refuse_web_page("a feed")
+            return arxiv_feed.read(reply.file)
 
     def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
         for start in range(0, len(ids), BATCH):
@@ -57,10 +102,8 @@ class Arxiv(Source):
             raise PaperReaderError("The paper has no title to look for.")
         phrase = " ".join(re.findall(r"[^\W_]+", paper.title)[:30])
         query = urlencode({"search_query": f'ti:"{phrase}"', "max_results": 10})
-        url = f"{base_url('ARXIV', 'https://export.arxiv.org')}/api/query?{query}"
-        with fetch(self._request(url, "Looking for the paper at arXiv"), self.progress) as reply:
-            reply.refuse_web_page("a feed")
-            entries = [one for one in arxiv_feed.read(reply.file) if isinstance(one, Record)]
+        answer = self._answer(query, "Looking for the paper at arXiv")
+        entries = [one for one in answer.entries if isinstance(one, Record)]
         same = [one for one in entries if squeezed(one.paper.title) == squeezed(paper.title)]
         for one in same:
             if (
@@ -82,12 +125,8 @@ class Arxiv(Source):
             return reply.start(reply.file.size)
 
     def _batch(self, ids: Sequence[str], label: str) -> dict[str, Entry]:
-        base = base_url("ARXIV", "https://export.arxiv.org")
-        url = f"{base}/api/query?id_list={','.join(ids)}&max_results={len(ids)}"
         try:
-            with fetch(self._request(url, label), self.progress) as reply:
-                reply.refuse_web_page("a feed")
-                entries = arxiv_feed.read(reply.file)
+            entries = self._answer(f"id_list={','.join(ids)}&max_results={len(ids)}", label).entries
         except arxiv_feed.QueryError as error:
             # One id that it cannot read fails the whole batch, and is named.
             if not (bad := next((id for id in ids if id in re.split(r"\s|\.$", str(error))), "")):
@@ -99,19 +138,17 @@ class Arxiv(Source):
 
     def _request(self, url: str, label: str) -> HttpRequest:
         pace = self.context.pace_folder / "arxiv", PAUSE_SECONDS
-        return HttpRequest(url, label, statuses=(200, 400), pace=pace)
+        return HttpRequest(url, label, statuses=(200, 400), pace=pace, throttling=(429, 406))
 
 
-def _categories(name: str) -> str:
-    """As the feed's address has them: "cs.LG+stat.ML"."""
+def categories_in(name: str) -> list[str]:
+    """As arXiv spells them."""
     typed = _NAME.sub("", name, count=1).partition("/")[0].strip()
     matches = [_CATEGORY.fullmatch(one) for one in re.split(r"[+,\s]+", typed.lower())]
     if not all(matches):
         raise _unknown(typed)
     parts = (match.groups("") for match in matches if match)
-    return "+".join(
-        f"{field}.{sub.upper() if len(sub) == 2 else sub}".rstrip(".") for field, sub in parts
-    )
+    return [f"{field}.{sub.upper() if len(sub) == 2 else sub}".rstrip(".") for field, sub in parts]
 
 
 def _unknown(category: str) -> PaperReaderError:

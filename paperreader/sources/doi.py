@@ -12,6 +12,7 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.text.identifiers import Kind
 
 PAUSE_SECONDS = 0.2
+_MOST_FAILURES = 10
 _CSL = "application/vnd.citationstyles.csl+json"
 
 
@@ -19,14 +20,18 @@ class DoiResolver(Source):
     title, trust, id_kind, has_lists = "doi.org", Trust.REGISTRY, Kind.DOI, False
 
     def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
+        failed = 0  # in a row
         for number, doi in enumerate(ids, 1):
             try:
                 yield doi, self._work(doi, f"Asking for DOI {number:,} of {len(ids):,}")
+                failed = 0
             except NotFoundError:
                 yield doi, Skip(doi, "there is no such DOI (404)")
-            except UnavailableError:
-                raise
             except PaperReaderError as error:  # the next may be with another agency
+                if isinstance(error, UnavailableError):
+                    failed += 1
+                    if not error.is_after_redirect or failed == _MOST_FAILURES:
+                        raise
                 yield doi, Skip(doi, str(error))
 
     def _work(self, doi: str, label: str) -> Entry:

@@ -1,5 +1,6 @@
 """How a request fails, in plain words, and when it is worth another."""
 
+import re
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -13,6 +14,7 @@ T = TypeVar("T")
 ATTEMPTS = 3
 FIRST_PAUSE_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30
+_LOCKOUT = re.compile(r"try again in (?:(\d{1,6}) minutes?)?(?: and )?(?:(\d{1,6}) seconds?)?")
 
 
 class NotFoundError(PaperReaderError):
@@ -21,6 +23,9 @@ class NotFoundError(PaperReaderError):
 
 class UnavailableError(PaperReaderError):
     """The fault is the service's or the connection's, so other requests would fail too."""
+
+    # Then the fault is another host's than the one that was asked.
+    is_after_redirect = False
 
 
 class OfflineError(UnavailableError):
@@ -49,17 +54,20 @@ def stalled(host: str) -> UnavailableError:
 
 
 def cut_off(host: str) -> PassingError:
-    return PassingError(f"The reply from {host} was cut off. Try again later.")
+    return PassingError(f"The reply from {host} was cut off. Try again later, or check your proxy.")
 
 
-def check_overload(host: str, status: int, wait: float | None) -> None:
+def overloaded(cause: str, wait: float | None) -> PassingError:
     when = "in a few minutes"
     if wait and wait > 1:
         when = f"in {wait:.0f} seconds" if wait < 120 else f"in {-(-wait // 60):.0f} minutes"
-    if status == 429:
-        raise PassingError(f"{host} has had too many requests (429). Try again {when}.", wait)
-    if status >= 500:
-        raise PassingError(f"{host} has a server error ({status}). Try again {when}.", wait)
+    return PassingError(f"{cause}. Try again {when}.", wait)
+
+
+def wait_told(text: str) -> float | None:
+    """OpenReview may give it in words alone."""
+    told = _LOCKOUT.search(text)
+    return int(told[1] or 0) * 60 + int(told[2] or 0) if told else None
 
 
 def retry_after(header: str) -> float | None:

@@ -12,11 +12,13 @@ from typing import IO, Any, NamedTuple
 
 import filelock
 import httpx
+from socksio import SOCKSError
 
 from paperreader.formats import limits
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.json_values import json_values
 from paperreader.sources import failures
+from paperreader.sources.proxies import usable_proxies
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.progress import Progress
 
@@ -37,6 +39,11 @@ class HttpRequest(NamedTuple):
     statuses: Container[int] = (200,)
     # For a service with a rate limit: a file that dates its last request, and the pause to keep.
     pace: tuple[Path, float] | None = None
+    # Those by which it says that there have been too many requests.
+    throttling: Container[int] = (429,)
+    token: str | None = None
+    # JSON to post. It follows no redirect, which could carry a password elsewhere.
+    body: object = None
 
 
 class Download(NamedTuple):
@@ -94,7 +101,8 @@ def fetch(request: HttpRequest, progress: Progress) -> Iterator[Download]:
 
 @cache
 def _certificates() -> SSLContext:
-    return httpx.create_ssl_context()  # as slow as a whole request for a DOI
+    with explaining(f"read SSL_CERT_FILE ({os.environ.get('SSL_CERT_FILE', 'not set')})"):
+        return httpx.create_ssl_context()  # as slow as a whole request for a DOI
 
 
 def _attempt(request: HttpRequest, body: IO[bytes], progress: Progress) -> Download:
@@ -103,36 +111,56 @@ def _attempt(request: HttpRequest, body: IO[bytes], progress: Progress) -> Downl
     progress.step(request.label)
     headers = {"User-Agent": _AGENT, "Accept": request.accept}
     headers |= {"If-None-Match": request.etag} if request.etag else {}
-    host = url = request.url
+    headers |= {"Authorization": f"Bearer {request.token}"} if request.token else {}
+    asked: list[httpx.Request] = []
     try:
-        host = httpx.URL(url).host or url
         with (
             _paced(*request.pace) if request.pace else nullcontext(),
-            httpx.stream(
-                "GET",
-                url,
+            _explained(request.url, asked),
+            _client(asked) as client,
+            client.stream(
+                "POST" if request.body else "GET",
+                request.url,
                 headers=headers,
-                timeout=TIMEOUT_SECONDS,
-                follow_redirects=True,
-                verify=_certificates(),
+                json=request.body,
+                follow_redirects=not request.body,
             ) as reply,
         ):
             if reply.status_code in request.statuses:
                 _save(request, reply, body, progress)
             elif not (reply.status_code == 304 and request.etag):
-                raise _refusal(reply, host)
+                raise _refusal(reply, request)
             tag = reply.headers.get("ETag", "")
-            file = InputFile(url, body, body.tell())
+            file = InputFile(request.url, body, body.tell())
             return Download(file, tag if tag.isascii() else "", reply.status_code)
+    except failures.UnavailableError as error:
+        error.is_after_redirect = len(asked) > 1
+        raise
+
+
+def _client(asked: list[httpx.Request]) -> httpx.Client:
+    with usable_proxies():
+        return httpx.Client(
+            verify=_certificates(), timeout=TIMEOUT_SECONDS, event_hooks={"request": [asked.append]}
+        )
+
+
+@contextmanager
+def _explained(url: str, asked: list[httpx.Request]) -> Iterator[None]:
+    """The last request that was `asked` is the one that failed."""
+    try:
+        yield
+    except httpx.ConnectTimeout as error:
+        raise failures.offline(asked[-1].url.host, "timed out") from error
     except httpx.TimeoutException as error:
-        if isinstance(error, httpx.ConnectTimeout):
-            raise failures.offline(host, "timed out") from error
-        raise failures.stalled(host) from error
+        raise failures.stalled(asked[-1].url.host) from error
     except (httpx.ConnectError, httpx.ProxyError) as error:
-        raise failures.offline(host, error) from error
+        raise failures.offline(asked[-1].url.host, error) from error
+    except SOCKSError as error:
+        raise failures.offline(asked[-1].url.host, "the proxy does not speak SOCKS5") from error
     except (httpx.ReadError, httpx.RemoteProtocolError, httpx.DecodingError) as error:
-        raise failures.cut_off(host) from error
-    except (httpx.HTTPError, httpx.InvalidURL, ImportError, ValueError) as error:
+        raise failures.cut_off(asked[-1].url.host) from error
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         raise PaperReaderError(
             f"Cannot fetch {url}: {error}. Check the address and proxy."
         ) from error
@@ -157,11 +185,15 @@ def _save(request: HttpRequest, reply: httpx.Response, body: IO[bytes], progress
             progress.step(f"{request.label}: {received / 1e6:.1f}{whole} MB", received, total)
 
 
-def _refusal(reply: httpx.Response, host: str) -> PaperReaderError:
-    status = reply.status_code
-    failures.check_overload(
-        host, status, failures.retry_after(reply.headers.get("Retry-After", ""))
-    )
+def _refusal(reply: httpx.Response, request: HttpRequest) -> PaperReaderError:
+    status, host = reply.status_code, reply.url.host
+    wait = failures.retry_after(reply.headers.get("Retry-After", ""))
+    if status in request.throttling:
+        if wait is None:
+            wait = failures.wait_told(next(reply.iter_text(2000), ""))
+        return failures.overloaded(f"{host} has had too many requests ({status})", wait)
+    if status >= 500:
+        return failures.overloaded(f"{host} has a server error ({status})", wait)
     if status in (404, 410):
         return failures.NotFoundError(
             f"{host} has no such file ({status}). It may not be published yet: try again later."

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from paperreader.domain.model import CHECKSUMS, REPOSITORY, REVISION, SIZE, checksum
+from paperreader.sources.proxies import usable_proxies
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress
 
@@ -20,7 +21,8 @@ def download_model(folder: Path, progress: Progress) -> None:
             if path.is_file() and checksum(path) == expected:
                 continue
             progress.step(_LABEL)
-            _fetch(name, folder, progress, afresh=path.exists())
+            with usable_proxies():
+                _fetch(name, folder, progress, afresh=path.exists())
             if checksum(path) != expected:
                 path.unlink()
                 raise ValueError(f"{name} is not the file that was published")
@@ -35,7 +37,7 @@ def download_model(folder: Path, progress: Progress) -> None:
 
 
 def _fetch(name: str, folder: Path, progress: Progress, afresh: bool) -> None:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
@@ -48,6 +50,7 @@ def _fetch(name: str, folder: Path, progress: Progress, afresh: bool) -> None:
             super().update(n)
             progress.step(_LABEL, self.n, self.total)
 
+    constants.HF_HUB_DISABLE_XET = True  # it would go round a mirror and a SOCKS proxy
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     hf_hub_download(
         REPOSITORY,

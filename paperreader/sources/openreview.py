@@ -1,15 +1,15 @@
 """OpenReview: any venue, papers by their ids, reviews and PDFs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from operator import methodcaller
+from urllib.parse import urlencode
 
 from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
 from paperreader.domain.reference import UNPUBLISHED
 from paperreader.domain.venues import edition_named, read_placement
-from paperreader.formats.services.openreview_notes import Note, content_of, read_note
+from paperreader.formats.services.openreview_notes import Note, content_of, is_note, read_note
 from paperreader.sources.failures import NotFoundError
-from paperreader.sources.openreview_session import APIS, OpenReviewSession
+from paperreader.sources.openreview_session import APIS, OpenReviewSession, object_in
 from paperreader.sources.source import Context, Source
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -37,7 +37,7 @@ class OpenReview(Source):
         """The accepted papers, unless the id is that of others, such as …/Rejected_Submission."""
         venue_id = _venue_id(name)
         asking = f"Downloading {venue_id}", f"https://openreview.net/group?id={venue_id}"
-        notes = self._from_either_api(*asking, content={"venueid": venue_id}) or self._pages(
+        notes = self._from_either_api(*asking, **{"content.venueid": venue_id}) or self._pages(
             1, *asking, invitation=f"{venue_id}/-/Blind_Submission", details=_WITH_DECISION
         )  # ICLR 2018 to 2020 have no venueid
         entries = [read_note(note, f"note {note['id']}") for note in notes]
@@ -69,21 +69,22 @@ class OpenReview(Source):
 
     def pdf(self, paper_id: str, label: str) -> bytes:
         link = f"https://openreview.net/pdf?id={paper_id}"
-        asking = methodcaller("get_pdf", paper_id), label, link
+
+        def from_api(api: int) -> bytes:
+            with self._session.reply(api, f"/pdf?id={paper_id}", label, link) as reply:
+                return reply.start(reply.file.size)
+
         with suppress(NotFoundError):
-            return bytes(self._session.call(2, *asking))
-        return bytes(self._session.call(1, *asking))
+            return from_api(2)
+        return from_api(1)
 
     def _by_ids(self, api: int, ids: Sequence[str], label: str) -> list[Note]:
         if not ids:
             return []
-        if ids[1:]:
-            request = methodcaller("get_notes_by_ids", ids)
-        else:
-            request = methodcaller(
-                "get_notes", id=ids[0], details=_WITH_DECISION if api == 1 else None
-            )
-        notes = {note["id"]: note for note in self._notes(api, request, label, forum_url(ids[0]))}
+        query = {"id": ids[0], "details": _WITH_DECISION if api == 1 else None}
+        path, body = ("/notes/search", {"ids": ids}) if ids[1:] else (_path(query), None)
+        listed = self._notes(api, path, label, forum_url(ids[0]), body)
+        notes = {note["id"]: note for note in listed}
         found = [notes[id] for id in ids if id in notes]
         if api == 2 or not ids[1:]:
             return found
@@ -102,8 +103,8 @@ class OpenReview(Source):
         notes: dict[str, Note] = {}
         after = None
         while len(notes) < _MOST_NOTES:
-            request = methodcaller("get_notes", **query, sort="id", limit=PAGE, after=after)
-            found = self._notes(api, request, f"{label}: {len(notes):,}" if notes else label, page)
+            path = _path({**query, "sort": "id", "limit": PAGE, "after": after})
+            found = self._notes(api, path, f"{label}: {len(notes):,}" if notes else label, page)
             known = len(notes)
             notes |= {note["id"]: note for note in found}
             if len(found) < PAGE:
@@ -113,11 +114,20 @@ class OpenReview(Source):
             after = found[-1]["id"]
         raise PaperReaderError("OpenReview's list of notes does not end. Try again later.")
 
-    def _notes(self, api: int, request: methodcaller, label: str, page: str) -> list[Note]:
+    def _notes(self, api: int, path: str, label: str, page: str, body: object = None) -> list[Note]:
         try:
-            return list(map(vars, self._session.call(api, request, label, page)))
+            with self._session.reply(api, path, label, page, body) as reply:
+                notes = object_in(reply).get("notes")
         except NotFoundError:
             return []
+        if not isinstance(notes, list):
+            raise PaperReaderError(f"No usable answer from OpenReview. Try later, or open {page}")
+        notes = [one for one in notes if isinstance(one, dict) and is_note(one)]
+        return [one for one in notes if isinstance(one["id"], str)]
+
+
+def _path(query: Mapping[str, object]) -> str:
+    return f"/notes?{urlencode({name: value for name, value in query.items() if value})}"
 
 
 def _venue_id(name: str) -> str:

@@ -1,27 +1,40 @@
 """The proceedings sites of ICLR, NeurIPS and PMLR, which give PDFs without a login."""
 
 import json
+import re
 import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from paperreader.domain.paper import Paper
+from paperreader.domain.records import Batch, Entry, Skip, Trust
 from paperreader.domain.reference import UNPUBLISHED
-from paperreader.domain.venues import known_venue
+from paperreader.domain.venues import (
+    Edition,
+    Placement,
+    edition_named,
+    editions,
+    known_venue,
+    names_edition,
+)
 from paperreader.formats.services import proceedings_index
 from paperreader.formats.services.proceedings_index import Listed
 from paperreader.sources.http import HttpRequest, base_url, fetch
-from paperreader.sources.source import Context
+from paperreader.sources.source import Context, Source
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.files import write_atomically
 from paperreader.text.folding import squeezed, words
 from paperreader.text.identifiers import Kind, public_id
 from paperreader.text.markup import plain_line
 from paperreader.text.names import last_name
+from paperreader.text.pasted_ids import proceedings_page
 
 # A list that lacks a paper is fetched again, but no sooner than this.
 _FRESH_SECONDS = 24 * 3600
+_UNLISTED = "the proceedings do not list it"
 
 
 def index_address(paper: Paper) -> str | None:
@@ -36,31 +49,63 @@ def mirrored(address: str) -> str:
     return base_url("PROCEEDINGS", f"{parts.scheme}://{parts.netloc}") + parts.path
 
 
-class Proceedings:
+class Proceedings(Source):
     """It asks for each volume's list once, however many of its papers are wanted."""
 
+    title, trust = "the proceedings", Trust.REGISTRY
+
     def __init__(self, context: Context) -> None:
-        self._context = context
+        super().__init__(context)
         self._answers: dict[str, list[Listed] | PaperReaderError] = {}
 
-    def pdf_link(self, paper: Paper, address: str) -> str:
-        file = (
-            self._context.cache / "proceedings" / f"{squeezed(f'{paper.venue}{paper.year}')}.json"
+    @staticmethod
+    def offers(name: str) -> bool:
+        edition = edition_named(name) if names_edition(name) else None
+        return bool(edition and edition.venue.proceedings_page(edition.year))
+
+    @staticmethod
+    def has_page(link: str) -> bool:
+        return bool(proceedings_page(link)[0])
+
+    def download(self, name: str) -> Batch:
+        venue, year = edition = edition_named(name)
+        if not (address := venue.proceedings_page(year)):
+            raise PaperReaderError(f"No proceedings site is known for {edition}.")
+        listed = self._fetched(mirrored(address))
+        self.progress.note(
+            "The proceedings give titles and authors, but no abstracts. A later download from "
+            "the site or Paper Copilot fills those in."
         )
-        kept, is_fresh = _kept(file, address)
-        found = _listed(paper, kept)
-        if not (found or is_fresh):
-            found = _listed(paper, self._fetched(address, file))
-        if not found:
+        entries = [one.entry(Placement(venue.short, year), address) for one in listed]
+        return Batch(f"proceedings:{edition}", self.trust, entries)
+
+    def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
+        """By the links of their pages or PDFs."""
+        for link in ids:
+            address, name = proceedings_page(link)
+            edition = next((one for one in editions() if _is_at(one, address)), None)
+            placement = Placement(edition.venue.short, edition.year) if edition else Placement()
+            listed = self._search(mirrored(address), partial(_named, name))
+            yield link, listed.entry(placement, address) if listed else Skip(link, _UNLISTED)
+
+    def pdf_link(self, paper: Paper, address: str) -> str:
+        if not (found := self._search(address, partial(_listed, paper))):
             raise PaperReaderError(
                 f"The list of {paper.venue} {paper.year} does not have this paper."
             )
         return mirrored(found.pdf)
 
-    def _fetched(self, address: str, file: Path) -> list[Listed]:
+    def _search(self, address: str, find: Callable[[list[Listed]], Listed | None]) -> Listed | None:
+        kept, is_fresh = _kept(self._file(address), address)
+        return find(kept) or (None if is_fresh else find(self._fetched(address)))
+
+    def _file(self, address: str) -> Path:
+        return self.context.cache / "proceedings" / f"{squeezed(address)[-60:]}.json"
+
+    def _fetched(self, address: str) -> list[Listed]:
         if address not in self._answers:
             try:
-                self._answers[address] = self._download(address, file)
+                self._answers[address] = self._download(address, self._file(address))
             except PaperReaderError as error:
                 self._answers[address] = error
         answer = self._answers[address]
@@ -70,7 +115,7 @@ class Proceedings:
 
     def _download(self, address: str, file: Path) -> list[Listed]:
         request = HttpRequest(address, "Downloading the list of the proceedings")
-        with fetch(request, self._context.progress) as reply:
+        with fetch(request, self.progress) as reply:
             html = reply.start(reply.file.size).decode(errors="replace")
         if not (papers := proceedings_index.read(html, address)):
             raise PaperReaderError(f"{address} lists no papers. They may not be published yet.")
@@ -78,6 +123,14 @@ class Proceedings:
             file.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(file, [json.dumps({address: papers}).encode()])
         return papers
+
+
+def _is_at(edition: Edition, address: str) -> bool:
+    return edition.venue.proceedings_page(edition.year) == address
+
+
+def _named(name: str, papers: list[Listed]) -> Listed | None:
+    return next((one for one in papers if re.search(rf"/{re.escape(name)}[-.]", one.page)), None)
 
 
 def _kept(file: Path, address: str) -> tuple[list[Listed], bool]:

@@ -1,13 +1,14 @@
 """A conference's own site: a file of events, and a file of their abstracts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 from paperreader.domain.events import UNSCHEDULED
-from paperreader.domain.records import Batch, Entry, Record, Trust
-from paperreader.domain.venues import Placement, edition_named, names_edition
+from paperreader.domain.records import Batch, Entry, Record, Skip, Trust
+from paperreader.domain.venues import Placement, edition_named, event_at, names_edition
 from paperreader.formats.services import conference_site
 from paperreader.sources.failures import NotFoundError
 from paperreader.sources.http import HttpRequest, base_url, fetch
@@ -30,6 +31,24 @@ class Site(Source):
     @staticmethod
     def offers(name: str) -> bool:
         return names_edition(name) and (edition := edition_named(name)).venue.has_site(edition.year)
+
+    @staticmethod
+    def has_page(link: str) -> bool:
+        return bool(event_at(link))
+
+    def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
+        """By the links of their events. The site has only whole lists, so each is fetched once."""
+        site = Site(replace(self.context, etags={}))
+
+        @cache
+        def by_event(edition: str) -> dict[str, Entry]:
+            batch = site.download(edition)
+            records = (one for one in (batch.entries if batch else ()) if isinstance(one, Record))
+            return {event: one for one in records for event in one.events}
+
+        for link, found in zip(ids, map(event_at, ids), strict=True):
+            entry = by_event(found[0].name).get(found[1]) if found else None
+            yield link, entry or Skip(link, "the site lists no paper under that number")
 
     def download(self, name: str) -> Batch | None:
         venue, year = edition = edition_named(name)

@@ -1,6 +1,6 @@
 """What every source is. A new one is a module with a subclass, and a line in table.py."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
@@ -8,11 +8,6 @@ from typing import ClassVar
 from paperreader.domain.records import Batch, Entry, Trust
 from paperreader.system.progress import Progress
 from paperreader.text.identifiers import Kind
-
-INSTALLING_CLIENT = (
-    'run pip install ".[openreview]" in paperreader\'s folder, or pipx inject paperreader '
-    "openreview-py"
-)
 
 
 @dataclass
@@ -28,6 +23,8 @@ class Context:
     cache: Path
     etags: Mapping[str, str] = field(default_factory=dict)
     login: Login = field(default_factory=Login)
+    # Whether the library has the paper of an id.
+    has: Callable[[str], object] = lambda _: False
 
     @property
     def pace_folder(self) -> Path:
@@ -49,6 +46,11 @@ class Source:
     @staticmethod
     def offers(name: str) -> bool:
         """Whether to try it for this list when the user has named no source."""
+        return False
+
+    @staticmethod
+    def has_page(link: str) -> bool:
+        """Whether `look_up` takes this link, which holds no public id."""
         return False
 
     def download(self, name: str) -> Batch | None:

@@ -4,6 +4,7 @@ from paperreader.sources.arxiv import Arxiv
 from paperreader.sources.doi import DoiResolver
 from paperreader.sources.openreview import OpenReview
 from paperreader.sources.paper_copilot import PaperCopilot
+from paperreader.sources.proceedings import Proceedings
 from paperreader.sources.site import Site
 from paperreader.sources.source import Source
 
@@ -12,5 +13,6 @@ SOURCES: dict[str, type[Source]] = {
     "openreview": OpenReview,
     "site": Site,
     "papercopilot": PaperCopilot,
+    "proceedings": Proceedings,
     "doi": DoiResolver,
 }

@@ -9,8 +9,9 @@ from typing import IO
 
 from paperreader.domain.events import UNSCHEDULED
 from paperreader.domain.marks import UNMARKED, Marks
-from paperreader.domain.paper import Paper, is_preprint, is_published
+from paperreader.domain.paper import Paper, is_preprint, is_published, standing
 from paperreader.domain.records import (
+    INBOX,
     LOOKED_UP,
     Batch,
     ImportReport,
@@ -73,7 +74,7 @@ def add_batches(
             log.end(now, str(report))
             if database.value(_HAS_MET_MARKS, (now.cause,)):
                 database.advance("marks")
-            if report.added and has_bookmarks:
+            if report.added and has_bookmarks and read[0].origin != INBOX:
                 Preferences(database).remember(NEWS, True)
             etags = [etag for batch in read for etag in batch.etags.items()]
             database.each("INSERT OR REPLACE INTO etags VALUES (?, ?)", etags)
@@ -282,7 +283,12 @@ class _Intake:
 
     def _remark_on(self, given: SourcedRecord, applied: Applied, is_part: bool) -> None:
         record, remarks = given.record, [applied.remark]
-        if applied.joined and not (is_part or applied.remark):
+        kept = (one for one in applied.joined.values() if one.marks.is_kept)
+        if any(map(is_preprint, kept)) and is_published(now := self._papers.at([applied.row])[0]):
+            self._report.acceptances.append(
+                f"“{now.title}”, which you kept as a preprint, was accepted: {standing(now)}."
+            )
+        elif applied.joined and not (is_part or applied.remark):
             remarks.append(self._of_merge(record, given.origin, applied))
         if applied.is_key_refused:
             key, own = record.paper.key, Keys(self._database).current(applied.row)

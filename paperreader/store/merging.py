@@ -12,7 +12,7 @@ from paperreader.domain.reference import ACCEPTED, ROLES, VARIABLES
 from paperreader.store.facts import ORIGINAL, Facts, SourcedPaper, facts_of, paper_from
 from paperreader.text.folding import squeezed
 from paperreader.text.markup import plain
-from paperreader.text.names import OTHERS, last_name
+from paperreader.text.names import OTHERS, last_name, recased
 
 # The variable of a citation that each fact gives, where its name differs.
 VARIABLE_OF = {
@@ -161,7 +161,9 @@ def _says_more(name: str, one: Paper, other: Paper) -> bool:
     if name in ("issued", "page"):  # a day beside its year, or a range beside its first page
         start = other.source_reference.get(name)
         return one.source_reference.get(name).startswith(f"{start}-") and bool(start)
-    return name in ("authors", "author") and _abridges(other, one)
+    if name == "authors" and one.authors != other.authors:
+        return one.authors == tuple(map(recased, other.authors)) or _abridges(other, one)
+    return name == "author" and _abridges(other, one)
 
 
 def _abridges(short: Paper, full: Paper) -> bool:

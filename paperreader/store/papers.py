@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.paper import Paper
-from paperreader.domain.records import Trust
+from paperreader.domain.records import INBOX, Trust
 from paperreader.store import fingerprints
 from paperreader.store.attachments import IS_PDF
 from paperreader.store.database import AMONG, Database
@@ -179,6 +179,13 @@ class Papers:
             (added,),
         )
         return str(origin or "")
+
+    def from_inbox(self) -> list[int]:
+        """Those that it has brought, and that are still here."""
+        return self._numbers(
+            "SELECT DISTINCT row FROM records CROSS JOIN changes ON record = records.number "
+            f"CROSS JOIN papers USING (row) WHERE origin = '{INBOX}'"
+        )
 
     def bare(self) -> list[int]:
         """Those that have a public id, and of which only a list or their PDF has told a little."""

@@ -9,6 +9,8 @@ from paperreader.store.database import Database, as_json
 
 # Whether papers have come that the reader has yet to rank for the user.
 NEWS = "news"
+# The categories of the inbox.
+FOLLOWED = "followed"
 
 
 class Preferences:

@@ -76,7 +76,10 @@ class SourcedRecord:
         paper = self.record.paper
         if self.trust_by_fact:
             return SourcedPaper(paper, self.trust_by_fact)
-        return SourcedPaper.of(paper, self.trust or Trust.FILE)
+        sourced = SourcedPaper.of(paper, self.trust or Trust.FILE)
+        if self.origin.startswith("site:") and paper.authors:
+            return sourced._replace(trust={**sourced.trust, "authors": int(Trust.PROFILE)})
+        return sourced
 
 
 class Records:

@@ -16,7 +16,7 @@ from paperreader.store.identity import Alias
 from paperreader.store.keys import Keys, Use, key_change
 from paperreader.store.log import ATTACHED, RESTORED, Change, Log
 from paperreader.store.old_shapes import backup_entry
-from paperreader.store.preferences import Preferences
+from paperreader.store.preferences import FOLLOWED, Preferences
 from paperreader.store.records import Records, SourcedRecord
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import write_atomically
@@ -26,7 +26,7 @@ from paperreader.text.identifiers import Kind, is_citation_key
 from paperreader.text.spans import one_line
 
 _LARGEST = 500_000_000
-_SEARCHES = ("history", "saved_searches")
+_LISTS = ("history", "saved_searches", FOLLOWED)
 _LINKED = {"bib_files": "bib", "vaults": "vault"}
 
 
@@ -92,7 +92,7 @@ def _restore_preferences(preferences: Preferences, saved: dict[str, Any]) -> lis
     for name in ("translations", "one_line"):
         if name in saved and preferences.get(name) is None:
             preferences.set(name, bool(saved[name]))
-    for name in _SEARCHES:
+    for name in _LISTS:
         if queries := [*map(str, saved.get(name, [])), *preferences.get(name, [])]:
             preferences.set(name, list(dict.fromkeys(queries)))
     # A path from another machine is not ours to write to unasked.
@@ -125,7 +125,7 @@ def _read(path: Path) -> tuple[list[_Saved], dict[str, Any], str | None]:
         if (version := backup["paperreader_backup"]) > FORMAT:
             raise PaperReaderError(f"{path} is from a newer paperreader. Upgrade to restore it.")
         preferences = checked(backup["preferences"], dict)
-        for name in _SEARCHES:
+        for name in _LISTS:
             checked(preferences.get(name, []), list)
         for name in _LINKED:
             checked(preferences.get(name, {}), dict)

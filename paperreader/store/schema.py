@@ -184,6 +184,7 @@ MIGRATIONS = [
         origin TEXT NOT NULL,
         body NOT NULL
     );
+    CREATE INDEX records_of_inbox ON records (origin) WHERE origin = 'inbox';
     CREATE TABLE traces (
         row INTEGER NOT NULL,
         trace INTEGER NOT NULL,

@@ -22,6 +22,10 @@ def leave_traces(database: Database, row: int, traces: Iterable[str | int | None
     database.each("INSERT OR IGNORE INTO traces VALUES (?, ?)", [(row, one) for one in hashes])
 
 
+def has_trace(database: Database, text: str) -> bool:
+    return bool(database.value("SELECT 1 FROM traces WHERE trace = ?", (digest(text.lower()),)))
+
+
 def neighbourhood(database: Database, rows: Iterable[int]) -> set[int]:
     """These rows, and all that a chain of traces leads to."""
     found, latest = set[int](), set(rows)

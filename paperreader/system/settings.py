@@ -12,6 +12,8 @@ from paperreader.system.errors import PaperReaderError, explaining
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries assets/ inside the package; a checkout has it beside.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+# A paper that left sooner could come again with the days that were missed.
+_INBOX_DAYS, _FEWEST_INBOX_DAYS = 60, 10
 
 
 class Folders:
@@ -38,6 +40,7 @@ class Settings:
     pdf_folder: Path
     theme: str | None = None
     keys: Mapping[str, str] = field(default_factory=dict)
+    inbox_days: int = _INBOX_DAYS
 
 
 def load_settings(folders: Folders) -> Settings:
@@ -45,8 +48,12 @@ def load_settings(folders: Folders) -> Settings:
     values = _read_toml(path) if path.exists() else {}
     theme, keys = values.pop("theme", None), values.pop("keys", {})
     pdf_folder = values.pop("pdf_folder", str(folders.data / "pdfs"))
+    days = values.pop("inbox_days", _INBOX_DAYS)
     if values:
-        problem = f"{min(values)!r} is not a setting; there are theme, pdf_folder and [keys]"
+        known = "theme, pdf_folder, inbox_days and [keys]"
+        problem = f"{min(values)!r} is not a setting; there are {known}"
+    elif type(days) is not int or not (days == 0 or _FEWEST_INBOX_DAYS <= days < 10**6):
+        problem = f"inbox_days must be a number from {_FEWEST_INBOX_DAYS} up, or 0 for ever"
     elif theme is not None and not isinstance(theme, str):
         problem = 'theme must be a name in quotes, such as "dark" or "light"'
     elif not isinstance(pdf_folder, str):
@@ -55,7 +62,7 @@ def load_settings(folders: Folders) -> Settings:
         problem = '[keys] must hold lines such as bookmark = "w"'
     else:
         folder = folders.config / Path(pdf_folder).expanduser()
-        return Settings(folder, str(theme) if theme else None, keys)
+        return Settings(folder, str(theme) if theme else None, keys, days)
     raise PaperReaderError(f"In {path}: {problem}.")
 
 

@@ -17,12 +17,15 @@ class Kind(IntEnum):
 
 _ARXIV_NUMBER = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})"
 _ARXIV = re.compile(
-    r"(?:(?:arxiv|alphaxiv|ar5iv)\.org/(?:abs|pdf|html|overview)/|huggingface\.co/papers/"
+    r"(?:(?:arxiv|alphaxiv|ar5iv)\.org/(?:abs|pdf|html|overview)/|(?:huggingface|hf)\.co/papers/"
     r"|papers\.cool/arxiv/|arxiv[:.] ?|^(?=\d{4}\.\d{4,5}(?:v\d+)?$))" + _ARXIV_NUMBER,
     re.IGNORECASE,
 )
 _DOI = re.compile(r"(?:^|doi\.org/|doi: ?|/doi/(?:abs/|pdf/|full/)?)(10\.\d{4,9}/[^\s?#]+)", re.I)
-_OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf|attachment)\?(?:[^\s&]*&){0,4}id=([\w-]+)")
+_OPENREVIEW = re.compile(
+    r"openreview\.net/(?:(?:challenge|login)\?redirect=/?)?(?:forum|pdf|attachment)\?"
+    r"(?:[^\s&]*&){0,4}id=([\w-]+)"
+)
 _CODE_LINK = re.compile(
     r"(?:https?://)?(?:www\.)?\b(?:(?:github|gitlab|gitee)\.com|bitbucket\.org|codeberg\.org"
     r"|huggingface\.co|anonymous\.4open\.science)/"

@@ -198,6 +198,19 @@ def tidy_authors(names: Sequence[Name | str]) -> tuple[str, ...]:
     return tuple(kept)
 
 
+def recased(name: str) -> str:
+    """As "li wang" and "Ada BYRON" would be printed. Initials and particles stay."""
+    is_one_case = name.islower() or name.isupper()
+
+    def word(part: str) -> str:
+        if part == name or _SUFFIX.fullmatch(part) or (part in _PARTICLES and part != first):
+            return part
+        return part.title() if is_one_case or (part.isupper() and len(part) > 3) else part
+
+    first = name.partition(" ")[0]
+    return " ".join(map(word, name.split(" ")))
+
+
 def initials(given: str) -> list[list[str]]:
     """The first letters of each given name; a hyphenated one has several."""
     if given.isupper() and given.isalpha() and len(given) <= 3:

@@ -23,6 +23,12 @@ _DOI_PAGES = {
     r"nature\.com/articles/([\w-]+)": "10.1038/",
     r"aclanthology\.org/(\d{4}\.[\w-]+\.\d+|[A-Z]\d\d-\d{4})": "10.18653/v1/",
 }
+_EVENT_PAGE = re.compile(r"([\w.]+)/virtual/(\d{4})/(?:[\w-]+/){1,3}(\d{1,9})\b")
+_PMLR_PAGE = re.compile(r"proceedings\.mlr\.press/(v\d+)/([\w-]+)")
+_VOLUME_PAGE = re.compile(
+    r"(?:proceedings|papers)\.(iclr|neurips|nips)\.cc/(?:paper_files/)?paper/(\d{4})"
+    r"/(?:hash|file)/(\w+)"
+)
 
 
 class Named(NamedTuple):
@@ -44,6 +50,24 @@ def named_in(text: str) -> list[Named]:
     if len(others) == len(found) and not any(map(_is_like_link, others)):
         return [Named(" ".join(text.split()))]
     return [one for one in found if one.kind or _is_like_link(one)]
+
+
+def event_page(link: str) -> tuple[str, int, str] | None:
+    """Of a link into a conference's programme: its site, its year and the event's id."""
+    if not (found := _EVENT_PAGE.search(link)):
+        return None
+    host = found[1].removeprefix("www.").replace("nips.cc", "neurips.cc")
+    return f"https://{host}", int(found[2]), found[3]
+
+
+def proceedings_page(link: str) -> tuple[str, str]:
+    """The address of the volume's list, and the paper's name there. Empty for another link."""
+    if found := _PMLR_PAGE.search(link):
+        return f"https://proceedings.mlr.press/{found[1]}/", found[2]
+    if found := _VOLUME_PAGE.search(link):
+        host = "proceedings.iclr.cc" if found[1] == "iclr" else "papers.neurips.cc"
+        return f"https://{host}/paper_files/paper/{found[2]}", found[3]
+    return "", ""
 
 
 def split_at_commas(text: str) -> list[str]:

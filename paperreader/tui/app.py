@@ -129,7 +129,7 @@ class Reader(App[None], inherit_bindings=False):
         except PaperReaderError as error:
             self._bar.warn(error)
         if self._main.is_showing_abstract:
-            self.browser.triage.read_if_rested()
+            self.browser.triage.see_if_rested()
         self.browser.remember_place()
 
     def _follow(self, change: Changed) -> None:

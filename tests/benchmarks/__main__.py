@@ -11,6 +11,7 @@ from tests.benchmarks import (
     agenda,
     citing,
     engine,
+    inbox,
     lists,
     meaning,
     own_pdfs,
@@ -24,6 +25,7 @@ _BY_THEMSELVES = {
     "citing": [citing.measure],
     "agenda": [agenda.stock, agenda.measure],
     "import": [engine.first_import, lists.measure, engine.storing, engine.large_list],
+    "inbox": [inbox.measure],
     "pdf": [pdfs.measure, own_pdfs.measure],
     "reader": [simulated_reader.measure],
 }

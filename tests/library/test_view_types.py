@@ -14,6 +14,7 @@ from paperreader.library.view_types import (
     AgendaView,
     BookmarksView,
     ImportView,
+    InboxView,
     RecommendedView,
     ReferencesView,
     SearchView,
@@ -31,6 +32,7 @@ VIEWS = [
     ImportView(name="list.md", rows=(2,)),
     ReferencesView(name="Kelp", rows=(1, 2)),
     AgendaView(),
+    InboxView(rows=(2, 3), searches=("kelp",), days=60),
 ]
 
 

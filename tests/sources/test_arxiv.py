@@ -10,7 +10,7 @@ HERONS = preprint(
     "For $n<k$ and $k>1$ we count herons.",
     ["Jos\\'e Ruiz (Marsh Lab, Delta (North))", "Li Wang"],
 )
-EGRETS = preprint("2403.00002", "On Egrets", "Egrets wade.", kind="replace")
+EGRETS = preprint("2403.00002", "On Egrets", "Egrets wade.", kind="cross")
 
 
 @pytest.fixture
@@ -36,6 +36,38 @@ def test_a_replacement_updates_its_paper(day, server, shell, library):
     assert [(one.title, one.authors) for one in library.bookmarks()] == [
         ("Wading Birds", ("Bo Lim",))
     ]
+
+
+def test_a_replacement_of_an_unknown_paper_is_no_news(server, shell):
+    server.routes[FEED] = arxiv_day([HERONS, EGRETS | {"kind": "replace"}])
+    assert "1 added, 0 updated" in shell(*SYNC).stdout
+
+
+@pytest.mark.parametrize("sign", [b"\x0c", b"&#12;", b"&#x0B;", b"\xef\xbf\xbe"])
+def test_a_control_character_spoils_nothing(server, shell, library, sign):
+    server.routes[FEED] = arxiv_day([HERONS, EGRETS]).replace(b"On Eg", b"On%sEg" % sign)
+    assert "2 added" in shell(*SYNC).stdout and library.get("2403.00002").title == "On Egrets"
+
+
+@pytest.mark.parametrize(("status", "said"), [(406, "too many requests"), (400, "your proxy")])
+def test_a_refusal_is_not_blamed_on_the_category(server, shell, status, said):
+    server.routes[FEED] = Reply(status=status)
+    assert said in shell(*SYNC, code=1).stderr
+
+
+def test_you_are_told_that_a_kept_preprint_was_accepted(server, shell):
+    early = [
+        preprint(f"2505.0000{n}", one["title"], one["abstract"], one["authors"])
+        for n, one in enumerate(PAPERS[:2])
+    ]
+    server.routes |= site_files(PAPERS[:2]) | {FEED: arxiv_day(early)}
+    shell(*SYNC)
+    shell("bookmark", "add", "2505.00001")
+    told = [line for line in shell("sync").stderr.splitlines() if "was accepted" in line]
+    assert told == [
+        "“Counting Otters in Kelp”, which you kept as a preprint, was accepted: ICLR 2026 poster."
+    ]
+    assert "was accepted" not in shell("sync").output
 
 
 @pytest.mark.parametrize("order", [1, -1])

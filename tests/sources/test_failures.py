@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from paperreader.sources import http, openreview_session
+from paperreader.sources import http
 from tests import servers
 from tests.samples import PAPERS
 from tests.servers import ABSTRACTS, COPILOT, EVENTS, Reply
@@ -86,8 +86,8 @@ def test_an_empty_reply(server, shell, case):
     ],
 )
 def test_a_fault_names_its_cause(server, shell, monkeypatch, case, reply, causes, attempts):
-    for module in (http, openreview_session) if reply.stall else ():
-        monkeypatch.setattr(module, "TIMEOUT_SECONDS", 0.5)
+    if reply.stall:
+        monkeypatch.setattr(http, "TIMEOUT_SECONDS", 0.5)
     server.routes[case.path] = reply
     message = failure(shell, case)
     assert any(cause in message for cause in causes)

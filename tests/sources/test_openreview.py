@@ -1,4 +1,4 @@
-"""The real openreview-py client against the stand-in."""
+"""OpenReview's stand-in, which expects what its own client sends."""
 
 import json
 
@@ -75,9 +75,16 @@ def test_a_wrong_password(server, login, shell, monkeypatch):
     ("typed", "code", "said"),
     [(CODE, 0, "1 added"), ("0", 1, "Invalid code"), (None, 1, "two-factor code")],
 )
-def test_a_two_factor_account(server, login, shell, typed, code, said):
-    server.routes |= openreview_routes(submissions(1), two_factor=True)
+@pytest.mark.parametrize("method", ["totp", "emailOtp"])
+def test_a_two_factor_account(server, login, shell, typed, code, said, method):
+    server.routes |= openreview_routes(submissions(1), two_factor=method)
     assert said in shell(*SYNC, code=code, input=typed and f"{typed}\n").output
+    assert ("/mfa/challenge" in [one.path for one in server.requests]) == (method == "emailOtp")
+
+
+def test_a_passkey_is_left_to_openreviews_own_client(server, login, shell):
+    server.routes |= openreview_routes([], two_factor="passkey")
+    assert "passkey" in shell(*SYNC, code=1).stderr
 
 
 def test_the_password_follows_no_redirect(server, login, shell):

@@ -79,7 +79,7 @@ class Model:
 
     def keep(self):
         kept = self.targets
-        self.mark_targets(lambda marks: replace(marks.with_bookmark(True), read=True))
+        self.mark_targets(lambda marks: marks.with_bookmark(True))
         while self.row in kept and self.cursor < len(self.rows) - 1:
             self.cursor += 1
 

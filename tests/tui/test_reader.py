@@ -85,12 +85,15 @@ async def test_dismiss_select_tag_and_undo(workspace):
         ] * 2 + [("seaweed",)]
 
 
-async def test_resting_on_a_paper_reads_it(workspace, monkeypatch):
-    monkeypatch.setattr(triage, "READING_SECONDS", 0)
+async def test_resting_on_a_paper_sees_it_and_opening_reads_it(workspace, monkeypatch):
+    monkeypatch.setattr(triage, "SEEING_SECONDS", 0)
     async with reading(workspace) as reader:
-        await reader.until("▌· Composite")
+        await reader.until("3% seen")
+        assert marks(workspace, reader.current) == Marks(seen=True)
+        await reader.press("enter", "escape")
+        assert marks(workspace, reader.current).read and "▌· Composite" in reader.text
         await reader.press("U")
-        assert marks(workspace, reader.current) == Marks()
+        assert not marks(workspace, reader.current).read
 
 
 async def test_a_filter_writes_the_query_and_history_recalls_it(workspace):
@@ -136,7 +139,7 @@ async def test_export_asks_before_overwriting_and_a_linked_file_follows(workspac
         for choice, expected in ((["enter"], "mine"), (["j", "enter"], "@inproceedings{gao2026")):
             await reader.press("space", "k", "e", "enter", "enter", "enter", *choice, "escape")
             assert path.read_text().startswith(expected)
-        await reader.press("e", "G", "enter", "enter", "j", "b")
+        await reader.press("e", "G", "k", "enter", "enter", "j", "b")
     assert "bu2026harmonized" in path.with_name("refs.bib").read_text()
 
 
@@ -165,7 +168,7 @@ async def test_reviews_with_a_two_factor_login_and_then_a_pdf(workspace, server,
     monkeypatch.setenv("OPENREVIEW_USERNAME", "user@example.org")
     monkeypatch.setenv("OPENREVIEW_PASSWORD", PASSWORD)
     monkeypatch.setenv("SSH_CONNECTION", "yes")
-    server.routes |= openreview_routes(review_thread("PSmakC4sw5"), two_factor=True)
+    server.routes |= openreview_routes(review_thread("PSmakC4sw5"), two_factor="totp")
     server.routes["/pdf"] = one_page_pdf("Herons wade")
     async with reading(workspace) as reader:
         await reader.press("R")

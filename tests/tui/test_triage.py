@@ -152,7 +152,7 @@ async def test_a_tag_is_a_project_with_its_list_suggestions_and_file(workspace, 
         await reader.press("r")
         kept = reader.current
         await reader.press("y", "S")
-        assert "sea.bib · 1 unread of 2" in reader.text
+        assert "sea.bib · 2 unread of 2" in reader.text
     assert kept.startswith("Kelp") and workspace.views.paper(kept).tags == ("sea",)
     text = (tmp_path / "sea.bib").read_text()
     assert text.count("@inproceedings") == 2 and "Sourdough" not in text

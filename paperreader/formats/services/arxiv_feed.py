@@ -3,7 +3,8 @@
 import io
 import re
 from dataclasses import replace
-from typing import Any
+from datetime import date
+from typing import Any, NamedTuple
 
 import feedparser
 
@@ -21,24 +22,45 @@ _ANNOUNCEMENT = re.compile(r"\s*arXiv:\S+\s+Announce Type:\s*\S*\s+Abstract:")
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _MONTH = re.compile(r"(?:.*/)?(\d\d)(\d\d)")
 _FIRST_YEAR = 91
+# Control characters, as they are or by number. One in a title would spoil the whole day.
+_NOT_XML = re.compile(
+    rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]"
+    rb"|&#0*(?:[0-8]|1[124-9]|2\d|3[01]|x0*(?:[0-8bcefBCEF]|1[\da-fA-F]));"
+)
 
 
 class QueryError(PaperReaderError):
     """What the API says of a request that it cannot answer."""
 
 
-def read(given: InputFile) -> list[Entry]:
+class Feed(NamedTuple):
+    entries: list[Entry]
+    # Of a day: the new versions of earlier papers, which are not among its `entries`.
+    revisions: list[Entry]
+    day: date | None
+    # Of an answer: how many entries there are on all its pages.
+    total: int | None
+
+
+def read(given: InputFile) -> Feed:
     given.data.seek(0)
+    data = _NOT_XML.sub(b" ", given.data.read())
     # Cleaning it as HTML would take all from the < of one formula to the > of the next.
-    feed = feedparser.parse(
-        io.BytesIO(given.data.read()), sanitize_html=False, resolve_relative_uris=False
-    )
+    feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     if feed.bozo or not feed.get("version"):
         raise PaperReaderError("The reply from arXiv is not a whole feed. Try again later.")
-    for item in feed.entries:
+    entries: list[Entry] = []
+    revisions: list[Entry] = []
+    for number, item in enumerate(feed.entries, 1):
         if item.get("title") == "Error" and not _id_of(item):
             raise QueryError(f"arXiv answered: {item.get('summary', 'an error')[:200]}.")
-    return [_entry(item, f"entry {number}") for number, item in enumerate(feed.entries, 1)]
+        kind = item.get("arxiv_announce_type") or item.get("summary", "")[:80]
+        is_revision = re.match(r"(?:\s*arXiv:\S+\s+Announce Type:)?\s*replace", kind)
+        (revisions if is_revision else entries).append(_entry(item, f"entry {number}"))
+    dated = (one.get("published_parsed") for one in (*feed.entries[:1], feed.feed))
+    day = next((date(*one[:3]) for one in dated if one), None)
+    total = str(feed.feed.get("opensearch_totalresults", ""))
+    return Feed(entries, revisions, day, int(total[:9]) if total.isdecimal() else None)
 
 
 def _id_of(item: Any) -> str:

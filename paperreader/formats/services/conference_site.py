@@ -16,13 +16,18 @@ from paperreader.domain.venues import (
     read_placement,
     read_track,
 )
-from paperreader.formats.cells import link_in
+from paperreader.formats.cells import link_in, names_in
 from paperreader.formats.fields import record_from
 from paperreader.formats.programme import programme_of
 from paperreader.text.folding import squeezed
+from paperreader.text.names import recased
 
 SiteEvent = Mapping[str, Any]
 _GROUP = re.compile(r"openreview\.net/group\?id=([^&#]+)")
+
+# A second city has a group of its own, such as Conference-cdmx.
+_MAIN_TRACK = re.compile(r"/Conference(?:-\w+)?$")
+_SESSION = re.compile(r"(?i)\b(?:oral|poster|spotlight)s?\s+(?:session|\d)")
 
 
 def is_event(value: SiteEvent) -> bool:
@@ -45,10 +50,12 @@ def read_events(
     events: Sequence[SiteEvent], abstracts: Mapping[str, Any], edition: Placement
 ) -> Iterator[Entry]:
     groups = {match[1] for event in events if (match := _GROUP.search(_text(event, "sourceurl")))}
-    main = sorted(group for group in groups if group.endswith("/Conference"))
+    main = sorted(filter(_MAIN_TRACK.search, groups))
     if main and not edition.venue:
         edition = read_placement(main[0])
-    papers = _by_paper(events)
+    for event in filter(_is_session, events):
+        yield Skip(f"event {event.get('id')}", "it is a session, and not a paper")
+    papers = _by_paper(list(filterfalse(_is_session, events)))
     uses = Counter(id for twins in papers for id in {_text(event, "id") for event in twins})
     for twins in papers:
         place = f"event {twins[0].get('id')}"
@@ -67,6 +74,13 @@ def _text(event: SiteEvent, name: str) -> str:
     return str(event.get(name) or "")
 
 
+def _is_session(event: SiteEvent) -> bool:
+    name = _text(event, "name")
+    is_named_so = _SESSION.search(name) or name == event.get("session")
+    is_like_one = is_named_so or "session" in _text(event, "eventtype").lower()
+    return bool(is_like_one) and not link_in(event.get("paper_url"))
+
+
 def _is_talk(event: SiteEvent) -> bool:
     return read_decision(_text(event, "eventtype")) in ("oral", "spotlight")
 
@@ -77,13 +91,17 @@ def _related(event: SiteEvent) -> list[str]:
 
 
 def _by_paper(events: Sequence[SiteEvent]) -> list[list[SiteEvent]]:
-    """Each poster with its talk, if it has one. Either of the two may hold the link."""
+    """A paper's posters, in any city, with its talks. Either of the two may hold the link."""
     papers: dict[tuple[str, str], list[SiteEvent]] = {}
+    names: dict[tuple[str, str], tuple[str, str]] = {}
     for poster in filterfalse(_is_talk, events):
-        papers.setdefault(_name(poster), []).append(poster)
-    by_id = {id: twins for (id, _), twins in papers.items()}
+        name = _name(poster)
+        sign = link_in(poster.get("paper_url")) or ", ".join(_authors(poster.get("authors")))
+        first = names.setdefault((name[1], sign), name) if sign else name
+        papers.setdefault(first, []).append(poster)
+    by_id = {_text(one, "id"): twins for twins in papers.values() for one in twins}
     titled = {title: twins for (_, title), twins in papers.items()}
-    claimed = {talk: twins for twins in papers.values() for talk in _related(twins[0])}
+    claimed = {talk: twins for twins in papers.values() for one in twins for talk in _related(one)}
     for talk in filter(_is_talk, events):
         linked = [by_id[one] for one in _related(talk) if one in by_id]
         same_title = titled.get(_name(talk)[1])
@@ -116,7 +134,7 @@ def _entry(
     values = {
         "title": first("name"),
         "abstract": first("abstract") or next(filter(None, map(abstracts.get, ids)), None),
-        "authors": first("authors"),
+        "authors": _authors(first("authors")),
         "area": str(first("topic") or "").replace("->", " › "),
         "keywords": first("keywords"),
         "url": forum or (page and venue and urljoin(venue.site or "", str(page))),
@@ -127,14 +145,21 @@ def _entry(
         return entry
     shown = [read_decision(_text(event, "eventtype")) for event in reversed(twins)]
     decided = read_decision(str(first("decision") or ""))
-    decision = decided if decided in ("oral", "spotlight") else shown[0] or decided
+    # ICML 2026 calls its orals spotlights, and gives them an Oral event.
+    best = (one for one in ("oral", "spotlight") if one in (decided, *shown))
+    decision = next(best, shown[0] or decided)
     track = _track(str(first("sourceurl") or ""), str(first("eventtype")), has_main_track)
     talks, posters, remark = programme_of(twins, edition.year)
     paper = replace(entry.paper, decision=decision, track=track, talks=talks, posters=posters)
     return Record(paper, entry.place, ids, remark=remark)
 
 
+def _authors(given: object) -> list[str]:
+    """They are the names of profiles, which many type all in one case."""
+    return [recased(str(name)) for name in names_in(given)]
+
+
 def _track(source: str, kind: str, has_main_track: bool) -> str | None:
-    if source.endswith("/Conference"):
+    if _MAIN_TRACK.search(source):
         return None
     return read_track(f"{source} {kind}") or ("other track" if source and has_main_track else None)

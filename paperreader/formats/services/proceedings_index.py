@@ -3,8 +3,12 @@
 import re
 from html.parser import HTMLParser
 from typing import NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
+from paperreader.domain.records import Entry
+from paperreader.domain.venues import Placement, read_track
+from paperreader.formats.fields import record_from
+from paperreader.text.identifiers import forum_url
 from paperreader.text.spans import one_line
 
 _ABSTRACT_PAGE = re.compile(r"/hash/(\w+)-Abstract([\w-]*)\.html$")
@@ -18,6 +22,19 @@ class Listed(NamedTuple):
     pdf: str = ""
     # Its id at OpenReview, which only PMLR gives.
     forum: str = ""
+
+    def entry(self, edition: Placement, address: str) -> Entry:
+        """Its links are to the site at `address`, even if a mirror has answered."""
+        page, pdf = (urljoin(address, urlsplit(link).path) for link in (self.page, self.pdf))
+        is_beside = urlsplit(self.pdf).netloc == urlsplit(self.page).netloc
+        track = read_track(page.partition("-Abstract")[2])
+        values = {
+            "title": self.title,
+            "authors": [name for name in self.authors.split(",") if name.strip()],
+            "url": forum_url(self.forum) if self.forum else page,
+            "pdf_url": pdf if is_beside else self.pdf,
+        }
+        return record_from(values, page, edition._replace(decision="accepted", track=track))
 
 
 def read(html: str, address: str) -> list[Listed]:

@@ -96,7 +96,11 @@ class Listing:
     def is_news(self, row: int) -> bool:
         """Where nearly all papers are new, that says nothing of one."""
         new = self.new_rows
-        return row in new and len(new) < _MOST_NEW * sum(self.editions.values())
+        return (
+            row in new
+            and self.view.shows_news
+            and len(new) < _MOST_NEW * sum(self.editions.values())
+        )
 
     def is_bookmark_saved(self, row: int) -> bool:
         return self._queue.stored.get(row, UNMARKED).bookmarked
@@ -188,10 +192,9 @@ class Listing:
         places = range(self.cursor, len(self.rows))
         self.go_to(next((one for one in places if self.rows[one] not in rows), len(self.rows)))
 
-    def hide_dismissed(self, among: Iterable[int]) -> None:
-        """Take these rows off the list if they are dismissed, unless it is a list of such."""
-        rows = {row for row in among if self.marks_of(row).dismissed}
-        if rows and not self.view.asks_for("dismissed"):
+    def hide_judged(self, among: Iterable[int]) -> None:
+        """Take these rows off the list, if their marks now put them outside its view."""
+        if rows := {row for row in among if self.view.hides(self.marks_of(row))}:
             self.hide(rows)
 
     def hide(self, rows: Collection[int]) -> None:

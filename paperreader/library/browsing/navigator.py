@@ -63,7 +63,7 @@ class Navigator:
             self._wanted = None
             show(results)
             if self._queue.shown is not marks:
-                self._listing.hide_dismissed(self._queue.shown.keys() - _dismissed(marks))
+                self._listing.hide_judged(_changed(marks, self._queue.shown))
 
         self._run(lambda: self._views.results(view, True, mode), arrive)
 
@@ -100,7 +100,7 @@ class Navigator:
             self._listing.show(results, Place(self._listing.view))
         else:
             self._listing.rerank(results)
-            self._listing.hide_dismissed(self._queue.shown)
+            self._listing.hide_judged(self._queue.shown)
 
     def search(self, query: str, mode: QueryMode = QueryMode.MEANING) -> None:
         view = self._listing.view
@@ -142,5 +142,5 @@ class Navigator:
         self.show(self.earlier.pop() if self.earlier else Place(SearchView()))
 
 
-def _dismissed(marks: Mapping[int, Marks]) -> set[int]:
-    return {row for row, one in marks.items() if one.dismissed}
+def _changed(old: Mapping[int, Marks], new: Mapping[int, Marks]) -> list[int]:
+    return [row for row, one in new.items() if old.get(row) is not one]

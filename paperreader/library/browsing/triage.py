@@ -16,7 +16,7 @@ from paperreader.library.view_types import View
 if TYPE_CHECKING:
     from paperreader.library.browsing.pointer import Pointer
 
-READING_SECONDS = 2.0
+SEEING_SECONDS = 2.0
 _NEVER = float("inf")
 
 
@@ -42,28 +42,30 @@ class Triage:
     def keep(self) -> int:
         """Bookmark, and move on. Returns how many papers."""
         targets = self._listing.targets()
-        bookmark = partial(_switched, self._listing.view, "bookmarked", True)
-        self._change(targets, lambda marks: replace(bookmark(marks), read=True))
+        self._change(targets, partial(_switched, self._listing.view, "bookmarked", True))
         self._listing.go_past(targets)
         return len(targets)
 
     def mark_as_read(self) -> None:
-        """The current paper, as no step of undo."""
+        self._notice(lambda marks: replace(marks, read=True))
+
+    def _notice(self, edit: Edit) -> None:
+        """Of the current paper, as no step of undo."""
         row, paper = self._listing.row, self._listing.paper
         if row and paper:
-            self._queue.change({row: paper.id}, lambda one: replace(one, read=True), undoable=False)
+            self._queue.change({row: paper.id}, edit, undoable=False)
 
     def rest(self) -> None:
         """Start the clock, if the cursor has come to another paper."""
         if self._listing.row != self._resting[0]:
-            self._resting = self._listing.row, time.monotonic() + READING_SECONDS
+            self._resting = self._listing.row, time.monotonic() + SEEING_SECONDS
 
-    def read_if_rested(self) -> None:
-        """A paper that the cursor has stayed on for a while has been read."""
+    def see_if_rested(self) -> None:
+        """A paper that the cursor has stayed on for a while has been seen."""
         row, due = self._resting
         if row == self._listing.row and time.monotonic() >= due:
             self._resting = row, _NEVER
-            self.mark_as_read()
+            self._notice(lambda marks: replace(marks, seen=marks.seen or not marks.is_seen))
 
     def known_tags(self) -> list[str]:
         return list(rows_by_tag(self._queue.shown))
@@ -105,7 +107,7 @@ class Triage:
     def _change(self, targets: Mapping[int, str], edit: Edit) -> None:
         self._listing.selection.clear()
         if self._queue.change(targets, edit):
-            self._listing.hide_dismissed(targets)
+            self._listing.hide_judged(targets)
             self._navigator.follow_mark()
 
 
@@ -116,5 +118,5 @@ def _switched(view: View, flag: str, on: bool, marks: Marks) -> Marks:
         return (marks.with_tags(tags) if on else marks.without_tags(tags)).with_bookmark(on)
     if flag == "dismissed":
         return marks.with_dismissal(on)
-    changes: dict[str, Any] = {flag: on}
+    changes: dict[str, Any] = {flag: on} | ({"seen": False} if flag == "read" and not on else {})
     return replace(marks, **changes)

@@ -1,9 +1,10 @@
 """Downloading a venue in stages: its papers, their ratings, and the model."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from paperreader.domain.model import SIZE
@@ -12,6 +13,7 @@ from paperreader.domain.venues import COPILOT_SIZE, editions
 from paperreader.library.import_messages import omissions
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.jobs import CancelledError
+from paperreader.tui.commands import inbox
 from paperreader.tui.commands.jobs import DOWNLOADING
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.render.captions import offer_of_new
@@ -22,6 +24,7 @@ from paperreader.tui.screens.picker import Picker
 
 _CATEGORIES = ("cs.LG", "cs.AI", "cs.CL", "cs.CV", "cs.RO", "stat.ML")
 _CATEGORY = re.compile(r"(?i)arxiv:\s*(\S+)|(?:arxiv )?([a-z-]+\.[a-z-]{2,})")
+_INBOX = "{key} brings what arXiv has announced since the last time, best first by your bookmarks."
 
 
 class Stage(NamedTuple):
@@ -48,7 +51,9 @@ class _Plan:
 async def choose(ui: Parts) -> None:
     if ui.skip_download:
         await ui.skip_download()
-    elif stages := await ui.runner.ask(_picker(ui)):
+    elif callable(stages := await ui.runner.ask(_picker(ui))):
+        await stages(ui)
+    elif stages:
         plan = _Plan(list(stages))
         ui.skip_download = partial(_skip, ui, plan)
         try:
@@ -65,17 +70,20 @@ async def choose(ui: Parts) -> None:
 
 def _picker(ui: Parts) -> Picker:
     model = (_MODEL,) if ui.workspace.meaning.can_fetch else ()
-    items = _offers(ui.listing.editions, model)
+    followed = ui.workspace.followed()
+    items = _offers(ui.listing.editions, model, followed)
 
     def narrow(text: str) -> list[Item]:
         if "/" in text:
             stage = Stage("the papers", "OpenReview", text.strip())
             return [Item(stage.name, (stage,), stage.detail)]
         if category := _CATEGORY.fullmatch(text.strip()):
-            return [_arxiv(category[1] or category[2])]
+            return _arxiv(category[1] or category[2], followed)
         return containing(items, re.sub(r"(?<=[a-z]{2})(?=\d)", " ", text.lower()))
 
-    def preview(stages: tuple[Stage, ...]) -> list[Paragraph]:
+    def preview(stages: tuple[Stage, ...] | Callable[[Parts], object]) -> list[Paragraph]:
+        if callable(stages):
+            return [Paragraph([run(_INBOX.format(key=ui.keys.key("inbox")))])]
         return [
             Paragraph([run(f"{number}. {_sentence(one.what)}"), run(f" · {one.detail}", "quiet")])
             for number, one in enumerate(stages, 1)
@@ -112,7 +120,8 @@ async def _follow(ui: Parts, plan: _Plan) -> None:
         except PaperReaderError as error:
             plan.has_failed = True
             if stage is planned[0]:
-                raise
+                other_way = f" Or press {ui.keys.key('import_file')} to import a file."
+                raise type(error)(f"{error}{other_way if stage.name else ''}") from error
             plan.said.append(f"Could not get {stage.what}: {error}")
         finally:
             ui.workspace.changes.poll()
@@ -129,6 +138,7 @@ async def _take(ui: Parts, stage: Stage, place: str, plan: _Plan) -> None:
     )
     is_addition = bool(plan.said)
     plan.said += [f"{_sentence(stage.what) if is_addition else stage.name}: {report}.", *notes]
+    plan.said += report.acceptances
     if not report.lacks_ratings:  # Paper Copilot may have stood in for the site
         plan.stages = [one for one in plan.stages if one is stage or not one.name]
         plan.left_out += omissions(report)
@@ -153,13 +163,24 @@ def _named(stages: list[Stage]) -> str:
     return ", then ".join(f"{one.what} ({one.detail})" for one in stages)
 
 
-def _arxiv(category: str) -> Item:
+def _arxiv(category: str, followed: list[str]) -> list[Item]:
     stage = Stage("the latest announcements", "arXiv, one day", f"arxiv:{category}")
-    return Item(f"arXiv {category}", (stage,), "its latest announcements")
+    once = Item(f"arXiv {category}", (stage,), "its latest announcements, once")
+    if category.lower() in map(str.lower, followed):
+        return [
+            once,
+            Item(f"Stop following arXiv {category}", partial(inbox.unfollow, category=category)),
+        ]
+    return [
+        Item(
+            f"Follow arXiv {category}", partial(inbox.follow, categories=category), "in the inbox"
+        ),
+        once,
+    ]
 
 
 def _offers(
-    here: Mapping[tuple[str | None, int | None], int], model: tuple[Stage, ...]
+    here: Mapping[tuple[str | None, int | None], int], model: tuple[Stage, ...], followed: list[str]
 ) -> list[Item]:
     items = []
     for edition in editions():
@@ -174,6 +195,7 @@ def _offers(
         items.append(Item(str(edition), (papers, *ratings, *model), detail))
         if ratings and count:
             items.append(Item(f"{edition}: add ratings and keywords", ratings, copilot))
-    first, *others = map(_arxiv, _CATEGORIES)
+    first, *others = (_arxiv(one, followed) for one in dict.fromkeys([*followed, *_CATEGORIES]))
+    news = [Item("The inbox", inbox.open_, ", ".join(followed))] if followed else []
     alone = [Item(_sentence(_MODEL.what), model, _MODEL.detail)] if model else []
-    return [items[0], *alone, first, *items[1:], *others]
+    return [*news, items[0], *alone, *first, *items[1:], *chain(*others)]

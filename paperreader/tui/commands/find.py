@@ -81,6 +81,9 @@ def similar(ui: Parts) -> None:
 
 def recommend(ui: Parts) -> Remainder:
     listing, view = ui.listing, ui.listing.view
+    if view.is_recommendation and listing.offers_new and listing.has_bookmarks:
+        ui.browser.rank_new()
+        return None
     if view.is_recommendation or view.wanted_tag:
         return _toggle(ui, RecommendedView(tag=view.wanted_tag))
     if listing.has_bookmarks and (listing.offers_new or view.asks_for("new")):

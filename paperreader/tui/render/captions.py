@@ -127,7 +127,7 @@ def standing_message(listing: Listing, keys: KeyNames) -> str:
 
 
 def offer_of_new(listing: Listing, keys: KeyNames) -> list[str]:
-    is_open = listing.offers_new and not listing.view.is_recommendation and listing.has_bookmarks
+    is_open = listing.offers_new and listing.has_bookmarks
     return [f"Press {keys.key('recommend')} for the new papers, ranked for you."] if is_open else []
 
 

@@ -40,7 +40,7 @@ def _distance(label: str, typed: str) -> int | None:
 
     label, letters = fold(label), "".join(fold(typed).split())
     if _contains(label, typed):
-        return 0
+        return 0 if all(f" {word}" in f" {label}" for word in fold(typed).split()) else 1
     spans = (_span(label, letters, at) for at, one in enumerate(label) if one == letters[0])
     if shortest := min(filter(None, spans), default=0):
         return shortest

@@ -1,6 +1,6 @@
 """One paper as the lines of its row in the list: its title, and a quiet line of facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -180,6 +180,11 @@ def headings(stop: "Stop", earlier: "Stop | None", width: int) -> list[Line]:
 
 def warning_lines(stop: "Stop", width: int) -> list[Line]:
     return list(wrapped([run(f"! {stop.warning}", "accent")], width)) if stop.warning else []
+
+
+def search_lines(searches: Sequence[str], width: int) -> list[Line]:
+    """The saved searches that a paper of the inbox matches."""
+    return [shortened([run(f"» {' · '.join(searches)}", "accent")], width)] if searches else []
 
 
 def sign(marks: Marks, is_bookmark_saved: bool) -> str:

@@ -9,7 +9,14 @@ from textual.strip import Strip
 
 from paperreader.domain.results import Ranking
 from paperreader.library.browsing.listing import Listing
-from paperreader.tui.render.rows import Layout, headings, row_lines, sign, warning_lines
+from paperreader.tui.render.rows import (
+    Layout,
+    headings,
+    row_lines,
+    search_lines,
+    sign,
+    warning_lines,
+)
 from paperreader.tui.render.typeset import Line, Run, segments, wrapped
 from paperreader.tui.theme import style_of
 from paperreader.tui.widgets.canvas import Canvas, WholeStrip, thumb
@@ -102,16 +109,19 @@ class PaperList(Canvas, can_focus=True):
         on_cursor, is_selected = place == listing.cursor, row in listing.selection
         marks, is_saved = listing.marks_of(row), listing.is_bookmark_saved(row)
         stop = listing.stops[place] if listing.stops else None
-        key = (row, on_cursor and self.is_active, on_cursor, is_selected, marks, is_saved, stop)
+        searches = listing.results.searches.get(row, ())
+        cursor = on_cursor, on_cursor and self.is_active
+        key = (row, cursor, is_selected, marks, is_saved, stop, searches)
         if key not in self._entries:
             paper = listing.paper_at(place)
-            is_dim = marks.read and not (on_cursor or marks.bookmarked)
-            is_new = listing.is_news(row) and not marks.read
+            is_dim = marks.is_seen and not (on_cursor or marks.bookmarked)
+            is_new = listing.is_news(row) and not marks.is_seen
             layout = self._row_layout
             lead, in_pdf = stop.place if stop else "", listing.results.passage(row)
             lines = row_lines(paper, marks, is_new, is_dim, layout, lead, in_pdf)
             if stop:
                 lines += warning_lines(stop, layout.width)
+            lines += search_lines(searches, layout.width)
             bar = Run(("▌" if self.is_active else "▏") if on_cursor else " ", "accent")
             signs = Run(
                 sign(marks, is_saved) + ("✓" if is_selected else " "),

@@ -1,0 +1,166 @@
+"""The inbox, against an arXiv whose days go by."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from paperreader.sources import arxiv as source
+from paperreader.store import expiry
+from tests.arxiv import Calendar, cut_off, emptied, throttled
+from tests.servers import Reply, arxiv_day, preprint
+from tests.tui.driver import reading
+
+
+@pytest.fixture
+def arxiv(server, monkeypatch, shell):
+    monkeypatch.setattr(source, "PAGE", 20)
+    calendar = Calendar(server, monkeypatch)
+    shell("inbox", "--follow", "CS.lg")
+    return calendar
+
+
+def fetched(shell, code=0):
+    return [one["id"] for one in json.loads(shell("inbox", "--json", code=code).stdout)]
+
+
+def here(shell, query="area:cs.LG OR area:cs.CV"):
+    return {one["id"] for one in json.loads(shell("search", query, "--json", "--limit", 0).stdout)}
+
+
+def test_ten_missed_days_arrive_whole_and_once(arxiv, shell, server, library):
+    assert sorted(fetched(shell)) == arxiv.ids and len(server.requests) == 1
+    arxiv.go_on(11)
+    first = arxiv.announced[0]
+    arxiv.replaced = [
+        first | {"title": "Herons, Counted Anew", "kind": "replace"},
+        preprint("2001.00001", "An Old Paper", kind="replace"),
+    ]
+    arxiv.faults = [throttled, cut_off, lambda body: body, emptied]
+    assert sorted(fetched(shell)) == arxiv.ids and len(arxiv.ids) == 70
+    assert library.get(first["id"]).title == "Herons, Counted Anew"
+    server.requests.clear()
+    assert "0 new papers" in shell("inbox").stderr
+    arxiv.go_on(3)  # a weekend, on which nothing is missed
+    assert sorted(fetched(shell)) == arxiv.ids
+    assert [one.path for one in server.requests] == ["/rss/cs.LG"] * 2
+
+
+@pytest.mark.parametrize("fault", [throttled, cut_off, emptied, "feed"])
+def test_a_fetch_that_fails_is_made_up_by_the_next(arxiv, shell, server, fault):
+    fetched(shell)
+    arxiv.go_on(9)
+    feed = server.routes["/rss/cs.LG"]
+    if fault == "feed":
+        server.routes["/rss/cs.LG"] = Reply(status=503)
+    else:
+        arxiv.faults = [lambda body: body, *[fault] * 9]
+    assert 7 <= len(fetched(shell, code=1)) < len(arxiv.ids)
+    arxiv.faults, server.routes["/rss/cs.LG"] = [], feed
+    arxiv.go_on(1)
+    assert sorted(fetched(shell)) == arxiv.ids
+
+
+def test_a_first_fetch_on_a_weekend_has_the_last_days(arxiv, shell):
+    arxiv.go_on(5)
+    assert set(arxiv.ids[-7:]) - set(fetched(shell)) == set()
+
+
+def test_no_more_than_thirty_days_are_made_up(arxiv, shell):
+    fetched(shell)
+    arxiv.go_on(50)
+    assert "only the last 30 days" in shell("inbox").stderr
+    ages = {(arxiv.today - one["day"]).days: one["id"] for one in arxiv.announced[7:]}
+    arrived = {age for age, id in ages.items() if id in here(shell)}
+    assert {age for age in ages if age <= 30} <= arrived <= set(range(35))
+
+
+def test_it_ranks_by_the_bookmarks_and_names_saved_searches(workspace, arxiv, shell):
+    arxiv.go_on(1)
+    workspace.preferences.set("saved_searches", ["storks", "no such words"])
+    fetched(shell)
+    arxiv.go_on(1)
+    egrets, terns = arxiv.ids[7], arxiv.ids[11]
+    shell("bookmark", "add", egrets)
+    shell("remove", terns)
+    arxiv.go_on(2)
+    listed = json.loads(shell("inbox", "--json").stdout)
+    assert "egrets" in listed[0]["title"] and listed[0]["nearest"] == egrets
+    assert {egrets, terns}.isdisjoint(one["id"] for one in listed)
+    assert all(one["saved_searches"] == ["storks"] * ("storks" in one["title"]) for one in listed)
+    assert here(shell, "is:inbox") == {one["id"] for one in listed}
+
+
+def test_only_what_was_passed_by_leaves(workspace, arxiv, shell, monkeypatch, write):
+    monkeypatch.setattr(expiry, "TEACHING_DISMISSALS", 1)
+    shell("sync", "arxiv:cs.LG")
+    synced = set(arxiv.ids)
+    for _ in range(2):
+        fetched(shell)
+        arxiv.go_on(1)
+    kept, cited, opened, seen, dismissed, teaching, listed = arxiv.ids[7:14]
+    shell("bookmark", "add", kept)
+    shell("bookmark", "remove", kept)
+    shell("cite", cited)
+    shell("import", write("a.csv", f"title,url\nAny,https://arxiv.org/abs/{listed}"))
+    for id, mark in {opened: "read", seen: "seen", dismissed: "dismissed"}.items():
+        workspace.marks.change([id], lambda own, mark=mark: replace(own, **{mark: True}))
+    workspace.marks.change([teaching], lambda own: own.with_dismissal(True))
+    arxiv.go_on(58)
+    assert "left." not in shell("inbox").stderr
+    arxiv.go_on(2)
+    said = shell("inbox").stderr
+    assert "2 papers of over 60 days ago left" in said and "leaves after 60 days" in said
+    assert here(shell) & set(arxiv.ids[:14]) == synced | {kept, cited, opened, listed}
+    assert here(shell, "is:dismissed") == {teaching}
+
+
+@pytest.mark.parametrize(("days", "left"), [(0, 7), (10, 0)])
+def test_the_days_are_a_setting(arxiv, shell, home, days, left):
+    Path(home, "config.toml").write_text(f"inbox_days = {days}")
+    first = fetched(shell)
+    arxiv.go_on(70)
+    assert len(set(first) & set(fetched(shell))) == left
+
+
+def test_following_is_checked_and_backed_up(arxiv, shell, home, server):
+    assert "no category" in shell("inbox", "--follow", "../x", code=1).stderr
+    assert "do not follow" in shell("inbox", "--unfollow", "cs.AI", code=1).stderr
+    shell("backup", "all.json")
+    shutil.rmtree(home)
+    assert "--follow" in shell("inbox", code=1).stderr
+    shell("restore", "all.json")
+    assert "Following cs.LG, cs.AI." in shell("inbox", "--follow", "cs.AI").stderr
+    assert server.requests == []
+
+
+def test_added_takes_a_day_a_month_or_a_range(arxiv, shell):
+    first = set(fetched(shell))
+    arxiv.go_on(1)
+    second = set(fetched(shell)) - first
+    assert here(shell, "added:>=2027-03-02") == here(shell, "added:>2027-03-01") == second
+    assert here(shell, "added:2027-03") == here(shell, "added:2027..2027-3-2") == first | second
+    assert here(shell, "added:2027/3/1") == first and here(shell, "added:2027-13") == set()
+
+
+async def test_keys_work_it_down_to_empty(server, workspace):
+    birds = [
+        preprint(f"2612.0000{n}", f"On {bird}", bird) for n, bird in enumerate(["A", "B", "C"])
+    ]
+    server.routes["/rss/cs.LG"] = arxiv_day(birds)
+    workspace.preferences.set("saved_searches", ["title:on title:b"])
+    async with reading(workspace) as reader:
+        await reader.press("D", *"cs.LG")
+        await reader.until("Follow arXiv cs.LG")
+        await reader.press("enter")
+        await reader.until("Inbox · 3 left")
+        await reader.until("» title:on title:b")
+        await reader.press("y", "x")
+        assert "Inbox · 1 left" in reader.text
+        await reader.press("u")
+        assert "Inbox · 2 left" in reader.text
+        await reader.press("y", "y")
+        assert "The inbox is empty" in reader.text
+    assert len(workspace.marks.bookmarks()) == 3
