@@ -57,6 +57,7 @@ def as_json(paper: Paper) -> dict[str, object]:
         "tags": list(paper.tags),
         "note": paper.note,
         "highlights": [one.as_json() for one in paper.highlights],
+        "others": [one.as_json() for one in paper.others],
         "reference": paper.reference,
         "events": list(paper.events),
     }

@@ -20,14 +20,16 @@ from paperreader.text.spans import printable
 _MOST_WARNINGS = 8
 
 
-def workspace() -> Workspace:
+def workspace(exchanges_first: bool = True) -> Workspace:
     """The library, open until the command ends."""
     folders = Folders.find()
     try:
         load_settings(folders)
     except PaperReaderError as error:  # few commands need it, so the others go on
         warn([str(error)])
-    return click.get_current_context().with_resource(_kept_up(folders))
+    opened = click.get_current_context().with_resource(_kept_up(folders))
+    warn(opened.exchange(BAR) if exchanges_first else [])
+    return opened
 
 
 @contextmanager

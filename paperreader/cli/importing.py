@@ -41,6 +41,9 @@ def marks_from(tags: Iterable[str], bookmark: bool) -> Marks:
 @click.option("--encoding", help="For text that is not UTF-8, such as gb18030.")
 @click.option("--tag", "tags", multiple=True, help="Tag its papers, whether new or not.")
 @click.option("--bookmark", is_flag=True, help="Bookmark them.")
+@click.option(
+    "--from", "colleague", metavar="NAME", help="Keep its marks under a colleague's name."
+)
 @click.option("--dry-run", is_flag=True, help="Show what is understood, and store nothing.")
 def import_(
     files: tuple[Path, ...],
@@ -48,6 +51,7 @@ def import_(
     encoding: str | None,
     tags: tuple[str, ...],
     bookmark: bool,
+    colleague: str | None,
     dry_run: bool,
 ) -> None:
     """Import lists of papers, all or nothing, or your own PDFs.
@@ -57,7 +61,7 @@ def import_(
     """
     from paperreader.library.importer import Request
 
-    request = Request(files, venue, encoding, marks_from(tags, bookmark))
+    request = Request(files, venue, encoding, marks_from(tags, bookmark), colleague=colleague)
     workspace = console.workspace()
     report = workspace.importer.run(request, dry_run, BAR)
     if dry_run:

@@ -1,4 +1,4 @@
-"""Commands that look after the library: backup, restore, doctor and completion."""
+"""Commands that look after the library: backup, restore, pair, doctor and completion."""
 
 import sys
 from pathlib import Path
@@ -32,6 +32,32 @@ def restore(path: Path) -> None:
     restored = workspace.restore(path)
     console.say(f"Restored {counted(restored.papers, 'paper')}, with their marks.")
     console.warn(restored.warnings)
+
+
+@click.command(epilog="Example, on each machine: paperreader pair ~/Dropbox/papers")
+@click.argument("folder", required=False, type=click.Path(path_type=Path, file_okay=False))
+@click.option("--stop", is_flag=True, help="Exchange no more. The library and the folder stay.")
+def pair(folder: Path | None, stop: bool) -> None:
+    """Keep the library the same on your machines, through a folder that you already sync.
+
+    With no FOLDER: exchange now, and list the devices.
+    """
+    devices = console.workspace(exchanges_first=False).devices
+    if folder and not stop:
+        devices.pair(folder.expanduser())
+    if not (shared := devices.folder):
+        raise PaperReaderError("This library is not paired. Start with: paperreader pair FOLDER")
+    warnings = devices.exchange(BAR)
+    console.warn(warnings if devices.failure else devices.troubles())
+    if stop:
+        devices.stop()
+        console.say(f"No longer paired through {shared}. All that has arrived stays.")
+        return
+    console.put(f"Paired through {shared}.")
+    for device in (listed := devices.all()):
+        console.put(f"  {device.id}  {device.name}  ({device.state})")
+    if len(listed) == 1:
+        console.say("No other device yet. On each, run `paperreader pair` with its copy of that.")
 
 
 def _config(folders: Folders) -> Finding:

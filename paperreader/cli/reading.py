@@ -136,6 +136,7 @@ def _described(paper: Paper, missing_pdf: str | None) -> list[str]:
         "Bookmarked": "yes" if paper.bookmarked else "",
         "Tags": ", ".join(paper.tags),
         "Note": paper.note,
+        "From": "\n      ".join(map(str, paper.others)),
     }
     return [
         "\n".join(filter(None, heading)),

@@ -127,6 +127,7 @@ for command in (
     citing.bib,
     maintenance.backup,
     maintenance.restore,
+    maintenance.pair,
     maintenance.doctor,
     maintenance.completion,
 ):

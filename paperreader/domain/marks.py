@@ -18,6 +18,30 @@ PLACE_LENGTH = 48
 _VERDICT = ("bookmarked", "dismissed", "bookmarked_at")
 
 
+class Other(NamedTuple):
+    """What a colleague has made of a paper."""
+
+    name: str
+    bookmarked: bool = False
+    note: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"note": self.note or None}
+
+    @property
+    def signed(self) -> str:
+        return f"{self.name} ★" if self.bookmarked else self.name
+
+    def __str__(self) -> str:
+        return f"{self.signed}: {self.note}" if self.note else self.signed
+
+
+def by_name(others: Iterable[Other]) -> tuple[Other, ...]:
+    """The last for each name."""
+    named = {one.name.casefold(): one for one in others}
+    return tuple(named[name] for name in sorted(named))
+
+
 @dataclass(frozen=True)
 class Marks:
     bookmarked: bool = False
@@ -34,18 +58,24 @@ class Marks:
     place: str = ""
     progress: int = 0
     highlights: tuple[Highlight, ...] = ()
+    others: tuple[Other, ...] = ()
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Marks":
         values: dict[str, Any] = {**fields, "tags": tuple(fields.get("tags", ()))}
         if "highlights" in values:
             values["highlights"] = in_order(map(highlight_from, values["highlights"]))
+        if "others" in values:
+            values["others"] = by_name(Other(**one) for one in values["others"])
         return cls(**values)
 
     def as_json(self) -> dict[str, Any]:
         """The marks that are set."""
         marks = self if self.bookmarked else replace(self, bookmarked_at=0)
-        fields = vars(marks) | {"highlights": [one.stored() for one in self.highlights]}
+        fields = vars(marks) | {
+            "highlights": [one.stored() for one in self.highlights],
+            "others": [one._asdict() for one in self.others],
+        }
         return {name: value for name, value in fields.items() if value}
 
     @property
@@ -86,6 +116,9 @@ class Marks:
         gone = {tag.casefold() for tag in tags}
         return replace(self, tags=tuple(tag for tag in self.tags if tag.casefold() not in gone))
 
+    def other(self, name: str) -> Other | None:
+        return next((one for one in self.others if one.name.casefold() == name.casefold()), None)
+
     def highlight(self, name: str) -> Highlight | None:
         return next((one for one in self.highlights if one.name == name), None)
 
@@ -114,6 +147,7 @@ class Marks:
             tags=_distinct(self.tags + other.tags),
             note=joined_notes(self.note, other.note),
             highlights=self.with_highlights(other.highlights).highlights,
+            others=by_name(other.others + self.others),
         )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.highlights import Highlight
-from paperreader.domain.marks import Marks
+from paperreader.domain.marks import Marks, Other
 from paperreader.domain.reference import (
     DRAFTS,
     JOURNALS,
@@ -118,6 +118,10 @@ class Paper:
     @property
     def highlights(self) -> tuple[Highlight, ...]:
         return self.marks.highlights
+
+    @property
+    def others(self) -> tuple[Other, ...]:
+        return self.marks.others
 
 
 def edition(paper: Paper) -> str:

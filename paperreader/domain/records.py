@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
 from paperreader.domain.highlights import Highlight
+from paperreader.domain.marks import Other
 from paperreader.domain.paper import Paper
 
 # Starts the origin of papers that the user asked for one by one.
@@ -21,6 +22,8 @@ class Trust(IntEnum):
     # What a list says in passing only fills gaps.
     LIST = 5
     STARTER = 10
+    # An export that `import --from` took as somebody else's.
+    COLLEAGUE = 15
     FILE = 20
     # The authors on a conference's site: their profiles' names, and not those on the paper.
     PROFILE = 22
@@ -65,6 +68,10 @@ class Record(NamedTuple):
     pdfs: tuple[PdfFile, ...] = ()
     # Whether it was read off its PDF. It is then trusted no more than an entry of a list.
     is_first_page: bool = False
+    # Whether its source says which papers are marked, as our own exports do.
+    states_marks: bool = False
+    # In a colleague's export, what they made of it.
+    theirs: Other | None = None
 
 
 class Skip(NamedTuple):
@@ -92,6 +99,8 @@ class Batch(NamedTuple):
     remarks: Iterable[str] = ()
     # Known as late: those of all its PDFs that have highlights.
     annotated: Iterable[PdfFile] = ()
+    # Whose export it is, if not the user's. It replaces their last.
+    colleague: str = ""
 
 
 @dataclass

@@ -10,7 +10,7 @@ from typing import Any
 from paperreader.cite.ris_tags import as_text
 from paperreader.domain.events import WORKSHOP
 from paperreader.domain.highlights import Highlight, name_for
-from paperreader.domain.marks import UNMARKED, Marks, tags_in
+from paperreader.domain.marks import UNMARKED, Marks, Other, by_name, tags_in
 from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.records import Entry, Record, Skip
 from paperreader.domain.reference import NO_REFERENCE, Notation, Original, Reference
@@ -56,7 +56,7 @@ _PUBMED_NUMBERS = re.compile(r"\w;(?P<volume>\w+)(?:\((?P<issue>[^)]+)\))?:(?P<p
 # PubMed and others end each title with one.
 _CATALOGUE_STOP = re.compile(r"(?<=[^\s.]{2})(?<!\betc)(?<!\bal)(?<!\bInc)(?<!\bspp)(?<!\bnov)\.$")
 _NUMERALS = ("volume", "issue", "first_page", "last_page", "article_number")
-_MARKS = ("bookmarked", "tags", "note", "highlights")
+_MARKS = ("bookmarked", "tags", "note", "highlights", "others")
 
 
 def record_from(
@@ -125,9 +125,8 @@ def record_from(
     )
     unused |= {name: found[name] for name in _MARKS if name in found and paper.marks == UNMARKED}
     files = tuple(str(found["files"]).split("; ")) if "files" in found else ()
-    return Record(
-        paper, place, unused={} if is_ours else unused, remark=programme.remark, file_names=files
-    )
+    record = Record(paper, place, remark=programme.remark, file_names=files)
+    return record._replace(states_marks=True) if is_ours else record._replace(unused=unused)
 
 
 def _named(values: Mapping[Any, Any], place: str) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -180,13 +179,24 @@ def _marks(found: Mapping[str, Any]) -> Marks:
         bookmarked=line_in(found["bookmarked"]).lower() in ("true", "1", "yes"),
         tags=tags_in(tags.replace("; ", " ") if isinstance(tags, str) else source_in(tags)),
         note=source_in(found.get("note")),
+        others=by_name(_others(found.get("others"))),
     ).with_highlights(_highlights(found.get("highlights")))
+
+
+def _objects(given: Any) -> list[dict[str, Any]]:
+    return [one for one in given if isinstance(one, dict)] if isinstance(given, list) else []
+
+
+def _others(given: Any) -> Iterator[Other]:
+    for one in _objects(given):
+        if name := line_in(one.get("name")):
+            yield Other(name, one.get("bookmarked") is True, source_in(one.get("note")))
 
 
 def _highlights(given: Any) -> Iterator[Highlight]:
     """As our JSON has them, with no context."""
     seen = Counter[str]()
-    for one in (one for one in given if isinstance(one, dict)) if isinstance(given, list) else ():
+    for one in _objects(given):
         text, page = one_line(source_in(one.get("text"))), one.get("page")
         page = page if type(page) is int and page > 0 else None
         comment = printable(source_in(one.get("comment")))

@@ -40,6 +40,7 @@ _NAMES = {
     "tags": "tags",
     "note": "note notes",
     "highlights": "highlights",
+    "others": "others",
 }
 _REFERENCE_NAMES = {
     "type": "item_type reference_type document_type publication_type content_type "

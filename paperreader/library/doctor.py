@@ -29,6 +29,8 @@ def examine(folders: Folders, progress: Progress) -> Iterator[Finding]:
     try:
         with closing(Workspace(folders)) as workspace:
             yield from _data(workspace)
+            subject = "pairing"
+            yield from _pairing(workspace, progress)
             subject = "index"
             indexed = workspace.indexer.update(progress, thorough=True)
             state = (
@@ -70,6 +72,17 @@ def _data(workspace: Workspace) -> Iterator[Finding]:
             yield Finding(
                 "fault", "vault", f"cannot write in {name}. Run: paperreader vault --stop {name}"
             )
+
+
+def _pairing(workspace: Workspace, progress: Progress) -> Iterator[Finding]:
+    if workspace.is_paired:
+        devices = workspace.devices
+        warnings = devices.exchange(progress)
+        troubles = warnings if devices.failure else devices.troubles()
+        yield from (Finding("note", "pairing", one) for one in troubles)
+        if not devices.failure:
+            count = counted(len(devices.all()), "device")
+            yield Finding("ok", "pairing", f"{count}, through {devices.folder}")
 
 
 def _pdfs(workspace: Workspace, progress: Progress) -> Iterator[Finding]:

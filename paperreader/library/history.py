@@ -71,7 +71,7 @@ class History:
             ) - wanted
             rows = [row for row in rows if row not in wanted and row not in filed]
             subject = ARXIV if is_all_arxiv else " ".join(str(part) for part in here[0] if part)
-            number = remove_papers(self._database, rows, subject) if rows else None
+            number = remove_papers(self._database, rows, subject, is_local=True) if rows else None
         kept = f"kept {len(wanted):,} that you marked or cited"
         kept += f", and {len(filed):,} whose PDF you brought" if filed else ""
         return Done(f"Removed {counted(len(rows), 'paper')}; {kept}.", number)

@@ -38,6 +38,8 @@ class Request(NamedTuple):
     # In place of files.
     text: str = ""
     looked_up: tuple[Batch, ...] = ()
+    # Whose export it is, if not the user's.
+    colleague: str | None = None
 
     @property
     def name(self) -> str:
@@ -67,8 +69,17 @@ class Importer:
                 path.write_bytes(request.text.encode(errors="replace"))
                 return self.run(request._replace(paths=(path,), text=""), is_trial, progress)
         batches = read_paths(request.paths, request.venue, request.encoding, self._papers.known_as)
+        pdfs = {path: found for path in request.paths if (found := pdfs_in(path))}
+        if request.colleague is not None:
+            from paperreader.library.colleagues import as_theirs, checked_name
+
+            if pdfs:
+                raise PaperReaderError("--from takes a colleague's export. Import PDFs without it.")
+            name = checked_name(request.colleague)
+            theirs = (as_theirs(batch, name) for batch in batches)
+            return self.add(theirs, progress, request.marks, is_trial)
         batches = (self._annotated(batch, progress) for batch in batches)
-        if pdfs := {path: found for path in request.paths if (found := pdfs_in(path))}:
+        if pdfs:
             return self._add_with_pdfs(batches, pdfs, request, is_trial, progress)
         return self.add(batches, progress, request.marks, is_trial)
 

@@ -27,6 +27,7 @@ class Library:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         workspace.changes.subscribe(lambda _: _warn(workspace.keep_up()))
+        _warn(workspace.exchange())
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None) -> Self:
@@ -90,7 +91,7 @@ class Library:
         names = [ids] if isinstance(ids, str) else list(ids)
         rows = self._workspace.views.rows_of(names)
         citation = self._workspace.citations.cite(rows, os.fspath(style), names)
-        _warn(citation.warnings)
+        _warn([*citation.warnings, *self._workspace.exchange()])
         return citation.text
 
     def _listed(self, view: View, limit: int | None) -> list[Paper]:

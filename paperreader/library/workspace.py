@@ -21,7 +21,7 @@ from paperreader.library.views import Views
 from paperreader.store.marks import MarkStore
 from paperreader.store.migrating import open_database
 from paperreader.store.papers import Papers
-from paperreader.store.preferences import FOLLOWED, Preferences, saved_etags
+from paperreader.store.preferences import FOLLOWED, PAIRING, Preferences, saved_etags
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import SILENT, Progress
 from paperreader.system.settings import Folders, Settings, load_settings
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from paperreader.library.citing.bib_links import BibLinks
     from paperreader.library.citing.citations import Citations
     from paperreader.library.citing.correcting import Correction
+    from paperreader.library.devices import Devices
     from paperreader.library.documents import Documents
     from paperreader.library.downloader import Downloader
     from paperreader.library.history import History
@@ -139,6 +140,20 @@ class Workspace:
         days = self.settings.inbox_days
         return Inbox(self._database, self.changes, self.importer, self._context, days)
 
+    @cached_property
+    def devices(self) -> "Devices":
+        from paperreader.library.devices import Devices
+
+        return Devices(self._database, self.changes)
+
+    @property
+    def is_paired(self) -> bool:
+        return bool(self.preferences.recalled(PAIRING, {}).get("folder"))
+
+    def exchange(self, progress: Progress = SILENT) -> list[str]:
+        """With the other devices, if there are any. Returns warnings."""
+        return self.devices.exchange(progress) if self.is_paired else []
+
     def followed(self) -> list[str]:
         """The inbox's categories."""
         return list(self.preferences.get(FOLLOWED, []))
@@ -196,11 +211,12 @@ class Workspace:
             self._are_links_due = True
 
     def keep_up(self, progress: Progress = SILENT) -> list[str]:
-        """Bring the index, linked files and vaults up to date with changes. Returns warnings."""
+        """Bring other devices, the index, linked files and vaults up to date. Returns warnings."""
+        warnings = self.exchange(progress)
         if self._is_index_due:
             self._is_index_due = False
             self.prepare(progress)
-        return self.refresh_links()
+        return warnings + self.refresh_links()
 
     def refresh_links(self) -> list[str]:
         if not self._are_links_due:

@@ -121,6 +121,7 @@ class Facets:
                     ("unread", "is:unread"),
                     ("new", "is:new"),
                     *((f"#{tag}", clause("tag", tag)) for tag in tags),
+                    *((f"from {name}", clause("from", name)) for name in self._values("from")),
                 ]
             ),
             **{name: self._of_programme(name) for name in schedule.NAMES},
@@ -182,6 +183,8 @@ class Facets:
             return schedule.values_of(field, self.index.columns.programme)
         if field == "tag":
             return self._searcher.snapshot()[1].tags
+        if field == "from":
+            return self._searcher.snapshot()[1].colleagues
         if field == "year":
             years = self.index.columns.year
             return [f"{year:.0f}" for year in np.unique(years[~np.isnan(years)])[::-1]]

@@ -57,6 +57,8 @@ def passing(test: Filter, marked: Marked) -> Mask:
     """Those that ask of PDFs are the `Scorer`'s."""
     if test.name == "tag":
         return marked.tagged(test.value)
+    if test.name == "from":
+        return marked.of_colleague(test.value)
     if test.name in schedule.NAMES:
         return marked.columns.mask(schedule.rows_passing(test, marked.columns.programme))
     if test.name in ("year", "rating"):

@@ -12,7 +12,7 @@ from paperreader.index.acronyms import Terms
 from paperreader.index.arrays import Mask, Scores
 from paperreader.index.columns import Columns
 from paperreader.index.segment import NO_HITS, Hits
-from paperreader.text.folding import words
+from paperreader.text.folding import fold, words
 from paperreader.text.terms import terms
 
 T = TypeVar("T")
@@ -66,6 +66,19 @@ class Marked:
         return self.columns.mask(
             self._rows(lambda _, tags: any(wanted in (None, one.casefold()) for one in tags))
         )
+
+    @cached_property
+    def colleagues(self) -> list[str]:
+        return sorted({other.name for marks in self.marks.values() for other in marks.others})
+
+    def of_colleague(self, name: str) -> Mask:
+        """By their whole name; or, if that is nobody's, by its start."""
+        names = [one for one in self.colleagues if fold(one) == fold(name)]
+        names = names or [one for one in self.colleagues if fold(one).startswith(fold(name))]
+        found = (
+            row for row, one in self.marks.items() if one.others and any(map(one.other, names))
+        )
+        return self.columns.mask(list(found))
 
     def hits(self, run: Terms, prefix: str | None, with_tags: bool) -> Hits:
         if not self._written:

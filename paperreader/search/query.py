@@ -16,7 +16,10 @@ from paperreader.text.spans import one_line
 MOST_CHARACTERS = 2000
 MOST_WORDS = 48
 _MOST_DEPTH = 16
-FILTERS = ("year", "rating", "tag", "is", "has", "day", "session", "room", "cites", "added")
+FILTERS = (
+    *("year", "rating", "tag", "is", "has", "day", "session", "room"),
+    *("cites", "added", "from"),
+)
 # The index's "translation" is left out: that is a word of the field, and must not become syntax.
 FIELD_NAMES = ("title", "keyword", "abstract", "author", "area", "venue", "note", *FILTERS, "text")
 # A half-typed value stands for the first that it starts. A flag of Marks need only be named here.

@@ -151,7 +151,7 @@ class Applier:
         """Returns whether the paper answers to a new key."""
         was_known = self._papers.find(key) == applied.row
         use = Use.FILED if change.value and change.value.get("is_filed") else Use.FIXED
-        applied.is_key_refused = not self._keys.adopt(applied.row, key, use)
+        applied.is_key_refused = not self._keys.adopt(applied.row, key, use, not change.parcel)
         if was_known or applied.is_key_refused:
             return False
         self._writer.touch(applied.row)

@@ -15,7 +15,8 @@ IS_PDF = f"field GLOB '{PDF}*'"
 # Of a paper's PDFs the main one is the last that the user chose, or else the last to turn up.
 ATTACHMENTS = f"""
     SELECT row, substr(field, {len(PDF) + 1}) AS digest, json_extract(value, '$.name') AS name,
-        max(iif(json_extract(value, '$.is_chosen'), number, 0)) AS chosen
+        max(iif(json_extract(value, '$.is_chosen'), number, 0)) AS chosen,
+        max(parcel IS NULL) AS is_own
     FROM changes WHERE {IS_PDF} AND {{condition}}
     GROUP BY row, field ORDER BY chosen DESC, min(number) DESC
 """
@@ -45,7 +46,7 @@ class Attachments:
         self._database = database
 
     def all(self) -> list[Attachment]:
-        """Of each paper, the main one first."""
+        """Of each paper, the main one first. Another device's count once they are found here."""
         paths: dict[str, list[str]] = {}
         for digest, path in self._database.all(
             "SELECT digest, path FROM pdf_places ORDER BY rowid DESC"
@@ -54,7 +55,8 @@ class Attachments:
         sql = ATTACHMENTS.format(condition="EXISTS (SELECT 1 FROM papers WHERE row = changes.row)")
         return [
             Attachment(row, digest, name, bool(chosen), paths.get(digest, []))
-            for row, digest, name, chosen in self._database.all(sql)
+            for row, digest, name, chosen, is_own in self._database.all(sql)
+            if is_own or digest in paths
         ]
 
     def rows_with(self, digest: str) -> list[int]:

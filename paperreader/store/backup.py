@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from paperreader.domain.records import LOOKED_UP, Trust
+from paperreader.domain.records import Trust
 from paperreader.store.attachments import ATTACHMENTS, IS_PDF
 from paperreader.store.database import AMONG, Database
 from paperreader.store.facts import LISTS
 from paperreader.store.keys import Use
 from paperreader.store.papers import COLUMN_FACTS
-from paperreader.store.records import OF_PAPER
+from paperreader.store.records import IS_USERS_RECORD, OF_PAPER
 from paperreader.system.errors import explaining
 from paperreader.system.files import write_atomically
 from paperreader.system.settings import Folders
@@ -27,7 +27,7 @@ _PRECIOUS = (
     f"{_IN_USE} UNION ALL SELECT row FROM keys WHERE use = {Use.FIXED} "
     f"UNION ALL SELECT row FROM changes WHERE {IS_PDF} "
     "UNION ALL SELECT row FROM changes JOIN records ON record = records.number "
-    f"WHERE trust IN ({Trust.FILE}, {Trust.LIST}) OR origin LIKE '{LOOKED_UP}%'"
+    f"WHERE {IS_USERS_RECORD}"
 )
 _RECORDS = (
     "json((SELECT json_group_array(json_object('trust', trust, 'origin', origin, 'body', "

@@ -9,7 +9,7 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -154,6 +154,13 @@ class Database:
     def _empty_wal(self) -> None:
         with suppress(sqlite3.Error):  # it is then emptied later, and loses nothing
             self._connection().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @cached_property
+    def device(self) -> str:
+        """The name that its changes carry. A copy of the file has another."""
+        name = self.value("SELECT value FROM meta WHERE name = 'device'")
+        place = f"{name} {self.path.stat().st_ino} ".encode() + os.fsencode(self.path.resolve())
+        return f"{zlib.crc32(place):08x}"
 
     def revision(self, counter: Revision) -> int:
         """A number that grows whenever any process changes the papers, or the marks."""

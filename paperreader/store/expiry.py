@@ -7,6 +7,8 @@ from paperreader.domain.records import INBOX, INBOX_REVISIONS
 from paperreader.store.database import AMONG, Database
 from paperreader.store.keys import Use
 from paperreader.store.log import KEY, REMOVED
+from paperreader.store.papers import Papers
+from paperreader.store.records import Records
 from paperreader.store.replaying import replay
 
 # The ranking learns from no more dismissals than this, so the latest of them stay.
@@ -19,7 +21,7 @@ _IS_PASSING = f"""(
 _EXPIRED = f"""
     SELECT row FROM changes LEFT JOIN records ON record = records.number WHERE row IN (
         SELECT row FROM records CROSS JOIN changes ON record = records.number
-        WHERE origin = '{INBOX}' AND time < ?
+        WHERE origin = '{INBOX}' AND time < ? AND parcel IS NULL
     ) GROUP BY row HAVING min({_IS_PASSING})
 """
 _TEACHING = f"""
@@ -35,12 +37,13 @@ def expire(database: Database, days: int) -> int:
         rows = {row for (row,) in database.all(_EXPIRED, (before,))}
         teaching = database.all(_TEACHING, (json.dumps([*rows]), TEACHING_DISMISSALS))
         if rows := rows.difference(row for (row,) in teaching):
-            sql = f"DELETE FROM changes WHERE row {AMONG} RETURNING cause"
+            sql = f"DELETE FROM changes WHERE row {AMONG} AND parcel IS NULL RETURNING cause"
             causes = {cause for (cause,) in database.all(sql, (json.dumps([*rows]),))}
             replay(database, rows)
+            Records(database).drop_unused()
             database.all(
                 f"DELETE FROM causes WHERE number {AMONG} "
                 "AND number NOT IN (SELECT cause FROM changes WHERE cause)",
                 (json.dumps([*causes]),),
             )
-    return len(rows)
+    return len(rows) - len(Papers(database).ids(rows))  # a paired device may still have some

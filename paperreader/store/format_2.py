@@ -273,7 +273,8 @@ class _Conversion:
             if line.before:
                 self._differences((cause, _BEFORE), self._now, home, _joined(earlier), line.before)
             if line.before and is_removal:
-                self._note((cause, _RECORDS), now.setting(log.REMOVED, True), home, line.before.id)
+                removal = now.setting(log.REMOVED, {"seen": {}, "is_local": False})
+                self._note((cause, _RECORDS), removal, home, line.before.id)
             if line.after:
                 before = _joined([line.before or _Image(0), *merged_away])
                 self._differences((cause, _GIVEN), now, home, before, line.after)

@@ -13,6 +13,7 @@ from paperreader.store.keys import Use
 from paperreader.store.log import Change, Log
 from paperreader.store.marks import MarkStore
 from paperreader.store.papers import Papers
+from paperreader.store.records import Records
 from paperreader.store.replaying import is_chosen, replay
 from paperreader.store.writer import PaperWriter
 from paperreader.system.progress import counted
@@ -38,12 +39,16 @@ def wanted_among(database: Database, rows: Sequence[int]) -> set[int]:
     return marked.union(row for (row,) in found).intersection(rows)
 
 
-def remove_papers(database: Database, rows: Sequence[int], subject: str) -> int | None:
-    """Returns the number under which they can be brought back."""
+def remove_papers(
+    database: Database, rows: Sequence[int], subject: str, is_local: bool = False
+) -> int | None:
+    """Returns the number under which they can be brought back. Paired devices follow, or not."""
     changes = Log(database)
     removal = changes.begin("removal", subject)
     for row in rows:
-        changes.write(removal.setting(log.REMOVED, True), row)
+        sql = "SELECT device, max(time) FROM changes WHERE row = ? AND device != ? GROUP BY device"
+        seen = dict(database.all(sql, (row, removal.device)))
+        changes.write(removal.setting(log.REMOVED, {"seen": seen, "is_local": is_local}), row)
     changes.end(removal, f"{counted(len(rows), 'paper')} removed")
     PaperWriter(database).remove(rows)
     database.all(
@@ -62,6 +67,9 @@ def bring_back(database: Database, removal: int) -> list[int]:
     changes = Log(database)
     rows = changes.rows_of(removal)
     changes.strike_out(removal)
+    now = changes.now()
+    for row in {one.row for one in changes.of_rows(rows) if one.parcel}:
+        changes.write(now.setting(log.RETURNED, True), row)  # against another device's removal
     return sorted(replay(database, rows, returning=rows))
 
 
@@ -73,6 +81,7 @@ def take_back(database: Database, cause: int) -> Counter[Fate]:
     counts = Counter(fates[row] for row in Papers(database).ids(rows))
     changes.strike_out(cause)
     replay(database, rows)
+    Records(database).drop_unused()
     database.all("DELETE FROM etags")
     return counts
 
@@ -103,4 +112,4 @@ def _settle(database: Database, own: list[Change], cause: int) -> Fate:
 def _takes_over(change: Change) -> bool:
     """`add --tag` and `attach` log no record of a paper that is here, and so need another's."""
     is_attached = change.field.startswith(log.PDF) and change.value["is_chosen"]
-    return bool(change.cause) and (change.is_mark or is_attached)
+    return bool(change.cause and change.value) and (change.is_mark or is_attached)

@@ -8,7 +8,7 @@ from os.path import basename
 from typing import IO
 
 from paperreader.domain.events import UNSCHEDULED
-from paperreader.domain.marks import UNMARKED, Marks
+from paperreader.domain.marks import UNMARKED, Marks, Other, joined_notes
 from paperreader.domain.paper import Paper, is_preprint, is_published, standing
 from paperreader.domain.records import (
     INBOX,
@@ -26,7 +26,7 @@ from paperreader.store.attachments import Attachments, pdf_change
 from paperreader.store.database import Database
 from paperreader.store.keys import MOST_CITED, Keys
 from paperreader.store.log import CORRECTION, RECORD, Change, Log
-from paperreader.store.marks import MarkStore, differences
+from paperreader.store.marks import FROM, MarkStore, differences
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import NEWS, Preferences
 from paperreader.store.records import Records, SourcedRecord
@@ -66,6 +66,8 @@ def add_batches(
             intake.locate(pdf for batch in read for pdf in batch.pdfs)
             intake.add_all(spool, progress)
             intake.take_highlights(pdf for batch in read for pdf in batch.annotated)
+            if colleague := next((batch.colleague for batch in read), ""):
+                intake.replace_marks_of(colleague)
             programmes = [batch.origin for batch in read if batch.is_whole_programme]
             if dropped := sum(map(intake.drop_slots_not_in, programmes)):
                 progress.note(
@@ -182,6 +184,7 @@ class _Intake:
         self._met: dict[int, None] = {}
         self._repeats: dict[str, list[Record]] = defaultdict(list)  # by origin
         self._counts = Counter[Outcome]()
+        self._theirs: dict[int, Other] = {}
 
     def count_in(self, ids: Iterable[str]) -> None:
         for row in filter(None, map(self._papers.find, ids)):
@@ -229,6 +232,22 @@ class _Intake:
         report.added, report.unchanged = len(self._added), self._counts[Outcome.UNCHANGED]
         report.updated = self._counts.total() - report.added - report.unchanged
 
+    def replace_marks_of(self, colleague: str) -> None:
+        field = FROM + colleague.casefold()
+        gone = [
+            row
+            for row, marks in MarkStore(self._database).all().items()
+            if marks.other(colleague) and row not in self._theirs
+        ]
+        for row in gone:
+            self._applier.apply(self._now.setting(field), row)
+        for row, theirs in self._theirs.items():
+            self._applier.apply(self._now.setting(field, theirs._asdict()), row)
+        self._database.advance("marks")
+        dropped = f", and {len(gone):,} no longer" if gone else ""
+        count = counted(len(self._theirs), "paper")
+        self._report.remarks.append(f"Under {colleague}'s name: {count}{dropped}.")
+
     def drop_slots_not_in(self, origin: str) -> int:
         """Of the papers that this programme once had, and has no more."""
         absent = [row for row in self._records.rows_from(origin) if row not in self._met]
@@ -260,12 +279,21 @@ class _Intake:
             for twin in twins:
                 self._met.pop(twin, None)
                 self._added.discard(twin)
+                self._note_theirs(row, self._theirs.pop(twin, None))
+        self._note_theirs(row, record.theirs)
         is_late_news = outcome is Outcome.UPDATED and row not in self._added
         if not is_part:
             self._counts[outcome] += 1
         elif is_late_news and self._counts[Outcome.UNCHANGED]:
             self._counts.update({Outcome.UNCHANGED: -1, Outcome.UPDATED: 1})
         self._meet(row)
+
+    def _note_theirs(self, row: int, new: Other | None) -> None:
+        """Two of their papers may be one here."""
+        if new:
+            old = self._theirs.get(row, new)
+            note = joined_notes(old.note, new.note)
+            self._theirs[row] = Other(new.name, old.bookmarked or new.bookmarked, note)
 
     def _attach(self, pdfs: Sequence[PdfFile], row: int) -> bool:
         """Returns whether any is new to the paper."""

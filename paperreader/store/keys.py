@@ -38,7 +38,8 @@ class Keys:
         self._database, self._papers, self._log = database, Papers(database), Log(database)
 
     def fixed(self, row: int) -> list[str]:
-        sql = "SELECT key FROM keys WHERE row = ? AND use > 0 ORDER BY number"
+        """Those that have left from this device come first."""
+        sql = "SELECT key FROM keys WHERE row = ? AND use > 0 ORDER BY is_own DESC, number"
         return [key for (key,) in self._database.all(sql, (row,))]
 
     def current(self, row: int) -> str:
@@ -69,6 +70,13 @@ class Keys:
         )
         return dict(self._database.all(sql, (as_json(list(keys)),)))
 
+    def clashes(self) -> list[tuple[str, int, int]]:
+        """Each key that names one row here, and a second on another device."""
+        return self._database.all(
+            "SELECT keys.key, keys.row, key_clashes.row FROM key_clashes CROSS JOIN keys "
+            f"USING (key) WHERE keys.row != key_clashes.row AND {_IS_HERE}"
+        )
+
     def selection_among(self, rows: Sequence[int]) -> list[int]:
         """Those of these rows that are a selection from their venue, and so count as cited."""
         found = self._database.all(
@@ -83,7 +91,8 @@ class Keys:
         """Log that these papers' keys are leaving. Those that can still do so move off `avoid`."""
         due = (
             f"SELECT row, key FROM papers WHERE row {AMONG} AND NOT EXISTS (SELECT 1 FROM changes "
-            "WHERE row = papers.row AND cause IS NULL AND json_extract(value, '$.use') >= ? "
+            "WHERE row = papers.row AND cause IS NULL AND parcel IS NULL "
+            "AND json_extract(value, '$.use') >= ? "
             "AND json_extract(value, '$.key') = papers.key COLLATE NOCASE)"
         )
         given = json.dumps(list(rows)), use
@@ -105,7 +114,9 @@ class Keys:
                 return False
             is_main = self.current(row).lower() == key.lower()
             change = key_change(self._log.now(), key, use, is_main)
-            own = (one.value for one in self._log.of_row(row) if one.cause is None)
+            own = (
+                one.value for one in self._log.of_row(row) if not one.parcel and one.cause is None
+            )
             if change.value not in own:
                 self._log.write(change, row)
                 self._database.advance("marks")
@@ -116,20 +127,25 @@ class Keys:
     def apply(self, change: Change, row: int) -> bool:
         """Returns whether the paper answers to the change's key."""
         key, use = change.value["key"], Use(change.value["use"])
+        is_own = not change.parcel
         if change.cause is None and use > Use.LISTED:  # it may be in a manuscript, and must win
-            self._database.all("DELETE FROM keys WHERE key = ? AND row != ?", (key, row))
-        is_adopted = self.adopt(row, key, use)
-        if is_adopted and change.value["is_main"]:
+            sql = "DELETE FROM keys WHERE key = ? AND row != ? AND (is_own = ? OR NOT use)"
+            self._database.all(sql, (key, row, is_own))
+        is_adopted = self.adopt(row, key, use, is_own)
+        if is_adopted and change.value["is_main"] and (is_own or not self._has_fixed(row, True)):
             self._set(row, key)
         return is_adopted
 
-    def adopt(self, row: int, key: str, use: Use) -> bool:
-        """Make a key from elsewhere name this paper, unless it is in use for another."""
-        if not self._make_way(row, key, use):
+    def adopt(self, row: int, key: str, use: Use, is_own: bool = True) -> bool:
+        """Make a key from elsewhere name this paper, unless it is in use for another.
+
+        Another device's key never changes what this one's manuscripts cite.
+        """
+        if not self._make_way(row, key, use, is_own):
             return False
-        if use > Use.LISTED and not self.fixed(row):
+        if use > Use.LISTED and not self._has_fixed(row, only_own=is_own):
             self._set(row, key)
-        self._note(row, key, use)
+        self._note(row, key, use, is_own)
         return True
 
     def reserve(self, change: Change, row: int) -> None:
@@ -171,15 +187,25 @@ class Keys:
         )
         return row
 
-    def _make_way(self, row: int, key: str, use: Use) -> bool:
+    def _has_fixed(self, row: int, only_own: bool) -> bool:
+        sql = "SELECT 1 FROM keys WHERE row = ? AND use > 0 AND is_own >= ?"
+        return bool(self._database.value(sql, (row, only_own)))
+
+    def _make_way(self, row: int, key: str, use: Use, is_own: bool = True) -> bool:
         """Another paper gives up a key that has not left the program. Returns if it is free."""
         leave_traces(self._database, row, [key])
         holder = self._holder(key)
         if not holder or holder == row:
             return True
-        sql = "SELECT 1 FROM keys WHERE key = ? AND use > 0"
-        if use is Use.LISTED or self._database.value(sql, (key,)):
+        held_here = self._database.value("SELECT is_own FROM keys WHERE key = ? AND use", (key,))
+        if use is Use.LISTED or held_here == is_own:
             return False
+        if held_here is not None:
+            sql = "INSERT OR IGNORE INTO key_clashes VALUES (?, ?)"
+            self._database.all(sql, (holder if is_own else row, key))
+            if not is_own:
+                return False
+            self._database.all("DELETE FROM keys WHERE key = ?", (key,))
         if (theirs := self.current(holder)).lower() == key.lower():
             self._rename(holder, avoid={theirs})
         return True
@@ -190,11 +216,14 @@ class Keys:
         self._set(row, key)
         return key
 
-    def _note(self, row: int, key: str, use: Use, removed_id: str = "") -> None:
+    def _note(
+        self, row: int, key: str, use: Use, is_own: bool = True, removed_id: str = ""
+    ) -> None:
         self._database.all(
-            "INSERT INTO keys (key, use, row, removed_id) VALUES (?1, ?2, ?3, ?4) "
-            "ON CONFLICT (key) DO UPDATE SET use = max(use, ?2), row = ?3, removed_id = ?4",
-            (key, use, row, removed_id),
+            "INSERT INTO keys (key, use, row, removed_id, is_own) VALUES (?1, ?2, ?3, ?4, ?5) "
+            "ON CONFLICT (key) DO UPDATE SET use = max(use, ?2), row = ?3, removed_id = ?4, "
+            "is_own = max(is_own AND use, ?5)",
+            (key, use, row, removed_id, is_own and use > Use.LISTED),
         )
 
     def _set(self, row: int, key: str) -> None:

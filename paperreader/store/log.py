@@ -2,7 +2,8 @@
 
 import json
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from paperreader.domain.records import Cause, CauseKind
@@ -14,11 +15,13 @@ RECORD, KEPT, RESTORED, MIGRATED = "record", "kept", "restored", "migrated"
 SOURCE_FIELDS = (RECORD, KEPT, RESTORED, MIGRATED)
 # These have a record too: facts to merge into a given paper, and a backup's record of a source.
 CORRECTION, ATTACHED = "correction", "attached"
-REMOVED, FINGERPRINTS = "removed", "fingerprints"
+REMOVED, RETURNED, FINGERPRINTS = "removed", "returned", "fingerprints"
 # Each starts a field's name. Any other field is a mark.
 KEY, ALIAS, PDF = "key:", "alias:", "pdf:"
 # The cause of the starter papers, which is not the user's to take back.
 STARTER = 0
+# Stands for any cause on another device, which only that one can take back.
+ELSEWHERE = -1
 
 
 class Change(NamedTuple):
@@ -31,13 +34,17 @@ class Change(NamedTuple):
     value: Any = None
     record: int | None = None
     trust: int | None = None
-    # The id that its paper had.
+    # The id that its paper had, on its own device.
     paper: str = ""
     # The row that its paper has now, or had when it was removed.
     row: int = 0
     # The row of the paper that it made, if it made one.
     made_row: int | None = None
     number: int | None = None
+    # The name of the parcel that brought it from another device. None if it is this one's own.
+    parcel: str | None = None
+    # The number that it had when it was made, if it has another now.
+    first_number: int | None = None
 
     def setting(self, field: str, value: Any = None) -> "Change":
         return Change(self.time, self.device, self.cause, field, value)
@@ -49,8 +56,29 @@ class Change(NamedTuple):
 
     @property
     def is_mark(self) -> bool:
-        is_other = self.field in (REMOVED, FINGERPRINTS) or self.field.startswith((KEY, ALIAS, PDF))
-        return self.record is None and not is_other
+        is_whole = self.field in (REMOVED, RETURNED, FINGERPRINTS)
+        return self.record is None and not (is_whole or self.field.startswith((KEY, ALIAS, PDF)))
+
+    @property
+    def sender(self) -> str:
+        return (self.parcel or "").partition("/")[2]
+
+    @property
+    def batch(self) -> tuple[int, str, str]:
+        """What the changes of one import share. All devices order batches alike by it."""
+        return self.time, self.device, self.sender
+
+    @property
+    def turn(self) -> int:
+        """It orders the changes of one batch."""
+        return self.first_number or self.number or 0
+
+
+def anchor_of(change: Change, sources: Sequence[Change]) -> Change:
+    """Of its paper's records, the one that it follows should the paper come apart."""
+    of_batch = (one for one in reversed(sources) if one.batch == change.batch)
+    with_id = (one for one in sources if one.paper == change.paper)
+    return next(chain(of_batch, with_id), sources[0])
 
 
 _COLUMNS = ", ".join(Change._fields)
@@ -65,10 +93,13 @@ class Log:
 
     def now(self) -> Change:
         """A change by the user, with no field yet. It is later than all others, by any clock."""
-        database = self._database
         sql = "UPDATE meta SET value = max(value + 1, ?) WHERE name = 'clock' RETURNING value"
-        moment = database.value(sql, (int(time.time() * 1000),))
-        return Change(moment, database.value("SELECT value FROM meta WHERE name = 'device'"))
+        moment = self._database.value(sql, (int(time.time() * 1000),))
+        return Change(moment, self._database.device)
+
+    def hear_of(self, moment: int) -> None:
+        """From another device, whose clock may be ahead. What is done next here is later."""
+        self._database.all("UPDATE meta SET value = max(value, ?) WHERE name = 'clock'", (moment,))
 
     def begin(self, kind: CauseKind, subject: str, is_starter: bool = False) -> Change:
         """Note a new cause. Returns a change of that cause, with no field yet."""
@@ -94,7 +125,8 @@ class Log:
 
     def write(self, change: Change, row: int, paper: str = "") -> None:
         """At the end of the log, or in its old place if it has a number."""
-        paper = paper or self._database.value("SELECT id FROM papers WHERE row = ?", (row,))
+        if not (paper or change.parcel):
+            paper = self._database.value("SELECT id FROM papers WHERE row = ?", (row,))
         value = None if change.value is None else as_json(change.value)
         self._database.all(
             _WRITE, change._replace(value=value, paper=paper or change.paper, row=row)
@@ -112,6 +144,9 @@ class Log:
 
     def of_rows(self, rows: Collection[int]) -> list[Change]:
         return list(self._select(f"row {AMONG}", json.dumps(list(rows))))
+
+    def of_parcel(self, name: str) -> list[Change]:
+        return list(self._select("parcel = ?", name))
 
     def rows_of(self, cause: int) -> set[int]:
         sql = "SELECT row FROM changes WHERE cause = ?"

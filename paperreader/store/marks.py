@@ -8,11 +8,12 @@ from typing import Any
 from zlib import crc32
 
 from paperreader.domain.highlights import highlight_from
-from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, joined_notes
+from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, Other, by_name, joined_notes
 from paperreader.store.database import Database, as_json
 from paperreader.store.log import Change, Log
 
-_TAG, _HIGHLIGHT = "tag:", "highlight:"
+_TAG, _HIGHLIGHT, FROM = "tag:", "highlight:", "from:"
+_VERDICTS = ("bookmarked", "dismissed")
 
 
 @lru_cache(maxsize=256)  # thousands of papers are only read, or have the same tag
@@ -27,8 +28,9 @@ def differences(before: Marks, after: Marks) -> dict[str, Any]:
     if "note" in changed:
         changed["note"] = {"text": after.note, "replaces": list(_paragraphs(before.note))}
     for name, value in changed.items():
-        if value and name.startswith(_HIGHLIGHT):
-            value["replaces"] = list(_paragraphs(old.get(name, {}).get("comment", "")))
+        if name.startswith(_HIGHLIGHT):
+            replaces = list(_paragraphs(old.get(name, {}).get("comment", "")))
+            changed[name] = {**(value or {}), "replaces": replaces}
     if after.tags[1:] and after.tags != before.tags:
         changed["tags"] = after.tags
     return changed
@@ -37,6 +39,7 @@ def differences(before: Marks, after: Marks) -> dict[str, Any]:
 def _fields(marks: Marks) -> dict[str, Any]:
     fields = marks.as_json()
     fields |= {_HIGHLIGHT + one.pop("name"): one for one in fields.pop("highlights", ())}
+    fields |= {FROM + one["name"].casefold(): one for one in fields.pop("others", ())}
     return fields | {_TAG + tag.casefold(): tag for tag in fields.pop("tags", ())}
 
 
@@ -57,6 +60,9 @@ def with_value(marks: Marks, field: str, value: Any) -> Marks:
         return replace(marks, note=_overwritten(marks.note, value["text"], value["replaces"]))
     if field.startswith(_HIGHLIGHT):
         return _with_highlight(marks, field.removeprefix(_HIGHLIGHT), value)
+    if field.startswith(FROM):
+        others = (one for one in marks.others if FROM + one.name.casefold() != field)
+        return replace(marks, others=by_name([*others, *([Other(**value)] if value else [])]))
     if field == "bookmarked" and value:
         marks = replace(marks, dismissed=False)
     if field == "dismissed" and value:
@@ -70,19 +76,22 @@ def _overwritten(old: str, new: str, replaces: Container[int]) -> str:
     return new if old == new else joined_notes("\n\n".join(unseen), new)
 
 
-def _with_highlight(marks: Marks, name: str, value: Mapping[str, Any] | None) -> Marks:
+def _with_highlight(marks: Marks, name: str, value: Mapping[str, Any]) -> Marks:
+    """With no text it is taken off, unless it has a comment that its remover never saw."""
     old, others = marks.highlight(name), marks.without_highlights({name})
-    if not value:
-        return others
     fields = {**value, "name": name}
-    replaces, new = fields.pop("replaces"), highlight_from(fields)
-    return others.with_comment(new, _overwritten(old.comment if old else "", new.comment, replaces))
+    replaces, comment = fields.pop("replaces"), old.comment if old else ""
+    if "text" in fields:
+        new = highlight_from(fields)
+        return others.with_comment(new, _overwritten(comment, new.comment, replaces))
+    unseen = _overwritten(comment, "", replaces)
+    return others.with_comment(old, unseen) if old and unseen else others
 
 
 def with_changes(marks: Marks, changes: Iterable[Change]) -> Marks:
-    """The user's changes set a mark. Those of an import only add."""
+    """The user's changes set a mark. Those of an import only add, but for a colleague's."""
     for change in changes:
-        if change.cause is None:
+        if change.cause is None or change.field.startswith(FROM):
             marks = with_value(marks, change.field, change.value)
         else:
             marks = marks.joined_with(
@@ -105,6 +114,8 @@ class MarkStore:
     def __init__(self, database: Database) -> None:
         self._database, self._log = database, Log(database)
         self._known: tuple[int, Mapping[int, Marks]] = (-1, {})
+        # Of this object's last commit: the revision that it made, and its time.
+        self._last = (-1, -1)
 
     def revision(self) -> int:
         return self._database.revision("marks")
@@ -139,6 +150,7 @@ class MarkStore:
             if not changes:
                 return {}
             revision = self._database.advance("marks")
+            self._last = revision, now.time
         if is_current:
             known = {**known, **{row: one.after for row, one in changes.items()}}
             for row in (row for row, one in changes.items() if one.after == UNMARKED):
@@ -162,7 +174,11 @@ class MarkStore:
         values = {
             name: one for name, one in differences(UNMARKED, wanted).items() if name in asked_for
         }
-        changes = [now.setting(*pair) for pair in (values | differences(before, wanted)).items()]
+        values |= differences(before, wanted)
+        # Or else another device's verdict, which this one had overruled, would come back.
+        if any(one.parcel for one in logged) and not (wanted.bookmarked or wanted.dismissed):
+            values |= dict.fromkeys(_VERDICTS if values.keys() & _VERDICTS else ())
+        changes = [now.setting(*pair) for pair in values.items()]
         after = with_changes(before, changes)
         for change in changes:
             self._log.write(self._compacted(change, logged), row)
@@ -172,11 +188,14 @@ class MarkStore:
     def _compacted(self, change: Change, logged: list[Change]) -> Change:
         """In place of the user's last change of that field, unless something came between."""
         for earlier in reversed(logged):
-            if earlier.cause is not None or earlier.record:
+            if earlier.cause is not None or earlier.record or earlier.parcel:
                 break
             if earlier.field == change.field:
                 self._log.delete(earlier)
                 if isinstance(change.value, dict) and earlier.value:
                     replaces = earlier.value["replaces"]
+                    # Unless the user is typing on, a copy elsewhere may hold the earlier text.
+                    if self._last != (self.revision(), earlier.time):
+                        replaces = list(dict.fromkeys([*replaces, *change.value["replaces"]]))
                     return change._replace(value={**change.value, "replaces": replaces})
         return change

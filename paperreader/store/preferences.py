@@ -11,6 +11,9 @@ from paperreader.store.database import Database, as_json
 NEWS = "news"
 # The categories of the inbox.
 FOLLOWED = "followed"
+# In meta: the shared folder, and this device's name in it.
+PAIRING = "pairing"
+MOST_SEARCHES = 100
 
 
 class Preferences:

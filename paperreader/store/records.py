@@ -1,21 +1,26 @@
 """What each source said of a paper, kept whole. A record that comes again is stored once."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
 
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper
-from paperreader.domain.records import PdfFile, Record, Trust
-from paperreader.store.database import Database, as_json, storable
+from paperreader.domain.records import LOOKED_UP, PdfFile, Record, Trust
+from paperreader.store.database import AMONG, Database, as_json, storable
 from paperreader.store.facts import SourcedPaper, facts_from_json, facts_json, facts_of, paper_from
 from paperreader.store.fingerprints import digest
 from paperreader.store.identity import Identity
 from paperreader.store.log import CORRECTION, RECORD, Change
 from paperreader.store.merging import merged
 
+# Of a change and its record: whether no download would bring that back.
+IS_USERS_RECORD = (
+    f"(trust IN ({Trust.LIST}, {Trust.COLLEAGUE}, {Trust.FILE}, {Trust.EDIT}) "
+    f"OR origin LIKE '{LOOKED_UP}%')"
+)
 # Each of a paper's records once, in the order in which they first came.
 OF_PAPER = (
     "SELECT origin, trust, unpacked(body) AS body FROM changes JOIN records ON record = "
@@ -100,9 +105,13 @@ class Records:
         )
         return change._replace(record=number, trust=given.trust)
 
-    def drop_unused(self) -> None:
+    def drop_unused(self, among: Iterable[int | None] | None = None) -> None:
         used = "SELECT 1 FROM changes WHERE record = records.number"
-        self._database.all(f"DELETE FROM records WHERE NOT EXISTS ({used})")
+        sql = f"DELETE FROM records WHERE NOT EXISTS ({used})"
+        if among is None:
+            self._database.all(sql)
+        else:
+            self._database.all(f"{sql} AND number {AMONG}", (json.dumps(list(among)),))
 
     def of_change(self, change: Change) -> SourcedRecord:
         sql = "SELECT origin, unpacked(body) FROM records WHERE number = ?"

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Mapping
 
 from paperreader.domain.records import Trust
 from paperreader.store import log
@@ -10,31 +10,68 @@ from paperreader.store.applying import Applier
 from paperreader.store.attachments import Attachments
 from paperreader.store.database import AMONG, Database
 from paperreader.store.keys import Keys, Use
-from paperreader.store.log import Change, Log
+from paperreader.store.log import Change, Log, anchor_of
 from paperreader.store.marks import users_marks
-from paperreader.store.papers import Papers
+from paperreader.store.papers import COLUMNS, Papers
 from paperreader.store.records import Records
 from paperreader.store.traces import neighbourhood
 from paperreader.store.writer import PaperWriter
 
+_STATE = (
+    f"SELECT revision, added, {', '.join(COLUMNS)}, (SELECT group_concat(key) FROM keys "
+    "WHERE row = papers.row AND use AND key != papers.key) FROM papers WHERE row = ?"
+)
+# The marks that a paper gets by being passed over or looked at.
+_IN_PASSING = ("seen", "read", "dismissed", "place", "progress")
 
-def replay(database: Database, rows: Iterable[int], returning: Container[int] = ()) -> set[int]:
+
+def replay(
+    database: Database, rows: Iterable[int], returning: Container[int] = (), rounds: int = 4
+) -> set[int]:
     """No later removal takes the `returning` rows. Returns the rows that those have now."""
-    first_new_row = Papers(database).next_row()
+    first_new_row, revision = Papers(database).next_row(), database.revision("papers")
     while True:
         rows = neighbourhood(database, rows)
+        before = _states(database, rows)
         database.all("SAVEPOINT replay")
         run = _Replay(database, rows, returning)
         met = neighbourhood(database, run.run())
         # Others stand as they are now, and not as they were then. So they must go back too.
         if not (others := {row for row in met - rows if row < first_new_row}):
-            Records(database).drop_unused()
+            database.all("RELEASE replay")
             Attachments(database).drop_unused()
-            database.advance("papers")
+            _keep_revisions(database, before, _states(database, rows | met), revision)
             database.advance("marks")
-            return run.rows_of(returning)
+            returned = run.rows_of(returning)
+            if rounds > 1 and run.has_regrouped(met):
+                return replay(database, met, returned, rounds - 1)
+            return returned
         database.all("ROLLBACK TO replay")
         rows |= others
+
+
+def _states(database: Database, rows: Collection[int]) -> dict[tuple[int, int], int]:
+    """The revisions of these papers, each by its row and a hash of what that stands for."""
+    states = {}
+    for row in rows:
+        for revision, *values in database.all(_STATE, (row,)):
+            states[row, hash(tuple(values))] = revision
+    return states
+
+
+def _keep_revisions(
+    database: Database,
+    before: Mapping[tuple[int, int], int],
+    after: Mapping[tuple[int, int], int],
+    revision: int,
+) -> None:
+    """What has come out the same need not be indexed or drawn again."""
+    same = [(before[state], state[0]) for state in before.keys() & after.keys()]
+    database.each("UPDATE papers SET revision = ? WHERE row = ?", same)
+    if before.keys() == after.keys():
+        database.all("UPDATE meta SET value = ? WHERE name = 'papers'", (revision,))
+    else:
+        database.advance("papers")
 
 
 def is_chosen(changes: Iterable[Change]) -> bool:
@@ -45,6 +82,34 @@ def is_chosen(changes: Iterable[Change]) -> bool:
         change.field == log.CORRECTION and change.trust == Trust.EDIT for change in own
     )
     return users_marks(own).is_deliberate or is_corrected or Use.CITED in uses
+
+
+def _is_meant(change: Change) -> bool:
+    """Whether it shows that the user wants its paper."""
+    if change.record:
+        return change.field == log.RESTORED or change.trust in (Trust.LIST, Trust.FILE, Trust.EDIT)
+    if change.field.startswith(log.KEY):
+        return bool(change.value["use"] >= Use.FILED)
+    is_marked = change.is_mark and change.field not in _IN_PASSING
+    return is_marked or change.field == log.RETURNED or change.field.startswith(log.PDF)
+
+
+def _in_shared_order(changes: list[Change]) -> list[Change]:
+    """With another device's among them, time decides. The numbers then say the same."""
+    if not any(change.parcel for change in changes):
+        return changes
+    by_time = sorted(changes, key=lambda change: (change.batch, change.turn))
+    return [
+        one._replace(number=place.number, first_number=one.turn)
+        for one, place in zip(by_time, changes, strict=True)
+    ]
+
+
+def _grouping(changes: Iterable[Change]) -> set[frozenset[tuple[int | None, str]]]:
+    by_row = defaultdict(set)
+    for change in changes:
+        by_row[change.row].add((change.number, change.paper))
+    return set(map(frozenset, by_row.values()))
 
 
 class _Replay:
@@ -58,15 +123,15 @@ class _Replay:
     ) -> None:
         self._database, self._rows, self._returning = database, rows, returning
         self._log, self._papers, self._records = Log(database), Papers(database), Records(database)
-        self._changes = self._log.of_rows(rows)
+        self._changes = _in_shared_order(self._log.of_rows(rows))
         self._by_old_row: dict[int, list[Change]] = defaultdict(list)
         for change in self._changes:
             self._by_old_row[change.row].append(change)
         self._old_rows = {change.number: change.row for change in self._changes}
         self._made_rows = {change.made_row for change in self._changes}
         # The numbers of records, by old row: under each id; of each import; and the first.
-        self._anchors: dict[int, dict[str | int | None, int | None]] = {}
-        self._applier, self._time = Applier(database, self._row_for), -1
+        self._anchors: dict[int, dict[object, int | None]] = {}
+        self._applier, self._batch = Applier(database, self._row_for), (-1, "", "")
 
     def run(self) -> set[int]:
         """Returns every row that it has written to."""
@@ -93,25 +158,33 @@ class _Replay:
         firsts = (anchors[None] for row, anchors in self._anchors.items() if row in old_rows)
         return set(map(self._log.row_of, firsts))
 
+    def has_regrouped(self, rows: Collection[int]) -> bool:
+        """Of papers that devices share. Each came to them its own way, and all must end alike."""
+        is_shared = any(change.parcel for change in self._changes)
+        return is_shared and _grouping(self._changes) != _grouping(self._log.of_rows(rows))
+
     def _apply_source(self, change: Change) -> list[int]:
-        if change.time != self._time:
-            self._applier, self._time = Applier(self._database, self._row_for), change.time
+        if change.batch != self._batch:
+            self._applier, self._batch = Applier(self._database, self._row_for), change.batch
         applied = self._applier.apply_source(change, self._records.of_change(change))
         if applied is None:
             return []
         anchors = self._anchors.setdefault(change.row, {None: change.number})
-        anchors.setdefault(change.paper, change.number)
-        anchors[change.time] = change.number
+        for id in (change.paper, *self._papers.ids([applied.row]).values()):
+            anchors.setdefault(id, change.number)
+        anchors[change.batch] = change.number
         return [applied.row, *applied.joined]
 
     def _apply(self, change: Change) -> None:
         anchors = self._anchors[change.row]
-        anchor = anchors.get(change.time) or anchors.get(change.paper) or anchors[None]
+        anchor = anchors.get(change.batch) or anchors.get(change.paper) or anchors[None]
         row = self._log.row_of(anchor)
         if not self._papers.ids([row]):  # it has been removed
             self._log.write(change, row)
             self._keep_key(change, row)
-        elif not (change.field == log.REMOVED and self._must_stay(row)):
+        elif change.field == log.REMOVED and self._is_overruled(change, row):
+            self._log.write(change, row)
+        elif not (change.field == log.REMOVED and not change.parcel and self._must_stay(row)):
             self._applier.apply(change, row)
             for id in self._papers.ids([row]).values():
                 anchors.setdefault(id, anchor)
@@ -119,18 +192,33 @@ class _Replay:
     def _keep_key(self, change: Change, row: int) -> None:
         """One that may be in a manuscript is not given to another paper."""
         is_key = change.field.startswith(log.KEY) and change.cause is None
-        if is_key and change.value["use"] > Use.LISTED:
+        if is_key and not change.parcel and change.value["use"] > Use.LISTED:
             self._log.write(change, row)
             Keys(self._database).reserve(change, row)
 
     def _has_source(self, old_row: int) -> bool:
         return any(change.is_source for change in self._by_old_row[old_row])
 
+    def _is_overruled(self, removal: Change, row: int) -> bool:
+        """By something that the user did on another device, and that the removal had not seen."""
+        seen = {**removal.value["seen"], removal.device: removal.time}
+        so_far = self._log.of_row(row)
+        numbers, named = {one.number for one in so_far}, []
+        for old_row in {self._old_rows.get(number, row) for number in numbers}:
+            changes = self._by_old_row[old_row]
+            if sources := [one for one in changes if one.is_source]:
+                # A record that comes later makes a paper of its own.
+                others = (one for one in changes if not one.is_source)
+                named += [one for one in others if anchor_of(one, sources).number in numbers]
+        return any(
+            one.time > seen.get(one.device, -1) and _is_meant(one) for one in (*so_far, *named)
+        )
+
     def _must_stay(self, row: int) -> bool:
         """Whether a paper that was removed has now joined one that the user wants."""
-        old_rows = {self._old_rows.get(change.number, row) for change in self._log.of_row(row)}
-        for old_row in old_rows:
-            changes = self._by_old_row[old_row]
+        own = (one for one in self._log.of_row(row) if not one.parcel)
+        for old_row in {self._old_rows.get(change.number, row) for change in own}:
+            changes = [one for one in self._by_old_row[old_row] if not one.parcel]
             was_removed = any(change.field == log.REMOVED for change in changes)
             if old_row in self._returning or (is_chosen(changes) and not was_removed):
                 return True
@@ -139,4 +227,4 @@ class _Replay:
     def _row_for(self, change: Change) -> int | None:
         """A paper keeps its row, and so its place in lists and its vector."""
         row = change.made_row or (None if change.row in self._made_rows else change.row)
-        return None if row is None or self._log.of_row(row) else row
+        return None if row is None or row < 0 or self._log.of_row(row) else row

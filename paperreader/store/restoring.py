@@ -5,11 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.records import Record, Trust
 from paperreader.store.applying import Applier, alias_change
 from paperreader.store.attachments import Attachments, pdf_change
 from paperreader.store.backup import FORMAT
+from paperreader.store.checks import (
+    DAMAGE,
+    checked_key,
+    checked_marks,
+    checked_record,
+    checked_trust,
+)
 from paperreader.store.database import Database
 from paperreader.store.facts import FACTS, check_facts, checked, facts_from_json, paper_from
 from paperreader.store.identity import Alias
@@ -22,7 +28,7 @@ from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import write_atomically
 from paperreader.system.progress import counted
 from paperreader.system.settings import Folders
-from paperreader.text.identifiers import Kind, is_citation_key
+from paperreader.text.identifiers import Kind
 from paperreader.text.spans import one_line
 
 _LARGEST = 500_000_000
@@ -133,29 +139,27 @@ def _read(path: Path) -> tuple[list[_Saved], dict[str, Any], str | None]:
         if version < FORMAT:
             entries = [backup_entry(entry, version) for entry in entries]
         return list(map(_saved, entries)), preferences, checked(backup["config"], str | None)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except DAMAGE as error:
         raise PaperReaderError(
             f"{path} is not a paperreader backup, or is damaged. Nothing was changed."
         ) from error
 
 
 def _saved(entry: Any) -> _Saved:
-    given, trust = entry["paper"], _trust(entry["trust"])
+    given, trust = entry["paper"], checked_trust(entry["trust"])
     facts = {name: given[name] for name in FACTS if given.get(name) is not None}
     facts |= entry["other_facts"] or {}
     check_facts(facts)
     aliases = [(Kind(one["kind"]), one_line(checked(one["id"], str))) for one in entry["aliases"]]
     public = min((one for one in aliases if one[0] <= Kind.ARXIV), default=(None, ""))[1]
     paper = paper_from(facts_from_json(facts))
-    whole = Record(replace(paper, id=public, marks=_marks(given["marks"] or {})))
+    whole = Record(replace(paper, id=public, marks=checked_marks(given["marks"] or {})))
     # The paper's own key first, since the first to be adopted is the one that it goes by.
-    keys = [(checked(one["key"], str), Use(one["use"])) for one in entry["keys"]]
+    keys = [(checked_key(one["key"]), Use(one["use"])) for one in entry["keys"]]
     keys.sort(key=lambda one: one[0] != given["key"])
-    if not all(is_citation_key(key) for key, _ in keys):
-        raise ValueError(keys)
     # A daily backup has no records, so its paper stands in for them.
     level = Trust.EDIT if Trust.EDIT in trust.values() else Trust.FILE
-    records = [_record(**one) for one in entry["records"] or ()]
+    records = [checked_record(**one) for one in entry["records"] or ()]
     records = records or [SourcedRecord(Record(paper), "backup", level, trust)]
     pdfs = [_SavedPdf(**one) for one in entry.get("pdfs", ())]
     for text in (
@@ -163,24 +167,3 @@ def _saved(entry: Any) -> _Saved:
     ):
         checked(text, str)
     return _Saved(SourcedRecord(whole, "backup", None, trust), aliases, keys, records, pdfs)
-
-
-def _marks(given: Any) -> Marks:
-    marks = Marks.from_json(given)
-    for name, value in given.items():
-        kind = type(getattr(UNMARKED, name))
-        checked(value, {tuple: list, int: int | float}.get(kind, kind))
-    checked(marks.writing, str)
-    return replace(marks, tags=()).with_tags(one_line(checked(tag, str)) for tag in marks.tags)
-
-
-def _trust(given: Any) -> dict[str, int]:
-    return {name: int(Trust(level)) for name, level in checked(given, dict).items()}
-
-
-def _record(trust: int, origin: str, body: Any) -> SourcedRecord:
-    check_facts(body["facts"])
-    checked(body.get("key", ""), str)
-    checked(body.get("pdf", ""), str)
-    _trust(body.get("trust", {}))
-    return SourcedRecord.from_json(checked(origin, str), Trust(trust), body)

@@ -4,7 +4,7 @@ APPLICATION_ID = 0x50415052
 
 # What belongs to a paper: its row of `papers`, its `changes`, and what is derived from those in
 # these tables. Merging, removing and replaying all go by this list.
-DERIVED_TABLES = ("aliases", "fingerprints", "marks", "keys", "traces")
+DERIVED_TABLES = ("aliases", "fingerprints", "marks", "keys", "key_clashes", "traces")
 OUTLASTING_REMOVAL = ("keys", "traces")
 
 # Format 1 gave these facts a digit of trust each, in this order.
@@ -170,8 +170,11 @@ MIGRATIONS = [
         device TEXT NOT NULL,
         cause INTEGER,
         row INTEGER NOT NULL,
-        made_row INTEGER
+        made_row INTEGER,
+        parcel TEXT,
+        first_number INTEGER
     );
+    CREATE INDEX changes_by_parcel ON changes (parcel) WHERE parcel IS NOT NULL;
     CREATE INDEX changes_by_row ON changes (row, trust);
     CREATE INDEX changes_by_record ON changes (record) WHERE record IS NOT NULL;
     CREATE INDEX changes_corrected ON changes (row) WHERE trust = 90;
@@ -196,8 +199,22 @@ MIGRATIONS = [
         key TEXT NOT NULL UNIQUE COLLATE NOCASE,
         use INTEGER NOT NULL,
         row INTEGER NOT NULL,
-        removed_id TEXT NOT NULL
+        removed_id TEXT NOT NULL,
+        is_own INTEGER NOT NULL DEFAULT 1
     );
+    CREATE TABLE key_clashes (row INTEGER, key TEXT COLLATE NOCASE, PRIMARY KEY (row, key));
+    CREATE TABLE parcels (
+        name TEXT PRIMARY KEY,
+        version INTEGER NOT NULL,
+        file TEXT,
+        is_waiting INTEGER NOT NULL DEFAULT 0,
+        body BLOB NOT NULL
+    );
+    CREATE INDEX parcels_by_file ON parcels (file);
+    CREATE INDEX parcels_waiting ON parcels (name) WHERE is_waiting;
+    CREATE TABLE parcel_files (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, trouble TEXT NOT NULL);
+    CREATE TABLE unpacked (row INTEGER PRIMARY KEY);
+    CREATE TABLE unplaced (parcel TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE INDEX keys_of_row ON keys (row);
     CREATE INDEX keys_filed ON keys (row) WHERE use >= 2;
     CREATE INDEX keys_of_removed ON keys (removed_id) WHERE removed_id != '';

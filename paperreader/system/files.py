@@ -29,9 +29,7 @@ def write_atomically(
         target = path.resolve()  # through a link, so that it stays one
         draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
         for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.tmp") if sweep else ():
-            with suppress(OSError):  # from a writer that was killed
-                if leftover.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
-                    leftover.unlink()
+            remove_if_abandoned(leftover)
         try:
             with draft.open("wb") as sink:
                 sink.writelines(pieces)
@@ -42,6 +40,13 @@ def write_atomically(
             _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def remove_if_abandoned(draft: Path) -> None:
+    """By a writer that was killed."""
+    with suppress(OSError):
+        if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+            draft.unlink()
 
 
 def _replace(draft: Path, target: Path) -> None:

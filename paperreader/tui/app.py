@@ -112,6 +112,7 @@ class Reader(App[None], inherit_bindings=False):
         if self.browser.listing.view.suggests_later:
             self._runner.run(partial(imported("find.suggest"), self._parts))
         self._runner.run(self._follower.index)
+        self.run_worker(self._follower.keep_exchanging(), group="loading")
         await self._runner.aside(asyncio.to_thread(self._warm_up))
 
     def _warm_up(self) -> None:

@@ -24,7 +24,7 @@ def test_a_starter_paper_as_json(shell):
         "id", "title", "abstract", "source_title", "source_abstract", "provisional_title",
         "authors", "venue", "year", "decision", "track", "area", "keywords", "rating", "url",
         "pdf_url", "doi", "tldr", "translation", "key", "bookmarked", "tags", "note", "reference",
-        "events", "pdf_path", "highlights",
+        "events", "pdf_path", "highlights", "others",
     }  # fmt: skip
     assert (paper["key"], paper["venue"], paper["year"], paper["abstract"]) == (
         "liu2026robust",

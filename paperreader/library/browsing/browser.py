@@ -18,7 +18,7 @@ from paperreader.library.browsing.triage import Triage
 from paperreader.library.changes import Changed
 from paperreader.library.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
-from paperreader.store.preferences import NEWS
+from paperreader.store.preferences import MOST_SEARCHES, NEWS
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.serial_worker import SerialWorker
 
@@ -31,19 +31,20 @@ T = TypeVar("T")
 _NOTICEABLE_SECONDS = 0.025
 _FEWEST_TO_RANK = 3
 _PLACE_SECONDS = 4.0
-_MOST_SEARCHES = 100
+_LAST_EXCHANGE_SECONDS = 5.0
 
 
 class Browser:
     """It belongs to the keyboard's thread, which calls `catch_up` with each announced change.
 
-    Two threads work for it and touch no listing: `_writes` stores marks and all that must follow
-    them in order, and `_files` keeps the session, past searches, linked files and vaults.
+    Three threads work for it and touch no listing: `_writes` stores marks and all that must follow
+    them in order, `_files` keeps the session, past searches, linked files and vaults, and
+    `_exchanges` has the shared folder, which may be on a network that hangs.
     """
 
     def __init__(self, workspace: Workspace, load: Load = load_at_once) -> None:
         self._workspace, self._preferences = workspace, workspace.preferences
-        self._writes, self._files = SerialWorker(), SerialWorker()
+        self._writes, self._files, self._exchanges = SerialWorker(), SerialWorker(), SerialWorker()
         self._queue = queue = MarkQueue(workspace.marks, workspace.changes, self._writes)
         self.views = workspace.views.with_marks(lambda: queue.shown)
         self.listing = Listing(self.views, queue)
@@ -84,6 +85,13 @@ class Browser:
         """Do something after the marks made so far are stored. Quitting waits for it."""
         return self._writes.submit(write)
 
+    def exchange(self) -> Future[list[str] | None]:
+        """With the other devices. Gives warnings; or None, if there is too much for a thread."""
+        workspace = self._workspace
+        return self._exchanges.submit(
+            lambda: workspace.exchange() if workspace.devices.is_quick() else None
+        )
+
     def note(self, on: Highlight | None = None) -> "NoteDraft | None":
         """The paper's note, or a comment, to write in. One that was not stored comes back."""
         from paperreader.library.browsing.notes import NoteDraft
@@ -118,7 +126,7 @@ class Browser:
     def remember_search(self, query: str) -> None:
         def save() -> None:
             searches = _with_last(self._preferences.get("history", []), query)
-            self._preferences.set("history", searches[-_MOST_SEARCHES:])
+            self._preferences.set("history", searches[-MOST_SEARCHES:])
 
         if query:
             self.searches = _with_last(self.searches, query)
@@ -172,8 +180,13 @@ class Browser:
             draft.finish()
         if not (self._writes.wait(0.5) and self._files.wait(0.5)):
             on_delay()
-        for worker in (self._writes, self._files):
-            worker.wait()
+        self._writes.wait()
+        self._files.wait()
+        if self._workspace.is_paired:
+            self.exchange()
+            self._exchanges.wait(_LAST_EXCHANGE_SECONDS)
+            self._files.wait()  # for the linked files, which follow what has arrived
+        for worker in (self._writes, self._files, self._exchanges):
             worker.close()
         unsaved = [draft for draft in self._drafts if not draft.is_saved]
         notes = [f"Your note on {draft.id} was: {draft.text}" for draft in unsaved]

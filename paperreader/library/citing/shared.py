@@ -37,7 +37,7 @@ class Shared(NamedTuple):
         }
         return replace(
             paper,
-            marks=replace(paper.marks, note="", highlights=()),
+            marks=replace(paper.marks, note="", highlights=(), others=()),
             source_reference=replace(paper.source_reference, originals=originals, retyped=retyped),
         )
 

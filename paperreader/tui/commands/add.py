@@ -18,7 +18,7 @@ from paperreader.tui.screens.prompt import Prompt, typed_path
 _KINDS = "Paste links or ids from arXiv or OpenReview, or DOIs: one, several, or a whole message."
 _MOST_IN_THE_BAR = 2
 _IMPORTING = "Importing"
-_OPTION = re.compile(r" --(?:(bookmark)|(tag|encoding|venue)[ =](.+?))(?= --|$)")
+_OPTION = re.compile(r" --(?:(bookmark)|(tag|encoding|venue|from)[ =](.+?))(?= --|$)")
 
 
 async def by_link(ui: Parts) -> None:
@@ -84,6 +84,7 @@ def _request(text: str) -> Request:
     name = _OPTION.sub("", text).strip()
     marks = Marks(bookmarked="bookmark" in options, tags=tags_in(options.get("tag", "")))
     request = Request((), options.get("venue"), options.get("encoding"), marks)
+    request = request._replace(colleague=options.get("from"))
     path = typed_path(name)
     is_like_path = re.match(r"['\"]?(?:[~./\\]|\w:)", name) or re.search(
         r"\.[a-z]\w{1,7}['\"]?$", name

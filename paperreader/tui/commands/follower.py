@@ -7,9 +7,12 @@ from paperreader.domain.results import Ranking
 from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Changed
 from paperreader.library.workspace import Workspace
-from paperreader.tui.commands.jobs import EMBEDDING, INDEXING, INDEXING_PDFS, Jobs
+from paperreader.system.errors import PaperReaderError
+from paperreader.tui.commands.jobs import EMBEDDING, EXCHANGING, INDEXING, INDEXING_PDFS, Jobs
 from paperreader.tui.commands.runner import Runner
 from paperreader.tui.widgets.bars import BottomBar
+
+EXCHANGE_SECONDS = 2.0
 
 
 class _OncePerChange:
@@ -46,6 +49,25 @@ class Follower:
             self._bar.warn(" ".join(warnings[:2]))
         if change & (Changed.PAPERS | Changed.INDEX | Changed.MODEL):
             self._runner.run(self.index)
+
+    async def keep_exchanging(self) -> None:
+        """With the other devices, for as long as the reader is open."""
+        while True:
+            pause = EXCHANGE_SECONDS
+            try:
+                if self._workspace.is_paired and (warnings := await self._exchange()):
+                    self._bar.warn(" ".join(warnings[:2]))
+            except PaperReaderError as error:
+                self._bar.warn(error)
+                pause *= 30
+            await asyncio.sleep(pause)
+
+    async def _exchange(self) -> list[str]:
+        if (warnings := await asyncio.wrap_future(self._browser.exchange())) is None:
+            warnings, _ = await self._jobs.run(EXCHANGING, "exchange", is_command=False)
+            if warnings:  # a new process would fail as this one did, and say so each time
+                raise PaperReaderError(" ".join(warnings[:2]))
+        return list(warnings)
 
     async def _index(self) -> None:
         if await self._runner.aside(asyncio.to_thread(self._workspace.indexer.is_behind)):

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from paperreader.system.jobs import Job
 
 INDEXING, EMBEDDING, DOWNLOADING = "Indexing", "Reading for meaning", "Downloading"
-INDEXING_PDFS = "Indexing PDFs"
+INDEXING_PDFS, EXCHANGING = "Indexing PDFs", "Exchanging changes"
 # The bar shows any other job before these, and the last of these before the first.
-_BACKGROUND = (INDEXING_PDFS, EMBEDDING, INDEXING)
+_BACKGROUND = (INDEXING_PDFS, EMBEDDING, INDEXING, EXCHANGING)
 _HOLDING_SECONDS = 2.0
 
 
@@ -67,10 +67,12 @@ class Jobs:
         *arguments: object,
         holds_keys: bool = False,
         prefix: str = "",
+        is_command: bool = True,
     ) -> tuple[Any, list[str]]:
         """The result and notes of a workspace's method. One job of each name runs at a time.
 
-        If it `holds_keys`, those typed in its first moments wait for what follows it.
+        If it `holds_keys`, those typed in its first moments wait for what follows it. Only a
+        command has the keys to let go of.
         """
         from paperreader.system.jobs import Job
 
@@ -88,7 +90,7 @@ class Jobs:
         try:
             if holds_keys:
                 await asyncio.wait([outcome], timeout=_HOLDING_SECONDS)
-            result, new_token = await self._runner.aside(outcome)
+            result, new_token = await (self._runner.aside(outcome) if is_command else outcome)
         except PaperReaderError as error:
             raise type(error)(" ".join([*running.notes, str(error)])) from error
         finally:

@@ -81,6 +81,7 @@ _BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
     "general": [
         ("help", "?", "Help", "general.help_"),
         ("palette", "ctrl+p", "Command palette", "general.palette"),
+        ("pair", "", "Pair with your other machines, through a shared folder", "pair.choose"),
         ("theme", "T", "Switch between the dark and the light theme", "general.theme"),
         ("layout", "L", "One line for each paper, or the full rows", "general.layout"),
         ("translations", "Z", "Show or hide translations", "general.translations"),

@@ -111,6 +111,8 @@ def paper_page(
     page += [found(_abstract(paper.translated_abstract)), GAP] if paper.translated_abstract else []
     page += fact("tags", " ".join(f"#{tag}" for tag in marks.tags), "accent")
     page += fact("note", marks.note, "text", Look.ITALIC)
+    for other in marks.others:
+        page += fact("from", str(other), "text")
     for one in marks.highlights:
         quote = [run(one.text and f"“{one.text}” ", "read"), Run(one.place, "quiet")]
         page.append(found([Run("✎ ", "accent"), *quote], 2))

@@ -124,7 +124,8 @@ def _facts(paper: Paper, marks: Marks, is_new: bool, with_venue: bool) -> Line:
     tags = " ".join(f"#{tag}" for tag in marks.tags)
     highlights = counted(len(marks.highlights), "highlight") if marks.highlights else ""
     note, new = "note" if marks.note else "", "new" if is_new else ""
-    mine = " · ".join(filter(None, (tags, note, highlights, _progress(marks), new)))
+    others = ", ".join(other.signed for other in marks.others)
+    mine = " · ".join(filter(None, (tags, note, highlights, others, _progress(marks), new)))
     if not mine:
         return [run(known, "quiet")] if known else []
     return [*([run(f"{known} · ", "quiet")] if known else []), run(mine, "accent")]

@@ -1,0 +1,108 @@
+"""Keeping this library the same as those on the user's other devices."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from paperreader.library.changes import Announcer
+from paperreader.pairing.exchange import DEVICES, Exchange, Pairing, set_folder
+from paperreader.pairing.folder import NEWER, machine_name
+from paperreader.store.database import Database
+from paperreader.store.keys import Keys
+from paperreader.store.papers import Papers
+from paperreader.store.parcels import Parcels
+from paperreader.store.preferences import Preferences
+from paperreader.system.errors import PaperReaderError, explaining
+from paperreader.system.progress import SILENT, Progress
+
+_TOLD = "pairing-told"
+
+
+class Device(NamedTuple):
+    id: str
+    name: str
+    state: str
+
+
+class Devices:
+    def __init__(self, database: Database, changes: Announcer) -> None:
+        self._database, self._changes = database, changes
+        self._preferences = Preferences(database)
+        # Why the last exchange did not get through, if it did not.
+        self.failure = ""
+
+    @property
+    def folder(self) -> str:
+        return Pairing.of(self._database).folder
+
+    def pair(self, folder: Path) -> None:
+        """Its parent must be there, or else a disk that is not mounted would go unnoticed."""
+        with explaining(f"use {folder} as the shared folder"):
+            if not folder.is_dir():
+                folder.mkdir()
+        set_folder(self._database, str(folder.absolute()))
+
+    def stop(self) -> None:
+        set_folder(self._database, "")
+
+    def is_quick(self) -> bool:
+        """Whether an exchange would take no more than a moment."""
+        try:
+            return Exchange(self._database, SILENT).is_small()
+        except PaperReaderError:
+            return True
+
+    def exchange(self, progress: Progress = SILENT) -> list[str]:
+        """Returns the warnings that the user has not had. It never fails: changes wait."""
+        try:
+            Exchange(self._database, progress).run()
+            warnings, self.failure = self._untold(), ""
+        except PaperReaderError as error:
+            is_missing = not Path(self.folder).is_dir()
+            cause = f"The shared folder {self.folder} is not there." if is_missing else str(error)
+            warnings = [f"{cause} Changes wait."] if cause != self.failure else []
+            self.failure = cause
+        self._changes.poll()
+        return warnings
+
+    def _untold(self) -> list[str]:
+        standing = [*self._clashes(), *self._unread(NEWER)[:1]]
+        told = self._preferences.recalled(_TOLD, [])
+        if standing != told:
+            self._preferences.remember(_TOLD, standing)
+        return [one for one in standing if one not in told]
+
+    def troubles(self) -> list[str]:
+        """All that stands, told or not."""
+        return [*self._clashes(), *self._unread()]
+
+    def _unread(self, only: str = "") -> list[str]:
+        files = Parcels(self._database).files().items()
+        return [
+            f"{Path(self.folder, name)} {one.trouble}."
+            for name, one in sorted(files)
+            if one.trouble and only in one.trouble
+        ]
+
+    def _clashes(self) -> list[str]:
+        return [
+            f"The key {key} was handed out for two papers. Here it still cites “{ours.title}”; on "
+            f"another device it cites “{theirs.title}”. No manuscript was changed. Before you "
+            f"bring one from there, run `paperreader cite {theirs.id}` here, and put that key "
+            f"({theirs.key}) in place of {key} in it."
+            for key, *rows in Keys(self._database).clashes()
+            for ours, theirs in [Papers(self._database).at(rows)]
+        ]
+
+    def all(self) -> list[Device]:
+        """This one first."""
+        own, others = Pairing.of(self._database).device, self._preferences.recalled(DEVICES, {})
+        return [Device(own, machine_name(), "this device")] + [
+            Device(id, one["name"], f"last change {_when(one['time'])}")
+            for id, one in sorted(others.items(), key=lambda pair: -pair[1]["time"])
+            if id != own
+        ]
+
+
+def _when(time: int) -> str:
+    return f"{datetime.fromtimestamp(time / 1000):%Y-%m-%d %H:%M}"

@@ -1,0 +1,173 @@
+"""One exchange: take in the files that are new, settle the log, and write what has changed."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from paperreader.pairing.folder import NEWER, File, Folder
+from paperreader.pairing.preferences import SUBJECT, share_preferences
+from paperreader.store.database import Database
+from paperreader.store.log import Log
+from paperreader.store.packing import pack
+from paperreader.store.parcels import KnownFile, Parcel, Parcels
+from paperreader.store.preferences import PAIRING, Preferences
+from paperreader.system.progress import Progress
+
+# Papers in one transaction, for which the user's marks must wait.
+_AT_A_TIME = 500
+_FILE_BYTES = 4_000_000
+# A parcel is placed, looked at again after the replay, and at worst moved.
+_MOST_LOOKS = 6
+_SMALL_BYTES, _SMALL_COUNT = 100_000, 40
+DEVICES = "devices"
+
+
+class Pairing(NamedTuple):
+    # Empty once the user has stopped it.
+    folder: str = ""
+    device: str = ""
+    # Where the library lay when the device got its name.
+    home: str = ""
+
+    @classmethod
+    def of(cls, database: Database) -> "Pairing":
+        return cls(**Preferences(database).recalled(PAIRING, {}))
+
+
+def set_folder(database: Database, folder: str) -> None:
+    """With none, stop. What has come from other devices stays."""
+    parcels = Parcels(database)
+    with database.transaction():
+        old = Pairing.of(database)
+        Preferences(database).remember(PAIRING, old._replace(folder=folder)._asdict())
+        if not folder:
+            parcels.stop_watching()
+        elif folder != old.folder:
+            parcels.watch()
+            parcels.write_all_again()
+
+
+class Exchange:
+    """Two may run at once, and any may be killed: each step leaves work that the next one finds."""
+
+    def __init__(self, database: Database, progress: Progress) -> None:
+        self._database, self._progress, self._parcels = database, progress, Parcels(database)
+        self._preferences, self._pairing = Preferences(database), Pairing.of(database)
+
+    @property
+    def _folder(self) -> Folder:
+        return Folder(Path(self._pairing.folder), self._pairing.device)
+
+    def is_small(self) -> bool:
+        known, files = self._parcels.files(), self._folder.files()
+        size = sum(files[name].size for name in _unread(files, known))
+        size += sum(length for _, length in self._parcels.unwritten())
+        names, rows = self._parcels.due(_SMALL_COUNT)
+        return size < _SMALL_BYTES and len(names) + len(rows) < _SMALL_COUNT
+
+    def run(self) -> None:
+        if self._pairing.home != str(self._database.path.resolve()):
+            self._become_new_device()
+        share_preferences(self._database, self._pairing.device)
+        while not self._receive(files := self._folder.files()):
+            self._become_new_device()
+        share_preferences(self._database, self._pairing.device)
+        self._settle()
+        self._send(files)
+
+    def _become_new_device(self) -> None:
+        """This library is a copy of another, or has gone back in time. The old name is theirs."""
+        with self._database.transaction():
+            if (old := Pairing.of(self._database)) == self._pairing:  # or another process has
+                self._parcels.forget(old.device)
+                self._parcels.watch()
+                home = str(self._database.path.resolve())
+                new = old._replace(device=os.urandom(6).hex(), home=home)
+                self._preferences.remember(PAIRING, new._asdict())
+            self._pairing = Pairing.of(self._database)
+
+    def _receive(self, files: Mapping[str, File]) -> bool:
+        """Returns False if another library has written under this device's name."""
+        known = self._parcels.files()
+        unread = _unread(files, known)
+        if gone := known.keys() - (files.keys() - set(unread)):
+            with self._database.transaction():
+                self._parcels.forget_files(gone)
+        for done, name in enumerate(unread):
+            self._progress.step("Reading the shared folder", done, len(unread))
+            with suppress(OSError):  # its device has replaced it, or it is still being fetched
+                if not self._take_in(name, files[name]):
+                    return False
+        return True
+
+    def _take_in(self, name: str, file: File) -> bool:
+        from paperreader.pairing.reading import read
+
+        delivery = read(file, self._parcels)
+        with self._database.transaction():
+            for parcel in filter(self._parcels.is_news, delivery.parcels):
+                if parcel.sender == self._pairing.device:
+                    return False
+                self._parcels.receive(parcel)
+            self._parcels.note_file(name, KnownFile(file.stamp, delivery.trouble))
+            Log(self._database).hear_of(delivery.latest)
+            devices = self._preferences.recalled(DEVICES, {})
+            if delivery.latest > devices.get(delivery.device, {}).get("time", 0):
+                devices[delivery.device] = {"name": delivery.name, "time": delivery.latest}
+                self._preferences.remember(DEVICES, devices)
+        return True
+
+    def _settle(self) -> None:
+        looks, device = Counter[str](), self._pairing.device
+        while any(self._parcels.due(1)):
+            with self._database.transaction():
+                names, rows = self._parcels.due(_AT_A_TIME)
+                if names:
+                    self._progress.step(f"Taking in changes: {len(looks):,} so far")
+                    self._parcels.tick_off(names)
+                    looks.update(names)
+                    self._place(name for name in names if looks[name] <= _MOST_LOOKS)
+                else:
+                    pack(self._database, rows, device)
+                    self._parcels.tick_off(rows=rows)
+
+    def _place(self, names: Iterable[str]) -> None:
+        from paperreader.store.placing import Placer
+
+        parcels = filter(None, (self._parcels.get(one) for one in names if SUBJECT not in one))
+        Placer(self._database).place(one for one in parcels if one.sender != self._pairing.device)
+
+    def _send(self, files: Mapping[str, File]) -> None:
+        """The new file takes in those of about its size, so that there are only a few."""
+        if not (size := sum(length for _, length in self._parcels.unwritten())):
+            return
+        known, replaced = self._parcels.files(), []
+        own = (one for one in self._folder.own(files) if one in known)
+        for name in sorted(own, key=lambda one: files[one].size):
+            is_damaged = known[name].trouble not in ("", NEWER)
+            if is_damaged or (files[name].size <= 2 * size and not known[name].trouble):
+                replaced.append(name)
+                size += 0 if is_damaged else files[name].size
+        for parcels in self._in_files(self._parcels.written_in(replaced)):
+            name, file = self._folder.write(parcels)
+            with self._database.transaction():
+                self._parcels.note_written(parcels, name)
+                self._parcels.note_file(name, KnownFile(file.stamp))
+        self._folder.remove(replaced)
+
+    def _in_files(self, names: Iterable[str]) -> Iterator[list[Parcel]]:
+        parcels, size = list[Parcel](), 0
+        for parcel in filter(None, map(self._parcels.get, names)):
+            if size > _FILE_BYTES:
+                yield parcels
+                parcels, size = [], 0
+            parcels.append(parcel)
+            size += len(parcel.body)
+        yield from [parcels] if parcels else []
+
+
+def _unread(files: Mapping[str, File], known: Mapping[str, KnownFile]) -> list[str]:
+    return [name for name in files if name not in known or known[name].stamp != files[name].stamp]

@@ -1,0 +1,97 @@
+"""The shared folder. Each device has its own inside it, of files that never change."""
+
+import json
+import os
+import platform
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from paperreader.store.database import as_json, storable
+from paperreader.store.parcels import Parcel
+from paperreader.system.errors import PaperReaderError, explaining
+from paperreader.system.files import remove_if_abandoned, write_atomically
+from paperreader.text.spans import one_line
+
+FORMAT = 3
+LARGEST = 64_000_000
+NEWER = "is from a newer paperreader, and was left alone. Upgrade this one to read it"
+_PREFIX = "paperreader-"
+_OUR_NAME = re.compile(r"\d+-[0-9a-f]{8}\.json")
+
+
+class File(NamedTuple):
+    path: str
+    size: int
+    # It differs once the file does.
+    stamp: str
+
+
+class Folder:
+    def __init__(self, path: Path, device: str) -> None:
+        self.path, self._device = path, device
+        self._own = _PREFIX + device
+
+    def files(self) -> dict[str, File]:
+        """By "DEVICE'S FOLDER/NAME". A conflicted copy is one more file; a link is none."""
+        with explaining(f"read {self.path}"):
+            places = [one for one in _entries(self.path) if one.name.startswith(_PREFIX)]
+        found = {}
+        for place in places:
+            with suppress(OSError):  # it is being delivered
+                for entry in _entries(place.path) if place.is_dir(follow_symlinks=False) else ():
+                    is_ours = ".json" in entry.name and not entry.name.startswith((".", "~"))
+                    if is_ours and entry.is_file(follow_symlinks=False):
+                        with suppress(OSError):
+                            found[storable(f"{place.name}/{entry.name}")] = _file(entry.path)
+        return found
+
+    def own(self, files: Mapping[str, File]) -> list[str]:
+        """Those that this device may replace."""
+        parts = (name.partition("/") for name in files)
+        return [
+            "".join(one) for one in parts if one[0] == self._own and _OUR_NAME.fullmatch(one[2])
+        ]
+
+    def write(self, parcels: Sequence[Parcel]) -> tuple[str, File]:
+        name = f"{max(one.version for one in parcels)}-{os.urandom(4).hex()}.json"
+        place = self.path / self._own
+        if place.is_symlink():
+            raise PaperReaderError(f"{place} is a link, so nothing is written there. Remove it.")
+        with explaining(f"write in {place}"):
+            place.mkdir(exist_ok=True)
+            write_atomically(place / name, self._pieces(parcels), sweep=False)
+            return f"{self._own}/{name}", _file(str(place / name))
+
+    def _pieces(self, parcels: Sequence[Parcel]) -> Iterator[bytes]:
+        head = {"paperreader_pairing": FORMAT, "device": self._device, "name": machine_name()}
+        yield json.dumps(head)[:-1].encode() + b', "parcels": ['
+        for place, (name, version, body) in enumerate(parcels):
+            line = f'\n{{"name":{as_json(name)},"version":{version},"body":{body}}}'
+            yield f"{',' if place else ''}{line}".encode()
+        yield b"\n]}\n"
+
+    def remove(self, names: Sequence[str]) -> None:
+        """With any draft that a kill has left."""
+        drafts = (self.path / self._own).glob(".*.json.*.tmp")
+        with suppress(OSError):  # they are then read and replaced again
+            for path in (self.path / name for name in names):
+                path.unlink(missing_ok=True)
+            for draft in drafts:
+                remove_if_abandoned(draft)
+
+
+def machine_name() -> str:
+    return one_line(platform.node()) or "a device"
+
+
+def _entries(path: Path | str) -> list[os.DirEntry[str]]:
+    with os.scandir(path) as entries:
+        return list(entries)
+
+
+def _file(path: str) -> File:
+    found = os.stat(path)
+    return File(path, found.st_size, f"{found.st_size} {found.st_mtime_ns}")

@@ -1,0 +1,73 @@
+"""Packing this device's own changes into parcels, one for each paper that is worth sending."""
+
+import json
+from collections.abc import Sequence
+from os.path import basename
+from typing import Any
+
+from paperreader.store import log
+from paperreader.store.database import AMONG, Database
+from paperreader.store.fingerprints import digest
+from paperreader.store.log import Change, Log, anchor_of
+from paperreader.store.parcels import Parcels
+from paperreader.store.records import IS_USERS_RECORD
+
+# What a backup would hold, by any device's changes; and what the user has removed.
+_SHARED = f"""
+    SELECT DISTINCT row FROM changes LEFT JOIN records ON record = records.number
+    WHERE row {AMONG} AND CASE
+        WHEN record THEN {IS_USERS_RECORD} OR field = '{log.RESTORED}'
+        WHEN field GLOB '{log.KEY}*' THEN json_extract(value, '$.use')
+        WHEN field = '{log.REMOVED}' THEN NOT json_extract(value, '$.is_local')
+        ELSE field != '{log.FINGERPRINTS}' AND field NOT GLOB '{log.ALIAS}*'
+    END
+"""
+
+
+def pack(database: Database, rows: Sequence[int], device: str) -> None:
+    shared = {row for (row,) in database.all(_SHARED, (json.dumps(rows),))}
+    for row in rows:
+        Parcels(database).pack(f"{row}/{device}", _body(database, row) if row in shared else {})
+
+
+def _body(database: Database, row: int) -> dict[str, Any]:
+    changes = sorted(Log(database).of_row(row), key=lambda one: (one.batch, one.turn))
+    own = [
+        one
+        for one in changes
+        if not (one.parcel or (one.field == log.REMOVED and one.value["is_local"]))
+    ]
+    sources = [one for one in changes if one.is_source]
+    if not (own and sources):
+        return {}
+    sql = "SELECT digest FROM records WHERE number = ?"
+    anchors = {
+        one.number: {"time": one.time, "digest": database.value(sql, (one.record,))}
+        for one in sources
+    }
+    places = {number: place for place, number in enumerate(anchors)}
+    return {
+        "anchors": list(anchors.values()),
+        "changes": [
+            _packed(database, one) | {"anchor": places[anchor_of(one, sources).number]}
+            for one in own
+        ],
+    }
+
+
+def _packed(database: Database, change: Change) -> dict[str, Any]:
+    fields = {name: getattr(change, name) for name in ("time", "device", "turn", "paper", "field")}
+    fields |= {"value": change.value, "has_cause": change.cause is not None}
+    if change.record:
+        sql = "SELECT digest, origin, unpacked(body) FROM records WHERE number = ?"
+        ((name, origin, text),) = database.all(sql, (change.record,))
+        body = json.loads(text)
+        body.pop("unused", None)  # a column that we do not know may hold paths
+        origin = _without_path(origin)
+        fields["record"] = {"digest": name, "origin": origin, "trust": change.trust, "body": body}
+    return fields
+
+
+def _without_path(origin: str) -> str:
+    """Two files of one name stay two origins."""
+    return f"sent:{digest(origin):x}/{basename(origin)}" if origin.startswith("file:") else origin
