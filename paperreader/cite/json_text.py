@@ -10,7 +10,9 @@ from paperreader.cite.citation import Warn, amended
 from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.reference import ROLES, VARIABLES, csl_item, csl_values
 
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile(
+    "[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 _CSL_NAMES = {
     name: [name] for name in ("title", *ROLES, *VARIABLES, "abstract", "keyword", "DOI", "URL")
 } | {"eprint": ["archive", "archive_location"]}

@@ -40,7 +40,7 @@ def _kept_up(folders: Folders) -> Iterator[Workspace]:
             yield opened
         finally:
             if not isinstance(sys.exception(), KeyboardInterrupt):
-                warn(opened.keep_up(BAR))
+                warn(opened.finish(BAR))
 
 
 def indexed_workspace(query: Sequence[str] = ()) -> Workspace:

@@ -54,6 +54,7 @@ class Devices:
 
     def exchange(self, progress: Progress = SILENT) -> list[str]:
         """Returns the warnings that the user has not had. It never fails: changes wait."""
+        before = self._database.revision("marks")
         try:
             Exchange(self._database, progress).run()
             warnings, self.failure = self._untold(), ""
@@ -62,7 +63,8 @@ class Devices:
             cause = f"The shared folder {self.folder} is not there." if is_missing else str(error)
             warnings = [f"{cause} Changes wait."] if cause != self.failure else []
             self.failure = cause
-        self._changes.poll()
+        if self._database.revision("marks") != before:
+            self._changes.poll()
         return warnings
 
     def _untold(self) -> list[str]:

@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from paperreader.domain.marks import UNMARKED
@@ -52,7 +53,7 @@ class Workspace:
         self._database = database = open_database(folders)
         self.preferences = Preferences(database)
         papers, marks = Papers(database), MarkStore(database)
-        self._marks_at_start = marks.revision()
+        self._marks_at_start, self._is_backup_due = marks.revision(), True
         model = Model(folders.model)
         self.pdfs = PdfFiles(database, lambda: self.settings.pdf_folder)
         self.indexer = Indexer(folders, papers, model, self.pdfs)
@@ -72,12 +73,24 @@ class Workspace:
 
     def close(self) -> None:
         self.indexer.close()
+        self._back_up()
+        self._database.close()
+
+    def _back_up(self) -> None:
         with suppress(PaperReaderError):  # the marks themselves are safe already
-            if self._database.revision("marks") != self._marks_at_start:
+            if self._is_backup_due and self._database.revision("marks") != self._marks_at_start:
                 from paperreader.store.backup import rotate_backups
 
                 rotate_backups(self._database, self.folders)
-        self._database.close()
+                self._is_backup_due = False
+
+    def finish(self, progress: Progress) -> list[str]:
+        """The last `keep_up`, with the daily backup beside it. What it adds is in the next."""
+        (backup := Thread(target=self._back_up)).start()
+        try:
+            return self.keep_up(progress)
+        finally:
+            backup.join()
 
     def _completed(self, papers: Iterable[tuple[int, Paper]]) -> Iterator[tuple[int, Paper]]:
         for row, paper in self.pdfs.added_to(papers):
@@ -212,11 +225,14 @@ class Workspace:
 
     def keep_up(self, progress: Progress = SILENT) -> list[str]:
         """Bring other devices, the index, linked files and vaults up to date. Returns warnings."""
-        warnings = self.exchange(progress)
+        # A linked file may fix a key, which is then sent; and what arrives must be followed too.
+        return self._follow(progress) + self.exchange(progress) + self._follow(progress)
+
+    def _follow(self, progress: Progress) -> list[str]:
         if self._is_index_due:
             self._is_index_due = False
             self.prepare(progress)
-        return warnings + self.refresh_links()
+        return self.refresh_links()
 
     def refresh_links(self) -> list[str]:
         if not self._are_links_due:

@@ -94,6 +94,8 @@ def _write(
         yield b"\n]}\n"
 
     with database.transaction(writing=False):
-        rows = [row for (row,) in database.all(f"SELECT row FROM papers WHERE row IN ({chosen})")]
+        # As one value: for each row that it fetches, a thread must wait for its turn.
+        sql = f"SELECT json_group_array(row) FROM papers WHERE row IN ({chosen})"
+        rows = json.loads(database.value(sql))
         write_atomically(path, pieces(), overwrite)
     return len(rows)

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -65,13 +65,18 @@ class Change(NamedTuple):
 
     @property
     def batch(self) -> tuple[int, str, str]:
-        """What the changes of one import share. All devices order batches alike by it."""
+        """What the changes of one import share."""
         return self.time, self.device, self.sender
 
     @property
     def turn(self) -> int:
         """It orders the changes of one batch."""
         return self.first_number or self.number or 0
+
+
+def in_shared_order(changes: Iterable[Change], own_name: str) -> list[Change]:
+    """The same on all devices. `own_name` is this one's, as the sender of parcels."""
+    return sorted(changes, key=lambda one: (one.time, one.device, one.sender or own_name, one.turn))
 
 
 def anchor_of(change: Change, sources: Sequence[Change]) -> Change:

@@ -8,7 +8,7 @@ from typing import Any
 from paperreader.store import log
 from paperreader.store.database import AMONG, Database
 from paperreader.store.fingerprints import digest
-from paperreader.store.log import Change, Log, anchor_of
+from paperreader.store.log import Change, Log, anchor_of, in_shared_order
 from paperreader.store.parcels import Parcels
 from paperreader.store.records import IS_USERS_RECORD
 
@@ -27,11 +27,12 @@ _SHARED = f"""
 def pack(database: Database, rows: Sequence[int], device: str) -> None:
     shared = {row for (row,) in database.all(_SHARED, (json.dumps(rows),))}
     for row in rows:
-        Parcels(database).pack(f"{row}/{device}", _body(database, row) if row in shared else {})
+        body = _body(database, row, device) if row in shared else {}
+        Parcels(database).pack(f"{row}/{device}", body)
 
 
-def _body(database: Database, row: int) -> dict[str, Any]:
-    changes = sorted(Log(database).of_row(row), key=lambda one: (one.batch, one.turn))
+def _body(database: Database, row: int, device: str) -> dict[str, Any]:
+    changes = in_shared_order(Log(database).of_row(row), device)
     own = [
         one
         for one in changes

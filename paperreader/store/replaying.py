@@ -10,9 +10,10 @@ from paperreader.store.applying import Applier
 from paperreader.store.attachments import Attachments
 from paperreader.store.database import AMONG, Database
 from paperreader.store.keys import Keys, Use
-from paperreader.store.log import Change, Log, anchor_of
+from paperreader.store.log import Change, Log, anchor_of, in_shared_order
 from paperreader.store.marks import users_marks
 from paperreader.store.papers import COLUMNS, Papers
+from paperreader.store.preferences import PAIRING, Preferences
 from paperreader.store.records import Records
 from paperreader.store.traces import neighbourhood
 from paperreader.store.writer import PaperWriter
@@ -43,8 +44,8 @@ def replay(
             _keep_revisions(database, before, _states(database, rows | met), revision)
             database.advance("marks")
             returned = run.rows_of(returning)
-            if rounds > 1 and run.has_regrouped(met):
-                return replay(database, met, returned, rounds - 1)
+            if rounds > 1 and (again := run.regrouped_among(met)):
+                return (returned - again) | replay(database, again, returned, rounds - 1)
             return returned
         database.all("ROLLBACK TO replay")
         rows |= others
@@ -94,22 +95,23 @@ def _is_meant(change: Change) -> bool:
     return is_marked or change.field == log.RETURNED or change.field.startswith(log.PDF)
 
 
-def _in_shared_order(changes: list[Change]) -> list[Change]:
+def _in_order(database: Database, changes: list[Change]) -> list[Change]:
     """With another device's among them, time decides. The numbers then say the same."""
     if not any(change.parcel for change in changes):
         return changes
-    by_time = sorted(changes, key=lambda change: (change.batch, change.turn))
+    by_time = in_shared_order(changes, Preferences(database).recalled(PAIRING, {})["device"])
     return [
         one._replace(number=place.number, first_number=one.turn)
         for one, place in zip(by_time, changes, strict=True)
     ]
 
 
-def _grouping(changes: Iterable[Change]) -> set[frozenset[tuple[int | None, str]]]:
+def _groups(changes: Iterable[Change]) -> dict[frozenset[tuple[int | None, str]], int]:
+    """Rows, by their changes and the ids that those name."""
     by_row = defaultdict(set)
     for change in changes:
         by_row[change.row].add((change.number, change.paper))
-    return set(map(frozenset, by_row.values()))
+    return {frozenset(group): row for row, group in by_row.items()}
 
 
 class _Replay:
@@ -123,7 +125,7 @@ class _Replay:
     ) -> None:
         self._database, self._rows, self._returning = database, rows, returning
         self._log, self._papers, self._records = Log(database), Papers(database), Records(database)
-        self._changes = _in_shared_order(self._log.of_rows(rows))
+        self._changes = _in_order(database, self._log.of_rows(rows))
         self._by_old_row: dict[int, list[Change]] = defaultdict(list)
         for change in self._changes:
             self._by_old_row[change.row].append(change)
@@ -158,10 +160,12 @@ class _Replay:
         firsts = (anchors[None] for row, anchors in self._anchors.items() if row in old_rows)
         return set(map(self._log.row_of, firsts))
 
-    def has_regrouped(self, rows: Collection[int]) -> bool:
+    def regrouped_among(self, rows: Collection[int]) -> set[int]:
         """Of papers that devices share. Each came to them its own way, and all must end alike."""
-        is_shared = any(change.parcel for change in self._changes)
-        return is_shared and _grouping(self._changes) != _grouping(self._log.of_rows(rows))
+        if not any(change.parcel for change in self._changes):
+            return set()
+        before, after = _groups(self._changes), _groups(self._log.of_rows(rows))
+        return neighbourhood(self._database, (after[one] for one in after.keys() - before.keys()))
 
     def _apply_source(self, change: Change) -> list[int]:
         if change.batch != self._batch:

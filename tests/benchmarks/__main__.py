@@ -15,6 +15,7 @@ from tests.benchmarks import (
     lists,
     meaning,
     own_pdfs,
+    pairing,
     pdfs,
     screen,
     simulated_reader,
@@ -26,6 +27,7 @@ _BY_THEMSELVES = {
     "agenda": [agenda.stock, agenda.measure],
     "import": [engine.first_import, lists.measure, engine.storing, engine.large_list],
     "inbox": [inbox.measure],
+    "pairing": [pairing.measure],
     "pdf": [pdfs.measure, own_pdfs.measure],
     "reader": [simulated_reader.measure],
 }

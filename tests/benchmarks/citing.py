@@ -36,9 +36,10 @@ def compare(scratch, large, small):
     noted = shutil.copytree(linked, scratch / "noted")
     shell(noted, "bib", scratch / "refs.bib", "--stop")
     shell(noted, "vault", scratch / "vault")
+    shell(noted, "pair", scratch / "shared")
     homes = linked, noted, large, fresh
     times = [[shell(home, "bookmark", "add", id)[0] for home in homes] for id in ids[2000:]]
     *ours, floor = map(median, zip(*times, strict=True))
-    states = "2,000 in a linked .bib", "a vault of 2,000 notes", "50,000 exported"
+    states = "2,000 in a linked .bib", "pairing and a vault of 2,000", "50,000 exported"
     for state, took in zip(states, ours, strict=True):
         report(f"a bookmark, with {state}", took, floor, "fresh", most=1.5)

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
-import yaml
+from paperreader.cite.json_text import json_text
 
 Value = str | int | Sequence[str]
 # An empty value is no property.
@@ -42,23 +42,27 @@ def revised(text: str, properties: Properties, written: Container[str]) -> str:
 
 def _nodes(text: str) -> dict[str, tuple[Any, Any]]:
     """Each property's key and value. Nothing is constructed, so aliases cannot multiply."""
+    if not text:
+        return {}
+    import yaml  # a new note does without it
+
     try:
-        root = yaml.compose(text, yaml.BaseLoader) if text else None
+        root: Any = yaml.compose(text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise UnreadableError from error
-    if root and not (isinstance(root, yaml.MappingNode) and not root.flow_style):
+    if root and not (root.id == "mapping" and not root.flow_style):
         raise UnreadableError
     return {key.value: (key, value) for key, value in (root.value if root else ()) if _is_text(key)}
 
 
 def _is_text(node: Any) -> bool:
-    return isinstance(node, yaml.ScalarNode)
+    return bool(node.id == "scalar")
 
 
 def _edits(
     text: str, name: str, key: Any, node: Any, value: Value, written: Container[str]
 ) -> list[_Edit]:
-    items = node.value if isinstance(node, yaml.SequenceNode) else [node] if node.value else []
+    items = node.value if node.id == "sequence" else [node] if node.value else []
     start = text.index(":", key.end_mark.index) + 1
     if not all(_is_text(one) and _is_simple(text, one, start) for one in items):
         return []
@@ -73,7 +77,7 @@ def _edits(
         new = list(value)
     if new == old or (theirs and name != "tags"):
         return []
-    is_block = isinstance(node, yaml.SequenceNode) and not node.flow_style
+    is_block = node.id == "sequence" and not node.flow_style
     end = items[-1].end_mark.index if is_block else max(start, node.end_mark.index)
     edges = [start, *(mark.index for one in items for mark in (one.start_mark, one.end_mark)), end]
     if any("#" in text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)):
@@ -89,14 +93,7 @@ def _is_simple(text: str, node: Any, start: int) -> bool:
 
 
 def _written(value: Value, spelt: Mapping[str, str] = {}) -> str:
-    """What follows the colon."""
+    """What follows the colon. Text is quoted, since readers disagree on what a bare word is."""
     if isinstance(value, str | int):
-        return f" {_scalar(value)}" if value else ""
-    return "".join(f"\n  - {spelt.get(item) or _scalar(item)}" for item in value)
-
-
-def _scalar(value: str | int) -> str:
-    """Always quoted, since readers of YAML disagree on what a bare word is."""
-    if isinstance(value, int):
-        return str(value)
-    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=10**9).strip()
+        return f" {json_text(value)}" if value else ""
+    return "".join(f"\n  - {spelt.get(item) or json_text(item)}" for item in value)
