@@ -1,20 +1,25 @@
-"""Chinese words as the English terms that papers use."""
+"""Chinese words as English: the terms that papers use, and else a dictionary's."""
 
+from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from anyascii import anyascii
-
+from paperreader.search import dictionary
 from paperreader.system.settings import ASSETS
 
 _LONGEST = 12
-_UNKNOWN_COST = 3
+# In a cut. One word of the dictionary is likelier than two terms.
+_TERM_COST, _WORD_COST, _UNKNOWN_COST = 2, 3, 6
+_MOST_SENSES = 2
+NEGATION = ("not",)
 
 
 class Gloss(NamedTuple):
     chinese: str
-    # The usual one first. Empty for grammar and framing; None if the glossary lacks the word.
+    # The usual one first. Empty for grammar and framing; None if no English is known.
     english: tuple[str, ...] | None
+    is_everyday: bool = False
 
 
 @cache
@@ -27,41 +32,41 @@ def _glossary() -> dict[str, tuple[str, ...]]:
     return entries
 
 
-@cache
-def _by_sound() -> dict[str, tuple[str, ...]]:
-    return {anyascii(word): terms for word, terms in _glossary().items() if len(word) > 1}
+def glosses(text: str, is_used: Callable[[str], bool] = lambda _: True) -> list[Gloss]:
+    """Of an everyday word's senses, those that papers use are taken."""
 
+    def term(word: str) -> Gloss | None:
+        return Gloss(word, _glossary()[word]) if word in _glossary() else None
 
-def _lookup(word: str) -> tuple[str, ...] | None:
-    found = _glossary().get(word)
-    # Traditional characters, which GB 2312 lacks, sound as their simplified forms do.
-    if found is None and len(word) > 1 and b"?" in word.encode("gb2312", "replace"):
-        return _by_sound().get(anyascii(word))
+    def any_word(word: str) -> Gloss | None:
+        is_fragment = len(word) == 1 and word != text  # it has too many senses to tell
+        is_grammar = all(_glossary().get(one) in ((), NEGATION) for one in word)  # as 中的 is
+        if (found := term(word)) or is_fragment or is_grammar:
+            return found
+        if (senses := dictionary.senses(word)) is None:
+            return None
+        english = [*filter(is_used, senses)][:_MOST_SENSES] or senses[:1]
+        return Gloss(word, tuple(english) or None, is_everyday=True)
+
+    found = _cut(text := dictionary.simplified(text), term)
+    # Two characters that stand alone may be one word.
+    has_pair = any(len(one.chinese + other.chinese) == 2 for one, other in pairwise(found))
+    if has_pair or any(one.english is None for one in found):
+        found = _cut(text, any_word)
     return found
 
 
-def glosses(text: str) -> list[Gloss]:
-    """A run of characters cut into the fewest words, so that the longest matches win."""
+def _cut(text: str, look_up: Callable[[str], Gloss | None]) -> list[Gloss]:
+    """Into the fewest words, so that the longest matches win."""
     best: list[tuple[int, list[Gloss]]] = [(0, [])]
     for end in range(1, len(text) + 1):
-        options = []
+        cost, before = best[-1]
+        options = [(cost + _UNKNOWN_COST, before, Gloss(text[end - 1], None))]
         for start in range(max(0, end - _LONGEST), end):
-            english, (cost, before) = _lookup(word := text[start:end]), best[start]
-            if english is not None or len(word) == 1:
-                cost += _UNKNOWN_COST if english is None else 1
-                options.append((cost, [*before, Gloss(word, english)]))
-        best.append(min(options, key=lambda option: option[0]))
-    return _with_unknowns_joined(best[-1][1])
-
-
-def _with_unknowns_joined(found: list[Gloss]) -> list[Gloss]:
-    """A term of one character beside an unknown one is more likely half of an unknown word."""
-    joined: list[Gloss] = []
-    for place, gloss in enumerate(found):
-        beside = found[max(0, place - 1) : place + 2]
-        if gloss.english and len(gloss.chinese) == 1 and any(one.english is None for one in beside):
-            gloss = Gloss(gloss.chinese, None)
-        if joined and gloss.english is None and joined[-1].english is None:
-            gloss = Gloss(joined.pop().chinese + gloss.chinese, None)
-        joined.append(gloss)
-    return joined
+            if gloss := look_up(text[start:end]):
+                cost, before = best[start]
+                cost += _WORD_COST if gloss.is_everyday else _TERM_COST
+                options.append((cost, before, gloss))
+        cost, before, gloss = min(options, key=lambda option: option[0])
+        best.append((cost, [*before, gloss]))
+    return best[-1][1]

@@ -29,7 +29,7 @@ _OF_SENTENCES = frozenset(
         "these those there not without than so if"
     )
 )
-_FUNCTION_WORDS = _OF_SENTENCES | frozenset(
+FUNCTION_WORDS = _OF_SENTENCES | frozenset(
     words(
         "a an the of in on for to and or with by from at as into onto about via s t also both each"
     )
@@ -51,20 +51,20 @@ def is_term(index: Index, run: tuple[str, ...]) -> bool:
 def loosened(query: Query) -> Question | None:
     plain, exact = _parted(query)
     said = [word for part in plain for word in part.words]
-    kept = tuple(dict.fromkeys(word for word in said if word not in _FUNCTION_WORDS))
+    kept = tuple(dict.fromkeys(word for word in said if word not in FUNCTION_WORDS))
     if not kept:
         return None
     return Question(
         Words(kept, prefix=plain[-1].prefix and kept[-1] == said[-1]),
         exact,
-        not _FUNCTION_WORDS.isdisjoint(said),
+        not FUNCTION_WORDS.isdisjoint(said),
     )
 
 
 def is_question(index: Index, query: Query) -> bool:
     """Whether it reads as a sentence, and not as the name of a topic."""
     said = tuple(word for part in _parted(query)[0] for word in part.words)
-    subject = sum(word not in _FUNCTION_WORDS for word in said)
+    subject = sum(word not in FUNCTION_WORDS for word in said)
     is_sentence = len(said) >= 4 and subject >= 2 and not _OF_SENTENCES.isdisjoint(said)
     is_long = len(said) > _MOST_TOPIC_WORDS and subject >= 3
     return (is_sentence or is_long) and not is_term(index, said)

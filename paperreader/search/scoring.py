@@ -14,6 +14,7 @@ from paperreader.search.filters import passing
 from paperreader.search.inside import Inside
 from paperreader.search.marked import Marked
 from paperreader.search.query import AllOf, AnyOf, Filter, Not, Query, Words, leaves
+from paperreader.search.questions import FUNCTION_WORDS
 from paperreader.search.variants import Variant, abbreviations, respellings
 from paperreader.text.terms import term
 
@@ -76,7 +77,10 @@ class Scorer:
                 others = (
                     variant.run for variant in variants if variant.start <= place < variant.end
                 )
-                wanted.append(frozenset([(one,), *others]))
+                # The "of" of "chain of thought" stands out only between its neighbours.
+                is_link = 0 < place < len(terms) - 1 and leaf.words[place] in FUNCTION_WORDS
+                run = terms[place - 1 : place + 2] if is_link else (one,)
+                wanted.append(frozenset([run, *others]))
         return Highlighter(tuple(wanted), prefix)
 
     def _found_variants(self, leaf: Words, terms: Terms) -> list[Variant]:

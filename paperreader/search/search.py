@@ -32,6 +32,7 @@ from paperreader.search.translation import Translation, is_chinese, translation
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
+from paperreader.text.folding import words
 from paperreader.text.markup import plain_line
 from paperreader.text.spans import one_line
 
@@ -97,7 +98,7 @@ class Search:
     def _as_meant(self, query: Query, typed: str, typing: bool) -> Found:
         text = unframed(unquoted(typed), lambda run: questions.is_term(self._index, tuple(run)))
         query = query if text == typed else parse_query(text, typing)
-        if english := translation(query):
+        if english := translation(query, self._is_used):
             return self._translated(query, english, text)
         if questions.is_question(self._index, query) and (question := questions.loosened(query)):
             return self._loosely(question, _prose(text), text, breadth=0)
@@ -108,6 +109,9 @@ class Search:
         if text != typed and scores.any() and not results.notice:
             results = replace(results, notice=f"Showing results for “{one_line(text)}”.")
         return scores, results
+
+    def _is_used(self, phrase: str) -> bool:
+        return questions.is_term(self._index, tuple(words(phrase)))
 
     def _exactly(self, query: Query, text: str) -> Found:
         unfiltered = self._scorer.scores(query)
@@ -134,11 +138,11 @@ class Search:
             if found.any() and scores.any():  # more words add up to more, and must not win by that
                 found *= min(1, scores.max() / found.max()) * _OTHER_TERM_SHARE
             scores = np.maximum(scores, found)
-        question = questions.loosened(usual)
-        is_found = (scores.any() or results.notice) and english.is_whole
+        question, wide = questions.loosened(usual), questions.loosened(english.wide)
+        is_found = (scores.any() or results.notice) and english.is_topic
         is_loose = not is_found or questions.is_question(self._index, usual)
-        if question and is_loose and len(question.words.words) > 1:
-            scores, results = self._loosely(question, " ".join(question.words.words), text, 0)
+        if question and wide and is_loose and len(question.words.words) > 1:
+            scores, results = self._loosely(wide, " ".join(question.words.words), text, breadth=2)
         also = [highlighter, *map(self._scorer.highlighter, others)]
         return np.where(own > 0, own + scores.max(), scores), replace(
             results,

@@ -4,6 +4,7 @@ import pytest
 
 from paperreader.domain.results import Ranking
 from paperreader.library.view_types import SearchView
+from paperreader.search import dictionary
 from paperreader.search.framing import unframed
 from paperreader.search.glossary import glosses
 from paperreader.system.settings import ASSETS
@@ -144,9 +145,35 @@ def test_chinese_papers_come_first_and_the_terms_are_highlighted(workspace):
 
 def test_unknown_chinese_is_named(workspace):
     found, results = ask(workspace, "鲸鱼")
-    assert found == [] and "No English term is known for 鲸鱼" in results.notice
-    found, results = ask(workspace, "鲸鱼卫星")
-    assert found == KELP[2:] and "known for 鲸鱼" in results.notice
+    assert found == [] and "鲸鱼 → whale" in results.notice
+    found, results = ask(workspace, "囧卫星")
+    assert found == KELP[2:] and "No English term is known for 囧" in results.notice
+
+
+@pytest.mark.parametrize("question", ["怎么用无人机数清楚水獭", "怎麼用無人機數清楚水獺"])
+def test_everyday_words_get_their_english_from_the_dictionary(workspace, question):
+    found, results = ask(workspace, question)
+    assert found[0] == "Kelp000002" and "水獭 → otter" in results.notice
+
+
+def test_a_negation_is_said_to_be_left_out(workspace):
+    assert "Left out: 不用. To exclude" in ask(workspace, "不用卫星的基准")[1].notice
+
+
+def test_the_dictionary_is_not_loaded_for_terms_of_the_field(monkeypatch):
+    monkeypatch.setattr(dictionary, "_loaded", None)
+    assert [one.english for one in glosses("关于扩散模型的论文")] == [
+        (),
+        ("diffusion model",),
+        (),
+        (),
+    ]
+
+
+def test_the_small_word_of_a_term_is_highlighted_only_in_it(workspace):
+    text = "One of a chain of thought"
+    ranges = ask(workspace, "思维链")[1].highlighter.ranges(text)
+    assert ranges and min(ranges)[0] == text.index("chain")
 
 
 def test_the_longest_words_win():
@@ -155,8 +182,9 @@ def test_the_longest_words_win():
     ]  # fmt: skip
 
 
-def test_half_of_an_unknown_word_is_not_translated():
-    assert glosses("核桃") == [("核桃", None)] and glosses("核") == [("核", ("kernel",))]
+def test_a_word_is_not_cut_in_half():
+    assert [one.english for one in glosses("核桃")] == [("walnut",)]
+    assert [one.chinese for one in glosses("推理过程")] == ["推理", "过程"]
 
 
 def test_the_glossary_is_broad_and_gives_each_word_once():
