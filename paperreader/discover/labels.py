@@ -15,6 +15,7 @@ from paperreader.text.terms import term, terms
 _LONGEST = 4
 _FEW_TITLES = 300
 _OPENING = 500
+_WHOLE_AT_ONE_IN = 2
 _PHRASES, _LABEL_LENGTH = 3, 62
 _CLAUSE_END = re.compile(r"[:;,.?!()–—]\s*|\s-\s")
 _NO_SUBJECT = frozenset(
@@ -32,7 +33,7 @@ _VAGUE = frozenset(
     terms(
         "model learning large language data neural network deep task framework training efficient "
         "multi self analysis system performance problem general high low time real aware guided "
-        "driven unified scale fine level use machine"
+        "driven unified scale fine level use machine generation understanding llm"
     )
 )
 
@@ -42,14 +43,28 @@ class Phrases:
         self._spellings: dict[Terms, Counter[str]] = defaultdict(Counter)
         # By row: the phrases of its title and keywords, and those that only its abstract has.
         self._of: dict[int, tuple[list[Terms], list[Terms]]] = {}
+        # By each phrase, and whether another word of the same name followed it.
+        self._uses = Counter[tuple[Terms, bool]]()
         for row, paper in papers.each(rows):
-            named = dict(_phrases(paper.title, *map(plain_line, paper.keywords)))
+            named = self._noted(_phrases(paper.title, *map(plain_line, paper.keywords)))
             is_needed = len(rows) <= _FEW_TITLES or paper.provisional_title
-            told = dict(_phrases(paper.abstract[:_OPENING])) if is_needed else {}
+            told = self._noted(_phrases(paper.abstract[:_OPENING])) if is_needed else {}
             self._of[row] = list(named), [run for run in told if run not in named]
             for run, spelling in (told | named).items():
                 self._spellings[run][spelling] += 1
         self._counts = self._counted(self._of)
+
+    def _noted(self, phrases: Iterable[tuple[Terms, str, bool]]) -> dict[Terms, str]:
+        spellings = {}
+        for run, spelling, goes_on in phrases:
+            self._uses[run, goes_on] += 1
+            spellings[run] = spelling
+        return spellings
+
+    def _wholeness(self, run: Terms) -> float:
+        """Words like "visual" nearly always lead up to a noun, and name nothing alone."""
+        ends, goes_on = self._uses[run, False], self._uses[run, True]
+        return min(1, _WHOLE_AT_ONE_IN * (ends + 0.1) / (ends + goes_on)) ** 2
 
     def _counted(self, rows: Iterable[int]) -> Counter[Terms]:
         """A title or keyword counts twice."""
@@ -70,7 +85,8 @@ class Phrases:
         def worth(run: Terms) -> float:
             lift = counts[run] / len(rows) / (self._counts[run] / len(self._of))
             shared = max(0.1, counts[run] - 1.8)  # one paper's own phrase is the last resort
-            return shared * (1 if is_alone else math.log(lift)) * (1, 2.2, 2.6, 2.6)[len(run) - 1]
+            length = (1, 2.2, 2.6, 2.6)[len(run) - 1]
+            return shared * (1 if is_alone else math.log(lift)) * length * self._wholeness(run)
 
         chosen: list[Terms] = []
         for run in sorted(counts.keys() - taken, key=lambda run: (-worth(run), run)):
@@ -110,20 +126,20 @@ def _holds(whole: Terms, part: Terms) -> bool:
     return any(whole[start : start + len(part)] == part for start in range(len(whole)))
 
 
-def _phrases(*texts: str) -> Iterator[tuple[Terms, str]]:
-    """Each with its spelling. A phrase does not end inside a hyphenated word."""
+def _phrases(*texts: str) -> Iterator[tuple[Terms, str, bool]]:
+    """Each with its spelling, and whether its name goes on. It never splits at a hyphen."""
     for text in texts:
         for clause in _CLAUSE_END.split(text):
             pieces = [_piece(one) for one in clause.split()]
             for start in range(len(pieces)):
                 run: Terms = ()
                 spelling = ""
-                for stems, spelt in pieces[start : start + _LONGEST]:
+                for end, (stems, spelt) in enumerate(pieces[start : start + _LONGEST], start + 1):
                     run, spelling = run + stems, f"{spelling} {spelt}"
                     if not stems or len(run) > _LONGEST:
                         break
                     if not _VAGUE.issuperset(run) and len(spelling) > 2:
-                        yield run, spelling[1:]
+                        yield run, spelling[1:], end < len(pieces) and bool(pieces[end][0])
 
 
 @lru_cache(maxsize=20_000)

@@ -1,6 +1,7 @@
 """Which segments make up the index. Swapping this one file is what publishes a build."""
 
 import json
+import os
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
@@ -64,6 +65,6 @@ def write_manifest(root: Path, segments: Mapping[str, Inventory]) -> None:
 def built_at(root: Path) -> int | None:
     """A number that changes with each build."""
     try:
-        return (root / NAME).stat().st_mtime_ns
+        return os.stat(f"{root}/{NAME}").st_mtime_ns
     except OSError:
         return None

@@ -72,7 +72,7 @@ class Model:
     def stamp(self) -> object:
         """It differs once the files do."""
         try:
-            found = [(self.folder / name).stat() for name in CHECKSUMS]
+            found = [os.stat(f"{self.folder}/{name}") for name in CHECKSUMS]  # on each letter
         except OSError:
             return None
         return [(one.st_size, one.st_mtime_ns) for one in found]

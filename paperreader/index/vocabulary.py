@@ -1,6 +1,7 @@
 """A segment's terms, and the words that they stand for. Both are sorted."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,11 @@ class Vocabulary:
         self.terms: Texts = array("terms")
         self._words: Texts = array("words")
         self._word_terms, self._counts = array("word_terms"), array("word_counts")
+        # Each typed letter asks again for the words before it, and twice for its own.
+        self.number = lru_cache(maxsize=256)(self._number)
+        self.completions = lru_cache(maxsize=2)(self._completions)
 
-    def number(self, term: str) -> int | None:
+    def _number(self, term: str) -> int | None:
         key = term.encode()
         place = int(self.terms.searchsorted(key))
         return place if place < len(self.terms) and self.terms[place] == key else None
@@ -42,7 +46,7 @@ class Vocabulary:
     def words_starting(self, prefix: str) -> list[bytes]:
         return list(self._words[self._range(prefix)].tolist())
 
-    def completions(self, prefix: str) -> Integers:
+    def _completions(self, prefix: str) -> Integers:
         """The numbers of the terms of the words that start so, in order."""
         found = np.sort(self._word_terms[self._range(prefix)])
         distinct: Integers = found[np.concatenate((found[:1] >= 0, found[1:] != found[:-1]))]

@@ -4,10 +4,11 @@ import json
 import math
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -24,7 +25,10 @@ from paperreader.store.papers import Papers
 from paperreader.system.settings import Folders
 from paperreader.text.terms import term
 
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
 _ORDINARY_WORD_RATIO = 12
+_MOST_REMEMBERED = 256
 
 
 class Index:
@@ -45,6 +49,14 @@ class Index:
                 if len(rows) and len(segment.vocabulary.terms):
                     self.segments.append(segment)
         self.unindexed: list[int] = np.flatnonzero(missing).tolist()
+        self._small: dict[tuple[object, Hashable], Any] = {}
+
+    def remembered(self, compute: Callable[["Index", K], T], key: K) -> T:
+        """Something small of a query's word, which the next typed letter asks for again."""
+        if (found := self._small.get((compute, key))) is None:
+            self._small = self._small if len(self._small) < _MOST_REMEMBERED else {}
+            found = self._small[compute, key] = compute(self, key)
+        return cast(T, found)
 
     @cached_property
     def acronyms(self) -> Acronyms:

@@ -16,8 +16,8 @@ from paperreader.store.parcels import KnownFile, Parcel, Parcels
 from paperreader.store.preferences import PAIRING, Preferences
 from paperreader.system.progress import Progress
 
-# Papers in one transaction, for which the user's marks must wait.
-_AT_A_TIME = 500
+# Papers in one transaction. The user's marks wait for it; with fewer, neighbours replay more often.
+_AT_A_TIME = 1500
 _FILE_BYTES = 4_000_000
 # A parcel is placed, looked at again after the replay, and at worst moved.
 _MOST_LOOKS = 6

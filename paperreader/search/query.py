@@ -101,6 +101,7 @@ def being_typed(text: str) -> re.Match[str] | None:
     return match if match and any(one.startswith(match[4] or "") for one in FIELD_NAMES) else None
 
 
+@lru_cache(maxsize=2)
 def prose_spans(text: str) -> list[tuple[int, int]]:
     """Where each piece of a query stands that is no operator, field, phrase or excluded word."""
     spans, is_excluded = [], False
@@ -235,7 +236,7 @@ class _QueryParser:
                 parts.append(Words(found, field, together, quoted=quoted))
         if prefix and parts and isinstance(last := parts[-1], Words):
             parts[-1] = replace(last, prefix=quoted or not last.together)
-        return all_of(parts)
+        return parts[0] if len(parts) == 1 else all_of(parts)
 
 
 @lru_cache(maxsize=64)  # each typed letter parses the words before it again
@@ -254,7 +255,7 @@ def all_of(parts: list[Query]) -> Query:
     ):
         last = joined[-1] if joined else None
         if isinstance(part, Words) and isinstance(last, Words) and _is_same_run(last, part):
-            joined[-1] = replace(part, words=last.words + part.words)
+            joined[-1] = Words(last.words + part.words, part.field, prefix=part.prefix)
         else:
             joined.append(part)
     return joined[0] if len(joined) == 1 else AllOf(tuple(joined))

@@ -67,7 +67,10 @@ def is_question(index: Index, query: Query) -> bool:
     subject = sum(word not in FUNCTION_WORDS for word in said)
     is_sentence = len(said) >= 4 and subject >= 2 and not _OF_SENTENCES.isdisjoint(said)
     is_long = len(said) > _MOST_TOPIC_WORDS and subject >= 3
-    return (is_sentence or is_long) and not is_term(index, said)
+    # If all but the word that is being typed is no term, nor is the whole.
+    return (is_sentence or is_long) and not (
+        index.remembered(is_term, said[:-1]) and is_term(index, said)
+    )
 
 
 def _parted(query: Query) -> tuple[list[Words], Query]:
@@ -103,7 +106,9 @@ def with_meaning(
 def shortlist(scores: Scores, passing: Mask, kept: Mask) -> Scores:
     """The best of the library that pass the filters, the best that do at all, and the `kept`."""
     filtered = scores * passing
-    least = min(_nth(scores, _MOST_LISTED), _nth(filtered, _FEWEST_LISTED))
+    least = _nth(scores, _MOST_LISTED)
+    if np.count_nonzero(filtered >= least) < _FEWEST_LISTED:
+        least = _nth(filtered, _FEWEST_LISTED)
     listed: Scores = filtered * ((filtered >= least) | kept)
     return listed
 

@@ -112,12 +112,12 @@ class Scorer:
             return self._weights[leaf]
         variants = self._found_variants(leaf, tuple(map(term, leaf.words)))
         weights, idfs = [], []
+        runs: list[tuple[Terms, ...]] = [()] * len(leaf.words)
+        for start, end, run in variants:
+            runs[start:end] = [(*own, run) for own in runs[start:end]]
         for place, word in enumerate(leaf.words):
-            is_prefix = leaf.prefix and place == len(leaf.words) - 1
-            single = Words((word,), leaf.field, prefix=is_prefix)
-            runs = tuple(run for start, end, run in variants if start <= place < end)
-            compute = partial(self._word, single, runs)
-            row, idf = self._marked.cached((single, runs), compute)
+            key = word, leaf.field, leaf.prefix and place == len(leaf.words) - 1, runs[place]
+            row, idf = self._marked.cached(key, partial(self._word, *key))
             weights.append(row)
             idfs.append(idf)
         self._weights[leaf] = weights, idfs
@@ -127,8 +127,11 @@ class Scorer:
         found: Mask = reduce(np.logical_and, (row > 0 for row in self.word_weights(leaf)[0]))
         return found
 
-    def _word(self, leaf: Words, variants: tuple[Terms, ...]) -> tuple[Scores, float]:
-        index, (word,), field = self._index, leaf.words, FIELD_NUMBERS.get(leaf.field or "")
+    def _word(
+        self, word: str, field_name: str | None, is_prefix: bool, variants: tuple[Terms, ...]
+    ) -> tuple[Scores, float]:
+        leaf = Words((word,), field_name, prefix=is_prefix)
+        index, field = self._index, FIELD_NUMBERS.get(field_name or "")
         weights = np.zeros(index.size, np.float32)
         exact = self._exact(leaf, (word,), (term(word),), leaf.prefix)
         if leaf.prefix and leaf.field != "note":
@@ -146,14 +149,14 @@ class Scorer:
 
     def _words(self, leaf: Words) -> Scores:
         weights, idfs = self.word_weights(leaf)
-        total: Scores = weights[0] * np.float32(idfs[0])
+        total: Scores = weights[0] * idfs[0]
         if len(idfs) == 1:
             return total
         for row, idf in zip(weights[1:], idfs[1:], strict=True):
-            total += row * np.float32(idf)
+            total += row * idf
         for place in range(len(idfs) - 1) if leaf.field != "note" else ():
             rows, bonus = self._neighbours(leaf, place)
-            total[rows] += bonus * np.float32(NEIGHBOUR_BONUS * sum(idfs[place : place + 2]) / 2)
+            total[rows] += bonus * (NEIGHBOUR_BONUS * (idfs[place] + idfs[place + 1]) / 2)
         if self._loose and leaf.field is None:
             for row, idf in zip(weights, idfs, strict=True) if self._breadth else ():
                 total += (row > 0) * np.float32(self._breadth * idf)
@@ -165,14 +168,10 @@ class Scorer:
 
     def _in_title(self, leaf: Words) -> Integers:
         """The rows whose title has the longest words: likely a paper that the user recalls."""
-        title, rows = FIELD_NUMBERS["title"], None
-        for place, word in sorted(enumerate(leaf.words), key=lambda one: -len(one[1]))[:4]:
-            if leaf.prefix and place == len(leaf.words) - 1:
-                continue
-            found = self._index.hits((term(word),), title).rows
-            rows = found if rows is None else rows[self._index.columns.mask(found)[rows]]
-        assert rows is not None
-        return rows
+        by_length = sorted(enumerate(leaf.words), key=lambda one: -len(one[1]))[:4]
+        unfinished = len(leaf.words) - 1 if leaf.prefix else None
+        longest = tuple(word for place, word in by_length if place != unfinished)
+        return self._index.remembered(_titled_with, longest)
 
     def _neighbours(self, leaf: Words, place: int) -> Hits:
         """The bonus for a word and the next standing side by side, or as one word or acronym."""
@@ -191,7 +190,7 @@ class Scorer:
             rows = np.flatnonzero(bonus > 0)
             return Hits(rows, bonus[rows])
 
-        key = (first, second, field, runs)
+        key = ((first, second), field, runs)
         return compute() if is_prefix else self._marked.cached(key, compute)
 
     def _phrase(self, leaf: Words) -> Scores:
@@ -209,6 +208,13 @@ class Scorer:
         for variant in self._found_variants(leaf, terms):
             _add(weights, index.hits(_applied(variant, terms), field))
         return weights * np.float32(len(terms) * index.idf(int(np.count_nonzero(weights > 0))))
+
+
+def _titled_with(index: Index, words: Terms) -> Integers:
+    rows, *others = (index.hits((term(word),), FIELD_NUMBERS["title"]).rows for word in words)
+    for other in others:
+        rows = rows[index.columns.mask(other)[rows]]
+    return rows
 
 
 def _applied(variant: Variant, terms: Terms) -> Terms:

@@ -1,7 +1,7 @@
 """Other ways in which papers write a query's words: joined, split, or as an acronym."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from paperreader.index.acronyms import Terms
@@ -23,20 +23,26 @@ class Variant(NamedTuple):
 
 
 def respellings(index: Index, words: Sequence[str]) -> Iterator[Variant]:
-    for place in range(len(words) - 1):
-        if _can_join(words[place], words[place + 1]):
-            yield Variant(place, place + 2, (term(words[place] + words[place + 1]),))
-    splits = [(place, *split) for place, word in enumerate(words) for split in _splits(word)]
-    known = (index.word_counts([head for _, head, _ in splits]) > 0).tolist() if splits else []
-    for (place, head, tail), is_word in zip(splits, known, strict=True):
-        if is_word:
-            yield Variant(place, place + 1, (term(head), term(tail)))
+    """Those that some paper has."""
+    for place, pair in enumerate(pairwise(words)):
+        for run in index.remembered(_joins, pair):
+            yield Variant(place, place + 2, run)
+    for place, word in enumerate(words):
+        for run in index.remembered(_splits, word):
+            yield Variant(place, place + 1, run)
 
 
-@lru_cache(maxsize=64)  # each typed letter asks again for the words before it
-def _splits(word: str) -> list[tuple[str, str]]:
+def _joins(index: Index, pair: tuple[str, str]) -> list[Terms]:
+    run = (term("".join(pair)),)
+    return [run] if _can_join(*pair) and len(index.hits(run).rows) else []
+
+
+def _splits(index: Index, word: str) -> list[Terms]:
     halves = ((word[:cut], word[cut:]) for cut in range(1, min(len(word), 16)))
-    return [(head, tail) for head, tail in halves if _can_join(head, tail)]
+    splits = [(head, tail) for head, tail in halves if _can_join(head, tail)]
+    counts = index.word_counts(head for head, _ in splits).tolist() if splits else []
+    runs = ((term(head), term(tail)) for (head, tail), n in zip(splits, counts, strict=True) if n)
+    return [run for run in runs if len(index.hits(run).rows)]
 
 
 def _can_join(head: str, tail: str) -> bool:
@@ -47,9 +53,14 @@ def _can_join(head: str, tail: str) -> bool:
 
 
 def abbreviations(index: Index, terms: Terms) -> Iterator[Variant]:
-    for start, one in enumerate(terms):
-        for meaning in index.acronyms.meanings(one):
-            yield Variant(start, start + 1, meaning)
-        for end in range(start + 2, min(len(terms), start + _LONGEST_ACRONYM) + 1):
-            if acronym := index.acronym_of(terms[start:end]):
-                yield Variant(start, end, (acronym,))
+    for end in range(1, len(terms) + 1):
+        ending = terms[max(0, end - _LONGEST_ACRONYM) : end]
+        for length, run in index.remembered(_abbreviations_of_end, ending):
+            yield Variant(end - length, end, run)
+
+
+def _abbreviations_of_end(index: Index, terms: Terms) -> list[tuple[int, Terms]]:
+    """Each with the number of last terms that it stands for."""
+    acronyms = ((n, index.acronym_of(terms[-n:])) for n in range(2, len(terms) + 1))
+    meanings = [(1, one) for one in index.acronyms.meanings(terms[-1])]
+    return meanings + [(length, (one,)) for length, one in acronyms if one]

@@ -83,7 +83,7 @@ class Placer:
                 self._taken_out[change.time, change.record] = change
 
     def _put_in(self, sent: list[Sent], spare_row: int) -> bool:
-        """A new record stands in a row of its own, until the replay has matched it."""
+        """A new record stands with the paper of its id, or alone, until the replay matches it."""
         likely = self._anchored_row(sent[0].anchors)
         if not (likely or _has_source(sent)):
             return False
@@ -91,7 +91,7 @@ class Placer:
         likely = likely or self._papers.with_alias(sent[-1].change.paper)
         self._rows.update([likely] if likely else [])
         for change in (one.change for one in sent if one.change.field in log.SOURCE_FIELDS):
-            new = change._replace(row=spare_row, made_row=likely)
+            new = change._replace(row=likely or spare_row, made_row=likely)
             old = self._taken_out.get((change.time, change.record), new)
             self._write(change._replace(made_row=old.made_row), old.row)
         for change, _, anchors in sent:

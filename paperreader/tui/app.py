@@ -59,10 +59,10 @@ class Reader(App[None], inherit_bindings=False):
         commands = rebound(COMMANDS, settings.keys, config)
         check_theme(settings.theme, config)
         self._commands = {command.name: command for command in commands}
-        for binding in (binding for command in commands for binding in command.bindings()):
+        taken = {key for command in commands for key in command.keys}
+        for binding in (binding for command in commands for binding in command.bindings(taken)):
             # With priority a key need not bubble up from the pane, which would cost a fifth.
             self._bindings.bind(binding.key, binding.action, binding.description, priority=True)
-        taken = {key for command in commands for key in command.keys}
         for digit in set(digits) - taken:
             self._bindings.bind(digit, f"count({digit!r})", priority=True)
         self._count = ""  # the digits typed before a command

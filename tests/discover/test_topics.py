@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from paperreader.discover.labels import Phrases
 from paperreader.domain.marks import Marks
 from tests.samples import import_paths, paper
 
@@ -53,3 +54,15 @@ def test_each_says_how_much_was_seen(three_topics, shell):
 def test_short_lists(stocked, shell, query, sizes):
     topics = json.loads(shell("topics", query, "--json").stdout)
     assert [len(one["ids"]) for one in topics] == sizes and all(one["label"] for one in topics)
+
+
+def test_a_word_that_only_leads_up_to_nouns_is_no_label(workspace, write):
+    things = ["Maps", "Charts", "Guides", "Keys", "Signs", "Codes"]
+    papers = [
+        paper(f"Visual000{n}", f"Visual {thing} of Tides" if n % 2 else f"Visual {thing}", "")
+        for n, thing in enumerate(things)
+    ]
+    import_paths(workspace, [write("visual.json", papers)])
+    rows = workspace.views.rows_of([f"Visual000{n}" for n in range(6)])
+    (label,) = Phrases(workspace.views.engine.papers, rows).labels([rows])
+    assert label.startswith("tides")

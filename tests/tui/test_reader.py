@@ -183,12 +183,52 @@ async def test_reviews_with_a_two_factor_login_and_then_a_pdf(workspace, server,
 
 
 async def test_rebound_keys_the_palette_and_the_mouse(workspace):
-    workspace.folders.config_file.write_text('[keys]\nbookmark = "x"')
+    workspace.folders.config_file.write_text('[keys]\nkeep = "x"')
     async with reading(workspace) as reader:
         reader.click(*reader.find("Harmonized"))
         await reader.press("x", "ctrl+p", *"light", "enter")
         assert marks(workspace, "PRYl1mO1go").bookmarked and reader.app.theme == "light"
-        assert "x bookmark" in reader.text
+        assert "x keep" in reader.text
+
+
+async def test_keys_work_with_a_chinese_input_method_on_and_stay_text_in_a_line(workspace):
+    workspace.folders.config_file.write_text('[keys]\nlast = "。"')
+    async with reading(workspace) as reader:
+        await reader.press("。")
+        assert reader.listing.cursor == len(reader.listing.rows) - 1
+        await reader.press("？")
+        assert "First steps" in reader.text and "Redo" not in reader.text
+        await reader.press("？")
+        assert "Next paper" in reader.text
+        await reader.press("？", "、", *"kelp、？")
+        assert reader.listing.view.query == "kelp、？"
+
+
+async def test_the_footer_and_the_rows_say_what_helps_here(workspace):
+    async with reading(workspace) as reader:
+        rows = [line[:45] for line in reader.text.splitlines()[2:]]
+        assert "p read" in reader.text and not any("ICLR 2026" in one for one in rows[:-2])
+        assert "seen" not in reader.text
+        await reader.press("space")
+        assert "e export" in reader.text and "p read" not in reader.text
+        await reader.press("escape", "/", *"year:1900", "enter")
+        assert "I import" in reader.text
+
+
+async def test_suggestions_are_counted_as_far_as_they_are_related(embedded):
+    async with reading(embedded) as reader:
+        await reader.press("/", *"otters", "enter", "m")
+        related, listed = len(reader.listing.related_rows()), len(reader.listing.rows)
+        assert related < listed and f"1 of {related} " in reader.text
+        await reader.press("G")
+        assert f"{listed} of {listed} " in reader.text
+
+
+async def test_pairing_from_the_palette(workspace, tmp_path):
+    async with reading(workspace) as reader:
+        await reader.press("b", "ctrl+p", *"pair", "enter", *"shared", "enter")
+        assert "Paired through" in reader.text
+    assert any("bookmarked" in path.read_text() for path in tmp_path.glob("shared/*/*.json"))
 
 
 async def test_a_narrow_screen_shows_one_pane_at_a_time(workspace):

@@ -32,7 +32,8 @@ SCREENS = {
     "follow": ["F"],
     "add": ["+"],
     "reviews": ["R"],
-    "help": ["?"],
+    "first-steps": ["?"],
+    "help": ["?", "?"],
     "palette": ["ctrl+p"],
 }
 _LOOKS = ("bold", "dim", "italic", "underline", "reverse")

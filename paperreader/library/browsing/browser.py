@@ -87,10 +87,12 @@ class Browser:
 
     def exchange(self) -> Future[list[str] | None]:
         """With the other devices. Gives warnings; or None, if there is too much for a thread."""
-        workspace = self._workspace
-        return self._exchanges.submit(
-            lambda: workspace.exchange() if workspace.devices.is_quick() else None
-        )
+
+        def if_quick() -> list[str] | None:
+            is_long = self._workspace.is_paired and not self._workspace.devices.is_quick()
+            return None if is_long else self._workspace.exchange()
+
+        return self._exchanges.submit(if_quick)
 
     def note(self, on: Highlight | None = None) -> "NoteDraft | None":
         """The paper's note, or a comment, to write in. One that was not stored comes back."""
@@ -182,10 +184,9 @@ class Browser:
             on_delay()
         self._writes.wait()
         self._files.wait()
-        if self._workspace.is_paired:
-            self.exchange()
-            self._exchanges.wait(_LAST_EXCHANGE_SECONDS)
-            self._files.wait()  # for the linked files, which follow what has arrived
+        self.exchange()
+        self._exchanges.wait(_LAST_EXCHANGE_SECONDS)
+        self._files.wait()  # for the linked files, which follow what has arrived
         for worker in (self._writes, self._files, self._exchanges):
             worker.close()
         unsaved = [draft for draft in self._drafts if not draft.is_saved]

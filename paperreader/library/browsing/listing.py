@@ -1,6 +1,7 @@
 """What the list pane shows: a view, its rows, and the cursor among them."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import indexOf
 from typing import TYPE_CHECKING, NamedTuple
 
 from paperreader.domain.highlighter import Highlighter
@@ -19,7 +20,7 @@ _GONE = Paper(source_title="(removed)")
 _UNREADABLE = Paper(source_title="(cannot be read)")
 _READ_AHEAD = 8
 _MOST_CACHED = 300
-_MOST_NEW = 0.8
+_NEARLY_ALL = 0.8
 
 
 class Place(NamedTuple):
@@ -40,6 +41,7 @@ class Listing:
         self.editions, self.new_rows = views.editions(), views.newest()
         # Whether `r` is to rank the new papers alone.
         self.offers_new = False
+        self._related: tuple[object, Sequence[int]] = (None, ())
         self._seen: tuple[object, object, int] = (None, None, 0)
         # Counts the times that the papers changed, for whoever caches what it makes of them.
         self.generation = 0
@@ -86,9 +88,21 @@ class Listing:
         return self._queue.has_bookmarks
 
     @property
+    def counted_rows(self) -> Sequence[int]:
+        """Suggestions rank the whole library. Only the related count, until the cursor is past."""
+        related = self.related_rows()
+        return related if self.cursor < len(related) else self.rows
+
+    @property
+    def usual_edition(self) -> tuple[str | None, int | None] | None:
+        """The one that nearly all papers are from, which a row then need not name."""
+        least = _NEARLY_ALL * sum(self.editions.values())
+        return next((one for one, count in self.editions.items() if count >= least), None)
+
+    @property
     def seen(self) -> int:
-        """How many of the listed papers have been read, or judged. Every frame asks."""
-        rows, seen = self.rows, self._queue.seen_rows
+        """How many of the `counted_rows` have been read, or judged. Every frame asks."""
+        rows, seen = self.counted_rows, self._queue.seen_rows
         if self._seen[0] is not rows or self._seen[1] is not seen:
             self._seen = rows, seen, _count_among(rows, seen) if seen else 0
         return self._seen[2]
@@ -99,7 +113,7 @@ class Listing:
         return (
             row in new
             and self.view.shows_news
-            and len(new) < _MOST_NEW * sum(self.editions.values())
+            and len(new) < _NEARLY_ALL * sum(self.editions.values())
         )
 
     def is_bookmark_saved(self, row: int) -> bool:
@@ -126,10 +140,13 @@ class Listing:
         self._papers = {}
         self.generation += 1
 
-    def related_rows(self) -> list[int]:
+    def related_rows(self) -> Sequence[int]:
         """The rows, as far as they are more than loosely related to the view."""
-        rows, end = list(dict.fromkeys(self.rows)), self.results.first_weak
-        return rows[: rows.index(end) or None] if end in rows else rows
+        rows, end = self.rows, self.results.first_weak
+        if self._related[0] is not rows:
+            has_end = end is not None and end in rows
+            self._related = rows, rows[: indexOf(rows, end) or None] if has_end else rows
+        return self._related[1]
 
     def understood_query(self) -> str:
         """The query with its corrections, and with its quotes and brackets closed, to add to."""

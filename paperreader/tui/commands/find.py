@@ -100,7 +100,8 @@ async def overview(ui: Parts, title: str = "") -> None:
     from paperreader.tui.screens.picker import Picker
 
     listing, views = ui.listing, ui.browser.views
-    view, query, rows = listing.view, listing.understood_query(), listing.related_rows()
+    view, query = listing.view, listing.understood_query()
+    rows = list(dict.fromkeys(listing.related_rows()))
     if not rows:
         raise PaperReaderError(f"Nothing is listed to map. Press {ui.keys.key('back')}.")
     ui.bar.say("Finding the topics…")

@@ -10,12 +10,35 @@ from paperreader.tui.render.items import Item, nearest_first
 from paperreader.tui.render.typeset import GAP, Paragraph, Run, run
 from paperreader.tui.theme import THEMES, theme_for
 
-_KEY_COLUMN = 22
+_KEY_COLUMN, _SHORT_COLUMN = 22, 9
+_FIRST_STEPS = {
+    "Find": {
+        "download import_file": "Download ICLR 2026; import your own list or PDFs",
+        "search": "Search or ask, in English or Chinese",
+        "overview": "See a map of the topics",
+    },
+    "Choose": {
+        "keep dismiss": "Keep or dismiss, and move on",
+        "recommend": "Rank the rest by what you have kept",
+        "bookmarks": "List what you have kept",
+    },
+    "Read and cite": {
+        "pdf": "Read the whole paper",
+        "highlight note": "Highlight a sentence; write a note",
+        "copy": "Copy the citation, or a highlight with its page",
+    },
+    "Anywhere": {
+        "back undo": "Go back; undo",
+        "palette": "Find any command by name",
+        "quit": "Quit. All is saved as you go",
+    },
+}
 _QUERIES = {
     "reward hacking": "All the words, with any ending; typos are corrected",
     '"in context" -video': "A phrase; without a word",
     "(DPO OR RLHF) safety": "Either; brackets group",
-    "title:agent": "Also abstract: author: keyword: area: venue: tag: note:",
+    "title:agent": "Also abstract: author: keyword: area: venue: tag: note: from:",
+    'text:"a phrase"': "Inside your PDFs",
     "rating:>=6 year:2026": "Numbers, also as 5..7",
     "day:fri room:201": "In the programme; also session:",
     "is:oral has:code": "Also is:new is:bookmarked is:unread is:dismissed has:note",
@@ -23,16 +46,27 @@ _QUERIES = {
 
 
 async def help_(ui: Parts) -> None:
-    from paperreader.tui.screens.dialog import Sheet
+    from paperreader.tui.screens.dialog import FirstSteps, Sheet
 
+    steps: list[Paragraph] = []
+    for title, entries in _FIRST_STEPS.items():
+        steps += [GAP, Paragraph([Run(title, look=Look.BOLD)])]
+        steps += [
+            _entry(" ".join(map(ui.keys.key, names.split())), text, _SHORT_COLUMN)
+            for names, text in entries.items()
+        ]
+    if await ui.runner.ask(FirstSteps("First steps", steps[1:], size="")):
+        await ui.runner.ask(Sheet("Help", _every_key(ui)))
+
+
+def _every_key(ui: Parts) -> list[Paragraph]:
     paragraphs = []
     for group, commands in groupby(COMMANDS, lambda command: command.group):
         paragraphs.append(Paragraph([Run(group.capitalize(), look=Look.BOLD)]))
         paragraphs += [*(_entry(ui.keys.all(one.name), one.help) for one in commands), GAP]
     paragraphs += [Paragraph([Run("Counts", look=Look.BOLD)]), _counts(ui), GAP]
     paragraphs.append(Paragraph([Run("Queries", look=Look.BOLD)]))
-    paragraphs += [_entry(*one) for one in _QUERIES.items()]
-    await ui.runner.ask(Sheet("Help", paragraphs))
+    return paragraphs + [_entry(*one) for one in _QUERIES.items()]
 
 
 def _counts(ui: Parts) -> Paragraph:
@@ -92,5 +126,5 @@ def quit_(ui: Parts) -> None:
     ui.app.exit()
 
 
-def _entry(keys: str, text: str) -> Paragraph:
-    return Paragraph([run(keys.ljust(_KEY_COLUMN), "accent"), Run(text)], hanging=_KEY_COLUMN)
+def _entry(keys: str, text: str, column: int = _KEY_COLUMN) -> Paragraph:
+    return Paragraph([run(f"{keys} ".ljust(column), "accent"), Run(text)], hanging=column)

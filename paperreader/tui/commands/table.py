@@ -1,6 +1,6 @@
 """The one table behind the keys, the help, the palette and the manual."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -79,7 +79,7 @@ _BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
         ("previous_match", ",", "Previous match", "move.match", -1),
     ],
     "general": [
-        ("help", "?", "Help", "general.help_"),
+        ("help", "?", "First steps; again, every key", "general.help_"),
         ("palette", "ctrl+p", "Command palette", "general.palette"),
         ("pair", "", "Pair with your other machines, through a shared folder", "pair.choose"),
         ("theme", "T", "Switch between the dark and the light theme", "general.theme"),
@@ -95,6 +95,10 @@ _BY_GROUP: dict[str, list[tuple[Any, ...]]] = {
     ],
 }
 _KEY_NAMES = {key.value for key in Keys} | set(KEY_ALIASES)
+_CHINESE_KEYS = {
+    "/": "、／", "?": "？", ":": "：", ".": "。．", ",": "，",
+    "[": "【「", "]": "】」", "*": "＊", "+": "＋",
+}  # fmt: skip
 
 
 class Command(NamedTuple):
@@ -105,9 +109,10 @@ class Command(NamedTuple):
     function: str
     arguments: Sequence[object]
 
-    def bindings(self) -> list[Binding]:
-        """With each key under the name that Textual knows it by."""
-        keys = ("comma" if key == "," else key for key in self.keys)
+    def bindings(self, taken: Container[str]) -> list[Binding]:
+        """Each key by Textual's name for it, and by what a Chinese input method makes of it."""
+        twins = (one for key in self.keys for one in _CHINESE_KEYS.get(key, "") if one not in taken)
+        keys = ("comma" if key == "," else key for key in (*self.keys, *twins))
         return list(Binding.make_bindings((key, f"run({self.name!r})", self.help) for key in keys))
 
 

@@ -36,20 +36,25 @@ _SHOWN = {
 _STARTER_ONLY = 100
 _FOOTERS = {
     "list": {
-        "search": "search", "bookmark": "bookmark", "keep": "keep", "dismiss": "dismiss",
-        "copy": "cite", "similar": "similar", "filter": "filter", "recommend": "for you",
-        "tags": "tag", "saved": "saved", "agenda": "agenda",
-        "zoom": "zoom", "help": "help",
+        "search": "search", "keep": "keep", "dismiss": "dismiss", "pdf": "read", "note": "note",
+        "copy": "cite", "recommend": "for you", "overview": "map", "help": "help",
+    },
+    "selection": {
+        "keep": "keep", "dismiss": "dismiss", "tags": "tag", "copy": "cite", "export": "export",
+        "back": "select none", "help": "help",
+    },
+    "nothing": {
+        "search": "search", "back": "back", "download": "download", "import_file": "import",
+        "help": "help",
     },
     "paper": {
-        "back": "list", "keep": "keep", "dismiss": "dismiss", "pdf": "read",
-        "highlight": "highlight", "next_section": "sentence", "copy": "cite", "page": "page",
-        "reviews": "reviews", "follow": "follow", "zoom": "zoom", "help": "help",
+        "back": "list", "keep": "keep", "pdf": "read", "highlight": "highlight", "note": "note",
+        "copy": "cite", "similar": "similar", "help": "help",
     },
     "whole": {
-        "back": "back", "highlight": "highlight", "picture": "picture", "go_to_section": "outline",
-        "search": "find", "follow": "follow", "note": "note", "copy": "cite",
-        "next_section": "next section", "bookmark": "bookmark", "viewer": "viewer", "help": "help",
+        "back": "back", "highlight": "highlight", "note": "note", "copy": "cite",
+        "picture": "picture", "go_to_section": "outline", "follow": "follow", "search": "find",
+        "help": "help",
     },
     "picture": {"back": "text", "down": "next", "up": "previous", "help": "help"},
     "reviews": {
@@ -85,9 +90,12 @@ def status(listing: Listing) -> Line:
     editions = [(venue, year if venue != ARXIV else None) for venue, year in listing.editions]
     names = list({f"{venue} {year or ''}".strip() for venue, year in editions if venue})
     library = names[0] if len(names) == 1 else f"{len(names)} venues" if names else ""
+    if names[1:] and (usual := listing.usual_edition) and usual[0]:
+        library = f"{usual[0]} {usual[1] or ''}".strip() + f" +{len(names) - 1}"
     order = _SORTS.get(view.sort) or _RANKINGS[listing.results.ranking]
     order = order or ("best match" if view.query.strip() else "")
-    place = f"{listing.cursor + 1:,} of {len(listing.rows):,}" if listing.rows else "no papers"
+    count = len(listing.counted_rows)
+    place = f"{listing.cursor + 1:,} of {count:,}" if count else "no papers"
     return [
         run(f"{library} · " if library else "", "quiet"),
         Run(place),
@@ -96,10 +104,8 @@ def status(listing: Listing) -> Line:
 
 
 def _seen(listing: Listing) -> str:
-    if not listing.rows:
-        return ""
-    percent = 100 * listing.seen // len(listing.rows)
-    return f"{percent if percent or not listing.seen else '<1'}% seen"
+    seen = listing.seen
+    return f"{100 * seen // len(listing.counted_rows) or '<1'}% seen" if seen else ""
 
 
 def heading(listing: Listing) -> Line:
@@ -136,7 +142,7 @@ def lack_of_model(meaning: Meaning, keys: KeyNames) -> str:
     return f"{meaning.model.trouble} Ranked by words alone. {offer if meaning.can_fetch else ''}"
 
 
-def footer(keys: KeyNames, focus: Focus) -> list[Hint]:
+def footer(keys: KeyNames, focus: Focus, listing: Listing) -> list[Hint]:
     if focus == "search":
         return [
             Hint("enter", "to the list"),
@@ -144,8 +150,6 @@ def footer(keys: KeyNames, focus: Focus) -> list[Hint]:
             Hint("↑", "history"),
             Hint("esc", "clear", "back"),
         ]
-    return [
-        Hint(keys.key(name), label, name)
-        for name, label in _FOOTERS[focus].items()
-        if keys.all(name)
-    ]
+    state = "selection" if listing.selection else "list" if listing.rows else "nothing"
+    labels = _FOOTERS[state if focus == "list" else focus]
+    return [Hint(keys.key(name), label, name) for name, label in labels.items() if keys.all(name)]

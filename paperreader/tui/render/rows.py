@@ -42,7 +42,8 @@ class Layout(NamedTuple):
     width: int
     highlighter: Highlighter
     is_one_line: bool
-    with_venue: bool
+    # The venues and years that go without saying.
+    unsaid: tuple[tuple[str | None, int | None] | None, ...]
     with_passage: bool
 
 
@@ -64,7 +65,7 @@ def row_lines(
     if layout.is_one_line:
         return [spread(highlighted(list(title), matches), _badge(paper, marks, is_new), width)]
     lines = [*_title_lines(title, tuple(matches), width)]
-    facts = _facts(paper, marks, is_new, layout.with_venue)
+    facts = _facts(paper, marks, is_new, (paper.venue, paper.year) not in layout.unsaid)
     if facts[1:] and width_of(facts) > width:  # the user's own marks matter more
         facts = _facts(paper, marks, is_new, with_venue=False)
     if in_pdf:

@@ -17,6 +17,7 @@ from paperreader.tui.widgets.page import Page
 
 T = TypeVar("T")
 _FAR = 100_000
+_QUESTION_MARKS = "question_mark,fullwidth_question_mark"
 # For dialogs with an `action_step`. Where there is a line to type in, it takes the letters first.
 STEPS: list[BindingType] = [
     Binding("down,ctrl+n", "step(1)", priority=True),
@@ -71,7 +72,7 @@ class Dialog(ModalScreen[T | None], inherit_bindings=False):
 class Sheet(Dialog[T]):
     """Text to read."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*STEPS, ("enter,question_mark", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [*STEPS, (f"enter,{_QUESTION_MARKS}", "close")]
     HINT = "j k scroll · esc close"
 
     def __init__(self, title: str, paragraphs: Sequence[Paragraph], size: str = "whole") -> None:
@@ -84,6 +85,16 @@ class Sheet(Dialog[T]):
 
     def action_step(self, lines: int) -> None:
         self._page.scroll_lines(lines)
+
+
+class FirstSteps(Sheet[bool]):
+    """It answers True if the user wants the rest."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [(f"enter,{_QUESTION_MARKS}", "more")]
+    HINT = "? every key and query · esc close"
+
+    def action_more(self) -> None:
+        self.finish(True)
 
 
 def listed(lines: Iterable[str]) -> list[Paragraph]:

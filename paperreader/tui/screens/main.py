@@ -162,7 +162,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.line.follow(listing.view.query)
         self._status.show(captions.status(listing))
         self._rule.caption(captions.heading(listing))
-        self.bar.show_keys(captions.footer(keys, self.focus_name))
+        self.bar.show_keys(captions.footer(keys, self.focus_name, listing))
         self.bar.say_otherwise(captions.standing_message(listing, keys))
         if not self.panes.page.shows_reviews:
             self.panes.page.show_paper()
@@ -178,5 +178,5 @@ class MainScreen(Screen[None], inherit_bindings=False):
         is_kept = self._listing.marks_of(reading.row).bookmarked
         self._paper_status.show(paper.status([Run("★ ", "accent")] if is_kept else []))
         self._rule.caption([])
-        self.bar.show_keys(captions.footer(self.keys, self.focus_name))
+        self.bar.show_keys(captions.footer(self.keys, self.focus_name, self._listing))
         self.bar.say_otherwise(reading.notice)

@@ -57,7 +57,7 @@ class PaperList(Canvas, can_focus=True):
             width - _GUTTER - 2,
             listing.highlighter,
             self.is_one_line,
-            with_venue=len(listing.editions) > 1 and not listing.stops,
+            unsaid=tuple(listing.editions) if listing.stops else (listing.usual_edition,),
             # No one passage says why a paper answers a question.
             with_passage=listing.results.ranking is Ranking.TERMS or bool(listing.results.liked),
         )
