@@ -14,7 +14,7 @@ _WIDEST = 300
 
 def with_fractions(runs: list[Run], graphics: list[Box]) -> list[Run]:
     bars = [one for one in graphics if is_rule(one) and one.width < _WIDEST]
-    if not (bars and any(run.font.is_maths for run in runs)):
+    if not bars:
         return runs
     by_height = sorted(range(len(runs)), key=lambda place: runs[place].baseline)
     heights = [runs[place].baseline for place in by_height]
@@ -26,7 +26,7 @@ def with_fractions(runs: list[Run], graphics: list[Box]) -> list[Run]:
             for place in sorted(near)
             if (run := result[place]) and bar.left - 1.5 <= run.left and run.right <= bar.right + 2
         }
-        if places := _parts(within, bar):
+        if places := _parts(within, bar, runs):
             first, *rest = places
             result[first] = _fraction([within[place] for place in places], bar, runs[first - 1])
             for place in rest:
@@ -34,7 +34,7 @@ def with_fractions(runs: list[Run], graphics: list[Box]) -> list[Run]:
     return [run for run in result if run]
 
 
-def _parts(within: dict[int, Run], bar: Box) -> list[int]:
+def _parts(within: dict[int, Run], bar: Box, runs: list[Run]) -> list[int]:
     """The runs that are drawn one after the other, above the bar and then below it."""
     places = list(within)
     lower = next((n for n, place in enumerate(places) if within[place].baseline > bar.top), 0)
@@ -47,6 +47,10 @@ def _parts(within: dict[int, Run], bar: Box) -> list[int]:
         end += 1
     own = [within[place] for place in places[start : end + 1]]
     is_maths = any(run.font.is_maths or run.font.name.startswith("CMR") for run in own)
+    # One of words is set in the text's font, smaller than the line that it stands in.
+    before = runs[places[start] - 1]
+    is_inline = abs(before.baseline - bar.top) < before.size / 2 and bar.left - before.right < 9
+    is_maths |= is_inline and all(run.size < 0.85 * before.size for run in own)
     is_tight = union(own).width > bar.width - 4
     # The rule under an algorithm's caption has words on both sides too.
     is_prose = sum(len(run.text) for run in own if len(run.text) > 8) > 24

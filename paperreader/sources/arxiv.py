@@ -25,6 +25,11 @@ BATCH = 100
 PAGE, _MOST_PAGES = 500, 200
 _NAME = re.compile(r"(?i)\s*(?:arxiv\b[:：\s]*+(?!\.org)|\S*arxiv\.org/(?:list|rss)/)")
 _CATEGORY = re.compile(r"([a-z-]+)(?:\.([a-z-]+))?")
+_ARCHIVES = (
+    "astro-ph", "cond-mat", "cs", "econ", "eess", "gr-qc", "hep-ex", "hep-lat", "hep-ph", "hep-th",
+    "math", "math-ph", "nlin", "nucl-ex", "nucl-th", "physics", "q-bio", "q-fin",
+    "quant-ph", "stat",
+)  # fmt: skip
 
 
 class Arxiv(Source):
@@ -145,7 +150,7 @@ def categories_in(name: str) -> list[str]:
     """As arXiv spells them."""
     typed = _NAME.sub("", name, count=1).partition("/")[0].strip()
     matches = [_CATEGORY.fullmatch(one) for one in re.split(r"[+,\s]+", typed.lower())]
-    if not all(matches):
+    if not all(match and match[1] in _ARCHIVES for match in matches):
         raise _unknown(typed)
     parts = (match.groups("") for match in matches if match)
     return [f"{field}.{sub.upper() if len(sub) == 2 else sub}".rstrip(".") for field, sub in parts]

@@ -181,6 +181,7 @@ class _Intake:
         self._moved: list[str] = []
         self._given_marks = [now.setting(*pair) for pair in differences(UNMARKED, marks).items()]
         self._added: set[int] = set()
+        self._with_pdf: set[int] = set()
         self._met: dict[int, None] = {}
         self._repeats: dict[str, list[Record]] = defaultdict(list)  # by origin
         self._counts = Counter[Outcome]()
@@ -269,6 +270,7 @@ class _Intake:
         if self._attach(record.pdfs, row) and outcome is Outcome.UNCHANGED:
             outcome = Outcome.UPDATED
         self._remark_on(given, applied, is_part)
+        self._with_pdf.update([row] if record.pdfs else [])
         self._listener.changed(applied.joined)
         if outcome is Outcome.ADDED:
             self._added.add(row)
@@ -329,7 +331,8 @@ class _Intake:
         names = " and ".join(f"{one.key} (“{one.title}”)" for one in (old, *copies))
         subject, is_repeat = new.key or f"“{new.title}”", applied.row in self._met
         if record.is_first_page and is_repeat:
-            return f"it is another copy or version of {names}"
+            is_second = applied.row in self._with_pdf
+            return f"it is another copy or version of {names}" if is_second else ""
         if copies:
             return f"{subject} shows that {names} are one paper; they are merged"
         if not record.is_list_entry and any(

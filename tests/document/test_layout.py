@@ -152,7 +152,8 @@ def test_a_paragraph_is_whole_across_columns_pages_and_floats(tmp_path, options)
 def test_looks_scripts_accents_formulas_lists_and_references(tmp_path):
     body = rf"""\section{{Waves}} {FILLER * 3} Erd\H{{o}}s and M\"uller find it
     \emph{{very}} \textbf{{wet}}
-    if $x_i^2 \leq \frac{{1}}{{n+1}}$ and $\hat{{y}} \neq 0$. {FILLER * 2} So
+    if $x_i^2 \leq \frac{{1}}{{n+1}}$ and $\hat{{y}} \neq 0$. {FILLER * 2}
+    It is $\frac{{\mathsf{{Depth}}}}{{\mathsf{{Time}}}}$ that counts. So
     \begin{{equation}} h = \sum_{{i=1}}^{{n}} a_i \end{{equation}} holds. {FILLER * 2}
     \subsection{{Kinds}} \begin{{itemize}}\item Spring tides. {FILLER * 2}
     \item Neap tides.\end{{itemize}}
@@ -163,6 +164,7 @@ def test_looks_scripts_accents_formulas_lists_and_references(tmp_path):
     assert levels == [("1 Waves", 1), ("1.1 Kinds", 2), ("References", 1)]
     paragraph = document.blocks[1]
     assert "Erdős and Müller find it very wet if x²ᵢ ≤ 1/(n+1) and ŷ ≠ 0." in paragraph.text
+    assert "It is (Depth)/(Time) that counts." in paragraph.text
     looks = {span.text.strip(): span.look for span in paragraph.spans}
     assert (looks["very"], looks["wet"]) == (Look.ITALIC, Look.BOLD)
     assert [one.replace(" ", "") for one in texts(document, "formula")] == ["h=∑ᵢ₌₁ⁿaᵢ(1)"]

@@ -126,7 +126,8 @@ def test_the_days_are_a_setting(arxiv, shell, home, days, left):
 
 
 def test_following_is_checked_and_backed_up(arxiv, shell, home, server):
-    assert "no category" in shell("inbox", "--follow", "../x", code=1).stderr
+    for wrong in ("../x", "machine learning"):
+        assert "no category" in shell("inbox", "--follow", wrong, code=1).stderr
     assert "do not follow" in shell("inbox", "--unfollow", "cs.AI", code=1).stderr
     shell("backup", "all.json")
     shutil.rmtree(home)
@@ -164,3 +165,15 @@ async def test_keys_work_it_down_to_empty(server, workspace):
         await reader.press("y", "y")
         assert "The inbox is empty" in reader.text
     assert len(workspace.marks.bookmarks()) == 3
+
+
+async def test_the_best_comes_to_the_cursor_once_the_papers_are_indexed(server, workspace):
+    texts = {"Otters in Kelp Forests": "Underwater drones count otters in kelp forests."}
+    texts |= {f"Tax Law {n}": "Rules of tax." for n in range(4)}
+    papers = [preprint(f"2612.0000{n}", *text) for n, text in enumerate(texts.items())]
+    server.routes["/rss/cs.LG"] = arxiv_day(papers)
+    workspace.marks.change(["Kelp000001"], lambda marks: marks.with_bookmark(True))
+    async with reading(workspace) as reader:
+        await reader.press("A", *"cs.LG", "enter")
+        await reader.until("Like Kelp Forests")
+        assert (reader.listing.cursor, reader.current) == (0, "2612.00000")

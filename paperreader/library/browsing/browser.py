@@ -116,7 +116,9 @@ class Browser:
         warnings = [*self._failures(), *self._reports()]
         if Changed.PAPERS in change:
             self.notice_papers()
-        if change & (Changed.PAPERS | Changed.INDEX) or self._queue.shown is not shown:
+        if change is Changed.INDEX and self.listing.view.after_mark == "rerank":
+            self.navigator.rank_anew()
+        elif change & (Changed.PAPERS | Changed.INDEX) or self._queue.shown is not shown:
             self.navigator.reload()
         return warnings
 

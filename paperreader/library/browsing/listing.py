@@ -225,6 +225,13 @@ class Listing:
         kept = list(self.rows[: self.cursor + 1])
         self.results, self.rows = results, _spliced(kept, results.rows, set(kept))
 
+    def rank_anew(self, results: Results) -> None:
+        """The same, and for the first paper too if the user has not moved from it."""
+        if self.cursor:
+            self.rerank(results)
+        else:
+            self.show(results, Place(self.view))
+
 
 def _count_among(rows: Sequence[int], wanted: Collection[int]) -> int:
     if not isinstance(rows, memoryview):

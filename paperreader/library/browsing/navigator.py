@@ -88,6 +88,13 @@ class Navigator:
         if not (self.is_changing or self._listing.stops):
             self._load(self._listing.rerank)
 
+    def rank_anew(self) -> None:
+        """For papers that were listed before they could be ranked. The cursor keeps its height."""
+        if self._wanted or self._is_held:
+            self.reload()
+        else:
+            self._load(self._listing.rank_anew)
+
     def follow_mark(self) -> None:
         if self._listing.view.after_mark == "rerank":
             self.rerank()
