@@ -1,7 +1,7 @@
 """A segment's terms, and the words that they stand for. Both are sorted."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,19 +16,32 @@ def _located(known: Texts, wanted: Texts) -> tuple[Integers, Mask]:
     return places, known[places] == wanted
 
 
+def _number(terms: Texts, term: str) -> int | None:
+    place = int(terms.searchsorted(key := term.encode()))
+    return place if place < len(terms) and terms[place] == key else None
+
+
+def _range(words: Texts, prefix: str) -> slice:
+    key = prefix.encode()[: TERM_BYTES - 1]
+    return slice(words.searchsorted(key), words.searchsorted(key + b"\xff"))
+
+
+def _completions(words: Texts, word_terms: Integers, prefix: str) -> Integers:
+    """The numbers of the terms of the words that start so, in order."""
+    found = np.sort(word_terms[_range(words, prefix)])
+    distinct: Integers = found[np.concatenate((found[:1] >= 0, found[1:] != found[:-1]))]
+    return distinct
+
+
 class Vocabulary:
     def __init__(self, array: Callable[[str], NDArray[Any]]) -> None:
         self.terms: Texts = array("terms")
         self._words: Texts = array("words")
         self._word_terms, self._counts = array("word_terms"), array("word_counts")
         # Each typed letter asks again for the words before it, and twice for its own.
-        self.number = lru_cache(maxsize=256)(self._number)
-        self.completions = lru_cache(maxsize=2)(self._completions)
-
-    def _number(self, term: str) -> int | None:
-        key = term.encode()
-        place = int(self.terms.searchsorted(key))
-        return place if place < len(self.terms) and self.terms[place] == key else None
+        # They must not hold `self`, or its file would stay open until the next collection.
+        self.number = lru_cache(maxsize=256)(partial(_number, self.terms))
+        self.completions = lru_cache(2)(partial(_completions, self._words, self._word_terms))
 
     def numbers(self, terms: Texts) -> tuple[Integers, Mask]:
         """Each term's number, which means something only where the mask says that it is here."""
@@ -39,15 +52,5 @@ class Vocabulary:
         counts: Integers = self._counts[places] * found
         return counts
 
-    def _range(self, prefix: str) -> slice:
-        key = prefix.encode()[: TERM_BYTES - 1]
-        return slice(self._words.searchsorted(key), self._words.searchsorted(key + b"\xff"))
-
     def words_starting(self, prefix: str) -> list[bytes]:
-        return list(self._words[self._range(prefix)].tolist())
-
-    def _completions(self, prefix: str) -> Integers:
-        """The numbers of the terms of the words that start so, in order."""
-        found = np.sort(self._word_terms[self._range(prefix)])
-        distinct: Integers = found[np.concatenate((found[:1] >= 0, found[1:] != found[:-1]))]
-        return distinct
+        return list(self._words[_range(self._words, prefix)].tolist())

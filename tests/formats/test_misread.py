@@ -220,3 +220,24 @@ def test_the_shared_files_that_were_misread():
     assert [one.rating for one in found["scored.csv"]] == [None, None]
     with pytest.raises(PaperReaderError, match="holds no papers"):
         papers(SHARED / "cases/misread/column-guide.md")
+
+
+def test_wrapped_prose_that_mentions_arxiv_holds_no_papers(write):
+    notes = """# Sources
+
+## The order
+
+- The first thing to know
+- The second
+
+Fact by fact the user's correction wins (trust 90), then the conference or OpenReview (40), Paper
+Copilot (30), arXiv, the proceedings or a DOI's agency (25), the names in a site's profiles (22), a
+file (20), a colleague's (15), the starter papers (10) and a PDF's first page or an entry of a list
+(5), which has [rules of its own](importing.md#lists); among equals, the later import. An empty field
+erases nothing, "accepted" does not replace "oral", initials do not replace full names, and "arXiv"
+replaces no venue.
+
+## The rest
+"""
+    with pytest.raises(PaperReaderError, match="holds no papers"):
+        papers(write("notes.md", notes))

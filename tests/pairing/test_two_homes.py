@@ -13,6 +13,7 @@ from paperreader import Library
 from tests.conftest import FUZZ
 from tests.pdfs import kelp_paper
 from tests.samples import paper
+from tests.servers import site_files
 from tests.terminal import READER, Terminal
 
 KELP, OTTERS = "Kelp000001", "Kelp000002"
@@ -81,6 +82,22 @@ def test_marks_and_their_removal_arrive_with_the_whole_paper(laptop, desk):
     assert (here["bookmarked"], here["tags"], here["highlights"]) == (False, [], [])
     assert here["note"] == "Read section 3."
     assert len(laptop("pair").stdout.splitlines()) == 3
+
+
+def test_of_a_downloaded_venue_only_what_is_marked_arrives(laptop, desk, server):
+    birds = [
+        paper(f"Bird00000{n}", f"{word} Herons", f"Herons, {n} of them.")
+        for n, word in enumerate(["Grey", "Night", "Purple"])
+    ]
+    server.routes |= site_files(birds)
+    laptop("sync", "iclr2026", "--from", "site")
+    laptop("bookmark", "add", "Bird000001")
+    assert desk.ids("herons") == ["Bird000001"]
+    assert desk.show("Bird000001") == laptop.show("Bird000001")
+    desk("sync", "iclr2026", "--from", "site")
+    laptop("venues", "--remove", "ICLR 2026")
+    assert len(desk.ids("herons")) == 3
+    assert desk.ids("is:bookmarked") == laptop.ids("herons") == ["Bird000001"]
 
 
 def test_a_removed_paper_goes_unless_the_other_has_marked_it_since(laptop, desk, apart):
