@@ -1,5 +1,6 @@
 """Opens a library, and offers what a user can do with it. Each part is imported on first use."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cached_property
@@ -86,11 +87,14 @@ class Workspace:
 
     def finish(self, progress: Progress) -> list[str]:
         """The last `keep_up`, with the daily backup beside it. What it adds is in the next."""
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(usual / 25)  # or the backup would wait 5 ms after each system call
         (backup := Thread(target=self._back_up)).start()
         try:
             return self.keep_up(progress)
         finally:
             backup.join()
+            sys.setswitchinterval(usual)
 
     def _completed(self, papers: Iterable[tuple[int, Paper]]) -> Iterator[tuple[int, Paper]]:
         for row, paper in self.pdfs.added_to(papers):

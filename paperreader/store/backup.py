@@ -18,7 +18,7 @@ from paperreader.system.settings import Folders
 
 FORMAT = 3
 _KEPT_DAYS = 5
-_AT_A_TIME = 500
+_AT_A_TIME = 2500
 _IN_USE = (
     f"SELECT row FROM marks UNION ALL SELECT row FROM keys WHERE use >= {Use.FILED} "
     f"UNION ALL SELECT row FROM changes WHERE trust = {Trust.EDIT}"

@@ -214,5 +214,16 @@ class Database:
         return PaperReaderError(f"Cannot use {self.path}: {error}. Nothing was changed. {advice}")
 
 
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Against other processes, where importing filelock would be a tenth of a command's time."""
+    try:
+        with closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS)) as lock:
+            lock.execute("BEGIN IMMEDIATE")
+            yield
+    except sqlite3.Error as error:
+        raise PaperReaderError(f"Cannot lock {path}: {error}.") from error
+
+
 def _code(error: sqlite3.Error) -> str:
     return getattr(error, "sqlite_errorname", "")

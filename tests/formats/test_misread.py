@@ -233,8 +233,8 @@ def test_wrapped_prose_that_mentions_arxiv_holds_no_papers(write):
 Fact by fact the user's correction wins (trust 90), then the conference or OpenReview (40), Paper
 Copilot (30), arXiv, the proceedings or a DOI's agency (25), the names in a site's profiles (22), a
 file (20), a colleague's (15), the starter papers (10) and a PDF's first page or an entry of a list
-(5), which has [rules of its own](importing.md#lists); among equals, the later import. An empty field
-erases nothing, "accepted" does not replace "oral", initials do not replace full names, and "arXiv"
+(5), which has [rules of its own](importing.md#lists); among equals, the later import. An empty
+field erases nothing, initials do not replace full names, and "arXiv"
 replaces no venue.
 
 ## The rest

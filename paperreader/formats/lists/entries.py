@@ -19,7 +19,7 @@ from paperreader.formats.lists.links import (
     may_be_paper,
 )
 from paperreader.formats.lists.outline import Block
-from paperreader.formats.lists.places import YEAR, edition_pattern, placement_of_heading
+from paperreader.formats.lists.places import edition_pattern, placement_of_heading
 from paperreader.formats.lists.titles import is_title_case, length, says_where
 from paperreader.text.folding import is_chinese, squeezed
 from paperreader.text.identifiers import public_id
@@ -33,7 +33,6 @@ _OTHER_THINGS = re.compile(
 )
 _OPENING = re.compile(r"(?i)contents|introduction|overview|about|background|related|news|目录")
 _SHARE = 0.6
-_LONGEST_PLACE = 15
 _SHORTEST_ABSTRACT = 200
 
 
@@ -76,17 +75,12 @@ def entries_in(outline: Block, text: str, find: Find, is_prose: bool) -> list[En
 def _earned(papers: list[_Candidate], text: str, is_prose: bool) -> list[_Candidate]:
     if is_prose or is_documentation(text, len(papers)):
         return list(filter(_is_plainly_cited, papers))
-    cited = [one for one in papers if one.facts.authors or _is_placed(one.facts.beside)]
+    cited = [one for one in papers if one.facts.authors or says_where(one.facts.beside)]
     if cited[1:] or any(one.is_backed for one in papers):
         return papers
     abstracts = [f"{one.title} {one.facts.values.get('abstract', '')}" for one in papers]
     lines = (f"{one.card.node.text} {', '.join(one.facts.authors)}" for one in papers)
     return papers if are_abstracts(abstracts, text) or are_titles(lines, text) else []
-
-
-def _is_placed(beside: str) -> bool:
-    """Running text may well mention arXiv."""
-    return says_where(beside) and (length(beside) < _LONGEST_PLACE or bool(YEAR.search(beside)))
 
 
 def _is_plainly_cited(paper: _Candidate) -> bool:

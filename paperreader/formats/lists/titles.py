@@ -21,7 +21,9 @@ _DATE = re.compile(
     r"|(?:19|20)\d\d[ -][A-Za-z]*[A-Z][A-Za-z-]*(?= ?[-–—:|] )"
     r"|(?:(?:19|20)\d\d|(?:cs|stat|math|eess)\.[A-Z]{2})(?= ?[-–—:|,])"
 )
-_WHERE = r"(?i:arxiv|preprint|corr)\b|[A-Z][A-Za-z-]*[A-Z][ ,'’]{0,2}(?:\d\d){1,2}\b"
+_EDITION = r"[A-Z][A-Za-z-]*[A-Z][ ,'’]{0,2}(?:\d\d){1,2}\b"
+_WHERE = rf"(?i:arxiv|preprint|corr)\b|{_EDITION}"
+_LONGEST_PLACE = 15
 _TRAILER = re.compile(
     r"\s*[\[(（][^\[\]()（）]{0,80}(?:(?:19|20)\d\d|['’]\d\d|(?i:arxiv|oral|spotlight|poster))"
     r"[^\[\]()（）]{0,70}[\])）]$|\s*[(（]\d+(?: ?篇| papers)?[)）]$"
@@ -76,8 +78,9 @@ def length(text: str) -> int:
 
 
 def says_where(text: str) -> bool:
-    """As "KDD 2020" does, though the venue is unknown here."""
-    return bool(re.search(_WHERE, text[:400]))
+    """As "KDD 2020" does, though the venue is unknown here. Running text may mention arXiv."""
+    is_brief_or_dated = length(text := text[:400]) < _LONGEST_PLACE or re.search(r"\d{4}", text)
+    return bool(re.search(_WHERE if is_brief_or_dated else _EDITION, text))
 
 
 def is_title_case(text: str) -> bool:

@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-import filelock
-
 from paperreader.index.text_shards import stamp_of
 from paperreader.library.pdf_files import PdfFiles
 from paperreader.library.vault.update import Memo, Update, VaultChange
 from paperreader.library.views import Views
-from paperreader.store.database import Database
+from paperreader.store.database import Database, locked
 from paperreader.store.keys import Use
 from paperreader.store.marks import MarkStore
 from paperreader.store.preferences import Preferences
@@ -71,7 +69,7 @@ class Vaults:
     def _update(self, name: str, query: str, progress: Progress) -> VaultChange:
         if not os.path.isdir(name):
             raise PaperReaderError(f"The vault {name} is not there.")
-        with explaining(f"update {name}"), filelock.FileLock(self._folders.data / "vault.lock"):
+        with explaining(f"update {name}"), locked(self._folders.data / "vault.lock"):
             stored = self._preferences.recalled(f"vault:{name}", None) or [-1, [], []]
             memo = Memo(stored[0], dict(stored[1]), dict(stored[2]))
             marks = MarkStore(self._database).checksums()
@@ -80,7 +78,8 @@ class Vaults:
             files = {row: stamp_of(path) or "" for row, path in self._pdfs.all().items()}
 
             def state_of(row: int) -> int:
-                return crc32(os.fsencode(files.get(row, "")), marks.get(row, (0,))[0])
+                of_marks = marks[row][0] if row in marks else 0
+                return crc32(os.fsencode(files[row]), of_marks) if row in files else of_marks
 
             update = Update(Path(name), memo, self._database, self._views, self._folders.blocks)
             update.locate()
