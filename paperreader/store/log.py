@@ -45,6 +45,8 @@ class Change(NamedTuple):
     parcel: str | None = None
     # The number that it had when it was made, if it has another now.
     first_number: int | None = None
+    # For another device's, the time of the record that it follows there.
+    anchor_time: int | None = None
 
     def setting(self, field: str, value: Any = None) -> "Change":
         return Change(self.time, self.device, self.cause, field, value)
@@ -81,6 +83,7 @@ def in_shared_order(changes: Iterable[Change], own_name: str) -> list[Change]:
 
 def anchor_of(change: Change, sources: Sequence[Change]) -> Change:
     """Of its paper's records, the one that it follows should the paper come apart."""
+    sources = [one for one in sources if one.time == change.anchor_time] or sources
     of_batch = (one for one in reversed(sources) if one.batch == change.batch)
     with_id = (one for one in sources if one.paper == change.paper)
     return next(chain(of_batch, with_id), sources[0])

@@ -115,7 +115,9 @@ class Placer:
             if is_wanted and not any(one.is_source for one in left):
                 orphans.add(row)
         for one in (one for one in self._taken_out.values() if one.row in orphans):
-            kept = one._replace(field=log.KEPT, cause=None, parcel=None, number=None)
+            kept = one._replace(
+                field=log.KEPT, cause=None, parcel=None, number=None, anchor_time=None
+            )
             self._write(kept, one.row)
 
 
@@ -125,4 +127,4 @@ def _has_source(sent: list[Sent]) -> bool:
 
 def _content(change: Change) -> str:
     what = change.cause, change.paper, change.field, change.value, change.record
-    return as_json([*change.batch, change.turn, *what])
+    return as_json([*change.batch, change.turn, change.anchor_time, *what])

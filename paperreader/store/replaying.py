@@ -131,7 +131,8 @@ class _Replay:
             self._by_old_row[change.row].append(change)
         self._old_rows = {change.number: change.row for change in self._changes}
         self._made_rows = {change.made_row for change in self._changes}
-        # The numbers of records, by old row: under each id; of each import; and the first.
+        # The numbers of records, by old row: under each id, alone and with its time; of each
+        # import; and the first.
         self._anchors: dict[int, dict[object, int | None]] = {}
         self._applier, self._batch = Applier(database, self._row_for), (-1, "", "")
 
@@ -176,12 +177,14 @@ class _Replay:
         anchors = self._anchors.setdefault(change.row, {None: change.number})
         for id in (change.paper, *self._papers.ids([applied.row]).values()):
             anchors.setdefault(id, change.number)
+            anchors.setdefault((change.time, id), change.number)
         anchors[change.batch] = change.number
         return [applied.row, *applied.joined]
 
     def _apply(self, change: Change) -> None:
         anchors = self._anchors[change.row]
-        anchor = anchors.get(change.batch) or anchors.get(change.paper) or anchors[None]
+        names = change.batch, (change.anchor_time, change.paper), change.paper, None
+        anchor = next(filter(None, map(anchors.get, names)))
         row = self._log.row_of(anchor)
         if not self._papers.ids([row]):  # it has been removed
             self._log.write(change, row)

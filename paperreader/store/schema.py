@@ -172,7 +172,8 @@ MIGRATIONS = [
         row INTEGER NOT NULL,
         made_row INTEGER,
         parcel TEXT,
-        first_number INTEGER
+        first_number INTEGER,
+        anchor_time INTEGER
     );
     CREATE INDEX changes_by_parcel ON changes (parcel) WHERE parcel IS NOT NULL;
     CREATE INDEX changes_by_row ON changes (row, trust);

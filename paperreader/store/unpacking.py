@@ -37,16 +37,19 @@ def unpacked(parcel: Parcel) -> list[Sent]:
         for one in body.get("anchors", ())
     ]
     return [
-        Sent(_change(one, parcel.name), one.get("record"), [anchors[one["anchor"]], *anchors])
+        Sent(_change(one, parcel.name, anchor), one.get("record"), [anchor, *anchors])
         for one in body.get("changes", ())
+        for anchor in [anchors[one["anchor"]]]
     ]
 
 
-def _change(given: Any, parcel: str) -> Change:
+def _change(given: Any, parcel: str, anchor: Anchor) -> Change:
     cause = log.ELSEWHERE if given["has_cause"] else None
     trust = given["record"]["trust"] if "record" in given else None
     time, device, field, value = (given[name] for name in ("time", "device", "field", "value"))
-    change = Change(time, device, cause, field, value, trust=trust, parcel=parcel)
+    change = Change(
+        time, device, cause, field, value, trust=trust, parcel=parcel, anchor_time=anchor[0]
+    )
     return change._replace(
         paper=checked(given["paper"], str), first_number=checked_number(given["turn"])
     )

@@ -25,8 +25,8 @@ from tests.conftest import FUZZ
 from tests.library.test_law import SUBJECTS, random_record, written
 
 _DAY = 86_400
-# A paper that two devices have parted differently; one import, kept in part by each of two.
-_RARE_SEEDS = (169, 195, 341)
+# Papers that two devices have parted differently; one import, kept in part by each of two.
+_RARE_SEEDS = (169, 195, 564, 341)
 
 
 class Killed(BaseException):
