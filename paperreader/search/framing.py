@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain
 
 from paperreader.search.query import MOST_CHARACTERS, prose_spans
 from paperreader.text.folding import words
@@ -40,12 +42,13 @@ _DEFINITIONS = ([["what"], ["is"]], [["what"], ["are"]])
 # After a frame's "that".
 _VERBS = frozenset(words("use uses study studies discuss discusses explore explores cover address"))
 _CLOSERS = frozenset(words("please thanks"))
+_words = lru_cache(maxsize=64)(words)  # each typed letter asks again for the words before it
 
 
 def unframed(text: str, is_term: Callable[[Sequence[str]], bool]) -> str:
     """`is_term` says whether papers use some words as a phrase, as "scientific papers"."""
     spans = prose_spans(text)
-    pieces = [words(text[start:end]) for start, end in spans]
+    pieces = [_words(text[start:end]) for start, end in spans]
     first, last = _frame_end(pieces), len(pieces)
     while last > first + 1 and _CLOSERS.issuperset(pieces[last - 1]):
         last -= 1
@@ -53,8 +56,8 @@ def unframed(text: str, is_term: Callable[[Sequence[str]], bool]) -> str:
     if last > first + 1 and _WRITINGS.issuperset(pieces[last - 1]) and not is_term(ending):
         last -= 1
     is_order = len(pieces) > 2 and pieces[1] in (["me"], ["us"]) and _ORDERS.issuperset(pieces[0])
-    is_bare_name = not any(word in _FILLERS | _LINKS for piece in pieces[2:] for word in piece)
-    if not first and pieces[:2] in _DEFINITIONS and is_bare_name:
+    is_definition = not first and pieces[:2] in _DEFINITIONS
+    if is_definition and (_FILLERS | _LINKS).isdisjoint(chain.from_iterable(pieces[2:])):
         first = 2
     if not first and (is_order or last < len(pieces)):
         while first < last - 1 and _OPENERS.issuperset(pieces[first]):

@@ -242,6 +242,8 @@ class _QueryParser:
 @lru_cache(maxsize=64)  # each typed letter parses the words before it again
 def _runs(text: str, quoted: bool) -> list[tuple[tuple[str, ...], bool]]:
     """Runs of words, and whether they must stand together, as Chinese characters must."""
+    if text.isascii() and text.isalpha():
+        return [((text.lower(),), quoted)]
     readable = plain_line(text)
     runs = [readable] if quoted else re.split(_UNSPACED_RUN, readable)
     return [(tuple(words(run)), quoted or place % 2 == 1) for place, run in enumerate(runs)]

@@ -154,8 +154,9 @@ class Scorer:
             return total
         for row, idf in zip(weights[1:], idfs[1:], strict=True):
             total += row * idf
+        joining = [one for one in self._variants[leaf] if one.end > one.start + 1]
         for place in range(len(idfs) - 1) if leaf.field != "note" else ():
-            rows, bonus = self._neighbours(leaf, place)
+            rows, bonus = self._neighbours(leaf, place, joining)
             total[rows] += bonus * (NEIGHBOUR_BONUS * (idfs[place] + idfs[place + 1]) / 2)
         if self._loose and leaf.field is None:
             for row, idf in zip(weights, idfs, strict=True) if self._breadth else ():
@@ -173,12 +174,12 @@ class Scorer:
         longest = tuple(word for place, word in by_length if place != unfinished)
         return self._index.remembered(_titled_with, longest)
 
-    def _neighbours(self, leaf: Words, place: int) -> Hits:
+    def _neighbours(self, leaf: Words, place: int, variants: list[Variant]) -> Hits:
         """The bonus for a word and the next standing side by side, or as one word or acronym."""
         index, field = self._index, FIELD_NUMBERS.get(leaf.field or "")
         first, second = leaf.words[place : place + 2]
         is_prefix = leaf.prefix and place == len(leaf.words) - 2
-        runs = tuple(run for start, end, run in self._variants[leaf] if start <= place < end - 1)
+        runs = tuple(run for start, end, run in variants if start <= place < end - 1)
 
         def compute() -> Hits:
             bonus = np.zeros(index.size, np.float32)

@@ -101,7 +101,7 @@ class Search:
         if english := translation(query, self._is_used):
             return self._translated(query, english, text)
         if questions.is_question(self._index, query) and (question := questions.loosened(query)):
-            return self._loosely(question, _prose(text), text, breadth=0)
+            return self._loosely(question, text, breadth=0)
         scores, results = self._exactly(query, text)
         if not (scores.any() or results.notice):
             scores, results = self._forgiven(query, text)
@@ -142,7 +142,7 @@ class Search:
         is_found = (scores.any() or results.notice) and english.is_topic
         is_loose = not is_found or questions.is_question(self._index, usual)
         if question and wide and is_loose and len(question.words.words) > 1:
-            scores, results = self._loosely(wide, " ".join(question.words.words), text, breadth=2)
+            scores, results = self._loosely(wide, text, 2, " ".join(question.words.words))
         also = [highlighter, *map(self._scorer.highlighter, others)]
         return np.where(own > 0, own + scores.max(), scores), replace(
             results,
@@ -168,13 +168,13 @@ class Search:
         question = questions.loosened(query)
         if scores.any() or not question or len(question.words.words) < 2:
             return scores, replace(results, notice=notice if scores.any() else "")
-        scores, results = self._loosely(question, _prose(text), text, _BREADTH)
+        scores, results = self._loosely(question, text, _BREADTH)
         scores = _raised(scores, nearly_titled(self._index, question.words.words))
         closest = f"{notice} No paper has all the words: these are the closest.".strip()
         return scores, replace(results, notice=closest if scores.any() else "")
 
     def _loosely(
-        self, question: questions.Question, prose: str, text: str, breadth: float
+        self, question: questions.Question, text: str, breadth: float, english: str = ""
     ) -> Found:
         scorer = Scorer(self._index, self._marked, loose=True, breadth=breadth)
         scores, ranking = scorer.scores(question.words) * self._allowed, Ranking.WORDS
@@ -184,7 +184,7 @@ class Search:
         elif self._mode is QueryMode.WORDS:
             ranking = Ranking.WORDS_SO_FAR if model.is_present else ranking
         elif (vectors := self._current.vectors(self._index)) and (embedder := model.embedder()):
-            asked, ranking = embedder.embed(prose), Ranking.MEANING
+            asked, ranking = embedder.embed(english or _prose(text)), Ranking.MEANING
             scores, is_close = questions.with_meaning(
                 scores, asked, vectors, self._profiles, self._allowed
             )

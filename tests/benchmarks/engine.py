@@ -39,18 +39,25 @@ def queries(home, size, is_large):
 
         search("first use")
         builds = {}
-        for kind, target in ((StockWhoosh, 100), (Fts5, 4), (Tantivy, None)):
+        targets = {StockWhoosh: {"least": 100}, Fts5: {"least": 4}, Tantivy: {"most": 1.3}}
+        for kind, target in targets.items():
             with tempfile.TemporaryDirectory() as folder:
                 started = time.perf_counter()
                 rival = kind(Path(folder), papers)
                 builds[kind] = time.perf_counter() - started
                 texts = typed[:: _WHOOSH_STRIDE if is_large and kind is StockWhoosh else 1]
-                ours, theirs = (
-                    percentile([seconds(engine, text) for text in texts], 0.95)
-                    for engine in (search, rival.search)
-                )
-                report(f"query, p95, {size}", ours, theirs, kind.name, least=target)
+                # One pass of Tantivy's is so short that the machine's drift would decide.
+                passes = [
+                    [_p95(engine, texts) for engine in (search, rival.search)]
+                    for _ in range(5 if kind is Tantivy else 1)
+                ]
+                ours, theirs = map(median, zip(*passes, strict=True))
+                report(f"query, p95, {size}", ours, theirs, kind.name, **target)
     return builds[StockWhoosh]
+
+
+def _p95(search, texts):
+    return percentile([seconds(search, text) for text in texts], 0.95)
 
 
 def first_import(scratch):
