@@ -77,7 +77,9 @@ def split_authors(text: str) -> list[str]:
     text = re.sub(r",? (et al\.?|others)$", r", \1", text)
     if not re.search(r"[;；、|]", text):
         groups = re.split(r",? (?:and|&) ", text)
-        return [name for group in groups for name in _split_at_commas(group)]
+        # In "Test, Ada, Sample, Bo, and Ruiz, Eva" the last name shows how all are written.
+        are_inverted = bool(groups[1:] and re.fullmatch(r"[^\s,]+, [^,]*[a-z][^,]*", groups[-1]))
+        return [name for group in groups for name in _split_at_commas(group, are_inverted)]
     names = [re.sub(r"^(?:and|&) ", "", name.strip()) for name in re.split(r"[;；、|]", text)]
     if re.fullmatch(r"(?:[^,;]+ [A-Z.-]*;)+", text):  # as EPPI-Reviewer writes them
         return list(map(_inverted, names))
@@ -107,7 +109,7 @@ def _bare(text: str) -> str:
     return _ADDITIONS.sub("", _BRACKETS.sub(kept, text)).strip()
 
 
-def _split_at_commas(text: str) -> list[str]:
+def _split_at_commas(text: str, are_inverted: bool = False) -> list[str]:
     parts: list[str] = []
     for part in filter(None, (part.strip() for part in re.split("[,，]", text))):
         is_initials = _INITIALS.fullmatch(part) and not re.search(r", [A-Z]\.", "".join(parts[-1:]))
@@ -116,8 +118,10 @@ def _split_at_commas(text: str) -> list[str]:
         else:
             parts.append(part)
     # SciELO has nothing but commas. Its lone words show that those are also inside its names.
-    is_mixed = 2 <= sum(" " not in one for one in parts) < len(parts) and text[0] < "\u2e80"
-    if is_mixed and not len(parts) % 2 and "." not in text and not _is_others(parts[-1]):
+    lone = sum(" " not in one for one in parts)
+    is_mixed = 2 <= lone < len(parts) and text[0] < "\u2e80" and "." not in text
+    is_run = is_mixed or (are_inverted and lone >= 2 and "," not in "".join(parts))
+    if is_run and not len(parts) % 2 and not _is_others(parts[-1]):
         return [f"{parts[place]}, {parts[place + 1]}" for place in range(0, len(parts), 2)]
     is_pair = len(parts) == 2 and not _is_others(parts[1]) and "," not in parts[1]
     if is_pair and not any(char > "\u2e80" for char in text):

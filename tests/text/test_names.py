@@ -14,6 +14,8 @@ ADA_AND_BO = ("Ada Test", "Bo Sample")
         ("Ada Test; Bo Sample", ADA_AND_BO),
         ("Test, Ada; Sample, Bo", ADA_AND_BO),
         ("Test, Ada and Sample, Bo", ADA_AND_BO),
+        ("Test, Ada, Sample, Bo, and Ruiz, Eva M.", (*ADA_AND_BO, "Eva M. Ruiz")),
+        ("Test, Sample, Ruiz, and Tan", ("Test", "Sample", "Ruiz", "Tan")),
         ("Ada Test, and Bo Sample", ADA_AND_BO),
         ("Test, A., Sample, B.", ("A. Test", "B. Sample")),
         ("Ada Test, Jr., Bo Sample", ("Ada Test Jr.", "Bo Sample")),

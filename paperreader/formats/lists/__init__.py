@@ -19,7 +19,7 @@ _MARKDOWN = re.compile(
 )
 _SENTENCE_BREAK = re.compile(r"[a-z)%\d]{2}[.?!] +[A-Z]|[。！]")
 _LINK = re.compile(r"https?://|arxiv|\bdoi\b", re.IGNORECASE)
-_CITED = re.compile(r"\W{0,3}\d*\W{0,3}[A-Z][\w.'’ -]{0,30}(?:,| and | et al).*\b(?:19|20)\d\d\b")
+_CITED = re.compile(r"\W{0,3}\d*\W{0,4}[A-Z][\w.'’ -]{0,30}(?:,| and | et al).*\b(?:19|20)\d\d\b")
 _SAMPLE = 1 << 16
 _LONGEST_CITATION = 420
 

@@ -12,6 +12,8 @@ _NAME = re.compile(rf"{_WORD}(?: {_WORD}){{0,4}}")
 _FIRST_INVERTED = re.compile(
     r"^([^\s,]+), ([^\s,;.]{2,}(?: [^\s,;]+)?)(?=, (?:and )?\S+[^,] (?!and ))"
 )
+# After "by", nobody writes one name with the family name first.
+_BY_FAMILY_NAMES = re.compile(r"[Bb]y ([A-ZÀ-Ž][\w'’-]+), ([A-ZÀ-Ž][\w'’-]+)\.?")
 _AFTER_NAMES = re.compile(
     r"(?<=[a-z]{2})\. [^,.]{0,30}\d[^,.]{0,20}$"
     r"|(?:,|(?<=\.)) (?:arXiv|[A-Z]{3,})$|^\d\d? \w+\b(?: \d{4})?, "
@@ -38,7 +40,10 @@ def byline(text: str, may_be_one: bool = False) -> list[str]:
     if len(text) > _LONGEST:
         return []
     text, is_cut = _OTHERS.subn("", without_asides(text))
-    text = re.sub(r"^(?i:by)(?: and)? ", "", text.strip(" ,;:–—-|·"))
+    text = text.strip(" ,;:–—-|·")
+    if families := _BY_FAMILY_NAMES.fullmatch(text):
+        return [*families.groups(), *["et al."] * is_cut]
+    text = re.sub(r"^(?i:by)(?: and)? ", "", text)
     text = text.removesuffix(".") if not re.search(r"\b[A-Z]\.$", text) else text
     text = _FIRST_INVERTED.sub(r"\2 \1", _AFTER_NAMES.sub("", text).replace("·", ";"))
     names = [name for name in split_authors(text) if re.search(r"\w", name)]

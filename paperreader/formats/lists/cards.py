@@ -36,6 +36,10 @@ class Card:
     def title(self) -> str:
         return self.line.titled.title if self.line.titled else ""
 
+    @property
+    def is_bold(self) -> bool:
+        return any(piece.bold for piece in self.node.pieces)
+
     def below(self) -> Iterator["Card"]:
         for child in self.children:
             yield child
@@ -138,7 +142,7 @@ def _continues(facts: CardFacts, label: str, detail: Card, last: Card) -> bool:
 def _add_unlabelled(facts: CardFacts, detail: Card, title: str, is_first: bool) -> str:
     line = detail.line
     text = " ".join(line.text.split())
-    alone = byline(_unmarked(text), may_be_one=True) if is_first and not line.links else []
+    alone = _first_byline(detail) if is_first else []
     if (line.authors or alone) and not (facts.authors or facts.has("authors")):
         facts.authors = list(line.authors or alone)
         facts.links += line.links
@@ -159,6 +163,14 @@ def _add_unlabelled(facts: CardFacts, detail: Card, title: str, is_first: bool) 
         if line.role != "links" and text:
             facts.remarks["remarks"] = f"{facts.remarks.get('remarks', '')} {text}".strip()
     return ""
+
+
+def _first_byline(detail: Card) -> list[str]:
+    """Right under a title, names need no other sign. One name beside links may be a journal's."""
+    if not detail.line.links:
+        return byline(_unmarked(" ".join(detail.line.text.split())), may_be_one=True)
+    names = byline(detail.title, may_be_one=True) if is_generic(detail.line.links[0]) else []
+    return names if names[1:] else []
 
 
 def _translated(facts: CardFacts, detail: Card) -> str:

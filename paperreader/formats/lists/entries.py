@@ -244,6 +244,8 @@ def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
     has_byline = any(one.line.role == "byline" for one in card.children)
     if has_byline and not others and only.card.node.is_attached and not card.line.links:
         return True  # it names the journal
+    if not others and _is_credit(only.card, card) and not find(only.title):
+        return True
     if is_chinese(card.title) and not others and card.node.kind == "heading":
         is_list_name = only.card.node.kind == "heading" or edition_pattern().search(card.title)
         only.card.line.label = "title" if length(card.title) > 4 and not is_list_name else ""
@@ -257,6 +259,13 @@ def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
         find(one.title) or (_has_own_link(one.card) and length(one.title) > 3) for one in titles
     )
     return is_lesser and is_whole and not is_known and (not others or bool(card.line.links))
+
+
+def _is_credit(line: Card, item: Card) -> bool:
+    """Whether it is the line of authors or venue, with the links, under an item's bold title."""
+    is_placed = item.node.kind == "item" and line.node.kind == "line" and line is item.children[0]
+    is_lesser = item.is_bold and not line.is_bold and all(map(is_generic, line.line.links[:1]))
+    return is_placed and is_lesser and not item.line.links and is_plainly_title(item.title)
 
 
 def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candidate]:

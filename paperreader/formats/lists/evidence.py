@@ -18,6 +18,9 @@ from paperreader.text.folding import is_chinese
 _NEWS = re.compile(
     r"^[\W\d]*(?:We|Our|I) (?:\w+ ){0,5}(?:released?|accepted|provide|updated?|out|added)\b"
 )
+_AFFILIATION = re.compile(
+    r"^(?:Department|School|College) of |, [\w ]+ (?:University|Institute|Laboratory)$"
+)
 _DATED = re.compile(r"\s*\((?:19|20)\d\d\)")
 _OTHER_WORK = re.compile(r"(?i)tutorial|course|lecture|workshop|keynote|challenge|shared task")
 
@@ -40,7 +43,7 @@ def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Ev
     is_unbacked = not (is_linked or has_file or card.line.label)
     if _NEWS.search(card.node.text[:80]) or (is_unbacked and _is_announcement(card)):
         return Evidence.AGAINST
-    if is_unbacked and not is_known and is_of_a_project(title):
+    if is_unbacked and not is_known and (is_of_a_project(title) or _AFFILIATION.search(title)):
         return Evidence.AGAINST
     if is_described(facts) or (words > 2 and is_known):
         return Evidence.ENOUGH

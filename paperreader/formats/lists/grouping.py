@@ -197,17 +197,13 @@ def _belongs(card: Card, head: Card) -> bool:
         return True
     if line.label or line.titled.authors:
         return False
-    is_plainer = card.node.is_attached and _is_bold(head) and not _is_bold(card)
+    is_plainer = card.node.is_attached and head.is_bold and not card.is_bold
     is_set_off = head.line.titled.is_marked or head.line.label
     is_lesser = is_plainer or (is_set_off and not line.titled.is_marked)
     has_own_link = any(is_scholarly(one.link) for one in line.links)
     is_led = not any(is_scholarly(one.link) for one in head.line.links) and card.node.is_attached
     is_inside = card.node.is_attached or kind != head.node.kind
     return bool(is_lesser and is_inside and (is_led or not has_own_link))
-
-
-def _is_bold(card: Card) -> bool:
-    return any(piece.bold for piece in card.node.pieces)
 
 
 def _place(card: Card, above: Placement) -> None:

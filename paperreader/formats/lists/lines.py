@@ -133,6 +133,10 @@ def _value(pieces: Sequence[Piece], label: str, repeated: Container[str]) -> lis
     is_one_span = (head.bold or head.link) and len(rest.split()) > 1
     if head.link == head.text or (is_one_span and field_of(label) != "title"):
         return None
+    has_button = any(is_scholarly(piece.link) and is_generic(piece) for piece in value)
+    is_acronym = label.isupper() and has_button and label not in repeated
+    if is_acronym and field_of(label) not in ("title", "authors") and length(rest) > 4:
+        return None
     is_named = label in repeated or label.lower() in _AS_FIELD or field_named(label)
     is_linking = all(is_generic(piece) for piece in value) and len(label.split()) <= 2
     is_aside = _ASIDE.fullmatch(label.split()[-1]) and not label.isupper()

@@ -165,7 +165,8 @@ def _marked(text: str, start: int, end: int, link: str) -> Titled | None:
         return None
     before, after = text[:start], text[start:].partition(title)[2]
     lead = _untagged(before).strip(' \n"“《[(')
-    first = _authors_in(lead, may_be_one=bool(YEAR.search(lead)) or " and " in lead)
+    is_cited = YEAR.search(lead) or " and " in lead or (lead.endswith(".") and YEAR.search(after))
+    first = _authors_in(lead, may_be_one=bool(is_cited))
     authors = first or _authors_in(after)
     is_after_tags = not re.search(r"\b[a-z]{2,}(?: |$)", lead) and (link or length(title) > 2)
     leads = length(lead) <= 2 or bool(first or is_after_tags)
