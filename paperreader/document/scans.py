@@ -5,12 +5,16 @@ import re
 from paperreader.document.page import Page
 
 _RARE_SIGN = re.compile(r"""[\x00-\x1f!"#$&'?@\ue000-\uf8ff\ufffd]""")
+# Few Chinese texts have any of these. With a wrong table, about every other character is one.
+_RARE_CHINESE, _CHINESE = re.compile("[\u3400-\u4dbf]"), re.compile("[\u4e00-\u9fff]")
 _WORD = re.compile(r"(?<= )[a-z]{4,}(?= )|[а-я一-鿿]{4}")
 
 
 def is_scan(page: Page, has_backdrop: bool) -> bool:
     """Also if its fonts do not say which letters they draw."""
     text = " ".join([line.text for line in page.lines if not line.runs[0].is_inset])
+    if (rare := len(_RARE_CHINESE.findall(text))) > 9 and rare * 5 > len(_CHINESE.findall(text)):
+        return True
     if len(text) > 600:
         return len(_RARE_SIGN.findall(text)) * 20 > len(text) > 150 * len(_WORD.findall(text))
     if has_backdrop and page.height > page.width and len(page.lines) < 4:

@@ -17,7 +17,7 @@ from paperreader.system.progress import SILENT, Progress
 
 T = TypeVar("T")
 # Raise it when the parser's results change, so that old blocks are made again.
-_PARSER = 2
+_PARSER = 3
 # For one page, or one picture.
 PATIENCE_SECONDS = 20.0
 _MOST_MEMORY = 4 << 30
