@@ -10,6 +10,7 @@ from tests.servers import (
     arxiv_api,
     arxiv_day,
     copilot_files,
+    doi_routes,
     preprint,
     serve_model,
     site_files,
@@ -101,3 +102,21 @@ async def test_enter_alone_fills_in_the_listed_papers(workspace, shell, write):
         assert "fills in 1 listed paper" in " ".join(reader.text.replace("│", "").split())
         await reader.press("enter")
         await reader.until("On Storks")
+
+
+async def test_adding_the_published_version_of_a_kept_preprint_says_so(workspace, server, shell):
+    published = {
+        "DOI": "10.1000/storks",
+        "type": "article-journal",
+        "title": "On Storks",
+        "abstract": "We count herons.",
+        "author": [{"given": "Ada", "family": "Test"}],
+        "container-title": "Wading Birds",
+        "issued": {"date-parts": [[2025]]},
+    }
+    server.routes |= doi_routes(published)
+    shell("add", "2401.00001", "--bookmark")
+    async with reading(workspace) as reader:
+        await reader.press("+", *"10.1000/storks", "enter")
+        await reader.until("which you kept as a preprint, was accepted")
+        assert reader.current == "10.1000/storks"

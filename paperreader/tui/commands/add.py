@@ -36,7 +36,7 @@ async def by_link(ui: Parts) -> None:
         ui.browser.edits.take_in(request, report)
     else:
         ui.browser.edits.record(request, report)
-    said = [import_messages.additions(report), *notes]
+    said = [import_messages.additions(report), *report.acceptances, *notes]
     if dismissed := sum(listing.marks_of(row).dismissed for row in report.details.rows):
         said.append(f"You have dismissed {dismissed:,}: search is:dismissed.")
     details = [*import_messages.failures(report), *report.remarks]
