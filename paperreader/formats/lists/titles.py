@@ -167,7 +167,8 @@ def _marked(text: str, start: int, end: int, link: str) -> Titled | None:
     lead = _untagged(before).strip(' \n"“《[(')
     is_cited = YEAR.search(lead) or " and " in lead or (lead.endswith(".") and YEAR.search(after))
     first = _authors_in(lead, may_be_one=bool(is_cited))
-    authors = first or _authors_in(after)
+    # Before a colon may stand the names of methods.
+    authors = (_authors_in(after) if lead.endswith(":") else []) or first or _authors_in(after)
     is_after_tags = not re.search(r"\b[a-z]{2,}(?: |$)", lead) and (link or length(title) > 2)
     leads = length(lead) <= 2 or bool(first or is_after_tags)
     leads = leads or bool(re.search(r"\d\d\) ?: $", before))  # after a nickname and its year
