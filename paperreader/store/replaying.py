@@ -130,6 +130,7 @@ class _Replay:
         for change in self._changes:
             self._by_old_row[change.row].append(change)
         self._old_rows = {change.number: change.row for change in self._changes}
+        self._has_removals = any(change.field == log.REMOVED for change in self._changes)
         self._made_rows = {change.made_row for change in self._changes}
         # The numbers of records, by old row: under each id, alone and with its time; of each
         # import; and the first.
@@ -154,7 +155,10 @@ class _Replay:
                 met.add(change.row)
             # A mark may be older than every record that its paper still has.
             for due in waiting.pop(change.row, []) if change.row in self._anchors else []:
-                self._apply(due)
+                if self._is_early(due, change):
+                    waiting[change.row].append(due)
+                else:
+                    self._apply(due)
         return met
 
     def rows_of(self, old_rows: Container[int]) -> set[int]:
@@ -181,10 +185,21 @@ class _Replay:
         anchors[change.batch] = change.number
         return [applied.row, *applied.joined]
 
-    def _apply(self, change: Change) -> None:
-        anchors = self._anchors[change.row]
+    def _anchor_so_far(self, change: Change) -> int:
         names = change.batch, (change.anchor_time, change.paper), change.paper, None
-        anchor = next(filter(None, map(anchors.get, names)))
+        return next(filter(None, map(self._anchors[change.row].get, names)))
+
+    def _is_early(self, change: Change, latest: Change) -> bool:
+        """Whether it would fall to a removed paper, though its own record is still to come."""
+        if change.field == log.REMOVED or not self._has_removals:
+            return False
+        sources = [one for one in self._by_old_row[change.row] if one.is_source]
+        if not sources or (anchor_of(change, sources).number or 0) <= (latest.number or 0):
+            return False
+        return not self._papers.ids([self._log.row_of(self._anchor_so_far(change))])
+
+    def _apply(self, change: Change) -> None:
+        anchors, anchor = self._anchors[change.row], self._anchor_so_far(change)
         row = self._log.row_of(anchor)
         if not self._papers.ids([row]):  # it has been removed
             self._log.write(change, row)
