@@ -32,9 +32,12 @@ _USUAL_TITLE = 4
 def is_title(text: str) -> bool:
     """Whether some words could be one, and are no sentence, chore or heading."""
     is_casual = is_chore(text) or _SENTENCE.search(text) or other_writing(text).total() > 1
-    is_heading = _NAMES_PAPERS.search(text) and (length(text) < 7 or " list of " in text)
     is_formal = is_title_case(text) and not is_chinese(text)
-    return length(text) > 1 and not is_heading and (is_formal or not is_casual)
+    return length(text) > 1 and not heads_a_list(text) and (is_formal or not is_casual)
+
+
+def heads_a_list(text: str) -> bool:
+    return bool(_NAMES_PAPERS.search(text)) and (length(text) < 7 or " list of " in text)
 
 
 def is_chore(text: str) -> bool:

@@ -28,7 +28,7 @@ _NO_NAME = re.compile(
     r"|Search|Control|Robots?|Theory|Analysis|Machine|Knowledge|Memory|Policy|Safety|Privacy|Fast"
     r"|Efficient|Robust|Simple|Better|New|Open|Papers?|Code|Tools|University|Institute|Labs?"
     r"|Research|College|School|Google|Microsoft|Meta|Poster|Oral|Spotlight|Workshop|Journal"
-    r"|IEEE|ACM|Copyright"
+    r"|IEEE|ACM|Copyright|Revisited"
     r"|Proceedings|Others?|Project|Page|Table|Contents|Books?|Courses?|Tutorials?|Processing)\b"
 )
 _STOP = re.compile(r"(?<=\w[a-z])(?<!Jr|St)\.(?= |\[)")

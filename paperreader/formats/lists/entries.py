@@ -6,9 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from paperreader.domain.records import Entry, Record, Skip
-from paperreader.formats.lists.bare_titles import bare_titles, is_chore, is_plainly_title, is_title
+from paperreader.formats.lists.bare_titles import (
+    bare_titles,
+    heads_a_list,
+    is_chore,
+    is_plainly_title,
+    is_title,
+)
 from paperreader.formats.lists.cards import Card, CardFacts, entry_of, facts_of
-from paperreader.formats.lists.earning import are_abstracts, are_titles, is_documentation
+from paperreader.formats.lists.earning import (
+    are_abstracts,
+    are_titles,
+    is_documentation,
+)
 from paperreader.formats.lists.evidence import Evidence, evidence_for, is_certain, is_described
 from paperreader.formats.lists.grouping import Find, grouped
 from paperreader.formats.lists.lines import ListLine, field_of
@@ -20,6 +30,7 @@ from paperreader.formats.lists.links import (
 )
 from paperreader.formats.lists.outline import Block
 from paperreader.formats.lists.places import edition_pattern, placement_of_heading
+from paperreader.formats.lists.prose import other_writing
 from paperreader.formats.lists.titles import is_title_case, length, says_where
 from paperreader.text.folding import is_chinese, squeezed
 from paperreader.text.identifiers import public_id
@@ -50,6 +61,10 @@ class _Candidate:
         is_linked = any(is_scholarly(one.link) or may_be_paper(one) for one in self.facts.links)
         return is_linked or self.is_known or bool(self.card.line.label) or is_described(self.facts)
 
+    @property
+    def is_cited(self) -> bool:
+        return bool(self.facts.authors) or says_where(self.facts.beside)
+
 
 def entries_in(outline: Block, text: str, find: Find, is_prose: bool) -> list[Entry]:
     """Empty if there are no papers. `is_prose` if the text is mostly paragraphs of no abstract."""
@@ -61,7 +76,7 @@ def entries_in(outline: Block, text: str, find: Find, is_prose: bool) -> list[En
         papers += [
             _Candidate(one, one.title, facts_of(one, []), Evidence.NONE)
             for one in bare
-            if not is_chore(one.title)
+            if not (is_chore(one.title) or heads_a_list(one.title))
         ]
         reader.doubtful.update(bare)
     papers = _earned(papers, text, is_prose)
@@ -75,8 +90,7 @@ def entries_in(outline: Block, text: str, find: Find, is_prose: bool) -> list[En
 def _earned(papers: list[_Candidate], text: str, is_prose: bool) -> list[_Candidate]:
     if is_prose or is_documentation(text, len(papers)):
         return list(filter(_is_plainly_cited, papers))
-    cited = [one for one in papers if one.facts.authors or says_where(one.facts.beside)]
-    if cited[1:] or any(one.is_backed for one in papers):
+    if sum(one.is_cited for one in papers) > 1 or any(one.is_backed for one in papers):
         return papers
     abstracts = [f"{one.title} {one.facts.values.get('abstract', '')}" for one in papers]
     lines = (f"{one.card.node.text} {', '.join(one.facts.authors)}" for one in papers)
@@ -85,7 +99,8 @@ def _earned(papers: list[_Candidate], text: str, is_prose: bool) -> list[_Candid
 
 def _is_plainly_cited(paper: _Candidate) -> bool:
     titled, title = paper.card.line.titled, paper.title
-    if not titled or (paper.facts.has("abstract") and not paper.facts.is_abstract_guessed):
+    has_abstract = paper.facts.has("abstract") and not paper.facts.is_abstract_guessed
+    if not titled or (has_abstract and not other_writing(title)):
         return True
     is_set_off = titled.is_marked or paper.card.node.kind == "heading"
     is_link = is_scholarly(titled.link) and length(title) > 2 and is_title_case(title)
@@ -283,7 +298,13 @@ def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candida
             return is_list and has_enough
         is_alike = is_list and _look(one) in looks and has_enough
         is_bare = one.card.node.kind == "heading" and not (one.facts.values or one.facts.links)
-        return is_alike and not is_bare and length(one.title) > 2 and is_title(one.title)
+        is_feature = one.title[:1].islower() and one.facts.links  # of a program, with its source
+        return (
+            is_alike
+            and not (is_bare or is_feature)
+            and length(one.title) > 2
+            and is_title(one.title)
+        )
 
     return list(filter(is_paper, row))
 

@@ -215,7 +215,7 @@ def _place(card: Card, above: Placement) -> None:
         _place(child, above)
         if child.node.kind == "line" and not child.children and not child.node.is_attached:
             is_first = child is card.children[0] and card.node.kind == "top"
-            above = _said(child, above) if is_first else above
+            above = _said(child, above) if is_first or length(child.node.text) < 5 else above
 
 
 def _said(card: Card, above: Placement) -> Placement:

@@ -23,12 +23,13 @@ _DATE = re.compile(
 )
 _EDITION = r"[A-Z][A-Za-z-]*[A-Z][ ,'’]{0,2}(?:\d\d){1,2}\b"
 _WHERE = rf"(?i:arxiv|preprint|corr)\b|{_EDITION}"
+_AT = r"(?i:in|(?:submitted|accepted|published|to appear) (?:to|at|by|in))"
 _LONGEST_PLACE = 15
 _TRAILER = re.compile(
     r"\s*[\[(（][^\[\]()（）]{0,80}(?:(?:19|20)\d\d|['’]\d\d|(?i:arxiv|oral|spotlight|poster))"
     r"[^\[\]()（）]{0,70}[\])）]$|\s*[(（]\d+(?: ?篇| papers)?[)）]$"
     rf"|\[[A-Z]{{1,2}}(?:/OL)?\](?://.*)?$|\s*\*\*$|, (?:[A-Z][\w.-]* ){{1,3}}et al\b.*"
-    rf"|(?:[.,]| [-–—|]|(?<=\?)) +(?:[Ii]n )?(?:{_WHERE}|{YEAR.pattern}).{{0,40}}$"
+    rf"|(?:[.,]| [-–—|]|(?<=\?)) +(?:{_AT} )?(?:{_WHERE}|{YEAR.pattern}).{{0,40}}$"
     rf"|\. (?:{_WHERE}).*"
 )
 _END = re.compile(r" [-–—|]{1,2} |——|(?<=[a-z)]{2})(?<!vs)\. |\t|\s\[| ?\((?:19|20)\d\d\)[,.]")
@@ -90,10 +91,7 @@ def is_title_case(text: str) -> bool:
 
 def title_in(pieces: Sequence[Piece], is_declared: bool = False) -> Titled | None:
     """`is_declared` if a label or a column's header says that there is one."""
-    pieces = [
-        one._replace(text="\n") if one.link and _is_button(pieces, place) else one
-        for place, one in enumerate(pieces[:_MOST_PIECES])
-    ]
+    pieces = [_as_read(pieces, place) for place in range(min(len(pieces), _MOST_PIECES))]
     text = "".join([piece.text for piece in pieces])[:_MOST_CHARACTERS]
     found = [
         one for span in islice(_set_off(pieces, text), _MOST_SPANS) if (one := _marked(text, *span))
@@ -104,6 +102,18 @@ def title_in(pieces: Sequence[Piece], is_declared: bool = False) -> Titled | Non
         return plain._replace(is_marked=True, link=best.link)
     is_passing = best and not best.leads and not is_scholarly(best.link)
     return plain if not best or (is_passing and plain) else best
+
+
+def _as_read(pieces: Sequence[Piece], place: int) -> Piece:
+    """A button ends the title, and so does a venue that is set off after it."""
+    piece = pieces[place]
+    if piece.link:
+        return piece._replace(text="\n") if _is_button(pieces, place) else piece
+    if place and (piece.bold or piece.italic) and re.fullmatch(_WHERE, piece.text):
+        following = "".join(one.text for one in pieces[place + 1 : place + 2])
+        if re.search(r"[\w?] $", pieces[place - 1].text) and not re.match(r"[ -]?\w", following):
+            return Piece(f"({piece.text})")
+    return piece
 
 
 def _is_button(pieces: Sequence[Piece], place: int) -> bool:
