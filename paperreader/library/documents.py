@@ -77,8 +77,9 @@ class Documents:
     def pdfs(self, rows: Sequence[int], progress: Progress) -> dict[int, Path]:
         """Each is downloaded unless it is here already. Among several, a failure is only noted."""
         paths, finder, among = {}, None, _OneOfMany(progress, len(rows))
-        for among.done, (row, paper) in enumerate(self._papers.each(rows)):
+        for among.done, row in enumerate(rows):
             try:
+                paper = self._papers.one(row)
                 if not (path := self._files.of(row)):
                     finder = finder or self._finder(among if rows[1:] else progress)
                     path = self._download(row, paper, finder)

@@ -153,7 +153,7 @@ class Importer:
         pdf = next(iter([*self._with_highlights([pdf], SILENT)]), pdf)
         with self._database.transaction():
             (row,) = self._papers.rows_of([name])
-            number, (paper,) = attach(self._database, row, pdf), self._papers.at([row])
+            number, paper = attach(self._database, row, pdf), self._papers.one(row)
         self._changes.announce(Changed.PAPERS)
         return Done(f"Attached {path} to {paper.key}: {paper.title}", number)
 

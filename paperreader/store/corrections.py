@@ -22,7 +22,7 @@ def correct(database: Database, id: str, shown: Paper, typed: Paper) -> list[str
     changes = _changed_facts(facts_of(shown), facts_of(typed))
     with database.transaction():
         (row,) = Papers(database).rows_of([id])
-        reference = Papers(database).at([row])[0].source_reference
+        reference = Papers(database).one(row).source_reference
         # What we write ourselves is written anew from its facts, in the form that each style needs.
         variables = {VARIABLE_OF.get(name, name) for name in changes}
         rewritten = {tag for variable in variables for tag in FIELDS.get(variable, ())}

@@ -212,7 +212,7 @@ class Keys:
 
     def _rename(self, row: int, avoid: Container[str]) -> str:
         fixed = self.fixed(row)
-        key = fixed[0] if fixed else self.free_key(self._papers.at([row])[0], row, avoid)
+        key = fixed[0] if fixed else self.free_key(self._papers.one(row), row, avoid)
         self._set(row, key)
         return key
 

@@ -69,9 +69,14 @@ class Papers:
     def at(self, rows: Iterable[int]) -> list[Paper]:
         return list(self.by_row(rows).values())
 
+    def one(self, row: int) -> Paper:
+        if not (found := self.at([row])):
+            raise PaperReaderError("That paper has been removed from the library.")
+        return found[0]
+
     def sourced(self, row: int) -> SourcedPaper:
         trust = self._database.value("SELECT trust FROM papers WHERE row = ?", (row,))
-        return SourcedPaper(self.at([row])[0], json.loads(trust))
+        return SourcedPaper(self.one(row), json.loads(trust))
 
     def each(self, rows: Sequence[int]) -> Iterator[tuple[int, Paper]]:
         """A few at a time, for any number of rows."""

@@ -1,3 +1,4 @@
+import pytest
 from textual import events
 
 from paperreader.domain.marks import Marks
@@ -75,6 +76,17 @@ async def test_undo_passes_over_a_paper_that_another_program_removed(workspace, 
         shell("remove", "--force", reader.current)
         await reader.press("u", "u")
     assert not any(marks.bookmarked for marks in workspace.marks.all().values())
+
+
+@pytest.mark.parametrize("key", "pP")
+async def test_the_pdf_of_a_paper_that_is_gone_is_refused(workspace, shell, monkeypatch, key):
+    async with reading(workspace) as reader:
+        listing = reader.app.browser.listing
+        rows = list(listing.targets())
+        monkeypatch.setattr(listing, "targets", lambda: rows)  # as before the list hears of it
+        shell("remove", reader.current)
+        await reader.press(key)
+        await reader.until("That paper has been removed")
 
 
 async def test_translations_stand_under_the_original_until_hidden(workspace, write):

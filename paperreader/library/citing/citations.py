@@ -54,7 +54,7 @@ class Citations:
         from paperreader.cite.quotation import quotation
 
         self._links.clear_keys([row], Use.CITED)
-        return quotation(self._papers.at([row])[0], highlight, style)
+        return quotation(self._papers.one(row), highlight, style)
 
     def export(
         self, rows: Sequence[int], name: str, warn: Warn, shared: Shared = EVERYTHING

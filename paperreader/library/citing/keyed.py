@@ -34,7 +34,7 @@ def rows_in_bibtex(database: Database, text: str) -> list[tuple[int, str]]:
             if isinstance(entry, Record) and (key := entry.paper.key):
                 rows = matcher.rows(entry.paper, Identity.of(entry))
                 if not rows and (row := papers.find(key)):
-                    rows = [row] if is_retitled(entry.paper, papers.at([row])[0]) else []
+                    rows = [row] if is_retitled(entry.paper, papers.one(row)) else []
                 found += [(row, key) for row in rows[:1]]
     except TooLargeError as error:
         raise PaperReaderError(f"The .bib file {error}.") from error

@@ -61,7 +61,7 @@ class Matcher:
         rows = []
         for kind, alias in identity.ids:
             if row := self._papers.with_alias(alias):
-                versions = self._versions(row, self._papers.at([row])[0])
+                versions = self._versions(row, self._papers.one(row))
                 if not all(belies_id(new, one, kind) for one in versions):
                     rows.append(row)
         return rows

@@ -28,7 +28,7 @@ class ReferenceMatcher:
 
     def signs_of(self, row: int) -> list[tuple[str, ...]]:
         """Runs of words, one of which stands in any entry for this paper."""
-        title = words(self._papers.at([row])[0].title)
+        title = words(self._papers.one(row).title)
         pairs = sorted(pairwise(title), key=lambda pair: -len("".join(pair)))[:4]
         ids = [tuple(words(id)) for kind, id in self._papers.aliases(row) if kind <= Kind.ARXIV]
         return [sign for sign in (*pairs, tuple(title[:2]), *ids) if sign]
@@ -37,7 +37,7 @@ class ReferenceMatcher:
         """An id is often copied from the wrong entry, so the title or first author must agree."""
         for _, id in ids_in(entry):
             if row := self._papers.with_alias(id):
-                (paper,) = self._papers.at([row])
+                paper = self._papers.one(row)
                 title = set(words(paper.title))
                 is_named = len(title.intersection(words(entry))) >= 0.6 * len(title)
                 if is_named or paper.provisional_title or _has_lead(entry, paper):
