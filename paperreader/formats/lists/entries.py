@@ -19,7 +19,13 @@ from paperreader.formats.lists.earning import (
     are_titles,
     is_documentation,
 )
-from paperreader.formats.lists.evidence import Evidence, evidence_for, is_certain, is_described
+from paperreader.formats.lists.evidence import (
+    Evidence,
+    evidence_for,
+    is_certain,
+    is_described,
+    is_mention,
+)
 from paperreader.formats.lists.grouping import Find, grouped
 from paperreader.formats.lists.lines import ListLine, field_of
 from paperreader.formats.lists.links import (
@@ -56,10 +62,14 @@ class _Candidate:
     is_known: bool = False
 
     @property
+    def is_linked(self) -> bool:
+        return any(is_scholarly(one.link) or may_be_paper(one) for one in self.facts.links)
+
+    @property
     def is_backed(self) -> bool:
         """By more than its own words."""
-        is_linked = any(is_scholarly(one.link) or may_be_paper(one) for one in self.facts.links)
-        return is_linked or self.is_known or bool(self.card.line.label) or is_described(self.facts)
+        is_declared = bool(self.card.line.label) or is_described(self.facts)
+        return self.is_linked or self.is_known or is_declared
 
     @property
     def is_cited(self) -> bool:
@@ -102,7 +112,8 @@ def _is_plainly_cited(paper: _Candidate) -> bool:
     has_abstract = paper.facts.has("abstract") and not paper.facts.is_abstract_guessed
     if not titled or (has_abstract and not other_writing(title)):
         return True
-    is_set_off = titled.is_marked or paper.card.node.kind == "heading"
+    # A program has a heading and authors too.
+    is_set_off = titled.is_marked or (paper.card.node.kind == "heading" and paper.is_linked)
     is_link = is_scholarly(titled.link) and length(title) > 2 and is_title_case(title)
     is_whole = (is_link or is_plainly_title(title)) and not re.search(r"^[a-z]+ |\. ", title)
     return paper.is_backed and is_set_off and is_whole
@@ -215,7 +226,8 @@ def _details(card: Card, papers: set[Card]) -> Iterator[Card]:
     for child in card.children:
         is_aside = child.node.kind in ("heading", "details") and not child.line.label
         has_links = child.line.links or any(one.line.label for one in child.children)
-        if child not in papers and (not is_aside or has_links or _holds_abstract(child)):
+        is_other = child in papers or (child.node.kind == "item" and is_mention(child))
+        if not is_other and (not is_aside or has_links or _holds_abstract(child)):
             yield child
             yield from _details(child, papers)
 
@@ -247,9 +259,7 @@ def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
         return False
     names = {found for one in inner for link in one.facts.links if (found := public_id(link.link))}
     titles = [one for one in inner if one.title and squeezed(one.title) != squeezed(card.title)]
-    # A title with a link of its own does not head a list of bare links.
-    is_own = not titles and _has_own_link(card)
-    if len(names) > len({kind for kind, _ in names}) and not is_own:
+    if len(names) > len({kind for kind, _ in names}):
         return False
     if not titles:
         return True

@@ -51,7 +51,9 @@ def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Ev
         placement_beside(facts.beside).venue or facts.has("venue") or says_where(facts.beside)
     )
     is_set_off = is_declared or has_venue or facts.authors or (titled and titled.is_marked)
-    if words > 2 and is_linked:  # a sentence may mention a paper
+    if words > 2 and is_linked:  # a sentence may mention a paper, and a feature link to one
+        if is_mention(card) and not (has_venue or facts.authors):
+            return Evidence.SOME
         return Evidence.ENOUGH if is_set_off or is_title(title) else Evidence.NONE
     is_list_name = not (is_linked or facts.authors) and names_papers(title)
     is_named_briefly = words < 4 and not facts.authors
@@ -66,10 +68,25 @@ def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Ev
     is_shaped = is_shaped and not _OTHER_WORK.search(title)
     signs = [is_linked, has_file, facts.authors, has_venue, facts.has("abstract"), is_shaped]
     signs.append(is_dated := words > 1 and _DATED.match(facts.beside))
-    if words < 3 and card.node.kind == "heading" and not (is_linked or has_file):
+    if words < 3 and card.node.kind == "heading" and not _has_link_by_itself(card, facts):
         signs = [facts.has("abstract"), facts.authors[1:]]
     most = 2 if words > 2 or is_dated or facts.has("abstract") else 1
     return Evidence(min(sum(map(bool, [*signs, is_known])), most))
+
+
+def is_mention(card: Card) -> bool:
+    """Whether words in lower case link to a paper: they may only say what it is about."""
+    titled = card.line.titled
+    return bool(titled and titled.title.islower() and is_scholarly(titled.link))
+
+
+def _has_link_by_itself(card: Card, facts: CardFacts) -> bool:
+    """To a paper, and not in a sentence, as a note under any heading may have one."""
+    lines = [card.line, *(one.line for one in card.below() if one.line.role != "text")]
+    own = {one.link for line in lines for one in line.links}
+    return any(
+        is_scholarly(one.link) or may_be_paper(one) for one in facts.links if one.link in own
+    )
 
 
 def _is_announcement(card: Card) -> bool:

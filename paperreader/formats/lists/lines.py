@@ -138,10 +138,9 @@ def _value(pieces: Sequence[Piece], label: str, repeated: Container[str]) -> lis
     if is_acronym and field_of(label) not in ("title", "authors") and length(rest) > 4:
         return None
     is_named = label in repeated or label.lower() in _AS_FIELD or field_named(label)
-    is_linking = all(is_generic(piece) for piece in value) and len(label.split()) <= 2
     is_aside = _ASIDE.fullmatch(label.split()[-1]) and not label.isupper()
     is_aside = is_aside and not (" " in label and length(rest) > 4 and is_title_case(rest))
-    return value if is_named or is_aside or (is_linking and is_generic(Piece(label))) else None
+    return value if is_named or is_aside else None
 
 
 def _written(pieces: Sequence[Piece]) -> str:

@@ -80,7 +80,8 @@ def length(text: str) -> int:
 
 def says_where(text: str) -> bool:
     """As "KDD 2020" does, though the venue is unknown here. Running text may mention arXiv."""
-    is_brief_or_dated = length(text := text[:400]) < _LONGEST_PLACE or re.search(r"\d{4}", text)
+    text = re.sub(r"https?://\S+", "", text[:400])
+    is_brief_or_dated = length(text) < _LONGEST_PLACE or re.search(r"\d{4}", text)
     return bool(re.search(_WHERE if is_brief_or_dated else _EDITION, text))
 
 
@@ -165,13 +166,11 @@ def _marked(text: str, start: int, end: int, link: str) -> Titled | None:
     own = text[start:end].strip().partition("\n")[0]
     title = _trimmed(_untagged(own))
     is_people = not is_scholarly(link) and byline(own) and len(own) < len(text.strip())
-    is_tag = re.fullmatch(r"[\[(（].*[\])）]\W*", own) and not link
     is_nickname = not link and text[:start].endswith("[") and re.match(r"\] +\w+,? \w", text[end:])
     is_stressed = (
         not link and re.search(r"\b[a-z-]+ $", text[:start]) and re.match(r" +[a-z&]", text[end:])
     )
-    is_venue = re.fullmatch(_WHERE, own) and text[:start].strip(" \n[(（")
-    if is_people or is_tag or is_nickname or is_stressed or is_venue or not _may_be_title(title):
+    if is_people or is_nickname or is_stressed or not _may_be_title(title):
         return None
     before, after = text[:start], text[start:].partition(title)[2]
     lead = _untagged(before).strip(' \n"“《[(')
@@ -254,6 +253,7 @@ def _leading_authors(text: str) -> tuple[list[str], str]:
 def _authors_in(text: str, may_be_one: bool = False) -> list[str]:
     for part in re.split(r"\n|\|| [-–—] ", without_asides(text.replace("\n", "|")))[:4]:
         part = YEAR.sub("", edition_pattern().sub("|", part)).strip(' .,:"”[]>')
+        part = re.sub(r"(?<=[,.] [A-Z])$", ".", part)  # that stop was an initial's
         for names in re.split(r"\||(?<=[a-z]{2})(?<!\bet)\. ", part)[:2]:
             if found := byline(names, may_be_one or names.startswith("by ")):
                 return found
