@@ -305,7 +305,7 @@ def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candida
         if one.evidence in (Evidence.ENOUGH, Evidence.AGAINST):
             return one.evidence is Evidence.ENOUGH
         if one.evidence is Evidence.SOME:
-            return is_list and has_enough
+            return is_list and (has_enough or is_mention(one.card))
         is_alike = is_list and _look(one) in looks and has_enough
         is_bare = one.card.node.kind == "heading" and not (one.facts.values or one.facts.links)
         is_feature = one.title[:1].islower() and one.facts.links  # of a program, with its source
