@@ -32,7 +32,7 @@ from paperreader.formats.lists.links import (
     SITE_PAGE,
     is_generic,
     is_scholarly,
-    may_be_paper,
+    may_lead_to_paper,
 )
 from paperreader.formats.lists.outline import Block
 from paperreader.formats.lists.places import edition_pattern, placement_of_heading
@@ -63,7 +63,7 @@ class _Candidate:
 
     @property
     def is_linked(self) -> bool:
-        return any(is_scholarly(one.link) or may_be_paper(one) for one in self.facts.links)
+        return may_lead_to_paper(self.facts.links)
 
     @property
     def is_backed(self) -> bool:
@@ -226,8 +226,8 @@ def _details(card: Card, papers: set[Card]) -> Iterator[Card]:
     for child in card.children:
         is_aside = child.node.kind in ("heading", "details") and not child.line.label
         has_links = child.line.links or any(one.line.label for one in child.children)
-        is_other = child in papers or (child.node.kind == "item" and is_mention(child))
-        if not is_other and (not is_aside or has_links or _holds_abstract(child)):
+        is_another_paper = child in papers or (child.node.kind == "item" and is_mention(child))
+        if not is_another_paper and (not is_aside or has_links or _holds_abstract(child)):
             yield child
             yield from _details(child, papers)
 

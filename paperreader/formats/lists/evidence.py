@@ -10,7 +10,12 @@ from paperreader.formats.lists.bare_titles import (
     names_papers,
 )
 from paperreader.formats.lists.cards import Card, CardFacts
-from paperreader.formats.lists.links import are_of_something_else, is_scholarly, may_be_paper
+from paperreader.formats.lists.links import (
+    are_of_something_else,
+    is_scholarly,
+    may_be_paper,
+    may_lead_to_paper,
+)
 from paperreader.formats.lists.places import placement_beside
 from paperreader.formats.lists.titles import is_title_case, length, says_where
 from paperreader.text.folding import is_chinese
@@ -84,9 +89,7 @@ def _has_link_by_itself(card: Card, facts: CardFacts) -> bool:
     """To a paper, and not in a sentence, as a note under any heading may have one."""
     lines = [card.line, *(one.line for one in card.below() if one.line.role != "text")]
     own = {one.link for line in lines for one in line.links}
-    return any(
-        is_scholarly(one.link) or may_be_paper(one) for one in facts.links if one.link in own
-    )
+    return may_lead_to_paper(one for one in facts.links if one.link in own)
 
 
 def _is_announcement(card: Card) -> bool:

@@ -56,9 +56,13 @@ def may_be_paper(piece: Piece) -> bool:
     return is_file or (piece.link.startswith("http") and bool(_CALLED_PAPER.match(piece.text)))
 
 
+def may_lead_to_paper(links: Iterable[Piece]) -> bool:
+    return any(is_scholarly(one.link) or may_be_paper(one) for one in links)
+
+
 def are_of_something_else(links: Sequence[Piece], is_named_briefly: bool) -> bool:
     """Whether they lead to a video, or to a product that has no more than a name."""
-    if not links or any(is_scholarly(one.link) or may_be_paper(one) for one in links):
+    if not links or may_lead_to_paper(links):
         return False
     is_product = is_named_briefly and bool(_PRODUCT.search(links[0].link))
     return is_product or bool(_VIDEO.search(links[0].link))
