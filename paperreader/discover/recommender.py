@@ -104,7 +104,7 @@ class Recommender:
             notice = _NOT_INDEXED
         elif not len(order):
             notice = _NOTHING
-        elif not any(one.source_abstract or one.summary for one in self._papers.at(liked[:5])):
+        elif not any(map(self._has_abstract, liked[:5])):
             notice = _NO_ABSTRACTS
         return replace(
             results,
@@ -113,6 +113,9 @@ class Recommender:
             liked=tuple(liked),
             first_weak=int(weak[0]) if len(weak) else None,
         )
+
+    def _has_abstract(self, row: int) -> bool:
+        return any(one.source_abstract or one.summary for one in self._papers.at([row]))
 
 
 def _ranked_by(results: Results, ranking: Ranking) -> Results:

@@ -1,14 +1,14 @@
 """Papers that are like some others, in their words or in meaning."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
-from paperreader.index.acronyms import Terms
 from paperreader.index.arrays import Scores
 from paperreader.index.vectors import Vectors
-from paperreader.search.profiles import Profiles, common_ground, resemblance, strongest
+from paperreader.search.profiles import Profiles, common_ground, resemblance, strongest, summed
 
 BORROWED_NEIGHBOURS = 10
 _FEW_EXAMPLES = 2
@@ -26,11 +26,8 @@ def by_words(profiles: Profiles, liked: Sequence[int], disliked: Sequence[int] =
     scores = _attraction(profiles, liked, disliked)
     if len(disliked) > 1:
         # Up to half is lost for being about what only the disliked papers are about.
-        wanted = {run for profile in profiles.of(liked) for run in profile}
-        unwanted: dict[Terms, float] = defaultdict(float)
-        for profile in profiles.of(disliked[:_DISLIKES]):
-            for run, weight in profile.items():
-                unwanted[run] += 0 if run in wanted else weight
+        unwanted = summed(profiles.of(disliked[:_DISLIKES]))
+        unwanted.update(dict.fromkeys(chain(*profiles.of(liked)), 0))
         repulsion = resemblance(profiles.index, strongest(unwanted.items(), _DISLIKED_FEATURES))
         scores /= 1 + repulsion / (repulsion.max() or 1)
     return scores

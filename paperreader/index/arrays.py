@@ -53,8 +53,9 @@ def best_first(scores: Scores) -> Integers:
     """The rows that score above 0: by falling score, then rising row."""
     rows = (scores > 0).nonzero()[0]
     # A float's bits sort as it does, and one sort of integers is far faster than argsort.
-    falling = (~scores[rows].view(np.uint32)).astype(np.uint64)
-    keys: Integers = falling << np.uint64(32) | rows.astype(np.uint64)
+    keys = (~scores[rows].view(np.uint32)).astype(np.uint64)
+    keys <<= np.uint64(32)
+    keys |= rows.astype(np.uint64)
     keys.sort()
     return keys.astype(np.int32)
 

@@ -122,7 +122,8 @@ class Segment:
         for offset, pair in rarest_first[1:]:
             keys = self._keys(pair)
             found = keys[keys.searchsorted(starts + offset).clip(max=len(keys) - 1)]
-            starts = starts[found == starts + offset]
+            if not len(starts := starts[found == starts + offset]):
+                return NO_HITS  # before the common pairs, which are most of the work
         return self._places(starts >> 32, starts >> 24 & 7, field)
 
     def followed_hits(self, term: str, prefix: str, field: int | None) -> Hits:

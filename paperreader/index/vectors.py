@@ -1,6 +1,7 @@
 """The papers' vectors: one file with a record for each row, which is written in place."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from zlib import crc32
@@ -19,7 +20,7 @@ RECORD = np.dtype(
 )
 # Sums of products of such small integers are exact in float32, in whatever order they are added.
 _SCALE = 420
-_BLOCK = 256  # rows that fit the processor's cache as floats
+_BLOCK = 1024  # rows that fit the processor's cache as floats
 
 
 def vector_file(folder: Path, model: str) -> Path:
@@ -84,13 +85,21 @@ class Vectors:
         """For each row, in a column: its highest cosines with these vectors, in rising order."""
         wanted, count = quantised(vectors).astype(np.float32), min(count, len(vectors))
         best = np.zeros((count, self.columns.size), np.float32)
-        buffer = np.empty((_BLOCK, DIMENSIONS), np.float32)
-        for start in range(0, len(self._matrix), _BLOCK):
-            part = self._matrix[start : start + _BLOCK]
-            buffer[: len(part)] = part
-            products = buffer[: len(part)] @ wanted.T
-            if len(wanted) > 1:
-                products.sort(axis=1)
-            best[:, start : start + len(part)] = products[:, -count:].T
+
+        def fill(starts: range) -> None:
+            buffer = np.empty((_BLOCK, DIMENSIONS), np.float32)
+            for start in starts:
+                part = self._matrix[start : start + _BLOCK]
+                buffer[: len(part)] = part
+                products = buffer[: len(part)] @ wanted.T
+                if len(wanted) > 1:
+                    products.sort(axis=1)
+                best[:, start : start + len(part)] = products[:, -count:].T
+
+        starts = range(0, len(self._matrix), _BLOCK)
+        with ThreadPoolExecutor(1) as other_core:
+            other_half = other_core.submit(fill, starts[1::2])
+            fill(starts[::2])
+        other_half.result()
         best /= np.float32(_SCALE**2)
         return best

@@ -52,7 +52,7 @@ class Index:
         self._small: dict[tuple[object, Hashable], Any] = {}
 
     def remembered(self, compute: Callable[["Index", K], T], key: K) -> T:
-        """Something small of a query's word, which the next typed letter asks for again."""
+        """Something small of a word or phrase, which the next letter or mark asks for again."""
         if (found := self._small.get((compute, key))) is None:
             self._small = self._small if len(self._small) < _MOST_REMEMBERED else {}
             found = self._small[compute, key] = compute(self, key)
@@ -80,7 +80,10 @@ class Index:
         """The papers that hold a term, or several in a row. Each paper stands once."""
         if len(run) == 1:
             return _joined([segment.term_hits(run[0], field, form) for segment in self.segments])
-        return _saturated(_joined([segment.phrase_hits(run, field) for segment in self.segments]))
+        return self.remembered(Index._phrase_hits, (run, field))
+
+    def _phrase_hits(self, phrase: tuple[Terms, int | None]) -> Hits:
+        return _saturated(_joined([segment.phrase_hits(*phrase) for segment in self.segments]))
 
     def prefix_hits(self, prefix: str, field: int | None) -> Hits:
         return _joined([segment.prefix_hits(prefix, field) for segment in self.segments])
@@ -106,12 +109,12 @@ class Index:
 
     @cached_property
     def genericness(self) -> Scores:
-        """By row: how like the average paper it is, with 1 for usual."""
+        """By row: what its score is divided by for being like the average paper; usually 1."""
         found = np.ones(self.size, np.float32)
         for segment in self.segments:
             known = segment.rows < self.size
             found[segment.rows[known]] = segment.genericness[known]
-        return found
+        return np.sqrt(np.maximum(found, 0.4))
 
     def word_counts(self, words: Iterable[str]) -> Integers:
         """How often each word occurs, spelt exactly so."""

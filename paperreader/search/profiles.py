@@ -4,6 +4,7 @@ import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -109,21 +110,27 @@ def profile_of(index: Index, texts_by_field: Sequence[Sequence[str]]) -> Profile
 
 
 def strongest(weights: Iterable[tuple[Terms, float]], most: int = FEATURES) -> Profile:
-    best = sorted((one for one in weights if one[1] > 0), key=lambda one: -one[1])[:most]
+    best = [one for one in sorted(weights, key=itemgetter(1), reverse=True)[:most] if one[1] > 0]
     length = math.hypot(*(weight for _, weight in best))
     return {run: weight / length for run, weight in best}
 
 
-def common_ground(liked: Sequence[Profile], disliked: Sequence[Profile] = ()) -> Profile:
-    """What liked papers agree on, less what the disliked ones have too."""
-    sums: dict[Terms, float] = defaultdict(float)
-    for profile in liked:
+def summed(profiles: Iterable[Profile]) -> Profile:
+    sums: Profile = defaultdict(float)
+    for profile in profiles:
         for run, weight in profile.items():
             sums[run] += weight
-    fans = Counter(run for profile in liked for run in profile)
-    against = Counter(run for profile in disliked for run in profile.keys() & sums.keys())
-    support = {run: (fans[run] + 1) / (fans[run] + 1 + against[run]) for run in sums}
-    return strongest((run, sums[run] * fans[run] ** AGREEMENT * support[run]) for run in sums)
+    return sums
+
+
+def common_ground(liked: Sequence[Profile], disliked: Sequence[Profile] = ()) -> Profile:
+    """What liked papers agree on, less what the disliked ones have too."""
+    fans = Counter(itertools.chain(*liked))
+    weights = {run: weight * fans[run] ** AGREEMENT for run, weight in summed(liked).items()}
+    against = Counter(filter(weights.__contains__, itertools.chain(*disliked)))
+    for run, count in against.items():
+        weights[run] *= (fans[run] + 1) / (fans[run] + 1 + count)
+    return strongest(weights.items())
 
 
 def cosine(one: Profile, other: Profile) -> float:
@@ -141,5 +148,5 @@ def resemblance(index: Index, profile: Profile) -> Scores:
     weights *= np.array(list(profile.values()), np.float32).repeat([len(one.rows) for one in hits])
     scores = np.zeros(index.size, np.float32)
     np.add.at(scores, np.concatenate([one.rows for one in hits]), weights)
-    scores /= np.sqrt(np.maximum(index.genericness, 0.4))
+    scores /= index.genericness
     return scores
