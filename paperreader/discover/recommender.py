@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -12,7 +12,9 @@ from paperreader.discover.reasons import nearest_liked, shared_terms
 from paperreader.discover.similarity import Nearness, by_words, sample
 from paperreader.domain.results import QueryMode, Ranking, Reason, Results
 from paperreader.index.arrays import Integers, Mask, Scores, best_first
+from paperreader.index.vectors import Vectors
 from paperreader.search.blending import above_zero, relative, standardised
+from paperreader.search.profiles import Profiles
 from paperreader.search.searcher import Searcher, as_ints
 from paperreader.store.papers import Papers
 
@@ -38,6 +40,7 @@ class Recommender:
         self._remembering = threading.Lock()
         self._interests: Interests | None = None
         self._to_liked, self._to_disliked = Nearness(NEAREST), Nearness(1)
+        self._last_reason = lru_cache(maxsize=1)(self._reason)  # a mark draws its paper again
 
     def similar(self, rows: Sequence[int], query: str, typing: bool, mode: QueryMode) -> Results:
         matches, results = self._searcher.scores(query, typing, mode)
@@ -89,6 +92,11 @@ class Recommender:
     def reason(self, row: int, liked: Sequence[int]) -> Reason | None:
         index, _ = self._searcher.snapshot()
         profiles, vectors = self._searcher.profiles(index), self._searcher.current.vectors(index)
+        return self._last_reason(row, tuple(liked), profiles, vectors)
+
+    def _reason(
+        self, row: int, liked: Sequence[int], profiles: Profiles, vectors: Vectors | None
+    ) -> Reason | None:
         nearest = nearest_liked(row, liked, profiles, vectors)
         if nearest is None or len(papers := self._papers.at([row, nearest])) < 2:
             return None
@@ -99,7 +107,7 @@ class Recommender:
     def _described(
         self, order: Integers, strong: Mask, results: Results, liked: Sequence[int]
     ) -> Results:
-        notice, weak = results.notice, order[~strong[order]]
+        notice, is_weak = results.notice, ~strong.take(order)
         if self._searcher.snapshot()[0].unindexed:
             notice = _NOT_INDEXED
         elif not len(order):
@@ -111,7 +119,7 @@ class Recommender:
             rows=as_ints(order),
             notice=notice,
             liked=tuple(liked),
-            first_weak=int(weak[0]) if len(weak) else None,
+            first_weak=int(order[is_weak.argmax()]) if is_weak.any() else None,
         )
 
     def _has_abstract(self, row: int) -> bool:
@@ -147,11 +155,11 @@ def _taking_turns(
     """The interests take turns at the head of the list, each offering its best paper yet."""
     strong = strong.copy()
     for scores in interests.values():  # one with few bookmarks is far from three of them
-        strong[order[scores[order] >= 0.8][:_TURNS_FOR_ANY_INTEREST]] = True
-    head = order[strong[order]]
+        strong[order[scores.take(order) >= 0.8][:_TURNS_FOR_ANY_INTEREST]] = True
+    head = order[is_head := strong.take(order)]
     owners = np.array([scores[head] for scores in interests.values()]).argmax(axis=0)
     turns = np.zeros(len(head))
     for number, interest in enumerate(interests):
         own = owners == number
         turns[own] = np.arange(1, own.sum() + 1) / interest.share
-    return np.concatenate([head[turns.argsort(kind="stable")], order[~strong[order]]]), strong
+    return np.concatenate([head[turns.argsort(kind="stable")], order[~is_head]]), strong

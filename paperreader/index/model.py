@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from paperreader.index.embedder import Embedder
 
 _NO_RUNTIME = (
-    "Ranking by meaning needs onnxruntime and tokenizers, which are not installed: some systems "
-    "have no build of them."
+    "Ranking by meaning needs onnxruntime, tokenizers and simsimd, which are not all installed: "
+    "some systems have no build of them."
 )
 
 
@@ -36,7 +36,7 @@ class Model:
 
     @cached_property
     def can_run(self) -> bool:
-        return bool(find_spec("onnxruntime") and find_spec("tokenizers"))
+        return all(map(find_spec, ("onnxruntime", "tokenizers", "simsimd")))
 
     @property
     def is_present(self) -> bool:

@@ -31,7 +31,8 @@ NO_HITS = Hits(np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 class Segment:
     def __init__(self, folder: Path) -> None:
-        array = Packed(folder).array
+        self.file = Packed(folder)
+        array = self.file.array
         self.rows, self.revisions = array("rows"), array("revisions")
         self.vocabulary = Vocabulary(array)
         self._heavy = {key.decode(): place for place, key in enumerate(array("heavy_prefixes"))}

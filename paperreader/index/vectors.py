@@ -1,7 +1,6 @@
 """The papers' vectors: one file with a record for each row, which is written in place."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from zlib import crc32
@@ -20,7 +19,7 @@ RECORD = np.dtype(
 )
 # Sums of products of such small integers are exact in float32, in whatever order they are added.
 _SCALE = 420
-_BLOCK = 1024  # rows that fit the processor's cache as floats
+_BLOCK = 256  # rows that fit the processor's cache as floats
 
 
 def vector_file(folder: Path, model: str) -> Path:
@@ -77,29 +76,25 @@ class Vectors:
         return average
 
     def cosines(self, vector: Scores) -> Scores:
-        """By row."""
-        cosines: Scores = self.nearest(vector[None], 1)[0]
-        return cosines
+        """By row. NumPy would first turn each byte into a float, and take four times as long."""
+        import simsimd  # it is installed only where the model can run
+
+        products = np.zeros(self.columns.size, np.float32)
+        products[: len(self._matrix)] = simsimd.cdist(quantised(vector[None]), self._matrix, "dot")
+        return products / np.float32(_SCALE**2)
 
     def nearest(self, vectors: Scores, count: int) -> Scores:
         """For each row, in a column: its highest cosines with these vectors, in rising order."""
+        if len(vectors) == 1:
+            return self.cosines(vectors[0])[None]
         wanted, count = quantised(vectors).astype(np.float32), min(count, len(vectors))
         best = np.zeros((count, self.columns.size), np.float32)
-
-        def fill(starts: range) -> None:
-            buffer = np.empty((_BLOCK, DIMENSIONS), np.float32)
-            for start in starts:
-                part = self._matrix[start : start + _BLOCK]
-                buffer[: len(part)] = part
-                products = buffer[: len(part)] @ wanted.T
-                if len(wanted) > 1:
-                    products.sort(axis=1)
-                best[:, start : start + len(part)] = products[:, -count:].T
-
-        starts = range(0, len(self._matrix), _BLOCK)
-        with ThreadPoolExecutor(1) as other_core:
-            other_half = other_core.submit(fill, starts[1::2])
-            fill(starts[::2])
-        other_half.result()
+        buffer = np.empty((_BLOCK, DIMENSIONS), np.float32)
+        for start in range(0, len(self._matrix), _BLOCK):
+            part = self._matrix[start : start + _BLOCK]
+            buffer[: len(part)] = part
+            products = buffer[: len(part)] @ wanted.T
+            products.sort(axis=1)
+            best[:, start : start + len(part)] = products[:, -count:].T
         best /= np.float32(_SCALE**2)
         return best

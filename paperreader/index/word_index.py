@@ -169,6 +169,12 @@ class CurrentIndex:
                 self._opened = state, Index(self._root, self._papers, self.texts)
             return self._opened[1]
 
+    def release_pages(self) -> None:
+        """Or a long sitting would end with the whole index in this process's memory."""
+        opened = self._opened
+        for segment in opened[1].segments if opened else ():
+            segment.file.release_pages()
+
     def vectors(self, index: Index) -> Vectors | None:
         """None unless there is a model, and some paper has its vector from it."""
         if not (name := self.model.name):

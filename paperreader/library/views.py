@@ -119,6 +119,11 @@ class Views:
         """Whether the planner's are up to date. It never waits for the engine to load."""
         return self._engine is not None and self._engine.planner.is_ranked
 
+    def release_memory(self) -> None:
+        """For a pause. It never waits for the engine to load."""
+        if self._engine is not None:
+            self._indexer.current.release_pages()
+
     def reason(self, row: int, liked: Sequence[int]) -> Reason | None:
         return self.engine.recommender.reason(row, liked)
 

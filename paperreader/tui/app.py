@@ -141,11 +141,16 @@ class Reader(App[None], inherit_bindings=False):
             if not error:
                 self._refiner.restart()
             self._main.show(error)
+            self._release_when_drawn()
 
     async def _load_reasons(self) -> None:
         async for error in self._reasons.arrivals():
             if error:
                 self._bar.warn(error)
+            self._release_when_drawn()
+
+    def _release_when_drawn(self) -> None:
+        asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self.browser.views.release_memory)
 
     async def on_event(self, event: events.Event) -> None:
         if not self.type_ahead.take(event):

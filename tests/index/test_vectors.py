@@ -4,10 +4,12 @@ import json
 import random
 import subprocess
 
+import numpy as np
 import pytest
 
 from paperreader import Library
-from paperreader.domain.model import CHECKSUMS, NETWORK
+from paperreader.domain.model import CHECKSUMS, DIMENSIONS, NETWORK
+from paperreader.index.vectors import RECORD, Vectors
 from paperreader.system.progress import Progress
 from tests.samples import PAPERS, ids, import_paths, paper
 from tests.servers import serve_model
@@ -123,3 +125,19 @@ def test_a_small_import_is_embedded_and_ranked_as_in_the_shell(embedded, write, 
         found = ids(library.search(question := "why is frozen polar water disappearing"))
     assert found[0] == "New0000001"
     assert found == [one["id"] for one in json.loads(shell("search", question, "--json").stdout)]
+
+
+def test_one_vector_gives_exactly_the_cosines_that_it_gives_among_others(
+    stocked, workspace, tmp_path
+):
+    """Two libraries compute them, and a suggestion must not depend on the order of the marks."""
+    pytest.importorskip("simsimd")
+    columns = workspace.indexer.current.get().columns
+    records = np.zeros(columns.size - 2, RECORD)  # the last papers have no vector yet
+    records["vector"] = np.random.default_rng(0).integers(-127, 128, (len(records), DIMENSIONS))
+    records["vector"][1:3] = [[127], [-127]]
+    records.tofile(tmp_path / "vectors")
+    vectors = Vectors(tmp_path / "vectors", columns)
+    for row in (1, 2, 3):
+        (alone,), (twice,) = (vectors.nearest(vectors.of([row] * count), 1) for count in (1, 2))
+        assert alone.tolist() == twice.tolist() and alone.argmax() == row and not alone[-2:].any()
