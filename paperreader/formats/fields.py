@@ -124,8 +124,12 @@ def record_from(
         posters=programme.posters,
     )
     unused |= {name: found[name] for name in _MARKS if name in found and paper.marks == UNMARKED}
+    remark = programme.remark
+    if "rating" in found and paper.rating is None:
+        rating = unused["rating"] = line_in(found["rating"])
+        remark = remark or f"its rating, “{rating[:40]}”, is left out, since it is no plain number"
     files = tuple(str(found["files"]).split("; ")) if "files" in found else ()
-    record = Record(paper, place, remark=programme.remark, file_names=files)
+    record = Record(paper, place, remark=remark, file_names=files)
     return record._replace(states_marks=True) if is_ours else record._replace(unused=unused)
 
 

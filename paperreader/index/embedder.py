@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, Truncation
 from paperreader.domain.model import DIMENSIONS, NETWORK, TOKENIZER
 from paperreader.index.arrays import Scores
 
-# A title and the first half of an abstract. 256 takes 1.7 times as long, and ranks no better.
+# A title and the first half of an abstract. 256 takes twice as long, and ranks no better.
 MOST_TOKENS = 160
 _MOST_CHARACTERS = 12 * MOST_TOKENS
 

@@ -1,5 +1,6 @@
 """A paper as named facts: the form in which it is merged, and kept as JSON."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import fields
@@ -107,6 +108,8 @@ def check_facts(facts: Mapping[str, Any]) -> None:
     texts += [part for event in (*paper.talks, *paper.posters) for part in event]
     for text in texts:
         checked(text, str)
+    if not math.isfinite(paper.rating or 0):
+        raise ValueError(paper.rating)
     list(paper.events)  # refuses a time that is none
     if not all(_DATE.fullmatch(facts.get(name, "2000")) for name in ("issued", "accessed")):
         raise ValueError(facts)

@@ -130,6 +130,12 @@ def test_ratings(write, cell, rating):
     assert papers(write("a.csv", f'title;rating\nTides;"{cell}"'))[0].rating == rating
 
 
+@pytest.mark.parametrize(("cell", "is_said"), [("about 6", True), ("4/5", True), ("n/a", False)])
+def test_a_rating_that_is_not_taken_is_named(write, shell, cell, is_said):
+    result = shell("import", write("a.csv", f"title,rating\nKelp,6\nTides,{cell}"))
+    assert (f"its rating, “{cell}”, is left out" in result.stderr) == is_said
+
+
 def _wrapped(text):
     return textwrap.fill(text, 60)
 

@@ -44,6 +44,13 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new, 1))
 
 
+def test_spaces_that_an_editor_adds_to_our_lines_do_not_double_them(vault, shell):
+    shell("highlight", "add", KEY, "underwater drones")
+    NOTE.write_text(NOTE.read_text().replace("\n", "  \n"))
+    shell("note", KEY, "Deep.")
+    assert [NOTE.read_text().count(one) for one in ("> underwater drones", "Deep.")] == [1, 1]
+
+
 def test_a_note_follows_its_paper_without_being_asked(vault, shell):
     assert properties(NOTE.read_text()) == {
         "title": "Kelp Forests as Graph Benchmarks",

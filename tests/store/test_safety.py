@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -74,6 +75,13 @@ def test_restoring_merges_and_loses_nothing(workspace, tmp_path, write):
 def test_a_bad_backup_is_refused(workspace, write, content):
     with pytest.raises(PaperReaderError, match="not a paperreader backup"):
         workspace.restore(write("b.json", content))
+
+
+def test_a_backup_with_an_infinite_rating_is_refused(stocked, workspace, tmp_path):
+    workspace.backup(path := tmp_path / "b.json", overwrite=False)
+    path.write_text(re.sub(r'("rating": ?)[\d.]+', r"\1Infinity", path.read_text(), count=1))
+    with pytest.raises(PaperReaderError, match="is damaged"):
+        workspace.restore(path)
 
 
 def test_marks_are_backed_up_and_a_new_library_does_not_replace_them(stocked):

@@ -39,7 +39,8 @@ class _Checksums:
 
 
 def _checksum(line: str) -> str:
-    digest = blake2b(line.rstrip("\r\n").encode(errors="replace"), digest_size=5).digest()
+    """Editors add and take off the spaces at a line's end, which makes it no line of the user's."""
+    digest = blake2b(line.rstrip().encode(errors="replace"), digest_size=5).digest()
     return b32encode(digest).decode().lower()[:7]
 
 
@@ -99,10 +100,10 @@ def _merged(old: list[str], new: Sequence[str], written: Counter[str], newline: 
     for line in old:
         if line.strip() and left[checksum := _checksum(line)] > 0:
             left[checksum] -= 1
-            ours.append(line.rstrip("\r\n"))
+            ours.append(line.rstrip())
         else:
             theirs[len(ours)] = theirs.get(len(ours), "") + line
-    matcher = SequenceMatcher(None, ours, new, autojunk=False)
+    matcher = SequenceMatcher(None, ours, [line.rstrip() for line in new], autojunk=False)
     survivors = {a + n: b + n for a, b, size in matcher.get_matching_blocks() for n in range(size)}
     following: dict[int, list[str]] = {}
     place = -1
