@@ -42,7 +42,7 @@ def main():
     parts = options.only or PARTS
     os.environ.pop("PAPERREADER_MODEL", None)  # the first rows are without a model
     compileall.compile_dir(Path(paperreader.__file__).parent, quiet=1)  # as an install does
-    print("| measure | paperreader | beside | ratio | target |\n|---|---|---|---|---|")
+    print("| measure | paperreader | beside | ratio | target | CPU withheld |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         sizes = {4_302: [engine.CONFERENCE], 54_302: [engine.CONFERENCE, engine.ARCHIVE]}

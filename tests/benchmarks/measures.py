@@ -22,6 +22,12 @@ def seconds(function, *arguments):
     return time.perf_counter() - started
 
 
+def _withheld_share():
+    """Of the CPU time wanted since the last call, what a virtual machine's host gave to others."""
+    shares = psutil.cpu_times_percent()
+    return getattr(shares, "steal", 0) / max(100 - shares.idle, 0.1)
+
+
 def report(measure, ours, theirs, baseline, most=None, least=None, unit="ms"):
     """One row. With `least` the ratio is a speed-up; otherwise it is our cost over theirs."""
     scale = 1000 if unit == "ms" else 1
@@ -30,7 +36,8 @@ def report(measure, ours, theirs, baseline, most=None, least=None, unit="ms"):
     target = f"≥ {least}×" if least else f"≤ {most}×" if most else ""
     print(
         f"| {measure} | {ours * scale:.3g} {unit} | {baseline} {theirs * scale:.3g} {unit} "
-        f"| {ratio:.3g}×{' faster' if least else ''} | {target}{'' if met else ' MISSED'} |",
+        f"| {ratio:.3g}×{' faster' if least else ''} | {target}{'' if met else ' MISSED'} "
+        f"| {_withheld_share():.0%} |",
         flush=True,
     )
 

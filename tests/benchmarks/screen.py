@@ -11,7 +11,7 @@ from tests.benchmarks.measures import percentile, report, typed_texts
 from tests.terminal import READER, Terminal
 
 EMPTY = [sys.executable, str(Path(__file__).with_name("empty_app.py"))]
-_LAUNCHES = 9
+_LAUNCHES = 25
 _PRESSES = 100
 PAUSE = 0.08  # a fast typist's time between keys
 
