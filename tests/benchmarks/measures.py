@@ -25,7 +25,9 @@ def seconds(function, *arguments):
 def _withheld_share():
     """Of the CPU time wanted since the last call, what a virtual machine's host gave to others."""
     shares = psutil.cpu_times_percent()
-    return getattr(shares, "steal", 0) / max(100 - shares.idle, 0.1)
+    if sum(shares) < 50:  # hardly any time has passed: this row was measured with the one above
+        return "as above"
+    return f"{getattr(shares, 'steal', 0) / max(100 - shares.idle, 0.1):.0%}"
 
 
 def report(measure, ours, theirs, baseline, most=None, least=None, unit="ms"):
@@ -37,7 +39,7 @@ def report(measure, ours, theirs, baseline, most=None, least=None, unit="ms"):
     print(
         f"| {measure} | {ours * scale:.3g} {unit} | {baseline} {theirs * scale:.3g} {unit} "
         f"| {ratio:.3g}×{' faster' if least else ''} | {target}{'' if met else ' MISSED'} "
-        f"| {_withheld_share():.0%} |",
+        f"| {_withheld_share()} |",
         flush=True,
     )
 
