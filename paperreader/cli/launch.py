@@ -8,23 +8,23 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from paperreader.library.browsing.browser import Browser
-from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
 from paperreader.text.spans import one_line
 
 if TYPE_CHECKING:
+    from paperreader.library.browsing.browser import Browser
     from paperreader.tui.app import Reader
 
 _WAITING = "Saving your last changes, as soon as the library is free. ctrl+c gives them up."
 
 
-def launch(first: Callable[[Browser], object] = lambda _: None) -> int:
+def launch(first: Callable[["Browser"], object] = lambda _: None) -> int:
     """`first` is done once the reader is up. Returns the exit code."""
     try:
         _attach_keyboard()
         gc.disable()  # launch makes many objects and frees none; the reader turns it on again
+        from paperreader.library.workspace import Workspace
         from paperreader.tui.app import Reader
 
         with closing(Workspace(Folders.find())) as workspace:
@@ -56,7 +56,7 @@ def _exit_on_signals(reader: "Reader") -> None:
             signal.signal(getattr(signal, name), leave)
 
 
-def _finish(browser: Browser) -> None:
+def _finish(browser: "Browser") -> None:
     try:
         for warning in browser.close(on_delay=lambda: _say(_WAITING)):
             _say(warning)

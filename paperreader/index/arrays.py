@@ -4,7 +4,7 @@ import json
 import math
 import mmap
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,13 @@ def place_keys(rows: Integers, fields: Integers, positions: Integers) -> Integer
 def positive(scores: Scores) -> Scores:
     """Just the scores above 0. Taking them by row is quicker than by a mask."""
     return scores[np.flatnonzero(scores > 0)]
+
+
+def is_among(rows: Sequence[int], wanted: Collection[int]) -> Mask:
+    """`np.isin`, in a fraction of its time."""
+    table = np.zeros(max(wanted, default=0) + 2, np.bool_)  # its last stands for all higher rows
+    table[list(wanted)] = True
+    return table.take(rows, mode="clip")
 
 
 def best_first(scores: Scores) -> Integers:

@@ -163,19 +163,20 @@ class Papers:
     def newest(self) -> Collection[int]:
         """The rows that the latest import or download added, of those that added any."""
         sql = "SELECT coalesce(max(added), 0) FROM papers"
-        if not (since := self._database.value(sql)):  # the starter papers are not news
+        if not (latest := self._database.value(sql)):  # the starter papers are not news
             return ()
-        source, _, edition = self._origin_at(since).partition(":")
-        earlier = self._database.value(f"{sql} WHERE added < ?", (since,))
+        source, _, edition = self._origin_at(latest).partition(":")
+        earlier = self._database.value(f"{sql} WHERE added < ?", (latest,))
         # The ratings that follow a conference's own list are part of the same download.
-        if source == "papercopilot" and self._origin_at(earlier) == f"site:{edition}":
-            since = earlier
-        newer = "FROM papers WHERE added >= ?"
+        is_sequel = source == "papercopilot" and self._origin_at(earlier) == f"site:{edition}"
+        times = (earlier if is_sequel else latest, latest)
+        newer = "FROM papers WHERE added IN (?1, ?2)"
+        # Asked apart, the two ends are looked up; together, every row is compared.
         ((first, last, count),) = self._database.all(
-            f"SELECT min(row), max(row), count(*) {newer}", (since,)
+            f"SELECT (SELECT min(row) {newer}), (SELECT max(row) {newer}), count(*) {newer}", times
         )
         rows = range(first, last + 1)
-        return rows if len(rows) == count else set(self._numbers(f"SELECT row {newer}", (since,)))
+        return rows if len(rows) == count else set(self._numbers(f"SELECT row {newer}", times))
 
     def _origin_at(self, added: int) -> str:
         origin = self._database.value(

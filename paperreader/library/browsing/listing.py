@@ -236,9 +236,9 @@ class Listing:
 def _count_among(rows: Sequence[int], wanted: Collection[int]) -> int:
     if not isinstance(rows, memoryview):
         return len(set(wanted).intersection(rows))
-    import numpy as np
+    from paperreader.index.arrays import is_among
 
-    return int(np.isin(rows, np.fromiter(wanted, np.int32), kind="table").sum())
+    return int(is_among(rows, wanted).sum())
 
 
 def _spliced(head: Sequence[int], rows: Sequence[int], gone: Collection[int]) -> Sequence[int]:
@@ -247,8 +247,8 @@ def _spliced(head: Sequence[int], rows: Sequence[int], gone: Collection[int]) ->
         return [*head, *(row for row in rows if row not in gone)]
     import numpy as np  # it made these rows, and is ten times as quick on 50,000
 
+    from paperreader.index.arrays import is_among
     from paperreader.search.searcher import as_ints
 
-    array = np.asarray(rows)
-    rest = array[~np.isin(array, list(gone), kind="table")] if gone else array
+    rest = np.asarray(rows)[~is_among(rows, gone)]
     return as_ints(np.concatenate([np.array(head, np.int32), rest]))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from paperreader.domain.document import Spot
 from paperreader.domain.highlights import in_order
 from paperreader.domain.marks import Marks
 from paperreader.domain.results import Reason
@@ -100,6 +99,7 @@ class ReadingPane(Page, can_focus=True):
 
     def pointer(self) -> "Pointer | None":
         """What the mouse has selected of the abstract, or else the sentence at the cursor."""
+        from paperreader.domain.document import Spot
         from paperreader.library.browsing.pointer import Pointer
 
         row, paper, abstract = self._listing.row, self._listing.paper, self._abstract()
