@@ -56,6 +56,7 @@ class Vectors:
         self.has[: len(records)] &= records["revision"] == columns.revisions[: len(records)]
         self.has[: len(records)] &= is_whole(records)
         self.count = int(self.has.sum())
+        self._last_compared: tuple[int, Scores] | None = None
 
     def of(self, rows: Sequence[int] | Integers) -> Scores:
         """Each of the rows must have one."""
@@ -82,6 +83,12 @@ class Vectors:
         products = np.zeros(self.columns.size, np.float32)
         products[: len(self._matrix)] = simsimd.cdist(quantised(vector[None]), self._matrix, "dot")
         return products / np.float32(_SCALE**2)
+
+    def cosines_with(self, row: int) -> Scores:
+        """The last are kept, so that they can be worked out before they are needed."""
+        if (last := self._last_compared) is None or last[0] != row:
+            last = self._last_compared = row, self.cosines(self.of([row])[0])
+        return last[1]
 
     def nearest(self, vectors: Scores, count: int) -> Scores:
         """For each row, in a column: its highest cosines with these vectors, in rising order."""

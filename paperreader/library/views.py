@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from paperreader.domain.marks import Marks, bookmarked_rows
@@ -11,6 +12,7 @@ from paperreader.library.indexer import Indexer
 from paperreader.library.pdf_files import Completion
 from paperreader.library.view_types import BOOKMARKS, ImportView, View
 from paperreader.store.papers import Papers
+from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 
 if TYPE_CHECKING:
@@ -123,6 +125,10 @@ class Views:
         """For a pause. It never waits for the engine to load."""
         if self._engine is not None:
             self._indexer.current.release_pages()
+
+    def prepare_for_mark(self, rows: Sequence[int]) -> None:
+        with suppress(PaperReaderError):  # the mark itself will report it
+            self.engine.recommender.prepare_for_mark(rows)
 
     def reason(self, row: int, liked: Sequence[int]) -> Reason | None:
         return self.engine.recommender.reason(row, liked)

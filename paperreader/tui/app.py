@@ -92,6 +92,13 @@ class Reader(App[None], inherit_bindings=False):
         self._follower = Follower(workspace, browser, runner, jobs, main.bar)
         self._parts = Parts(self, workspace, main, runner, jobs, self._searches.finished)
 
+    def refresh_css(self, animate: bool = True) -> None:
+        """Choosing the theme asks for this before there is a screen, which parses all again."""
+        if self.screen_stack:
+            super().refresh_css(animate)
+        else:
+            self.stylesheet.set_variables(self.get_css_variables())
+
     def get_default_screen(self) -> Screen[None]:
         return self._main
 
@@ -141,16 +148,22 @@ class Reader(App[None], inherit_bindings=False):
             if not error:
                 self._refiner.restart()
             self._main.show(error)
-            self._release_when_drawn()
+            release = self.browser.views.release_memory
+            asyncio.get_running_loop().call_later(PATIENCE_SECONDS, release)  # once it is drawn
 
     async def _load_reasons(self) -> None:
         async for error in self._reasons.arrivals():
             if error:
                 self._bar.warn(error)
-            self._release_when_drawn()
+            self.run_worker(self._use_pause, group="pause", exclusive=True)
 
-    def _release_when_drawn(self) -> None:
-        asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self.browser.views.release_memory)
+    async def _use_pause(self) -> None:
+        await asyncio.sleep(PATIENCE_SECONDS)
+        listing, views = self.browser.listing, self.browser.views
+        if listing.view.after_mark == "rerank":
+            rows = list(listing.rows[listing.cursor : listing.cursor + 2])
+            await asyncio.to_thread(views.prepare_for_mark, rows)
+        views.release_memory()
 
     async def on_event(self, event: events.Event) -> None:
         if not self.type_ahead.take(event):

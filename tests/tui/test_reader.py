@@ -1,3 +1,4 @@
+import asyncio
 import threading
 from contextlib import closing
 
@@ -6,6 +7,7 @@ from textual import events
 from textual.theme import BUILTIN_THEMES
 
 from paperreader.domain.marks import Marks
+from paperreader.index.vectors import Vectors
 from paperreader.library.browsing import triage
 from paperreader.library.view_types import RecommendedView
 from paperreader.library.views import Views
@@ -122,6 +124,21 @@ async def test_a_mark_reranks_only_below_the_cursor(workspace):
         await reader.press("b")
         after = list(reader.listing.rows)
         assert after[:2] == before[:2] and after[2:] != before[2:] and reader.listing.cursor == 1
+
+
+async def test_a_suggestion_is_compared_with_all_papers_before_it_is_marked(embedded, monkeypatch):
+    embedded.marks.change(["Kelp000001", "Bread00001"], lambda _: Marks(bookmarked=True))
+    passes, cosines = [], Vectors.cosines
+    monkeypatch.setattr(Vectors, "cosines", lambda *given: passes.append(1) or cosines(*given))
+    async with reading(embedded) as reader:
+        await reader.press("r")
+        async with asyncio.timeout(30):
+            while not passes:
+                await asyncio.sleep(0.01)
+        await reader.press("b")
+        assert len(passes) == 1 and len(reader.listing.results.liked) == 3
+    with closing(Workspace(embedded.folders)) as reopened:
+        assert list(reopened.views.results(RecommendedView()).rows) == list(reader.listing.rows[1:])
 
 
 async def test_copying_remembers_the_style_and_warns(workspace):
