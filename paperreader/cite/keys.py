@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from itertools import count
 from zlib import crc32
 
-from anyascii import anyascii
-
 from paperreader.domain.paper import Paper
 from paperreader.text.names import last_name
 
@@ -31,5 +29,7 @@ def _title_letters(word: str) -> str:
 
 
 def _letters(word: str) -> str:
+    from anyascii import anyascii  # a launch needs none
+
     spelled = anyascii("".join(char for char in word[:40] if char.isalpha()))
     return re.sub("[^a-z]", "", spelled.lower())[:32]

@@ -1,6 +1,5 @@
 """The embedding model: where it is published, and what its files must be."""
 
-import hashlib
 from pathlib import Path
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -15,5 +14,7 @@ DIMENSIONS = 384
 
 
 def checksum(path: Path) -> str:
+    import hashlib  # a launch needs none
+
     with path.open("rb") as source:
         return hashlib.file_digest(source, "sha256").hexdigest()

@@ -1,7 +1,6 @@
 """Hashes by which a paper is recognised in another source. They are stored: never change them."""
 
 import re
-from hashlib import blake2b
 
 from paperreader.text.folding import fold, squeezed
 from paperreader.text.markup import plain
@@ -13,6 +12,8 @@ _MOST_SENTENCES = 16
 
 
 def digest(data: str | bytes) -> int:
+    from hashlib import blake2b  # a launch needs none
+
     raw = data.encode(errors="replace") if isinstance(data, str) else data
     return int.from_bytes(blake2b(raw, digest_size=7).digest())
 

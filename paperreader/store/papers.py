@@ -169,14 +169,15 @@ class Papers:
         earlier = self._database.value(f"{sql} WHERE added < ?", (latest,))
         # The ratings that follow a conference's own list are part of the same download.
         is_sequel = source == "papercopilot" and self._origin_at(earlier) == f"site:{edition}"
-        times = (earlier if is_sequel else latest, latest)
-        newer = "FROM papers WHERE added IN (?1, ?2)"
+        since = earlier if is_sequel else latest
+        newer, either = "FROM papers WHERE added >= ?1", "FROM papers WHERE added IN (?1, ?2)"
         # Asked apart, the two ends are looked up; together, every row is compared.
         ((first, last, count),) = self._database.all(
-            f"SELECT (SELECT min(row) {newer}), (SELECT max(row) {newer}), count(*) {newer}", times
+            f"SELECT (SELECT min(row) {either}), (SELECT max(row) {either}), count(*) {newer}",
+            (since, latest),
         )
         rows = range(first, last + 1)
-        return rows if len(rows) == count else set(self._numbers(f"SELECT row {newer}", times))
+        return rows if len(rows) == count else set(self._numbers(f"SELECT row {newer}", (since,)))
 
     def _origin_at(self, added: int) -> str:
         origin = self._database.value(

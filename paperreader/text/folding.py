@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from anyascii import anyascii
-
 # Scripts written without spaces: each character counts as a word.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 # These two are compiled at their first use: such wide ranges would slow the launch.
@@ -33,6 +31,8 @@ def _fold_part(char: str) -> str:
     if name.startswith("GREEK SMALL LETTER"):
         return f" {name.split()[-1].lower().replace('lamda', 'lambda')} "
     if name.startswith("LATIN"):
+        from anyascii import anyascii  # a launch seldom needs it
+
         return anyascii(char).lower()
     return char if char.isalnum() or char.isascii() else " "
 

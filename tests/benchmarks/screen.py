@@ -35,7 +35,8 @@ def measure(original, size, is_large):
             (_launch(READER, "1 of ", home), _launch(EMPTY, "pressed 0", home))
             for _ in range(_LAUNCHES)
         ]
-        ours, floor = map(median, zip(*pairs, strict=True))
+        # The machine's speed jumps between launches, so two medians could be of different speeds.
+        ours, floor = sorted(pairs, key=lambda pair: pair[0] / pair[1])[_LAUNCHES // 2]
         report(f"launch, {size}", ours, floor, "empty", most=1.4)
         with Terminal(EMPTY) as empty, Terminal(READER, PAPERREADER_HOME=home) as reader:
             empty.until("pressed 0")
