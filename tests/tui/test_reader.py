@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -330,3 +332,13 @@ async def test_correcting_refuses_bad_text_and_keeps_it(workspace):
         await reader.press("ctrl+s")
         await reader.until("Corrected the title")
         assert workspace.views.paper(reader.current).title.endswith(" Again")
+
+
+@pytest.mark.parametrize("module", ["find", "mark", "move"])
+def test_the_everyday_keys_load_little_at_their_first_press(module):
+    script = (
+        "import sys, paperreader.tui.app; loaded = set(sys.modules); "
+        f"import paperreader.tui.commands.{module}; print(*set(sys.modules) - loaded)"
+    )
+    added = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert set(added) <= {f"paperreader.tui.commands.{module}", "paperreader.tui.render.items"}

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from paperreader.domain.citations import CitedWork
 from paperreader.domain.results import Topic
 from paperreader.library.browsing.listing import Place
 from paperreader.library.view_types import (
@@ -17,10 +17,12 @@ from paperreader.library.view_types import (
 )
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
-from paperreader.tui.commands.follow import go_to_work, work_item
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.commands.runner import Remainder
 from paperreader.tui.render.items import Item, grouped
+
+if TYPE_CHECKING:
+    from paperreader.domain.citations import CitedWork
 
 _FRAME_SECONDS = 0.06
 
@@ -97,6 +99,8 @@ def recommend(ui: Parts) -> Remainder:
 
 
 async def overview(ui: Parts, title: str = "") -> None:
+    from paperreader.domain.citations import CitedWork
+    from paperreader.tui.commands.follow import go_to_work
     from paperreader.tui.screens.picker import Picker
 
     listing, views = ui.listing, ui.browser.views
@@ -126,8 +130,10 @@ async def overview(ui: Parts, title: str = "") -> None:
         _enter(ui, view.with_query(f"{query} {chosen} ".lstrip()))
 
 
-async def _most_cited(ui: Parts) -> tuple[list[CitedWork], list[Item]]:
+async def _most_cited(ui: Parts) -> tuple[list["CitedWork"], list[Item]]:
     """What a project's papers cite, and the user has not kept or dismissed."""
+    from paperreader.tui.commands.follow import work_item
+
     marks, views = ui.listing.marks, ui.browser.views
     judged = {row for row, one in marks.items() if one.bookmarked or one.dismissed}
     own = await asyncio.to_thread(
