@@ -29,7 +29,7 @@ def _title_letters(word: str) -> str:
 
 
 def _letters(word: str) -> str:
-    from anyascii import anyascii  # a launch needs none
+    import anyascii  # a launch needs none
 
-    spelled = anyascii("".join(char for char in word[:40] if char.isalpha()))
+    spelled = anyascii.anyascii("".join(char for char in word[:40] if char.isalpha()))
     return re.sub("[^a-z]", "", spelled.lower())[:32]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from paperreader.domain.marks import Marks, bookmarked_rows
+from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import QueryMode, Ranking, Reason, Results
 from paperreader.library.indexer import Indexer
@@ -82,12 +82,11 @@ class Views:
 
     def matching(self, query: str) -> Sequence[int]:
         """Exactly what a query says, with no correction: for exports and .bib files."""
+        if query.strip() == BOOKMARKS:
+            return self._papers.bookmarked()
         from paperreader.search.query import needs_index, parse_query
 
-        parsed = parse_query(query)
-        if parsed == parse_query(BOOKMARKS):
-            return bookmarked_rows(self._marks())
-        if needs_index(parsed):
+        if needs_index(parse_query(query)):
             self._indexer.update()
         self._indexer.prepare_texts(query)
         return self.engine.searcher.search(query, False, QueryMode.LITERAL).rows

@@ -12,10 +12,10 @@ _MOST_SENTENCES = 16
 
 
 def digest(data: str | bytes) -> int:
-    from hashlib import blake2b  # a launch needs none
+    import hashlib  # a launch needs none
 
     raw = data.encode(errors="replace") if isinstance(data, str) else data
-    return int.from_bytes(blake2b(raw, digest_size=7).digest())
+    return int.from_bytes(hashlib.blake2b(raw, digest_size=7).digest())
 
 
 def of_title(title: str) -> int:

@@ -4,12 +4,11 @@ import gzip
 import shutil
 from contextlib import closing
 from itertools import islice
-from statistics import median
 
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.benchmarks.engine import ARCHIVE
-from tests.benchmarks.measures import report, shell
+from tests.benchmarks.measures import median_pair, report, shell
 
 EVERYTHING = "year:>0"
 
@@ -39,7 +38,8 @@ def compare(scratch, large, small):
     shell(noted, "pair", scratch / "shared")
     homes = linked, noted, large, fresh
     times = [[shell(home, "bookmark", "add", id)[0] for home in homes] for id in ids[2000:]]
-    *ours, floor = map(median, zip(*times, strict=True))
+    *ours, fresh_times = zip(*times, strict=True)
     states = "2,000 in a linked .bib", "pairing and a vault of 2,000", "50,000 exported"
-    for state, took in zip(states, ours, strict=True):
-        report(f"a bookmark, with {state}", took, floor, "fresh", most=1.5)
+    for state, own in zip(states, ours, strict=True):
+        pair = median_pair(zip(own, fresh_times, strict=True))
+        report(f"a bookmark, with {state}", *pair, "fresh", most=1.5)

@@ -14,7 +14,15 @@ from paperreader.domain.results import QueryMode
 from paperreader.library.view_types import SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
-from tests.benchmarks.measures import percentile, prefixes, report, seconds, shell, typed_texts
+from tests.benchmarks.measures import (
+    median_pair,
+    percentile,
+    prefixes,
+    report,
+    seconds,
+    shell,
+    typed_texts,
+)
 from tests.benchmarks.rivals import Fts5, StockWhoosh, Tantivy
 from tests.samples import import_paths
 from tests.servers import Server, copilot_files
@@ -70,8 +78,7 @@ def first_import(scratch):
             papers = papers or workspace.views.papers(workspace.views.all_rows())
         assert all(paper.title + paper.abstract for paper in papers)  # rendered before timing
         pairs.append((took, seconds(StockWhoosh, folder, papers)))
-    ours, stock = map(median, zip(*pairs, strict=True))
-    report("import and index, 4,302", ours, stock, "Whoosh", most=0.8, unit="s")
+    report("import and index, 4,302", *median_pair(pairs), "Whoosh", most=0.8, unit="s")
 
 
 def addition(large, scratch):

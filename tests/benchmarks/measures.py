@@ -16,6 +16,11 @@ def percentile(values, share):
     return sorted(values)[min(len(values) - 1, int(len(values) * share))]
 
 
+def median_pair(pairs):
+    """By their ratio. The machine's speed jumps, so two medians could be of different speeds."""
+    return percentile([(ours / theirs, ours, theirs) for ours, theirs in pairs], 0.5)[1:]
+
+
 def seconds(function, *arguments):
     started = time.perf_counter()
     function(*arguments)

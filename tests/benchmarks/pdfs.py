@@ -17,6 +17,7 @@ from tests.shared import DATA
 from tests.terminal import READER, SIXEL, Terminal
 
 PDFS = sorted((DATA / "pdfs").glob("*.pdf"))
+_TURNS = 3
 
 
 def cpu(function, *arguments):
@@ -45,8 +46,9 @@ def parsing():
     report("a PDF's blocks, a page", ours / pages, bare / pages, "pdfium's text", most=8)
     some = PDFS[1::7]  # the yardstick would take minutes for all
     pymupdf4llm.to_markdown(some[0], pages=[0])
-    pairs = [(cpu(parse, one), cpu(pymupdf4llm.to_markdown, one)) for one in some]
-    ours, theirs = (sum(times) / sum(map(pages_of, some)) for times in zip(*pairs, strict=True))
+    pairs = [(cpu(parse, one), cpu(pymupdf4llm.to_markdown, one)) for one in some * _TURNS]
+    pages = sum(map(pages_of, some)) * _TURNS
+    ours, theirs = (sum(times) / pages for times in zip(*pairs, strict=True))
     report("the same", ours, theirs, "pymupdf4llm", least=25)
 
 

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.measures import percentile, report, typed_texts
+from tests.benchmarks.measures import median_pair, percentile, report, typed_texts
 from tests.terminal import READER, Terminal
 
 EMPTY = [sys.executable, str(Path(__file__).with_name("empty_app.py"))]
@@ -35,9 +35,7 @@ def measure(original, size, is_large):
             (_launch(READER, "1 of ", home), _launch(EMPTY, "pressed 0", home))
             for _ in range(_LAUNCHES)
         ]
-        # The machine's speed jumps between launches, so two medians could be of different speeds.
-        ours, floor = sorted(pairs, key=lambda pair: pair[0] / pair[1])[_LAUNCHES // 2]
-        report(f"launch, {size}", ours, floor, "empty", most=1.4)
+        report(f"launch, {size}", *median_pair(pairs), "empty", most=1.4)
         with Terminal(EMPTY) as empty, Terminal(READER, PAPERREADER_HOME=home) as reader:
             empty.until("pressed 0")
             reader.until("1 of ")
