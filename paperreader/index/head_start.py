@@ -12,7 +12,7 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import SILENT
 
 # Of a small import, so that both cores end together.
-_SHARE = 0.57
+_SHARE = 0.63
 _WORTH_GETTING_READY = 1000
 
 

@@ -21,7 +21,7 @@ from paperreader.system.jobs import ChildProcess
 from paperreader.system.progress import SILENT, Progress, counted
 
 # A shard's size bounds its process's memory. After a large import the parent holds more itself.
-_SHARD_PAPERS = 2500
+_SHARD_PAPERS = 2750
 _LARGE_BUILD = 10_000
 _WORTH_A_PROCESS = 300
 PROCESSES = min(os.cpu_count() or 1, 2)
