@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import partial
 from string import digits
 
-from textual import events
+from textual import events, work
 from textual.app import App
 from textual.screen import Screen
 from textual.worker import WorkerFailed
@@ -155,8 +155,9 @@ class Reader(App[None], inherit_bindings=False):
         async for error in self._reasons.arrivals():
             if error:
                 self._bar.warn(error)
-            self.run_worker(self._use_pause, group="pause", exclusive=True)
+            self._use_pause()
 
+    @work(group="pause", exclusive=True)
     async def _use_pause(self) -> None:
         await asyncio.sleep(PATIENCE_SECONDS)
         listing, views = self.browser.listing, self.browser.views
