@@ -131,7 +131,12 @@ async def test_a_mark_reranks_only_below_the_cursor(workspace):
 async def test_a_suggestion_is_compared_with_all_papers_before_it_is_marked(embedded, monkeypatch):
     embedded.marks.change(["Kelp000001", "Bread00001"], lambda _: Marks(bookmarked=True))
     passes, cosines = [], Vectors.cosines
-    monkeypatch.setattr(Vectors, "cosines", lambda *given: passes.append(1) or cosines(*given))
+
+    def counted(*given):
+        passes.append(found := cosines(*given))  # once it has ended, or the mark could overtake it
+        return found
+
+    monkeypatch.setattr(Vectors, "cosines", counted)
     async with reading(embedded) as reader:
         await reader.press("r")
         async with asyncio.timeout(30):
