@@ -14,6 +14,7 @@ from string import digits
 
 from textual import events, work
 from textual.app import App
+from textual.driver import Driver
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
@@ -28,6 +29,7 @@ from paperreader.tui.commands.parts import Parts
 from paperreader.tui.commands.refiner import Refiner, search_as_typed
 from paperreader.tui.commands.runner import Remainder, Runner
 from paperreader.tui.commands.table import COMMANDS, Command, imported, rebound
+from paperreader.tui.driver import without_kitty_keys
 from paperreader.tui.loader import PATIENCE_SECONDS, Loader
 from paperreader.tui.render.captions import KeyNames
 from paperreader.tui.screens.main import MainScreen
@@ -98,6 +100,9 @@ class Reader(App[None], inherit_bindings=False):
             super().refresh_css(animate)
         else:
             self.stylesheet.set_variables(self.get_css_variables())
+
+    def get_driver_class(self) -> type[Driver]:
+        return without_kitty_keys(super().get_driver_class())
 
     def get_default_screen(self) -> Screen[None]:
         return self._main

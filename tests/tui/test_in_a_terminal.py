@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import signal
 import sys
 import time
@@ -279,3 +280,33 @@ def test_a_search_leaves_none_of_the_index_in_memory(opened):
     reader.press("/otters\r", until="otters")
     reader.until(lambda _: "of 3" not in reader.text and has_released(_))
     assert "Otters" in reader.text
+
+
+CHINESE = "大语言模型的推理能力"
+
+
+def committed(reader):
+    """What kitty sends for an input method's text. That depends on what the program asked for."""
+    requests = re.findall(rb"\x1b\[>(\d+)u", reader.raw)
+    if requests and int(requests[-1]) & 16:
+        return f"\x1b[0;;{':'.join(str(ord(letter)) for letter in CHINESE)}u"
+    return CHINESE
+
+
+@pytest.mark.parametrize("way", ["typed", "committed", "pasted"])
+def test_chinese_arrives_whole_in_a_note_a_tag_and_the_search_line(opened, way):
+    reader = opened()
+    pieces = {
+        "typed": list(CHINESE),
+        "committed": [committed(reader)],
+        "pasted": [f"\x1b[200~{CHINESE}\x1b[201~"],
+    }[way]
+    for key in "nt/":
+        reader.press(key + "\x15" * (key == "/"))
+        for piece in pieces:
+            reader.press(piece, settle=0.03)
+        reader.press("\r")
+    assert leave(reader) == 0
+    assert (stored().note, stored().tags) == (CHINESE, (CHINESE,))
+    with Library.open() as library:
+        assert library._workspace.preferences.get("history")[-1] == CHINESE
