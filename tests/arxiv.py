@@ -25,6 +25,7 @@ class Calendar:
         self._daily, self._text = daily, text
         # What the API answers next, in place of the truth: each a function of the true body.
         self.faults = []
+        self.most_in_feed, self.most_results = 2000, 10_000
         server.routes |= {"/rss/cs.LG": self._day, "/api/query": self._query}
         calendar, real = self, time.time
 
@@ -57,11 +58,14 @@ class Calendar:
 
     def _day(self, _request):
         news = [one for one in self.announced if one["day"] == self.today]
-        return arxiv_day(news and [*news, *self.replaced], format_datetime(self._noon))
+        items = [*self.replaced, *news][: self.most_in_feed]
+        return arxiv_day(news and items, format_datetime(self._noon))
 
     def _query(self, request):
         first, last = re.findall(r"(\d{8})\d{4}", request.query["search_query"])
         found = [one for one in self.announced if first <= f"{one['sent']:%Y%m%d}" <= last]
+        if int(request.query["start"]) >= self.most_results:
+            return Reply(status=500)
         page = found[int(request.query["start"]) :][: int(request.query["max_results"])]
         body = atom_feed("".join(map(atom_entry, page)), len(found))
         return self.faults.pop(0)(body) if self.faults else body

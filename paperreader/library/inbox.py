@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from paperreader.domain.records import INBOX, INBOX_REVISIONS, Batch, Entry, Record
 from paperreader.library.changes import Announcer, Changed
 from paperreader.library.importer import Importer
-from paperreader.sources.arxiv import Arxiv, categories_in
+from paperreader.sources.arxiv import LONG_DELAY, USUAL_DELAY, Arxiv, categories_in
 from paperreader.sources.source import Context
 from paperreader.store.database import Database
 from paperreader.store.expiry import expire
@@ -19,9 +19,6 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
 
 _MOST_MISSED = timedelta(days=30)
-# Past days can be asked for only by submission, which comes this long before the announcement:
-# over a weekend, and if a moderator holds it. What is here already is passed over.
-_USUAL_DELAY, _LONG_DELAY = timedelta(days=4), timedelta(days=7)
 _DAYS = "inbox-days"
 
 
@@ -132,7 +129,8 @@ class _Arrivals:
             self.revisions += feed.revisions
             # Our clock may be wrong, or the feed stale: whichever asks for more is believed.
             early, late = sorted((today, feed.day or today))
-            if _has_missed(days.last, late) if days else not feed.entries:
+            has_gap = _has_missed(days.last, late) if days else not feed.entries
+            if has_gap or feed.is_cut:
                 self.entries += self._missed(category, start, early, late)
         except PaperReaderError as error:
             self.failures[f"{error} The next fetch makes it up."] = None
@@ -145,8 +143,8 @@ class _Arrivals:
             self._progress.note(
                 f"Of {category}, only the last {_MOST_MISSED.days} days are fetched."
             )
-        delay = _USUAL_DELAY if since > days.last else _LONG_DELAY
-        return self._arxiv.submitted(category, max(since - delay, days.first - _USUAL_DELAY), late)
+        delay = USUAL_DELAY if since > days.last else LONG_DELAY
+        return self._arxiv.submitted(category, max(since - delay, days.first - USUAL_DELAY), late)
 
 
 def _has_missed(last: date, today: date) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from datetime import date
+from datetime import date, timedelta
 from functools import partial
 from urllib.parse import urlencode
 
@@ -23,6 +23,11 @@ PAUSE_SECONDS = 3.0
 # More would make the address longer than some proxies take.
 BATCH = 100
 PAGE, _MOST_PAGES = 500, 200
+# The API gives no more than this for one query, so a longer span of days is asked for in halves.
+MOST_RESULTS = 10_000
+# Past days can be asked for only by submission, which comes this long before the announcement:
+# over a weekend, and if a moderator holds it.
+USUAL_DELAY, LONG_DELAY = timedelta(days=4), timedelta(days=7)
 _NAME = re.compile(r"(?i)\s*(?:arxiv\b[:：\s]*+(?!\.org)|\S*arxiv\.org/(?:list|rss)/)")
 _CATEGORY = re.compile(r"([a-z-]+)(?:\.([a-z-]+))?")
 _ARCHIVES = (
@@ -46,7 +51,17 @@ class Arxiv(Source):
             self.progress.note(
                 f"arXiv has announced nothing in {categories} today, as on weekends and holidays."
             )
-        return Batch(f"arxiv:{categories}", self.trust, day.entries + day.revisions)
+        entries = {entry.place: entry for entry in day.entries + day.revisions}
+        if day.is_cut:
+            self.progress.note(
+                f"arXiv's feed stops at {arxiv_feed.MOST_IN_FEED:,} items, so all papers of "
+                f"{categories} from the last {USUAL_DELAY.days} days are fetched."
+            )
+            last = day.day or date.today()
+            for category in categories_in(name):
+                submitted = self.submitted(category, last - USUAL_DELAY, last)
+                entries |= {entry.place: entry for entry in submitted}
+        return Batch(f"arxiv:{categories}", self.trust, list(entries.values()))
 
     def latest(self, categories: Sequence[str]) -> Feed:
         """The day's announcements. Its `revisions` are only those of papers that are here."""
@@ -66,7 +81,7 @@ class Arxiv(Source):
         return day._replace(revisions=[one for one in records if self.context.has(one.paper.id)])
 
     def submitted(self, category: str, first: date, last: date) -> Iterator[Entry]:
-        """In those days. It raises an error, and never ends, short of the last."""
+        """All that was submitted in those days. It raises an error if it cannot get them all."""
         # An archive such as "cs" stands for its categories; some, as "hep-th", have none.
         wanted = f"cat:{category}" if "." in category else f"(cat:{category} OR cat:{category}.*)"
         query = f"{wanted} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
@@ -74,6 +89,11 @@ class Arxiv(Source):
         for _ in range(_MOST_PAGES):
             label = f"Catching up with {category}: {len(seen):,} so far"
             page = retrying(partial(self._page, query, seen, label), label, self.progress)
+            if (page.total or 0) >= MOST_RESULTS and first < last:
+                middle = first + (last - first) // 2
+                yield from self.submitted(category, first, middle)
+                yield from self.submitted(category, middle + timedelta(days=1), last)
+                return
             yield from page.entries
             seen.update(one.place for one in page.entries)
             if len(seen) >= page.total if page.total is not None else len(page.entries) < PAGE:

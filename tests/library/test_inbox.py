@@ -177,3 +177,18 @@ async def test_the_best_comes_to_the_cursor_once_the_papers_are_indexed(server, 
         await reader.press("A", *"cs.LG", "enter")
         await reader.until("Like Kelp Forests")
         assert (reader.listing.cursor, reader.current) == (0, "2612.00000")
+
+
+@pytest.mark.parametrize("command", [("inbox",), ("sync", "arxiv:cs.LG")])
+def test_new_papers_that_a_full_feed_leaves_out_arrive(arxiv, shell, command):
+    arxiv.replaced = [preprint(f"2001.{n:05}", f"Old {n}", kind="replace") for n in range(1997)]
+    shell(*command)
+    assert here(shell) == set(arxiv.ids)
+
+
+def test_a_gap_with_more_results_than_the_api_gives_is_made_up(arxiv, shell, monkeypatch):
+    arxiv.most_results = 40
+    monkeypatch.setattr(source, "MOST_RESULTS", 40, raising=False)
+    fetched(shell)
+    arxiv.go_on(25)
+    assert sorted(fetched(shell)) == arxiv.ids

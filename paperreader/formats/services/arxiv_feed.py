@@ -22,6 +22,8 @@ _ANNOUNCEMENT = re.compile(r"\s*arXiv:\S+\s+Announce Type:\s*\S*\s+Abstract:")
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _MONTH = re.compile(r"(?:.*/)?(\d\d)(\d\d)")
 _FIRST_YEAR = 91
+# A day's feed stops here. It has the new versions first, so new papers are the ones left out.
+MOST_IN_FEED = 2000
 # Control characters, as they are or by number. One in a title would spoil the whole day.
 _NOT_XML = re.compile(
     rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]"
@@ -40,6 +42,8 @@ class Feed(NamedTuple):
     day: date | None
     # Of an answer: how many entries there are on all its pages.
     total: int | None
+    # Of a day: whether the feed has stopped at its limit, so that new papers may be missing.
+    is_cut: bool = False
 
 
 def read(given: InputFile) -> Feed:
@@ -60,7 +64,8 @@ def read(given: InputFile) -> Feed:
     dated = (one.get("published_parsed") for one in (*feed.entries[:1], feed.feed))
     day = next((date(*one[:3]) for one in dated if one), None)
     total = str(feed.feed.get("opensearch_totalresults", ""))
-    return Feed(entries, revisions, day, int(total[:9]) if total.isdecimal() else None)
+    is_cut = len(feed.entries) >= MOST_IN_FEED
+    return Feed(entries, revisions, day, int(total[:9]) if total.isdecimal() else None, is_cut)
 
 
 def _id_of(item: Any) -> str:
