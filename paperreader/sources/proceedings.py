@@ -23,6 +23,7 @@ from paperreader.domain.venues import (
 from paperreader.formats.services import proceedings_index
 from paperreader.formats.services.proceedings_index import Listed
 from paperreader.sources.http import HttpRequest, base_url, fetch
+from paperreader.sources.retitled import find_retitled
 from paperreader.sources.source import Context, Source
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.files import write_atomically
@@ -34,6 +35,7 @@ from paperreader.text.pasted_ids import proceedings_page
 
 # A list that lacks a paper is fetched again, but no sooner than this.
 _FRESH_SECONDS = 24 * 3600
+_MOST_VOLUMES = 12
 _UNLISTED = "the proceedings do not list it"
 
 
@@ -89,11 +91,27 @@ class Proceedings(Source):
             yield link, listed.entry(placement, address) if listed else Skip(link, _UNLISTED)
 
     def pdf_link(self, paper: Paper, address: str) -> str:
-        if not (found := self._search(address, partial(_listed, paper))):
+        found = self._search(address, partial(_listed, paper)) or self._retitled(paper, address)
+        if not found:
             raise PaperReaderError(
                 f"The list of {paper.venue} {paper.year} does not have this paper."
             )
         return mirrored(found.pdf)
+
+    def _retitled(self, paper: Paper, address: str) -> Listed | None:
+        listed = _kept(self._file(address), address)[0] or self._fetched(address)
+        if found := find_retitled(paper, listed, self._page_text):
+            self.progress.note(f"The proceedings have “{paper.title}” as “{found.title}”.")
+        return found
+
+    def _page_text(self, entry: Listed) -> str:
+        with suppress(PaperReaderError):
+            return self._html(mirrored(entry.page), "Comparing abstracts") if entry.page else ""
+        return ""
+
+    def _html(self, address: str, label: str) -> str:
+        with fetch(HttpRequest(address, label), self.progress) as reply:
+            return reply.start(reply.file.size).decode(errors="replace")
 
     def _search(self, address: str, find: Callable[[list[Listed]], Listed | None]) -> Listed | None:
         kept, is_fresh = _kept(self._file(address), address)
@@ -114,10 +132,13 @@ class Proceedings(Source):
         return answer
 
     def _download(self, address: str, file: Path) -> list[Listed]:
-        request = HttpRequest(address, "Downloading the list of the proceedings")
-        with fetch(request, self.progress) as reply:
-            html = reply.start(reply.file.size).decode(errors="replace")
-        if not (papers := proceedings_index.read(html, address)):
+        label = "Downloading the list of the proceedings"
+        papers, volumes = proceedings_index.read(self._html(address, label), address)
+        if len(volumes) > _MOST_VOLUMES:
+            raise PaperReaderError(f"{address} links to more than {_MOST_VOLUMES} volumes.")
+        for volume in volumes:
+            papers += proceedings_index.read(self._html(volume, label), volume).papers
+        if not (papers := list(dict.fromkeys(papers))):
             raise PaperReaderError(f"{address} lists no papers. They may not be published yet.")
         with suppress(OSError, PaperReaderError):
             file.parent.mkdir(parents=True, exist_ok=True)

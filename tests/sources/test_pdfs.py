@@ -120,3 +120,46 @@ def test_if_all_fail_each_answer_is_told_with_what_to_do(server, stocked, shell,
     assert "The proceedings: The list of ICLR 2026 does not have" in said and answer in said
     assert "arXiv: It has no paper" in said and "pdf?id=Kelp000001, and save it as" in said
     assert list(stocked.glob("pdfs/*")) == []
+
+
+def test_a_year_whose_papers_are_in_a_linked_volume_arrives_whole(server, shell):
+    year = "/paper_files/paper/2025"
+
+    def listing(name, title):
+        return f'<li><a href="{year}/hash/{name}-Abstract-Conference.html">{title}</a><i>Bo Lim</i>'
+
+    links = f'<p class="book-see-also"><a href="{year}/vol38-main-conference">Main</a></p>'
+    links += '<a href="/paper_files/paper/2024/vol37">Last year</a>'
+    server.routes[year] = (links + listing("a1", "Painting Tides")).encode()
+    server.routes[f"{year}/vol38-main-conference"] = (links + listing("b2", "On Mud")).encode()
+    server.routes[f"{year}/file/b2-Paper-Conference.pdf"] = one_page_pdf("Soft mud")
+    assert "2 added" in shell("sync", "neurips2025", "--from", "proceedings").stdout
+    assert "Soft mud" in shell("read", "lim2025on").stdout
+
+
+MARSH = "MarshNet: Counting Herons from a Moving Boat"
+COUNTED = "Wading birds hide among reeds, where cameras rarely find them."
+
+
+@pytest.mark.parametrize(
+    ("authors", "listed", "page", "is_found"),
+    [
+        ([], ("ReedNet: Counting Herons from a Moving Boat", "Bo Lim"), None, True),
+        ([], ("MarshNet: Counting Herons from Moving Boats", "Bo Lim"), COUNTED, True),
+        (["Ada Test"], ("MarshNet: Counting Egrets and Herons by Boat", "A. Test"), None, True),
+        (["Ada Test"], ("Who Stands in the Reeds?", "Ada Test"), COUNTED, True),
+        (["Ada Test"], ("Who Stands in the Reeds?", "Ada Test"), None, False),
+        (["Ada Test"], ("ReedNet: Counting Herons from a Moving Boat", "Bo Lim"), None, False),
+        ([], ("ReedNet: Counting Herons from a Moving Boat", "Bo Lim"), "Other work.", False),
+        ([], ("MarshNet 2: Counting Herons from a Moving Boat", "Bo Lim"), None, False),
+    ],
+)
+def test_a_retitled_paper_gets_its_pdf_and_a_namesake_does_not(
+    server, shell, write, authors, listed, page, is_found
+):
+    shell("import", write("a.json", [samples.paper("Marsh00001", MARSH, COUNTED, authors)]))
+    server.routes |= iclr_index(listed, ("Mud", "Ida Vik")) | arxiv_api([])
+    if page:
+        server.routes[f"{INDEX}/hash/0f-Abstract-Conference.html"] = f"<p>{page}</p>".encode()
+    result = shell("read", "Marsh00001", code=0 if is_found else 1)
+    assert ("Number 0" in result.stdout) == (f"as “{listed[0]}”" in result.stderr) == is_found

@@ -12,6 +12,8 @@ from paperreader.text.identifiers import forum_url
 from paperreader.text.spans import one_line
 
 _ABSTRACT_PAGE = re.compile(r"/hash/(\w+)-Abstract([\w-]*)\.html$")
+# NeurIPS's page for a year may list one small track, and link to the volume with all the rest.
+_VOLUME_PAGE = re.compile(r".*(?P<year>/paper/\d{4})/(?P<volume>[\w-]+)/?")
 _PMLR_PAGE = re.compile(r"/v\d+/([\w.-]+)\.html$")
 
 
@@ -37,14 +39,29 @@ class Listed(NamedTuple):
         return record_from(values, page, edition._replace(decision="accepted", track=track))
 
 
-def read(html: str, address: str) -> list[Listed]:
+class IndexPage(NamedTuple):
+    """The papers that one page lists, and the addresses of the same year's other volumes."""
+
+    papers: list[Listed]
+    volumes: list[str]
+
+
+def read(html: str, address: str) -> IndexPage:
     parser = _IndexParser(address)
     parser.feed(html)
-    return [
-        one._replace(title=one_line(one.title), authors=one_line(one.authors))
-        for one in parser.papers
-        if one.title.strip() and one.pdf
+    papers = [
+        paper._replace(title=one_line(paper.title), authors=one_line(paper.authors))
+        for paper in parser.papers
+        if paper.title.strip() and paper.pdf
     ]
+    return IndexPage(papers, list(dict.fromkeys(parser.volumes)))
+
+
+def _volume_at(link: str, address: str) -> str | None:
+    """The address of the volume that a link on a year's page leads to, if it leads to one."""
+    found = _VOLUME_PAGE.fullmatch(urlsplit(urljoin(address, link)).path)
+    is_same_year = found and urlsplit(address).path.rstrip("/").endswith(found["year"])
+    return f"{address.rstrip('/')}/{found['volume']}" if found and is_same_year else None
 
 
 class _IndexParser(HTMLParser):
@@ -54,6 +71,7 @@ class _IndexParser(HTMLParser):
         super().__init__()
         self._address = address
         self.papers: list[Listed] = []
+        self.volumes: list[str] = []
         # The field that text belongs to, and the tag that ends it.
         self._open: tuple[str, str] | None = None
 
@@ -62,7 +80,9 @@ class _IndexParser(HTMLParser):
         link, kind = values.get("href") or "", values.get("class") or ""
         if self._open and self._open[0] == "title" and tag != "a":
             return
-        if tag == "a" and _ABSTRACT_PAGE.search(link):
+        if tag == "a" and (volume := _volume_at(link, self._address)):
+            self.volumes.append(volume)
+        elif tag == "a" and _ABSTRACT_PAGE.search(link):
             page = urljoin(self._address, link)
             self.papers.append(
                 Listed("", "", page, _ABSTRACT_PAGE.sub(r"/file/\1-Paper\2.pdf", page))
