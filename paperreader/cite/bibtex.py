@@ -1,13 +1,13 @@
 """BibTeX and biblatex entries. The user's own go out as they came in."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote
 
 from paperreader.cite import own_tex
-from paperreader.cite.bibtex_fields import BIBLATEX_ONLY, FIELDS, MONTHS, TYPES
+from paperreader.cite.bibtex_fields import BIBLATEX_ONLY, FIELDS, MONTHS, NOTE_FIELDS, TYPES
 from paperreader.cite.citation import Fields, Warn, amended, separated
 from paperreader.cite.latex import Latex
 from paperreader.domain.paper import Paper, work_of
@@ -43,9 +43,7 @@ def bibtex(papers: Iterable[Paper], warn: Warn, unicode: bool = False) -> Iterat
 biblatex = partial(bibtex, unicode=True)
 
 
-def entry(
-    paper: Paper, warn: Warn, unicode: bool = False, other_keys: Sequence[str] = ()
-) -> WrittenEntry:
+def entry(paper: Paper, warn: Warn, unicode: bool = False) -> WrittenEntry:
     def warn_of_entry(text: str) -> None:
         warn(f"{paper.key}: {text}")
 
@@ -69,8 +67,8 @@ def entry(
         kind = retyped.pop("@", kind)
         safe = _made_safe(Original(kind, "", tuple(retyped.items())), latex, warn_of_entry)
         fields = [field for field in (dict(fields) | dict(safe.fields)).items() if field[1]]
-    if other_keys and "ids" not in dict(fields):
-        fields.append(("ids", f"{{{','.join(other_keys)}}}"))
+    if paper.note and dict(fields).keys().isdisjoint(NOTE_FIELDS):
+        fields.append(("annote", f"{{{Latex(unicode=True).line(paper.note)}}}"))
     text = f"@{kind}{{{paper.key},\n" + ",\n".join(f"  {tag} = {value}" for tag, value in fields)
     if latex.lost:
         lost = " ".join(list(dict.fromkeys(latex.lost))[:12])

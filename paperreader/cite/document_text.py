@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from paperreader.cite.reading_list import escaped
+from paperreader.cite.markdown import escaped
 from paperreader.domain.document import Block, Document
 from paperreader.text.spans import Look, Span
 

@@ -18,9 +18,9 @@ _CSL_NAMES = {
 } | {"eprint": ["archive", "archive_location"]}
 
 
-def json_text(value: object) -> str:
+def json_text(value: object, indent: int | None = 2) -> str:
     """JSON that is safe to print: even the controls that JSON allows are escaped."""
-    text = json.dumps(value, ensure_ascii=False, indent=2)
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
@@ -56,10 +56,8 @@ def as_json(paper: Paper) -> dict[str, object]:
         "translation": paper.translation,
         "key": paper.key,
         "bookmarked": paper.bookmarked,
-        "tags": list(paper.tags),
         "note": paper.note,
-        "highlights": [one.as_json() for one in paper.highlights],
-        "others": [one.as_json() for one in paper.others],
+        **listed_marks(paper),
         "reference": paper.reference,
         "events": list(paper.events),
     }
@@ -83,7 +81,16 @@ def _marked_item(paper: Paper) -> dict[str, Any]:
     else:
         item = csl_item(work)
     if paper.tags:
-        keywords = dict.fromkeys([*paper.keywords, *paper.tags])
-        custom = item["custom"] if isinstance(item.get("custom"), dict) else {}
-        item |= {"keyword": ", ".join(keywords), "custom": custom | {"tags": list(paper.tags)}}
+        item["keyword"] = ", ".join(dict.fromkeys([*paper.keywords, *paper.tags]))
+    if marks := {name: value for name, value in listed_marks(paper).items() if value}:
+        item["custom"] = (item["custom"] if isinstance(item.get("custom"), dict) else {}) | marks
     return item | ({"annote": paper.note} if paper.note else {})
+
+
+def listed_marks(paper: Paper) -> dict[str, list[Any]]:
+    """Return the marks of which a paper can have several, as JSON."""
+    return {
+        "tags": list(paper.tags),
+        "highlights": [highlight.as_json() for highlight in paper.highlights],
+        "others": [other.as_json() for other in paper.others],
+    }

@@ -3,7 +3,7 @@
 from paperreader.cite import styles
 from paperreader.cite.citation import Citation, gaps
 from paperreader.cite.latex import Latex
-from paperreader.cite.reading_list import inert
+from paperreader.cite.markdown import inert
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper, work_of
 from paperreader.system.errors import PaperReaderError

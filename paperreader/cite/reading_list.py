@@ -2,22 +2,15 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from urllib.parse import quote
 
 from paperreader.cite.citation import Warn, separated
+from paperreader.cite.json_text import json_text, listed_marks
+from paperreader.cite.markdown import escaped, highlight_item, inert_link, own_markdown
 from paperreader.domain.paper import Paper, labelled_title, standing
-from paperreader.text.spans import printable
+from paperreader.text.spans import one_line, printable
 
-_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)|^[#+=-]|(?<= )#(?=#*$)", re.MULTILINE)
-_OBSIDIAN_SIGN = re.compile(
-    r"(?<!\\)(?:#(?=\S)|%(?=%)|=(?==)|\^(?=[\w-]+$)|@|/(?=/)|:(?=//))|(?<=\w)\.(?=[^\W\d]{2})"
-    r"|(?<=\\\\)[#@]|(?<=[wW]{3})\.",
-    re.MULTILINE,
-)
-_NUMBERED = re.compile(r"^(\d{1,9})([.)])(?= |$)", re.MULTILINE)
 _CSV_COLUMNS = (
     "title", "authors", "venue", "year", "decision", "track", "area", "keywords", "rating", "url",
     "doi", "key", "bookmarked", "tags", "note", "abstract", "provisional_title",
@@ -26,22 +19,8 @@ _REFERENCE_COLUMNS = {
     "item_type": "type", "container_title": "container-title", "volume": "volume",
     "issue": "issue", "pages": "page", "publisher": "publisher",
 }  # fmt: skip
-
-
-def escaped(text: str) -> str:
-    """So that Markdown shows it as it is."""
-    text = _MARKDOWN_SIGN.sub(lambda match: f"\\{match[0]}", printable(text))
-    return _NUMBERED.sub(r"\1\\\2", text)
-
-
-def inert(text: str) -> str:
-    """Escaped also against what Obsidian adds: bare links, tags, comments and block ids."""
-    return _OBSIDIAN_SIGN.sub(lambda match: f"\\{match[0]}", escaped(text))
-
-
-def inert_link(url: str) -> str:
-    """With no sign that would end it in Markdown or HTML."""
-    return quote(url, safe="/:?=&#%+,;@")
+# These cells hold a list of marks, as JSON.
+_JSON_COLUMNS = ("highlights", "others")
 
 
 def _linked_title(paper: Paper) -> str:
@@ -61,7 +40,7 @@ def markdown(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
 
 
 def digest(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
-    """Each paper whole, with the user's note."""
+    """Each paper whole, with the user's marks."""
     yield "# Reading list"
     for paper in papers:
         facts = {
@@ -75,10 +54,9 @@ def digest(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
             f"## {_linked_title(paper)}",
             "\n".join(f"- {name}: {escaped(value)}" for name, value in facts.items() if value),
             escaped(paper.abstract),
-            # The note is the user's own Markdown; only HTML is kept from running.
-            "\n".join(
-                f"> {line}" for line in printable(paper.note or "").replace("<", "\\<").splitlines()
-            ),
+            "\n".join(f"> {line}" for line in own_markdown(paper.note or "").splitlines()),
+            *map(highlight_item, paper.highlights),
+            *(f"- From {escaped(one_line(str(other)))}" for other in paper.others),
         ]
         yield "".join(f"\n\n{block}" for block in blocks if block)
 
@@ -90,10 +68,12 @@ def spreadsheet(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
         return sink.getvalue()
 
     # Without this mark Excel takes UTF-8 for the local code page.
-    yield "\ufeff" + row([*_CSV_COLUMNS, *_REFERENCE_COLUMNS])
+    yield "\ufeff" + row([*_CSV_COLUMNS, *_REFERENCE_COLUMNS, *_JSON_COLUMNS])
     for paper in papers:
         details = map(paper.source_reference.get, _REFERENCE_COLUMNS.values())
-        yield row([*(getattr(paper, column) for column in _CSV_COLUMNS), *details])
+        lists = map(listed_marks(paper).get, _JSON_COLUMNS)
+        cells = (json_text(marks, indent=None) if marks else "" for marks in lists)
+        yield row([*(getattr(paper, column) for column in _CSV_COLUMNS), *details, *cells])
 
 
 def _cell(value: object) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from paperreader.cite.citation import Fields, Warn, amended, separated
-from paperreader.cite.ris_tags import STANDING, TAGS, TYPES, as_one_line, as_text
+from paperreader.cite.ris_tags import STANDING, TAGS, TYPES, as_one_line, as_text, note_carrying
 from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.reference import Work
 from paperreader.text.names import Name
@@ -28,7 +28,7 @@ def _record(paper: Paper) -> str:
         fields = [field for name in TAGS if name in work.stated for field in written(name)]
     key = [] if "ID" in dict(fields) else [("ID", paper.key)]
     files = [("L1", _file(path)) for path in paper.pdf_paths]
-    lines = [("TY", kind), *key, *fields, *files, *_marks(paper, fields)]
+    lines = [("TY", kind), *key, *fields, *files, *_marks(paper, fields), *_carried(paper)]
     return "".join(f"{tag}  - {value}\n" for tag, value in lines if value) + "ER  - "
 
 
@@ -48,6 +48,17 @@ def _marks(paper: Paper, fields: Fields) -> Fields:
         *(one for one in tags if one not in fields),
         ("RN" if "N1" in dict(fields) else "N1", as_one_line(note)),
     ]
+
+
+def _carried(paper: Paper) -> Fields:
+    notes = [
+        note_carrying("highlights", highlight.as_json(), printable(str(highlight)))
+        for highlight in paper.highlights
+    ]
+    notes += [
+        note_carrying("others", other.as_json(), printable(str(other))) for other in paper.others
+    ]
+    return [("N1", note) for note in notes]
 
 
 def _written(paper: Paper, work: Work, variable: str) -> Fields:

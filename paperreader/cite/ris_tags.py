@@ -1,7 +1,10 @@
-"""RIS's names for the types and variables of a reference."""
+"""RIS's names for the types and variables of a reference, and how it holds the user's marks."""
 
 import html
+import json
 import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 # The first of each list is the one that is written.
 TYPES = {
@@ -51,6 +54,48 @@ TAGS = {
 # A note that says where a paper stands, which is part of its citation.
 STANDING = re.compile(r"(?:Submitted to|Presented at) [^\n]{1,80} \d{4}(?:; \w+|, [\w ]+ track)?")
 _HTML_START = re.compile(r"<(?:p|div|h\d)[ >]")
+# What the databases put in a note by themselves.
+_STAMP = re.compile(
+    r"(?i)export date|cited by|times cited|L\d{6,}\s|doi: ?10\.|accession number|copyright -"
+)
+_CARRIED_MARK = re.compile(r'<div data-paperreader-(highlights|others)="([^"]*)">')
+
+
+def _values(fields: Sequence[tuple[str, str]], wanted: str) -> list[str]:
+    return [value for tag, value in fields if tag == wanted and value]
+
+
+def notes_in(fields: Sequence[tuple[str, str]]) -> list[str]:
+    """Return the user's notes. Beside a database's stamp, only those in HTML are the user's."""
+    notes = [note for note in _values(fields, "N1") if not STANDING.fullmatch(note)]
+    if any(map(_STAMP.match, notes)):
+        notes = [
+            note for note in notes if as_text(note) != note and not _STAMP.match(as_text(note))
+        ]
+    return notes + _values(fields, "RN")
+
+
+def tags_in(fields: Sequence[tuple[str, str]]) -> list[str]:
+    """Return the user's tags: the keywords that are labels too."""
+    keywords = set(_values(fields, "KW"))
+    return [label for label in _values(fields, "LB") if label in keywords]
+
+
+def note_carrying(name: str, mark: Mapping[str, object], text: str) -> str:
+    """RIS has no field for a highlight or a colleague's mark, so each becomes a note.
+
+    A reference manager shows its `text`. Our import reads the mark from its attribute.
+    """
+    shown = html.escape(text, False).replace("\n", "<br/>")
+    return f'<div data-paperreader-{name}="{html.escape(json.dumps(mark))}"><p>{shown}</p></div>'
+
+
+def mark_carried_by(note: str) -> tuple[str, object] | None:
+    """Return the name and the mark that `note_carrying` was given, if it wrote this note."""
+    if found := _CARRIED_MARK.match(note):
+        with suppress(ValueError, RecursionError):
+            return found[1], json.loads(html.unescape(found[2]))
+    return None
 
 
 def as_one_line(note: str) -> str:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from paperreader.cite import bibtex, json_text, reading_list, ris
 from paperreader.cite.citation import Citation, Warn, Writer, gaps
 from paperreader.cite.handout.writers import brief, html
+from paperreader.cite.sharing import Policy, Sharing, with_only
 from paperreader.domain.paper import Paper
+from paperreader.domain.privacy import Private
 from paperreader.system.errors import PaperReaderError
 
 
@@ -17,6 +19,7 @@ class Style(NamedTuple):
     label: str
     suffix: str
     write: Writer
+    policy: Policy = Policy()
     csl_file: Path | None = None
 
 
@@ -37,9 +40,14 @@ def _csl(label: str, path: Path) -> Style:
 
         return rendered(papers, path)
 
-    return Style(label, ".txt", write, path)
+    return Style(label, ".txt", write, csl_file=path)
 
 
+_BIBLIOGRAPHY = Policy(Private.NOTES)
+_HANDOUT = Policy(Private.NOTES | Private.HIGHLIGHTS | Private.TAGS)
+_LIBRARY = Policy(Private.MARKS, moves_library=True)
+# Zotero finds the user's PDFs by their paths.
+_LIBRARY_WITH_FILES = Policy(Private.MARKS | Private.PATHS, moves_library=True)
 _PROSE = {
     "apa": "APA 7",
     "ieee": "IEEE",
@@ -49,23 +57,27 @@ _PROSE = {
     "gb7714": "GB/T 7714—2015",
 }
 STYLES = {
-    "bibtex": Style("BibTeX", ".bib", bibtex.bibtex),
-    "biblatex": Style("biblatex", ".bib", bibtex.biblatex),
+    "bibtex": Style("BibTeX", ".bib", bibtex.bibtex, _BIBLIOGRAPHY),
+    "biblatex": Style("biblatex", ".bib", bibtex.biblatex, _BIBLIOGRAPHY),
     "latex": Style("LaTeX \\cite", ".tex", _latex),
     **{name: Style(label, ".txt", partial(_built_in, name)) for name, label in _PROSE.items()},
     "markdown": Style("Markdown", ".md", reading_list.markdown),
-    "ris": Style("RIS", ".ris", ris.ris),
-    "csl-json": Style("CSL-JSON", ".json", json_text.csl_json),
+    "ris": Style("RIS", ".ris", ris.ris, _LIBRARY_WITH_FILES),
+    "csl-json": Style("CSL-JSON", ".json", json_text.csl_json, _LIBRARY),
 }
 # These cite nothing, so they fix no keys and warn of no gaps.
 LISTINGS = {
-    "brief": Style("Hand-out in Markdown", ".md", brief),
-    "html": Style("Hand-out as a web page", ".html", html),
-    "csv": Style("CSV for Excel", ".csv", reading_list.spreadsheet),
-    "json": Style("JSON", ".json", json_text.own_json),
+    "brief": Style("Hand-out in Markdown", ".md", brief, _HANDOUT),
+    "html": Style("Hand-out as a web page", ".html", html, _HANDOUT),
+    "csv": Style("CSV for Excel", ".csv", reading_list.spreadsheet, _LIBRARY),
+    "json": Style("JSON", ".json", json_text.own_json, _LIBRARY),
 }
 HANDOUTS = ("brief", "html")
-FORMATS = {**STYLES, "markdown": Style("Markdown digest", ".md", reading_list.digest), **LISTINGS}
+FORMATS = {
+    **STYLES,
+    "markdown": Style("Markdown digest", ".md", reading_list.digest, _LIBRARY),
+    **LISTINGS,
+}
 
 
 def style_named(name: str, exporting: bool = False) -> Style:
@@ -94,16 +106,27 @@ def format_for(path: Path) -> str:
     return by_suffix.get(path.suffix.lower(), "bibtex")
 
 
-def pieces(papers: Iterable[Paper], style: Style, warn: Warn) -> Iterator[str]:
+def pieces(papers: Iterable[Paper], style: Style, warn: Warn, sharing: Sharing) -> Iterator[str]:
+    """Yield an export's text. Its writer sees only the private data that `sharing` allows."""
+
     def checked() -> Iterator[Paper]:
         for paper in papers:
-            for gap in gaps(paper):
+            for gap in () if style in LISTINGS.values() else gaps(paper):
                 warn(gap)
-            yield paper
+            yield sharing.filtered(paper, style.policy)
 
-    return style.write(papers if style in LISTINGS.values() else checked(), warn)
+    return style.write(checked(), warn)
 
 
 def write(papers: Iterable[Paper], style: Style) -> Citation:
+    """Return a citation. It has nothing private, whatever its style."""
     warnings: list[str] = []
-    return Citation("".join(pieces(papers, style, warnings.append)), tuple(warnings))
+    text = "".join(pieces(papers, style, warnings.append, Sharing(notes=False)))
+    return Citation(text, tuple(warnings))
+
+
+def linked_entry(paper: Paper, warn: Warn) -> bibtex.WrittenEntry:
+    """Return a paper's entry for a linked .bib file. It has nothing private."""
+    for gap in gaps(paper):
+        warn(gap)
+    return bibtex.entry(with_only(Private.NOTHING, paper), warn)

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from paperreader.cite.json_text import as_json
+from paperreader.cite.sharing import Sharing
 from paperreader.cli import console, parameters
 from paperreader.domain.agenda import Stop, by_session
 from paperreader.domain.paper import Paper
@@ -16,15 +17,22 @@ from paperreader.domain.paper import Paper
 @parameters.query_argument
 @click.option("--ics", type=parameters.FILE, metavar="FILE", help="Write a calendar.")
 @click.option("--html", type=parameters.FILE, metavar="FILE", help="Write a hand-out.")
+@click.option("--notes", is_flag=True, help="Put your notes and highlights in those files.")
 @parameters.json_option
 @parameters.force_option
 def agenda(
-    query: tuple[str, ...], ics: Path | None, html: Path | None, as_data: bool, force: bool
+    query: tuple[str, ...],
+    ics: Path | None,
+    html: Path | None,
+    notes: bool,
+    as_data: bool,
+    force: bool,
 ) -> None:
     """Print when and where the bookmarks are presented, or the papers that match QUERY."""
-    from paperreader.library.agenda_files import write_calendar, write_page
+    from paperreader.library.agenda_files import AGENDA_FORMATS, write_agenda
 
-    views, text = console.indexed_workspace(query).views, " ".join(query)
+    workspace, text = console.indexed_workspace(query), " ".join(query)
+    views = workspace.views
     if text:
         stops: Sequence[Stop] = views.engine.planner.of_papers(views.matching(text), text)
     else:
@@ -33,10 +41,11 @@ def agenda(
         stops = views.engine.planner.of_bookmarks().stops
     if not stops:
         console.say_none_found(query)
-    if ics:
-        console.say(write_calendar(views, stops, ics, force))
-    if html:
-        console.say(write_page(views, stops, html, force))
+    for suffix, path in {".ics": ics, ".html": html}.items():
+        if path:
+            kind, sharing = AGENDA_FORMATS[suffix], Sharing(notes or None)
+            console.say(write_agenda(workspace, stops, kind, path, force, sharing))
+            console.say_what_was_left_out(sharing)
     papers = views.by_row(stop.row for stop in stops)
     if as_data:
         console.put_json(_as_data(stops, papers))

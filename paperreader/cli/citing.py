@@ -68,27 +68,28 @@ def cite(ids: tuple[str, ...], style: str, copying: bool) -> None:
     help=f"{', '.join(FORMATS)}. Default: by FILE's ending, else bibtex.",
 )
 @click.option("-o", "--output", "path", type=parameters.FILE, metavar="FILE")
-@click.option("--no-notes", is_flag=True, help="Leave out your notes and highlights.")
+@parameters.notes_option
 @parameters.force_option
 def export(
-    query: tuple[str, ...], name: str | None, path: Path | None, no_notes: bool, force: bool
+    query: tuple[str, ...], name: str | None, path: Path | None, notes: bool | None, force: bool
 ) -> None:
     """Write the bookmarks, or the papers that match QUERY."""
-    from paperreader.library.citing.shared import Shared
+    from paperreader.library.citing.citations import sharing_for
 
-    workspace, shared = console.workspace(), Shared.for_query(" ".join(query), not no_notes)
+    workspace, sharing = console.workspace(), sharing_for(" ".join(query), notes)
     rows = workspace.views.matching(" ".join(query) if query else BOOKMARKS)
     if not rows:
         console.say_none_found(query)
+    warnings: list[str] = []
+    name = name or (format_for(path) if path else "bibtex")
+    pieces = workspace.citations.export(rows, name, warnings.append, sharing)
     if path and path != Path("-"):
-        warnings = workspace.citations.export_to(
-            rows, name or format_for(path), path, force, shared
-        )
+        workspace.outputs.write(path, pieces, force)
         console.say(f"Wrote {counted(len(rows), 'paper')} to {path}.")
     else:
-        warnings = []
-        for piece in workspace.citations.export(rows, name or "bibtex", warnings.append, shared):
+        for piece in pieces:
             click.echo(piece, nl=False)
+    console.say_what_was_left_out(sharing)
     console.warn(warnings)
 
 

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 import click
 
 from paperreader.cite.json_text import as_json, json_text
+from paperreader.cite.sharing import Sharing
 from paperreader.cli.progress import BAR
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper, standing
@@ -55,6 +56,11 @@ def say(message: str) -> None:
 
 def say_none_found(query: Sequence[str]) -> None:
     say("No paper matches." if query else "No bookmarks yet: see `paperreader bookmark add`.")
+
+
+def say_what_was_left_out(sharing: Sharing) -> None:
+    if message := sharing.left_out("Add --notes to put that in."):
+        say(message)
 
 
 def say_how_ranked(opened: Workspace, ranking: Ranking) -> None:

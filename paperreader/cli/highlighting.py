@@ -7,7 +7,6 @@ import click
 
 from paperreader.cli import console, parameters
 from paperreader.cli.progress import BAR
-from paperreader.domain.highlights import Highlight
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.text.spans import printable
@@ -74,19 +73,14 @@ def list_(query: tuple[str, ...], as_data: bool) -> None:
     own = [(paper, one) for paper in papers for one in paper.highlights]
     if as_data:
         console.put_json([{"id": paper.id, **one.as_json()} for paper, one in own])
-        console.warn([f"{paper.key}: {described(one)}" for paper, one in own if one.trouble])
+        console.warn([f"{paper.key}: {one}" for paper, one in own if one.trouble])
         return
     for paper in papers:
         console.put(console.paper_line(paper))
         for one in paper.highlights:
-            console.put(f"    {described(one)}".replace("\n", "\n    "))
+            console.put(f"    {one}".replace("\n", "\n    "))
     if not own:
         console.say("No highlights: press h in the reader, or see `paperreader highlight add`.")
-
-
-def described(one: Highlight) -> str:
-    comment = "".join(f"\n  {line}" for line in one.comment.splitlines())
-    return f"{one.text and f'“{one.text}” '}({one.place}){comment}"
 
 
 @parameters.dashed_command("vault ~/Obsidian/Papers")

@@ -85,7 +85,12 @@ def attach(name: str, path: Path) -> None:
 
 
 @click.command(epilog="Example: paperreader imports --undo last")
-@click.option("--undo", "number", metavar="N|last", help="Take one back. Later marks are kept.")
+@click.option(
+    "--undo",
+    "number",
+    metavar="N|last",
+    help="Take one back; last is the latest in the list. Later marks are kept.",
+)
 def imports(number: str | None) -> None:
     """List past imports, downloads, restores and removals, or take one back."""
     wanted = None if number is None else number.strip().lower()

@@ -44,6 +44,10 @@ def pair(folder: Path | None, stop: bool) -> None:
     """
     devices = console.workspace(exchanges_first=False).devices
     if folder and not stop:
+        if warning := devices.warning_before_pairing(folder.expanduser()):
+            console.say(warning)
+            if sys.stdin.isatty() and not click.confirm("Are they all yours?", err=True):
+                raise PaperReaderError("Not paired. For a colleague's marks, see `import --from`.")
         devices.pair(folder.expanduser())
     if not (shared := devices.folder):
         raise PaperReaderError("This library is not paired. Start with: paperreader pair FOLDER")

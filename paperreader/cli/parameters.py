@@ -58,6 +58,12 @@ json_option = click.option("--json", "as_data", is_flag=True, help="Print JSON."
 limit_option = click.option(
     "--limit", type=click.IntRange(0), default=20, show_default=True, metavar="N", help="0 for all."
 )
+notes_option = click.option(
+    "--notes/--no-notes",
+    default=None,
+    help="Put in, or leave out, your notes, highlights and tags. By default only the formats that "
+    "move a library have them.",
+)
 force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it exists.")
 
 

@@ -8,7 +8,6 @@ import click
 
 from paperreader.cite.json_text import as_json
 from paperreader.cli import console, parameters
-from paperreader.cli.highlighting import described
 from paperreader.cli.progress import BAR
 from paperreader.domain.paper import Paper, details, standing
 from paperreader.domain.records import Post
@@ -144,7 +143,7 @@ def _described(paper: Paper, missing_pdf: str | None) -> list[str]:
         or (f"Model-written summary: {plain(paper.summary)}" if paper.summary else ""),
         plain(paper.translated_abstract or ""),
         "\n".join(f"{name}: {value}" for name, value in facts.items() if value),
-        "\n".join(map(described, paper.highlights)),
+        "\n".join(map(str, paper.highlights)),
     ]
 
 

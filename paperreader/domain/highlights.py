@@ -25,17 +25,34 @@ class Highlight(NamedTuple):
     offset: int = 0
     # GONE or REWORDED, once it has been looked for in today's text. It is never stored.
     trouble: str = ""
+    # The number that is printed on its page, where that is known.
+    page_label: str = ""
 
     def stored(self) -> dict[str, Any]:
         return {"text": "", **{name: one for name, one in self._asdict().items() if one}}
 
     def as_json(self) -> dict[str, Any]:
-        return {"text": self.text, "page": self.page, "comment": self.comment or None}
+        return {
+            "text": self.text,
+            "page": self.page,
+            "page_label": self.page_label or None,
+            "comment": self.comment or None,
+        }
+
+    def __str__(self) -> str:
+        """Its words and place, with each line of its comment below."""
+        comment = "".join(f"\n  {line}" for line in self.comment.splitlines())
+        return f"{self.text and f'“{self.text}” '}({self.place}){comment}"
+
+    @property
+    def cited_page(self) -> str:
+        """The page as a citation gives it: as printed, or else counted from the file's first."""
+        return self.page_label or str(self.page or "")
 
     @property
     def place(self) -> str:
         """As in "p. 5", with its trouble if it has any."""
-        where = f"p. {self.page}" if self.page else "abstract"
+        where = f"p. {self.cited_page}" if self.page else "abstract"
         return f"{where}; {self.trouble}" if self.trouble else where
 
 

@@ -1,7 +1,8 @@
 """What the user has made of a paper: how marks are joined, and how a change is taken back.
 
 A new mark is a field of `Marks` whose default is false or empty. Storing, joining, undoing and
-backing up go by the fields' names, and need no word of it.
+backing up go by the fields' names, and need no word of it. Declare it `private` if other people
+should not see it.
 """
 
 import re
@@ -11,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from paperreader.domain.highlights import Highlight, highlight_from, in_order
+from paperreader.domain.privacy import Private, private
 from paperreader.text.spans import one_line
 
 # How many characters of the text a `place` has.
@@ -48,8 +50,8 @@ class Marks:
     dismissed: bool = False
     # The user has opened it.
     read: bool = False
-    tags: tuple[str, ...] = ()
-    note: str = ""
+    tags: tuple[str, ...] = field(default=(), metadata=private(Private.TAGS))
+    note: str = field(default="", metadata=private(Private.NOTES))
     # In seconds since 1970; 0 where it is not known.
     bookmarked_at: float = field(default=0, compare=False, repr=False)
     # The user has stayed on it for a moment, in passing.
@@ -57,8 +59,8 @@ class Marks:
     # Where the user left off in its PDF, and how many per cent of it lie before that.
     place: str = ""
     progress: int = 0
-    highlights: tuple[Highlight, ...] = ()
-    others: tuple[Other, ...] = ()
+    highlights: tuple[Highlight, ...] = field(default=(), metadata=private(Private.HIGHLIGHTS))
+    others: tuple[Other, ...] = field(default=(), metadata=private(Private.COLLEAGUES))
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Marks":
@@ -92,11 +94,6 @@ class Marks:
         """The note, the highlights and their comments, as a search reads them."""
         own = (text for one in self.highlights for text in (one.text, one.comment))
         return "\n".join(filter(None, (self.note, *own)))
-
-    @property
-    def is_deliberate(self) -> bool:
-        """Whether there is more than what a paper gets by being looked at."""
-        return replace(self, read=False, seen=False) != UNMARKED
 
     @property
     def is_kept(self) -> bool:
@@ -232,7 +229,9 @@ def joined_notes(one: str, other: str) -> str:
         return one
     if _says(other, one):
         return other
-    return _paragraphs(one, *(part for part in other.split("\n\n") if not _says(one, part)))
+    known = set(one.split("\n\n"))
+    new = (part for part in other.split("\n\n") if part not in known and not _says(one, part))
+    return _paragraphs(one, *new)
 
 
 def _says(note: str, part: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import Marks, Other
+from paperreader.domain.privacy import Private, private
 from paperreader.domain.reference import (
     DRAFTS,
     JOURNALS,
@@ -56,7 +57,9 @@ class Paper:
     talks: tuple[Event, ...] = field(default=(), repr=False)
     posters: tuple[Event, ...] = field(default=(), repr=False)
     # Those on this machine, the main one first. They are looked for only when a paper is put out.
-    pdf_paths: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    pdf_paths: tuple[str, ...] = field(
+        default=(), repr=False, compare=False, metadata=private(Private.PATHS)
+    )
 
     @cached_property
     def abstract(self) -> str:

@@ -8,7 +8,7 @@ from bibtexparser.middlewares.names import (
     split_multiple_persons_names,
 )
 
-from paperreader.cite.bibtex_fields import FIELDS, MONTHS, PATH_FIELDS, TYPES
+from paperreader.cite.bibtex_fields import FIELDS, MONTHS, NOTE_FIELDS, PATH_FIELDS, TYPES
 from paperreader.cite.ris_tags import STANDING
 from paperreader.domain.marks import Marks
 from paperreader.domain.records import Entry, Skip
@@ -73,7 +73,7 @@ def _record(entry: BibEntry) -> Entry:
         for name, value in kept
     )
     original = Original(entry.type, entry.key, fields, preamble=entry.preamble)
-    note = plain(raw.get("annote") or raw.get("annotation", ""))
+    note = plain(next(filter(None, map(raw.get, NOTE_FIELDS)), ""))
     record = own_entry(values, reference, "bibtex", original, Marks(note=note), entry.place)
     if isinstance(record, Skip):
         return record

@@ -10,6 +10,7 @@ from paperreader.domain.records import Entry
 from paperreader.domain.reference import ROLES, VARIABLES, Original, Reference
 from paperreader.formats.cells import keywords_in, line_in, names_in, numeral_in, source_in
 from paperreader.formats.fields import own_entry
+from paperreader.formats.listed_marks import with_listed_marks
 from paperreader.formats.references import iso_date, page_range, reference_from, type_named
 from paperreader.text.markup import plain_line
 
@@ -27,8 +28,8 @@ def is_item(value: Mapping[str, Any]) -> bool:
 
 
 def read_item(item: Mapping[str, Any], place: str) -> Entry:
-    custom = item.get("custom")
-    tags = tags_in(source_in(custom.get("tags"))) if isinstance(custom, dict) else ()
+    custom = item["custom"] if isinstance(item.get("custom"), dict) else {}
+    tags = tags_in(source_in(custom.get("tags")))
     of_tags = keywords_in(list(tags))
     values = {name: item.get(name) for name in ("abstract", "URL", "DOI")}
     values["title"] = re.sub(
@@ -37,7 +38,7 @@ def read_item(item: Mapping[str, Any], place: str) -> Entry:
     values["keywords"] = [one for one in keywords_in(item.get("keyword")) if one not in of_tags]
     key = line_in(item.get("citation-key")) or line_in(item.get("id"))
     original = Original(item["type"], "" if "://" in key else key, tuple(item.items()))
-    marks = Marks(tags=tags, note=source_in(item.get("annote")))
+    marks = with_listed_marks(Marks(tags=tags, note=source_in(item.get("annote"))), custom)
     return own_entry(values, reference_in(item), "csl", original, marks, place)
 
 

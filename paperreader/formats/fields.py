@@ -2,15 +2,13 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from paperreader.cite.ris_tags import as_text
 from paperreader.domain.events import WORKSHOP
-from paperreader.domain.highlights import Highlight, name_for
-from paperreader.domain.marks import UNMARKED, Marks, Other, by_name, tags_in
+from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.records import Entry, Record, Skip
 from paperreader.domain.reference import NO_REFERENCE, Notation, Original, Reference
@@ -34,6 +32,7 @@ from paperreader.formats.cells import (
     source_in,
 )
 from paperreader.formats.headers import REFERENCE_FIELDS, TRANSLATED, fields_by_header
+from paperreader.formats.listed_marks import with_listed_marks
 from paperreader.formats.programme import take_programme
 from paperreader.formats.references import (
     fullest_date,
@@ -46,7 +45,7 @@ from paperreader.text.folding import is_chinese
 from paperreader.text.identifiers import Kind, forum_url, is_citation_key, public_id
 from paperreader.text.markup import plain_line
 from paperreader.text.names import Name, tidy_authors
-from paperreader.text.spans import one_line, printable
+from paperreader.text.spans import one_line
 
 _OPENREVIEW_ID = re.compile(
     r"(?=.*[a-z])(?=.+[A-Z])(?![A-Za-z]+[-_]?\d{3,}[A-Za-z]*$)[\w-]{10}", re.A
@@ -179,35 +178,12 @@ def _marks(found: Mapping[str, Any]) -> Marks:
         is_zoteros = "note" in found and "key" in found and "type" in found
         return Marks(note=as_text(source_in(found["note"]))) if is_zoteros else UNMARKED
     tags = found.get("tags", "")
-    return Marks(
+    marks = Marks(
         bookmarked=line_in(found["bookmarked"]).lower() in ("true", "1", "yes"),
         tags=tags_in(tags.replace("; ", " ") if isinstance(tags, str) else source_in(tags)),
         note=source_in(found.get("note")),
-        others=by_name(_others(found.get("others"))),
-    ).with_highlights(_highlights(found.get("highlights")))
-
-
-def _objects(given: Any) -> list[dict[str, Any]]:
-    return [one for one in given if isinstance(one, dict)] if isinstance(given, list) else []
-
-
-def _others(given: Any) -> Iterator[Other]:
-    for one in _objects(given):
-        if name := line_in(one.get("name")):
-            yield Other(name, one.get("bookmarked") is True, source_in(one.get("note")))
-
-
-def _highlights(given: Any) -> Iterator[Highlight]:
-    """As our JSON has them, with no context."""
-    seen = Counter[str]()
-    for one in _objects(given):
-        text, page = one_line(source_in(one.get("text"))), one.get("page")
-        page = page if type(page) is int and page > 0 else None
-        comment = printable(source_in(one.get("comment")))
-        if text or comment:
-            name = name_for(text, seen[text]) if text else name_for(comment, page or 0)
-            yield Highlight(name, text, page, comment)
-            seen[text] += 1
+    )
+    return with_listed_marks(marks, found)
 
 
 def _reference(found: Mapping[str, Any], authors: list[Name | str]) -> Reference:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from paperreader.cite import ris_tags
 from paperreader.cite.ris_tags import STANDING, TAGS, TYPES, as_one_line, as_text
-from paperreader.domain.marks import Marks, tags_in
+from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.records import Entry, Skip
 from paperreader.domain.reference import JOURNALS, ROLES, VARIABLES, Original
 from paperreader.formats.fields import own_entry
 from paperreader.formats.input_file import InputFile
+from paperreader.formats.listed_marks import with_listed_marks
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
 from paperreader.formats.tagged import tagged_records
 from paperreader.text.markup import plain_line
@@ -18,10 +21,6 @@ from paperreader.text.spans import one_line, printable
 # Also as word processors and web pages leave a tag: other spaces, or a longer dash.
 _TAG_LINE = re.compile(r"([A-Z][A-Z0-9]|[a-zA-Z][a-z0-9](?=  - ))[ \xa0\t]{1,3}[-–—][ \xa0]?(.*)")
 _CSL_TYPES = {name: kind for kind, names in TYPES.items() for name in names}
-# What the databases put in a note by themselves.
-_STAMP = re.compile(
-    r"(?i)export date|cited by|times cited|L\d{6,}\s|doi: ?10\.|accession number|copyright -"
-)
 _ONE_ON_EACH_LINE = ("KW", "UR", "SN", "AU", "A1", "A2")
 _FILE_TAGS = ("L1", "L4")
 
@@ -56,9 +55,10 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
         for line in (value.split("\n") if tag in _ONE_ON_EACH_LINE else [value])
         if line and (tag not in _FILE_TAGS or line.startswith("http"))
     ]
+    marks, fields = _carried_marks(fields)
     given = _Tags(fields)
     kind = given.first("TY").partition("\n")[0].upper()
-    tags = [label for label in given.all("LB") if label in given.all("KW")]
+    tags = ris_tags.tags_in(fields)
     links = [given.first("UR", "L2"), given.first("DO", "DI", "L3")]
     values = {
         "title": one_line(given.first("TI", "T1", "CT", "BT" if kind == "BOOK" else "")),
@@ -71,8 +71,8 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
     reference = reference_from(
         _variables(_CSL_TYPES.get(kind, kind and "document"), given), names, links
     )
-    notes = _notes(given)
-    marks = Marks(tags=tags_in(" ".join(tags)), note="\n\n".join(map(as_text, notes)))
+    notes = ris_tags.notes_in(fields)
+    marks = replace(marks, tags=tags_in(" ".join(tags)), note="\n\n".join(map(as_text, notes)))
     kept = tuple(
         (tag, _on_one_line(value) if value in notes else one_line(value))
         for tag, value in fields
@@ -84,14 +84,16 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
     return entry if isinstance(entry, Skip) else entry._replace(file_names=file_names)
 
 
-def _notes(given: _Tags) -> list[str]:
-    """The user's own. Beside a database's stamp, those are only what a reference manager wrote."""
-    notes = [note for note in given.all("N1") if not STANDING.fullmatch(note)]
-    if any(map(_STAMP.match, notes)):
-        notes = [
-            note for note in notes if as_text(note) != note and not _STAMP.match(as_text(note))
-        ]
-    return notes + given.all("RN")
+def _carried_marks(fields: Sequence[tuple[str, str]]) -> tuple[Marks, list[tuple[str, str]]]:
+    """Return the highlights and colleagues' marks that we wrote as notes, and the other fields."""
+    carried: dict[str, list[object]] = {}
+    others = []
+    for tag, value in fields:
+        if tag == "N1" and (mark := ris_tags.mark_carried_by(value)):
+            carried.setdefault(mark[0], []).append(mark[1])
+        else:
+            others.append((tag, value))
+    return with_listed_marks(UNMARKED, carried), others
 
 
 def _on_one_line(note: str) -> str:

@@ -17,6 +17,7 @@ from paperreader.store.identity import Identity
 from paperreader.store.matching.evidence import is_on_page, titles_alike
 from paperreader.store.papers import Papers
 from paperreader.store.records import Records
+from paperreader.store.touched import note_asked_for
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
 from paperreader.text.pasted_ids import Named, named_in
@@ -37,7 +38,7 @@ class Adder:
     def __init__(
         self, database: Database, importer: Importer, context: Callable[[Progress], Context]
     ) -> None:
-        self._records = Records(database)
+        self._database, self._records = database, Records(database)
         self._papers, self._importer, self._context = Papers(database), importer, context
 
     def add(self, texts: Iterable[str], marks: Marks, progress: Progress) -> Added:
@@ -56,6 +57,7 @@ class Adder:
         if batches or (whole and marks != UNMARKED):
             report = self._importer.run(request, progress=progress)
         else:
+            note_asked_for(self._database, whole)
             report = ImportReport(unchanged=len(whole), details=Details(rows=whole))
         report.skipped += failed
         for row, new in self._papers.by_row(here).items():

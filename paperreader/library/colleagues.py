@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from paperreader.cite.sharing import with_only
 from paperreader.domain.marks import UNMARKED, Other
+from paperreader.domain.privacy import Private
 from paperreader.domain.records import Batch, Entry, Record, Trust
-from paperreader.library.citing.shared import Shared
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.text.spans import one_line
@@ -46,7 +47,7 @@ def _theirs(record: Record, name: str) -> Record:
     marks = record.paper.marks
     is_chosen = marks.is_kept or not record.states_marks
     return record._replace(
-        paper=replace(Shared(notes=False).of(record.paper), key="", marks=UNMARKED),
+        paper=replace(with_only(Private.NOTHING, record.paper), key="", marks=UNMARKED),
         theirs=Other(name, marks.bookmarked, marks.note) if is_chosen else None,
         pdfs=(),
     )

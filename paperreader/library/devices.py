@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from paperreader.library.changes import Announcer
 from paperreader.pairing.exchange import DEVICES, Exchange, Pairing, set_folder
-from paperreader.pairing.folder import NEWER, machine_name
+from paperreader.pairing.folder import NEWER, Folder, machine_name
 from paperreader.store.database import Database
 from paperreader.store.keys import Keys
 from paperreader.store.papers import Papers
@@ -34,6 +34,14 @@ class Devices:
     @property
     def folder(self) -> str:
         return Pairing.of(self._database).folder
+
+    def warning_before_pairing(self, folder: Path) -> str:
+        """Return a sentence that names the devices which would get the library, or "" if none."""
+        if not folder.is_dir() or str(folder.absolute()) == self.folder:
+            return ""
+        others = Folder(folder, Pairing.of(self._database).device).other_devices()
+        names = ", ".join(f"{name} ({id})" for id, name in others.items())
+        return names and f"{folder} is in use by {names}. Pairing shares all your notes with them."
 
     def pair(self, folder: Path) -> None:
         """Its parent must be there, or else a disk that is not mounted would go unnoticed."""

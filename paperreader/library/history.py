@@ -1,5 +1,6 @@
 """Removing papers, and taking back imports and removals."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -7,13 +8,21 @@ from paperreader.domain.paper import ARXIV
 from paperreader.domain.records import Cause, Done
 from paperreader.domain.venues import read_placement
 from paperreader.library.changes import Announcer, Changed
-from paperreader.store.attachments import Attachments
 from paperreader.store.database import Database
-from paperreader.store.history import Fate, bring_back, remove_papers, take_back, wanted_among
+from paperreader.store.history import Fate, bring_back, remove_papers, take_back
 from paperreader.store.log import Log
 from paperreader.store.papers import Papers
+from paperreader.store.touched import Touch, touches_by_row
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
+
+_MARKED_OR_CITED = Touch.MARKED | Touch.DISMISSED | Touch.CORRECTED | Touch.CITED | Touch.FILED
+# The reasons for which a paper stays when its venue is removed, the weightiest first.
+_REASONS_TO_STAY = {
+    _MARKED_OR_CITED: "that you marked or cited",
+    Touch.ATTACHED: "whose PDF you brought",
+    Touch.ASKED_FOR: "that you added by link or put in a hand-out",
+}
 
 
 class History:
@@ -25,7 +34,7 @@ class History:
         return Log(self._database).causes()
 
     def undo(self, number: int | None) -> Done:
-        """With no `number`, the last import."""
+        """Take back an import, restore or removal. With no `number`, the latest of those."""
         with self._changing():
             cause = self._standing(number)
             return self._bring_back(cause) if cause.kind == "removal" else self._take_back(cause)
@@ -34,7 +43,8 @@ class History:
         with self._changing():
             if not (rows := self._papers.rows_of(names)):
                 return Done("Removed 0 papers.")
-            wanted = wanted_among(self._database, rows)
+            touched = touches_by_row(self._database, rows)
+            wanted = [row for row in rows if touched[row] & _MARKED_OR_CITED]
             if wanted and not force:
                 keys = ", ".join(paper.key for paper in self._papers.at(sorted(wanted)[:5]))
                 raise PaperReaderError(
@@ -49,7 +59,7 @@ class History:
         return Done(f"Removed {counted(len(rows), 'paper')}{marked}.", number)
 
     def remove_venue(self, name: str) -> Done:
-        """Its papers that are marked or cited stay, as do those with a PDF of the user's."""
+        """Remove a venue's papers, except those that the user has touched."""
         venue, year, _, _ = read_placement(name)
         is_all_arxiv = name.strip().casefold() == ARXIV.casefold()
         here = [
@@ -65,16 +75,20 @@ class History:
             )
         with self._changing():
             rows = [row for edition in here for row in self._papers.of_edition(*edition)]
-            wanted = wanted_among(self._database, rows)
-            filed = {one.row for one in Attachments(self._database).all()}.intersection(
-                rows
-            ) - wanted
-            rows = [row for row in rows if row not in wanted and row not in filed]
+            reasons = {
+                row: next((reason for reason in _REASONS_TO_STAY if touch & reason), None)
+                for row, touch in touches_by_row(self._database, rows).items()
+            }
+            rows = [row for row in rows if not reasons[row]]
             subject = ARXIV if is_all_arxiv else " ".join(str(part) for part in here[0] if part)
             number = remove_papers(self._database, rows, subject, is_local=True) if rows else None
-        kept = f"kept {len(wanted):,} that you marked or cited"
-        kept += f", and {len(filed):,} whose PDF you brought" if filed else ""
-        return Done(f"Removed {counted(len(rows), 'paper')}; {kept}.", number)
+        counts = Counter(reasons.values())
+        kept = ", and ".join(
+            f"{counts[reason]:,} {words}"
+            for reason, words in _REASONS_TO_STAY.items()
+            if counts[reason] or reason is _MARKED_OR_CITED
+        )
+        return Done(f"Removed {counted(len(rows), 'paper')}; kept {kept}.", number)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -86,9 +100,9 @@ class History:
     def _standing(self, number: int | None) -> Cause:
         known = self.causes()
         if number is None:
-            if standing := [one for one in known if one.kind == "import" and not one.is_undone]:
+            if standing := [one for one in known if not one.is_undone]:
                 return standing[-1]
-            raise PaperReaderError("There is no import to take back.")
+            raise PaperReaderError("There is no import, restore or removal to take back.")
         cause = next((one for one in known if one.number == number), None)
         if cause is None or cause.is_undone:
             state = "has been taken back already" if cause else "is not among `paperreader imports`"
@@ -109,6 +123,8 @@ class History:
         ]
         if later := fates[Fate.IMPORTED_SINCE]:
             parts.append(f"{later:,} left as a later import has them")
+        if shared := fates[Fate.ON_ANOTHER_DEVICE]:
+            parts.append(f"{shared:,} left, since another device has imported them too")
         if kept := fates[Fate.KEPT]:
             parts.append(f"{kept:,} kept, since you have marked or cited them")
         return Done(f"Took back {cause.subject}: {', '.join(parts)}.")

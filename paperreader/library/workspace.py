@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from paperreader.library.history import History
     from paperreader.library.importer import Importer
     from paperreader.library.inbox import Inbox
+    from paperreader.library.outputs import Outputs
     from paperreader.library.references import References
     from paperreader.library.vault.vaults import Vaults
     from paperreader.sources.source import Context, Login
@@ -125,6 +126,12 @@ class Workspace:
         from paperreader.library.vault.vaults import Vaults
 
         return Vaults(self._database, self.views, self.pdfs, lambda: self.links, self.folders)
+
+    @cached_property
+    def outputs(self) -> "Outputs":
+        from paperreader.library.outputs import Outputs
+
+        return Outputs(self.folders, self.preferences)
 
     def correction(self, name: str) -> "Correction":
         from paperreader.library.citing.correcting import Correction
@@ -248,6 +255,7 @@ class Workspace:
     def backup(self, path: Path, overwrite: bool) -> int:
         from paperreader.store.backup import write_backup
 
+        self.outputs.check(path)
         return write_backup(self._database, self.folders, path, overwrite)
 
     def restore(self, path: Path) -> "Restored":

@@ -29,7 +29,7 @@ class Pairing(NamedTuple):
     # Empty once the user has stopped it.
     folder: str = ""
     device: str = ""
-    # Where the library lay when the device got its name.
+    # Where the library lay at its last exchange.
     home: str = ""
 
     @classmethod
@@ -69,14 +69,26 @@ class Exchange:
         return size < _SMALL_BYTES and len(names) + len(rows) < _SMALL_COUNT
 
     def run(self) -> None:
-        if self._pairing.home != str(self._database.path.resolve()):
-            self._become_new_device()
+        if self._pairing.home != (home := str(self._database.path.resolve())):
+            self._settle_in(home)
         share_preferences(self._database, self._pairing.device)
         while not self._receive(files := self._folder.files()):
             self._become_new_device()
         share_preferences(self._database, self._pairing.device)
         self._settle()
         self._send(files)
+
+    def _settle_in(self, home: str) -> None:
+        """A library that was moved keeps its name. One that is new, or a copy, takes another.
+
+        A copy whose original is on another machine finds that out when it reads the folder.
+        """
+        if not self._pairing.home or os.path.exists(self._pairing.home):
+            self._become_new_device()
+            return
+        with self._database.transaction():
+            self._pairing = Pairing.of(self._database)._replace(home=home)
+            self._preferences.remember(PAIRING, self._pairing._asdict())
 
     def _become_new_device(self) -> None:
         """This library is a copy of another, or has gone back in time. The old name is theirs."""
@@ -141,22 +153,26 @@ class Exchange:
         Placer(self._database).place(one for one in parcels if one.sender != self._pairing.device)
 
     def _send(self, files: Mapping[str, File]) -> None:
-        """The new file takes in those of about its size, so that there are only a few."""
-        if not (size := sum(length for _, length in self._parcels.unwritten())):
-            return
-        known, replaced = self._parcels.files(), []
-        own = (one for one in self._folder.own(files) if one in known)
-        for name in sorted(own, key=lambda one: files[one].size):
-            is_damaged = known[name].trouble not in ("", NEWER)
-            if is_damaged or (files[name].size <= 2 * size and not known[name].trouble):
-                replaced.append(name)
-                size += 0 if is_damaged else files[name].size
-        for parcels in self._in_files(self._parcels.written_in(replaced)):
+        """Write what has changed. Files that hold deleted text are written again without it."""
+        known = self._parcels.files()
+        own = [name for name in self._folder.own(files) if name in known]
+        if unwritten := self._parcels.unwritten():
+            taken_in = _to_take_in(own, files, known, sum(length for _, length in unwritten))
+            self._write([name for name, _ in unwritten], in_place_of=taken_in)
+            own = [name for name in own if name not in taken_in]
+        # These get files of their own, so that the next deletion need not rewrite them again.
+        if outdated := self._parcels.files_with_deleted_text():
+            self._write([], in_place_of=[name for name in outdated if name in own])
+            self._parcels.forget_superseded(outdated)
+
+    def _write(self, names: list[str], in_place_of: list[str]) -> None:
+        for parcels in self._in_files([*names, *self._parcels.written_in(in_place_of)]):
             name, file = self._folder.write(parcels)
             with self._database.transaction():
                 self._parcels.note_written(parcels, name)
                 self._parcels.note_file(name, KnownFile(file.stamp))
-        self._folder.remove(replaced)
+        self._folder.remove(in_place_of)
+        self._parcels.forget_superseded(in_place_of)
 
     def _in_files(self, names: Iterable[str]) -> Iterator[list[Parcel]]:
         parcels, size = list[Parcel](), 0
@@ -167,6 +183,19 @@ class Exchange:
             parcels.append(parcel)
             size += len(parcel.body)
         yield from [parcels] if parcels else []
+
+
+def _to_take_in(
+    own: Iterable[str], files: Mapping[str, File], known: Mapping[str, KnownFile], size: int
+) -> list[str]:
+    """A new file takes in the damaged ones, and those of about its size, so that few are left."""
+    replaced = []
+    for name in sorted(own, key=lambda name: files[name].size):
+        is_damaged = known[name].trouble not in ("", NEWER)
+        if is_damaged or (files[name].size <= 2 * size and not known[name].trouble):
+            replaced.append(name)
+            size += 0 if is_damaged else files[name].size
+    return replaced
 
 
 def _unread(files: Mapping[str, File], known: Mapping[str, KnownFile]) -> list[str]:

@@ -15,10 +15,11 @@ from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import remove_if_abandoned, write_atomically
 from paperreader.text.spans import one_line
 
-FORMAT = 3
+FORMAT = 4
 LARGEST = 64_000_000
 NEWER = "is from a newer paperreader, and was left alone. Upgrade this one to read it"
 _PREFIX = "paperreader-"
+_MACHINE = re.compile(rb'"name": ("(?:[^"\\]|\\.)*")')
 _OUR_NAME = re.compile(r"\d+-[0-9a-f]{8}\.json")
 
 
@@ -47,6 +48,15 @@ class Folder:
                         with suppress(OSError):
                             found[storable(f"{place.name}/{entry.name}")] = _file(entry.path)
         return found
+
+    def other_devices(self) -> dict[str, str]:
+        """Return the machine's name of each other device that has written here, by its id."""
+        names: dict[str, str] = {}
+        for name, file in sorted(self.files().items()):
+            if (place := name.partition("/")[0]) != self._own:
+                id = one_line(place.removeprefix(_PREFIX))
+                names[id] = _machine_named_in(file) or names.get(id, "an unknown machine")
+        return names
 
     def own(self, files: Mapping[str, File]) -> list[str]:
         """Those that this device may replace."""
@@ -85,6 +95,13 @@ class Folder:
 
 def machine_name() -> str:
     return one_line(platform.node()) or "a device"
+
+
+def _machine_named_in(file: File) -> str:
+    with suppress(OSError, ValueError), open(file.path, "rb") as source:
+        if found := _MACHINE.search(source.read(1000)):
+            return one_line(json.loads(found[1]))[:80]
+    return ""
 
 
 def _entries(path: Path | str) -> list[os.DirEntry[str]]:

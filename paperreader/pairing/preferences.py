@@ -8,14 +8,15 @@ from typing import Any
 from paperreader.store.database import Database, as_json
 from paperreader.store.log import Log
 from paperreader.store.parcels import Parcel, Parcels
-from paperreader.store.preferences import FOLLOWED, MOST_SEARCHES, Preferences
+from paperreader.store.preferences import FOLLOWED, MOST_SEARCHES, SIGNATURES, Preferences
 
 SUBJECT = "preferences"
-_LISTS = ("saved_searches", FOLLOWED)
+_LISTS = ("saved_searches", FOLLOWED, SIGNATURES)
 _CHOICES = ("style", "theme", "one_line", "translations")
 # By the name of an item, its value as JSON. A style that is a file's path is no item.
 _ITEM = re.compile(
-    rf"(?:saved_searches:.+|{FOLLOWED}:[a-z-]+(?:\.[A-Za-z-]+)?|one_line|translations)"
+    rf"(?:saved_searches:.+|{FOLLOWED}:[a-z-]+(?:\.[A-Za-z-]+)?|one_line|translations"
+    rf"|{SIGNATURES}:[0-9a-f]{{8}})"
     r'=(?:true|false)|(?:style|theme)="[\w-]+"',
     re.DOTALL,
 )

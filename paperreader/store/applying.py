@@ -8,6 +8,7 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record
 from paperreader.store import log
 from paperreader.store.database import Database
+from paperreader.store.deleted import Deleted
 from paperreader.store.identity import Alias, Identity
 from paperreader.store.keys import Keys, Use
 from paperreader.store.log import Change, Log
@@ -68,10 +69,12 @@ class Applier:
             return None
         paper, row = given.record.paper, applied.row
         has_more = self._take_key(change, paper.key, applied) if paper.key else False
-        # An export brings its marks back each time. A note in a bibliography comes once.
+        # Our own tables bring their marks back each time. A note in a bibliography comes once.
         is_spent = change.field == log.KEPT or (repeated and paper.source_reference.originals)
         if paper.marks != UNMARKED and not is_spent:
             ours, theirs = self._marks.of(row), dated(paper.marks, change)
+            if change.value and change.value.get("revives_nothing"):
+                theirs = Deleted(self._log.of_row(row)).taken_from(theirs, ours)
             is_older = change.field == log.RESTORED
             joined = theirs.joined_with(ours) if is_older else ours.joined_with(theirs)
             has_more |= self._put_marks(row, joined)

@@ -8,6 +8,7 @@ from pathlib import Path
 from paperreader.domain.records import Trust
 from paperreader.store.attachments import ATTACHMENTS, IS_PDF
 from paperreader.store.database import AMONG, Database
+from paperreader.store.deleted import SETTLED_JSON
 from paperreader.store.facts import LISTS
 from paperreader.store.keys import Use
 from paperreader.store.papers import COLUMN_FACTS
@@ -16,7 +17,7 @@ from paperreader.system.errors import explaining
 from paperreader.system.files import write_atomically
 from paperreader.system.settings import Folders
 
-FORMAT = 3
+FORMAT = 4
 _KEPT_DAYS = 5
 _AT_A_TIME = 2500
 _IN_USE = (
@@ -52,6 +53,7 @@ _ENTRIES = f"""
         'keys', json((SELECT json_group_array(json_object('key', key, 'use', use))
             FROM keys WHERE row = papers.row)),
         'pdfs', {_PDFS},
+        'settled', {SETTLED_JSON},
         'records', {{records}}
     ), ',' || char(10)) AS BLOB)
     FROM papers LEFT JOIN marks USING (row) WHERE row {AMONG}
@@ -66,7 +68,7 @@ def write_backup(database: Database, folders: Folders, path: Path, overwrite: bo
 def rotate_backups(database: Database, folders: Folders) -> None:
     """Keep today's marks, and those of the last few days on which they changed."""
     with explaining(f"write a backup in {folders.backups}"):
-        folders.backups.mkdir(exist_ok=True)
+        folders.backups.mkdir(0o700, exist_ok=True)
         today = folders.backups / f"marks-{date.today()}.json"
         # A library made anew after damage must not replace the backup that is to restore it.
         birth = database.value("SELECT value FROM meta WHERE name = 'library'")
@@ -97,5 +99,5 @@ def _write(
         # As one value: for each row that it fetches, a thread must wait for its turn.
         sql = f"SELECT json_group_array(row) FROM papers WHERE row IN ({chosen})"
         rows = json.loads(database.value(sql))
-        write_atomically(path, pieces(), overwrite)
+        write_atomically(path, pieces(), overwrite, is_private=True)
     return len(rows)

@@ -5,24 +5,19 @@ import time
 
 from paperreader.domain.records import INBOX, INBOX_REVISIONS
 from paperreader.store.database import AMONG, Database
-from paperreader.store.keys import Use
-from paperreader.store.log import KEY, REMOVED
 from paperreader.store.papers import Papers
 from paperreader.store.records import Records
 from paperreader.store.replaying import replay
+from paperreader.store.touched import Touch, touches_by_row
 
 # The ranking learns from no more dismissals than this, so the latest of them stay.
 TEACHING_DISMISSALS = 600
-_ORIGINS = f"('{INBOX}', '{INBOX_REVISIONS}')"
-_IS_PASSING = f"""(
-    coalesce(origin, '') IN {_ORIGINS} OR field IN ('seen', 'dismissed', '{REMOVED}')
-    OR field GLOB '{KEY}*' AND json_extract(value, '$.use') = {Use.LISTED}
-)"""
-_EXPIRED = f"""
-    SELECT row FROM changes LEFT JOIN records ON record = records.number WHERE row IN (
+# The papers that the inbox brought before some time, and that no other source has described.
+_OLD = f"""
+    SELECT row FROM changes JOIN records ON record = records.number WHERE row IN (
         SELECT row FROM records CROSS JOIN changes ON record = records.number
-        WHERE origin = '{INBOX}' AND time < ? AND parcel IS NULL
-    ) GROUP BY row HAVING min({_IS_PASSING})
+        CROSS JOIN causes ON cause = causes.number WHERE origin = '{INBOX}' AND wall_time < ?
+    ) GROUP BY row HAVING min(origin IN ('{INBOX}', '{INBOX_REVISIONS}'))
 """
 _TEACHING = f"""
     SELECT row FROM changes WHERE row {AMONG} AND field = 'dismissed' AND value = 'true'
@@ -34,7 +29,8 @@ def expire(database: Database, days: int) -> int:
     """They leave the log too, so the library does not grow. Returns how many."""
     before = (time.time() - days * 86_400) * 1000
     with database.transaction():
-        rows = {row for (row,) in database.all(_EXPIRED, (before,))}
+        old = touches_by_row(database, [row for (row,) in database.all(_OLD, (before,))])
+        rows = {row for row, touch in old.items() if touch in Touch.DISMISSED}
         teaching = database.all(_TEACHING, (json.dumps([*rows]), TEACHING_DISMISSALS))
         if rows := rows.difference(row for (row,) in teaching):
             sql = f"DELETE FROM changes WHERE row {AMONG} AND parcel IS NULL RETURNING cause"

@@ -128,7 +128,7 @@ class _Conversion:
         ):
             times[number] = time = max(time + 1, int(seconds) * 1000) if number else 0
             self._database.all(
-                "INSERT INTO causes VALUES (?, ?, ?, ?, ?, ?)", (number, time, *rest)
+                "INSERT INTO causes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?2)", (number, time, *rest)
             )
         return times
 

@@ -5,16 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from paperreader.domain.records import Trust
 from paperreader.store import log
 from paperreader.store.applying import alias_change
 from paperreader.store.database import AMONG, Database
-from paperreader.store.keys import Use
 from paperreader.store.log import Change, Log
-from paperreader.store.marks import MarkStore
 from paperreader.store.papers import Papers
 from paperreader.store.records import Records
-from paperreader.store.replaying import is_chosen, replay
+from paperreader.store.replaying import replay
+from paperreader.store.touched import needs_paper, outlasts_its_import
 from paperreader.store.writer import PaperWriter
 from paperreader.system.progress import counted
 
@@ -26,17 +24,9 @@ class Fate(Enum):
     REVERTED = auto()
     # The import made it, and a later one has it too.
     IMPORTED_SINCE = auto()
+    # A paired device has imported it too.
+    ON_ANOTHER_DEVICE = auto()
     KEPT = auto()
-
-
-def wanted_among(database: Database, rows: Sequence[int]) -> set[int]:
-    """Those that are marked, corrected or in a bibliography."""
-    found = database.all(
-        f"SELECT row FROM keys WHERE use >= {Use.FILED} "
-        f"UNION SELECT row FROM changes WHERE trust = {Trust.EDIT}"
-    )
-    marked = {row for row, marks in MarkStore(database).all().items() if marks.is_deliberate}
-    return marked.union(row for (row,) in found).intersection(rows)
 
 
 def remove_papers(
@@ -93,13 +83,18 @@ def _settle(database: Database, own: list[Change], cause: int) -> Fate:
     others = [change for change in own if change.cause != cause]
     if not sources or sources[0].cause != cause:
         return Fate.REVERTED
-    if any(change.is_source for change in others):
-        if is_chosen(others):  # the user may have noted its id
+    is_kept = outlasts_its_import(others)
+    if later := [change for change in others if change.is_source]:
+        if is_kept:  # the user may have noted its id
             id = own[-1].paper
             for alias in (one for one in Papers(database).aliases(row) if one[1] == id):
                 changes.write(alias_change(changes.now(), alias, is_main=True), row)
-        return Fate.IMPORTED_SINCE
-    heirs = [None] if is_chosen(others) else [one.cause for one in others if _takes_over(one)]
+        return (
+            Fate.ON_ANOTHER_DEVICE
+            if all(change.parcel for change in later)
+            else Fate.IMPORTED_SINCE
+        )
+    heirs = [None] if is_kept else [change.cause for change in others if needs_paper(change)]
     if not heirs:
         return Fate.REMOVED
     for change in own:
@@ -107,9 +102,3 @@ def _settle(database: Database, own: list[Change], cause: int) -> Fate:
             field = log.KEPT if change.field in log.SOURCE_FIELDS else change.field
             changes.write(change._replace(field=field, cause=heirs[0]), row, change.paper)
     return Fate.IMPORTED_SINCE if heirs[0] else Fate.KEPT
-
-
-def _takes_over(change: Change) -> bool:
-    """`add --tag` and `attach` log no record of a paper that is here, and so need another's."""
-    is_attached = change.field.startswith(log.PDF) and change.value["is_chosen"]
-    return bool(change.cause and change.value) and (change.is_mark or is_attached)

@@ -24,8 +24,9 @@ from paperreader.domain.records import (
 from paperreader.store.applying import Applied, Applier
 from paperreader.store.attachments import Attachments, pdf_change
 from paperreader.store.database import Database
+from paperreader.store.deleted import Deleted
 from paperreader.store.keys import MOST_CITED, Keys
-from paperreader.store.log import CORRECTION, RECORD, Change, Log
+from paperreader.store.log import ASKED_FOR, CORRECTION, RECORD, Change, Log
 from paperreader.store.marks import FROM, MarkStore, differences
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import NEWS, Preferences
@@ -62,6 +63,8 @@ def add_batches(
             now = log.begin("import", _subject([batch.origin for batch in read]), is_starter)
             has_bookmarks = any(one.bookmarked for one in MarkStore(database).all().values())
             intake = _Intake(database, now, marks, report, listener_for(spool.count))
+            if all(batch.origin.startswith(LOOKED_UP) for batch in read):
+                intake.give_each(now.setting(ASKED_FOR, True))
             intake.count_in(id for batch in read for id in batch.present)
             intake.locate(pdf for batch in read for pdf in batch.pdfs)
             intake.add_all(spool, progress)
@@ -97,10 +100,10 @@ def attach(database: Database, row: int, pdf: PdfFile) -> int:
 
 
 def _give_highlights(database: Database, now: Change, row: int, pdf: PdfFile) -> int:
-    """But for those that the user has since changed or taken off. Returns how many are new."""
+    """Import the PDF's highlights, except those the user edited or removed. Returns how many."""
     marks, applier = MarkStore(database), Applier(database)
     had = len(marks.of(row).highlights)
-    settled = {one.field for one in Log(database).of_row(row) if one.cause is None}
+    settled = Deleted(Log(database).of_row(row)).settled
     for field, value in differences(UNMARKED, UNMARKED.with_highlights(pdf.highlights)).items():
         if field not in settled:
             applier.apply(now.setting(field, value), row)
@@ -148,10 +151,12 @@ class _Spool:
         paper = record.paper
         if self._has_events and _is_bare_abstract(record):  # the other half of another record
             return {"is_part": True}
-        is_own = paper.key and paper.source_reference.originals
-        if is_own and self._own_entries[paper.venue, paper.year] <= MOST_CITED:
-            return {"is_filed": True}
-        return {}
+        is_own = bool(paper.key and paper.source_reference.originals)
+        flags = {
+            "is_filed": is_own and self._own_entries[paper.venue, paper.year] <= MOST_CITED,
+            "revives_nothing": paper.marks != UNMARKED and not record.states_marks,
+        }
+        return {name: True for name, is_set in flags.items() if is_set}
 
     def __iter__(self) -> Iterator[SourcedRecord]:
         """Bare abstracts come last, when their papers are in."""
@@ -186,6 +191,10 @@ class _Intake:
         self._repeats: dict[str, list[Record]] = defaultdict(list)  # by origin
         self._counts = Counter[Outcome]()
         self._theirs: dict[int, Other] = {}
+
+    def give_each(self, change: Change) -> None:
+        """Log this change for every paper of the import, as its marks are."""
+        self._given_marks.append(change)
 
     def count_in(self, ids: Iterable[str]) -> None:
         for row in filter(None, map(self._papers.find, ids)):

@@ -13,6 +13,8 @@ from paperreader.store.traces import leave_traces
 
 # More of one venue than this, at once, is a copy of its proceedings and not a bibliography.
 MOST_CITED = 100
+# So few are a selection even if the library has no other paper of their venue.
+_A_FEW = 5
 # A removed paper's keys wait for it under its id.
 _IS_HERE = "removed_id = ''"
 
@@ -81,7 +83,8 @@ class Keys:
         """Those of these rows that are a selection from their venue, and so count as cited."""
         found = self._database.all(
             f"SELECT json_group_array(row) FROM papers AS given WHERE row {AMONG} "
-            f"GROUP BY venue, year HAVING count(*) <= {MOST_CITED} AND count(*) * 2 <= "
+            f"GROUP BY venue, year HAVING count(*) <= {_A_FEW} OR count(*) <= {MOST_CITED} "
+            "AND count(*) * 2 <= "
             "(SELECT count(*) FROM papers WHERE venue IS given.venue AND year IS given.year)",
             (json.dumps(list(rows)),),
         )

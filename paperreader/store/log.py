@@ -16,8 +16,10 @@ SOURCE_FIELDS = (RECORD, KEPT, RESTORED, MIGRATED)
 # These have a record too: facts to merge into a given paper, and a backup's record of a source.
 CORRECTION, ATTACHED = "correction", "attached"
 REMOVED, RETURNED, FINGERPRINTS = "removed", "returned", "fingerprints"
+# The user has named the paper: by adding its link, or by putting it in a hand-out.
+ASKED_FOR = "asked_for"
 # Each starts a field's name. Any other field is a mark.
-KEY, ALIAS, PDF = "key:", "alias:", "pdf:"
+KEY, ALIAS, PDF, SETTLED = "key:", "alias:", "pdf:", "settled:"
 # The cause of the starter papers, which is not the user's to take back.
 STARTER = 0
 # Stands for any cause on another device, which only that one can take back.
@@ -58,8 +60,9 @@ class Change(NamedTuple):
 
     @property
     def is_mark(self) -> bool:
-        is_whole = self.field in (REMOVED, RETURNED, FINGERPRINTS)
-        return self.record is None and not (is_whole or self.field.startswith((KEY, ALIAS, PDF)))
+        is_of_paper = self.field in (REMOVED, RETURNED, FINGERPRINTS, ASKED_FOR)
+        has_prefix = self.field.startswith((KEY, ALIAS, PDF, SETTLED))
+        return self.record is None and not (is_of_paper or has_prefix)
 
     @property
     def sender(self) -> str:
@@ -113,9 +116,11 @@ class Log:
         """Note a new cause. Returns a change of that cause, with no field yet."""
         change = self.now()._replace(time=0) if is_starter else self.now()
         sql = (
-            "INSERT INTO causes (number, time, kind, subject) VALUES (?, ?, ?, ?) RETURNING number"
+            "INSERT INTO causes (number, time, wall_time, kind, subject) VALUES (?, ?, ?, ?, ?) "
+            "RETURNING number"
         )
-        values = change.time, kind, storable(subject)
+        # The log's own time may be years ahead, if the clock of a paired device is.
+        values = change.time, int(time.time() * 1000), kind, storable(subject)
         number = self._database.value(sql, (STARTER if is_starter else None, *values))
         return change._replace(cause=number)
 
@@ -126,7 +131,7 @@ class Log:
     def causes(self) -> list[Cause]:
         """The oldest first."""
         found = self._database.all(
-            "SELECT number, datetime(time / 1000, 'unixepoch', 'localtime'), kind, subject, "
+            "SELECT number, datetime(wall_time / 1000, 'unixepoch', 'localtime'), kind, subject, "
             f"outcome, is_undone FROM causes WHERE number > {STARTER}"
         )
         return [Cause(*values) for values in found]

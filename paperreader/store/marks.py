@@ -1,7 +1,7 @@
 """Marks as they stand, and as changes of the log: one for each field, tag and highlight."""
 
 import json
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -12,7 +12,7 @@ from paperreader.domain.marks import UNMARKED, Edit, MarkChange, Marks, Other, b
 from paperreader.store.database import Database, as_json
 from paperreader.store.log import Change, Log
 
-_TAG, _HIGHLIGHT, FROM = "tag:", "highlight:", "from:"
+TAG, HIGHLIGHT, FROM = "tag:", "highlight:", "from:"
 _VERDICTS = ("bookmarked", "dismissed")
 
 
@@ -26,10 +26,13 @@ def differences(before: Marks, after: Marks) -> dict[str, Any]:
     old, new = _fields(before), _fields(after)
     changed = {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}
     if "note" in changed:
-        changed["note"] = {"text": after.note, "replaces": list(_paragraphs(before.note))}
+        changed["note"] = {
+            "text": after.note,
+            "replaces": list(paragraphs_by_checksum(before.note)),
+        }
     for name, value in changed.items():
-        if name.startswith(_HIGHLIGHT):
-            replaces = list(_paragraphs(old.get(name, {}).get("comment", "")))
+        if name.startswith(HIGHLIGHT):
+            replaces = list(paragraphs_by_checksum(old.get(name, {}).get("comment", "")))
             changed[name] = {**(value or {}), "replaces": replaces}
     if after.tags[1:] and after.tags != before.tags:
         changed["tags"] = after.tags
@@ -38,19 +41,19 @@ def differences(before: Marks, after: Marks) -> dict[str, Any]:
 
 def _fields(marks: Marks) -> dict[str, Any]:
     fields = marks.as_json()
-    fields |= {_HIGHLIGHT + one.pop("name"): one for one in fields.pop("highlights", ())}
+    fields |= {HIGHLIGHT + one.pop("name"): one for one in fields.pop("highlights", ())}
     fields |= {FROM + one["name"].casefold(): one for one in fields.pop("others", ())}
-    return fields | {_TAG + tag.casefold(): tag for tag in fields.pop("tags", ())}
+    return fields | {TAG + tag.casefold(): tag for tag in fields.pop("tags", ())}
 
 
-def _paragraphs(note: str) -> dict[int, str]:
-    """By checksum, so that the log need not keep what the user has deleted."""
+def paragraphs_by_checksum(note: str) -> dict[int, str]:
+    """The log names a replaced paragraph by its checksum, so that it need not keep the text."""
     return {crc32(one.encode(errors="replace")): one for one in note.split("\n\n") if one}
 
 
 def with_value(marks: Marks, field: str, value: Any) -> Marks:
-    if field.startswith(_TAG):
-        name = field.removeprefix(_TAG)
+    if field.startswith(TAG):
+        name = field.removeprefix(TAG)
         spellings = {tag.casefold(): tag for tag in marks.tags} | {name: value}
         return replace(marks, tags=tuple(filter(None, spellings.values())))
     if field == "tags":  # only their order
@@ -58,8 +61,8 @@ def with_value(marks: Marks, field: str, value: Any) -> Marks:
         return replace(marks, tags=tuple(sorted(marks.tags, key=lambda tag: places.get(tag, -1))))
     if field == "note":
         return replace(marks, note=_overwritten(marks.note, value["text"], value["replaces"]))
-    if field.startswith(_HIGHLIGHT):
-        return _with_highlight(marks, field.removeprefix(_HIGHLIGHT), value)
+    if field.startswith(HIGHLIGHT):
+        return _with_highlight(marks, field.removeprefix(HIGHLIGHT), value)
     if field.startswith(FROM):
         others = (one for one in marks.others if FROM + one.name.casefold() != field)
         return replace(marks, others=by_name([*others, *([Other(**value)] if value else [])]))
@@ -70,9 +73,10 @@ def with_value(marks: Marks, field: str, value: Any) -> Marks:
     return replace(marks, **{field: value or getattr(UNMARKED, field)})
 
 
-def _overwritten(old: str, new: str, replaces: Container[int]) -> str:
+def _overwritten(old: str, new: str, replaces: Iterable[int]) -> str:
     """What the new text's writer never saw stays."""
-    unseen = [text for checksum, text in _paragraphs(old).items() if checksum not in replaces]
+    replaced, paragraphs = set(replaces), paragraphs_by_checksum(old)
+    unseen = [text for checksum, text in paragraphs.items() if checksum not in replaced]
     return new if old == new else joined_notes("\n\n".join(unseen), new)
 
 

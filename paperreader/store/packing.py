@@ -2,15 +2,23 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from os.path import basename
-from typing import Any
+from typing import Any, NamedTuple
 
+from paperreader.cite.sharing import with_only
+from paperreader.domain.marks import UNMARKED, Marks
+from paperreader.domain.privacy import Private
 from paperreader.store import log
 from paperreader.store.database import AMONG, Database
+from paperreader.store.deleted import Deleted
+from paperreader.store.facts import ORIGINAL, RETYPED
 from paperreader.store.fingerprints import digest
 from paperreader.store.log import Change, Log, anchor_of, in_shared_order
+from paperreader.store.marks import HIGHLIGHT, MarkStore
+from paperreader.store.papers import Papers
 from paperreader.store.parcels import Parcels
-from paperreader.store.records import IS_USERS_RECORD
+from paperreader.store.records import IS_USERS_RECORD, SourcedRecord
 
 # What a backup would hold, by any device's changes; and what the user has removed.
 _SHARED = f"""
@@ -47,26 +55,47 @@ def _body(database: Database, row: int, device: str) -> dict[str, Any]:
         for one in sources
     }
     places = {number: place for place, number in enumerate(anchors)}
+    packer = _ChangePacker(database, Deleted(changes), MarkStore(database).of(row))
+    if not Papers(database).ids([row]):  # a removed paper may be brought back with its marks
+        packer = _ChangePacker(database, Deleted(()), UNMARKED)
     return {
         "anchors": list(anchors.values()),
         "changes": [
-            _packed(database, one) | {"anchor": places[anchor_of(one, sources).number]}
-            for one in own
+            packer.packed(change) | {"anchor": places[anchor_of(change, sources).number]}
+            for change in own
         ],
     }
 
 
-def _packed(database: Database, change: Change) -> dict[str, Any]:
-    fields = {name: getattr(change, name) for name in ("time", "device", "turn", "paper", "field")}
-    fields |= {"value": change.value, "has_cause": change.cause is not None}
-    if change.record:
+class _ChangePacker(NamedTuple):
+    """Writes one paper's changes as JSON, with no local path and no text that has been deleted."""
+
+    database: Database
+    deleted: Deleted
+    current: Marks
+
+    def packed(self, change: Change) -> dict[str, Any]:
+        names = ("time", "device", "turn", "paper", "field", "value")
+        fields = {name: getattr(change, name) for name in names}
+        if change.field == "note" or change.field.startswith(HIGHLIGHT):
+            fields["value"] = self.deleted.taken_from_value(
+                change.field, change.value, self.current
+            )
+        fields["has_cause"] = change.cause is not None
+        return fields | ({"record": self._record(change)} if change.record else {})
+
+    def _record(self, change: Change) -> dict[str, Any]:
         sql = "SELECT digest, origin, unpacked(body) FROM records WHERE number = ?"
-        ((name, origin, text),) = database.all(sql, (change.record,))
+        ((name, origin, text),) = self.database.all(sql, (change.record,))
         body = json.loads(text)
         body.pop("unused", None)  # a column that we do not know may hold paths
+        if "marks" in body or any(fact.startswith((ORIGINAL, RETYPED)) for fact in body["facts"]):
+            given = SourcedRecord.from_json(origin, change.trust, body)
+            marks = self.deleted.taken_from(given.record.paper.marks, self.current)
+            paper = with_only(Private.MARKS, replace(given.record.paper, marks=marks))
+            body = replace(given, record=given.record._replace(paper=paper)).as_json()
         origin = _without_path(origin)
-        fields["record"] = {"digest": name, "origin": origin, "trust": change.trust, "body": body}
-    return fields
+        return {"digest": name, "origin": origin, "trust": change.trust, "body": body}
 
 
 def _without_path(origin: str) -> str:

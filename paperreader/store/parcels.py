@@ -90,10 +90,25 @@ class Parcels:
         self._database.all("DELETE FROM parcels WHERE name GLOB '*/' || ?", (device,))
 
     def _put(self, parcel: Parcel, file: str | None) -> None:
+        if earlier := self.get(parcel.name):
+            self._supersede(earlier, parcel)
         sql = (
             "INSERT OR REPLACE INTO parcels (name, version, body, file) VALUES (?, ?, packed(?), ?)"
         )
         self._database.all(sql, (*parcel, file))
+
+    def _supersede(self, earlier: Parcel, later: Parcel) -> None:
+        """Note which of our files have old versions, and whether those hold deleted text."""
+        self._database.all(
+            "INSERT OR IGNORE INTO superseded SELECT name, file, 0 FROM parcels "
+            "WHERE name = ? AND file != ''",
+            (earlier.name,),
+        )
+        kept = set(_texts_in(json.loads(later.body)))
+        changed = set(_texts_in(json.loads(earlier.body))) - kept
+        if not all(any(text in other for other in kept) for text in changed):
+            sql = "UPDATE superseded SET has_deleted_text = 1 WHERE parcel = ?"
+            self._database.all(sql, (earlier.name,))
 
     def _select(self, condition: str, given: object) -> Iterator[Parcel]:
         sql = f"SELECT name, version, unpacked(body) FROM parcels WHERE {condition}"
@@ -125,9 +140,13 @@ class Parcels:
         return self._database.all("SELECT name, 2 * length(body) FROM parcels WHERE file IS NULL")
 
     def written_in(self, files: Iterable[str]) -> list[str]:
-        """With those that are not yet written."""
-        sql = f"SELECT name FROM parcels WHERE file IS NULL OR file {AMONG}"
+        """Return the names of the parcels whose latest version is in one of these files."""
+        sql = f"SELECT name FROM parcels WHERE file {AMONG}"
         return [name for (name,) in self._database.all(sql, (as_json(list(files)),))]
+
+    def files_with_deleted_text(self) -> list[str]:
+        sql = "SELECT DISTINCT file FROM superseded WHERE has_deleted_text"
+        return [name for (name,) in self._database.all(sql)]
 
     def note_written(self, parcels: Iterable[Parcel], file: str) -> None:
         sql = "UPDATE parcels SET file = ? WHERE name = ? AND version = ?"
@@ -149,3 +168,16 @@ class Parcels:
         given = (json.dumps(list(names)),)
         self._database.all(f"DELETE FROM parcel_files WHERE name {AMONG}", given)
         self._database.all(f"UPDATE parcels SET file = NULL WHERE file {AMONG}", given)
+
+    def forget_superseded(self, files: Iterable[str]) -> None:
+        """Call this once those files are gone."""
+        self._database.all(f"DELETE FROM superseded WHERE file {AMONG}", (as_json(list(files)),))
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    """Yield the notes, highlights and comments anywhere in a parcel's body."""
+    for name, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(inner, dict | list):
+            yield from _texts_in(inner)
+        elif name in ("text", "comment", "note") and inner:
+            yield str(inner)

@@ -8,7 +8,8 @@ from paperreader.store.log import Change, Log
 from paperreader.store.papers import Papers
 from paperreader.store.parcels import Parcel, Parcels
 from paperreader.store.records import Records
-from paperreader.store.replaying import is_chosen, replay
+from paperreader.store.replaying import replay
+from paperreader.store.touched import needs_paper, outlasts_its_import
 from paperreader.store.unpacking import Anchor, Sent, unpacked
 
 
@@ -51,9 +52,11 @@ class Placer:
         """Its record keeps its sender's digest, by which all devices know it."""
         if (record := sent.record) is None:
             return sent
+        # Of two copies, the shorter was sent while one of its notes was deleted.
         number = self._database.value(
-            "INSERT INTO records (digest, origin, body) VALUES (?, ?, ?) "
-            "ON CONFLICT (digest) DO UPDATE SET digest = digest RETURNING number",
+            "INSERT INTO records (digest, origin, body) VALUES (?1, ?2, ?3) ON CONFLICT (digest) "
+            "DO UPDATE SET body = iif(length(?3) > length(unpacked(body)), ?3, body) "
+            "RETURNING number",
             (record["digest"], record["origin"], as_json(record["body"])),
         )
         self._records.add(number)
@@ -109,9 +112,7 @@ class Placer:
         for row in {one.row for one in self._taken_out.values()}:
             left = self._log.of_row(row)
             own = [one for one in left if not one.parcel]
-            is_wanted = is_chosen(own) or any(
-                one.is_mark and one.cause and one.value for one in own
-            )
+            is_wanted = outlasts_its_import(own) or any(map(needs_paper, own))
             if is_wanted and not any(one.is_source for one in left):
                 orphans.add(row)
         for one in (one for one in self._taken_out.values() if one.row in orphans):

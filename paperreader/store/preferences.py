@@ -11,6 +11,10 @@ from paperreader.store.database import Database, as_json
 NEWS = "news"
 # The categories of the inbox.
 FOLLOWED = "followed"
+# The linked .bib files and vaults: for each path, the query that it follows.
+BIB_FILES, VAULTS = "bib_files", "vaults"
+# The random names with which the user's own libraries sign what they write in those.
+SIGNATURES = "signatures"
 # In meta: the shared folder, and this device's name in it.
 PAIRING = "pairing"
 MOST_SEARCHES = 100

@@ -4,17 +4,16 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Mapping
 
-from paperreader.domain.records import Trust
 from paperreader.store import log
 from paperreader.store.applying import Applier
 from paperreader.store.attachments import Attachments
 from paperreader.store.database import AMONG, Database
 from paperreader.store.keys import Keys, Use
 from paperreader.store.log import Change, Log, anchor_of, in_shared_order
-from paperreader.store.marks import users_marks
 from paperreader.store.papers import COLUMNS, Papers
 from paperreader.store.preferences import PAIRING, Preferences
 from paperreader.store.records import Records
+from paperreader.store.touched import Touch, outlasts_its_import, touches
 from paperreader.store.traces import neighbourhood
 from paperreader.store.writer import PaperWriter
 
@@ -22,8 +21,6 @@ _STATE = (
     f"SELECT revision, added, {', '.join(COLUMNS)}, (SELECT group_concat(key) FROM keys "
     "WHERE row = papers.row AND use AND key != papers.key) FROM papers WHERE row = ?"
 )
-# The marks that a paper gets by being passed over or looked at.
-_IN_PASSING = ("seen", "read", "dismissed", "place", "progress")
 
 
 def replay(
@@ -73,26 +70,6 @@ def _keep_revisions(
         database.all("UPDATE meta SET value = ? WHERE name = 'papers'", (revision,))
     else:
         database.advance("papers")
-
-
-def is_chosen(changes: Iterable[Change]) -> bool:
-    """Whether the user has marked, corrected or cited the paper that has these changes."""
-    own = [change for change in changes if change.cause is None]
-    uses = [change.value["use"] for change in own if change.field.startswith(log.KEY)]
-    is_corrected = any(
-        change.field == log.CORRECTION and change.trust == Trust.EDIT for change in own
-    )
-    return users_marks(own).is_deliberate or is_corrected or Use.CITED in uses
-
-
-def _is_meant(change: Change) -> bool:
-    """Whether it shows that the user wants its paper."""
-    if change.record:
-        return change.field == log.RESTORED or change.trust in (Trust.LIST, Trust.FILE, Trust.EDIT)
-    if change.field.startswith(log.KEY):
-        return bool(change.value["use"] >= Use.FILED)
-    is_marked = change.is_mark and change.field not in _IN_PASSING
-    return is_marked or change.field == log.RETURNED or change.field.startswith(log.PDF)
 
 
 def _in_order(database: Database, changes: list[Change]) -> list[Change]:
@@ -232,9 +209,11 @@ class _Replay:
                 # A record that comes later makes a paper of its own.
                 others = (one for one in changes if not one.is_source)
                 named += [one for one in others if anchor_of(one, sources).number in numbers]
-        return any(
-            one.time > seen.get(one.device, -1) and _is_meant(one) for one in (*so_far, *named)
-        )
+        unseen = [
+            change for change in (*so_far, *named) if change.time > seen.get(change.device, -1)
+        ]
+        unseen.sort(key=lambda change: (change.time, change.device, change.turn))
+        return bool(touches(unseen) & (Touch.WANTED | Touch.IMPORTED))
 
     def _must_stay(self, row: int) -> bool:
         """Whether a paper that was removed has now joined one that the user wants."""
@@ -242,7 +221,7 @@ class _Replay:
         for old_row in {self._old_rows.get(change.number, row) for change in own}:
             changes = [one for one in self._by_old_row[old_row] if not one.parcel]
             was_removed = any(change.field == log.REMOVED for change in changes)
-            if old_row in self._returning or (is_chosen(changes) and not was_removed):
+            if old_row in self._returning or (outlasts_its_import(changes) and not was_removed):
                 return True
         return False
 

@@ -13,16 +13,18 @@ from paperreader.store.checks import (
     DAMAGE,
     checked_key,
     checked_marks,
+    checked_number,
     checked_record,
     checked_trust,
 )
 from paperreader.store.database import Database
+from paperreader.store.deleted import settled_change
 from paperreader.store.facts import FACTS, check_facts, checked, facts_from_json, paper_from
 from paperreader.store.identity import Alias
 from paperreader.store.keys import Keys, Use, key_change
 from paperreader.store.log import ATTACHED, RESTORED, Change, Log
 from paperreader.store.old_shapes import backup_entry
-from paperreader.store.preferences import FOLLOWED, Preferences
+from paperreader.store.preferences import BIB_FILES, FOLLOWED, SIGNATURES, VAULTS, Preferences
 from paperreader.store.records import Records, SourcedRecord
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import write_atomically
@@ -32,8 +34,8 @@ from paperreader.text.identifiers import Kind
 from paperreader.text.spans import one_line
 
 _LARGEST = 500_000_000
-_LISTS = ("history", "saved_searches", FOLLOWED)
-_LINKED = {"bib_files": "bib", "vaults": "vault"}
+_LISTS = ("history", "saved_searches", FOLLOWED, SIGNATURES)
+_LINKED = {BIB_FILES: "bib", VAULTS: "vault"}
 
 
 class Restored(NamedTuple):
@@ -54,6 +56,8 @@ class _Saved(NamedTuple):
     keys: list[tuple[str, Use]]
     records: list[SourcedRecord]
     pdfs: list[_SavedPdf]
+    # Fields of the log, each with checksums of what the user had deleted there.
+    settled: list[tuple[str, list[int]]]
 
 
 def restore_backup(database: Database, folders: Folders, path: Path) -> Restored:
@@ -81,6 +85,8 @@ def _restore_paper(database: Database, applier: Applier, now: Change, saved: _Sa
         applier.apply(alias_change(now, alias), row)
     for record in saved.records:
         applier.apply(records.add(now.setting(ATTACHED), record), row)
+    for field, replaces in saved.settled:
+        applier.apply(settled_change(now, field, replaces), row)
     for pdf in reversed(saved.pdfs):
         applier.apply(pdf_change(now, pdf.digest, pdf.name, bool(pdf.is_chosen)), row)
         Attachments(database).recall(pdf.digest, pdf.paths)
@@ -136,7 +142,7 @@ def _read(path: Path) -> tuple[list[_Saved], dict[str, Any], str | None]:
         for name in _LINKED:
             checked(preferences.get(name, {}), dict)
         entries = backup["papers"]
-        if version < FORMAT:
+        if version <= 2:
             entries = [backup_entry(entry, version) for entry in entries]
         return list(map(_saved, entries)), preferences, checked(backup["config"], str | None)
     except DAMAGE as error:
@@ -166,4 +172,11 @@ def _saved(entry: Any) -> _Saved:
         text for pdf in pdfs for text in (pdf.digest, pdf.name, *checked(pdf.paths, list))
     ):
         checked(text, str)
-    return _Saved(SourcedRecord(whole, "backup", None, trust), aliases, keys, records, pdfs)
+    settled = list(map(_settled, entry.get("settled", ())))
+    return _Saved(
+        SourcedRecord(whole, "backup", None, trust), aliases, keys, records, pdfs, settled
+    )
+
+
+def _settled(given: Any) -> tuple[str, list[int]]:
+    return checked(given["field"], str), list(map(checked_number, given["replaces"]))

@@ -224,4 +224,30 @@ MIGRATIONS = [
     ALTER TABLE papers RENAME COLUMN reference TO other_facts;
     CREATE INDEX papers_by_added ON papers (added)
     """,
+    # The last five statements make the next launch look at its linked files anew, and the next
+    # exchange rewrite the shared folder, which may hold paths and deleted notes.
+    """
+    ALTER TABLE causes ADD COLUMN wall_time INTEGER NOT NULL DEFAULT 0;
+    UPDATE causes SET wall_time = min(time, strftime('%s') * 1000);
+    CREATE TABLE written (
+        link TEXT NOT NULL,
+        name TEXT NOT NULL,
+        row INTEGER NOT NULL,
+        paper TEXT NOT NULL,
+        checksums TEXT NOT NULL,
+        PRIMARY KEY (link, name)
+    ) WITHOUT ROWID;
+    CREATE TABLE superseded (
+        parcel TEXT NOT NULL,
+        file TEXT NOT NULL,
+        has_deleted_text INTEGER NOT NULL DEFAULT 0,
+        PRIMARY KEY (parcel, file)
+    ) WITHOUT ROWID;
+    DELETE FROM meta WHERE name GLOB 'bib:*';
+    INSERT INTO meta SELECT 'unclaimed-links', json_group_array(key)
+    FROM preferences, json_each(preferences.value) WHERE name IN ('bib_files', 'vaults');
+    INSERT OR IGNORE INTO unpacked SELECT CAST(name AS INTEGER) FROM parcels WHERE file != '';
+    INSERT INTO superseded SELECT DISTINCT '', file, 1 FROM parcels WHERE file != '';
+    DELETE FROM parcel_files WHERE trouble != ''
+    """,
 ]

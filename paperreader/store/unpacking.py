@@ -89,13 +89,17 @@ def _check_value(field: str, value: Any) -> None:
         numbers = value["seen"].values() if field == log.REMOVED else checked(value, list)
         for number in numbers:
             checked_number(number)
-    elif field != log.RETURNED:
+    elif field.startswith(log.SETTLED):
+        for number in checked(value["replaces"], list):
+            checked_number(number)
+    elif field not in (log.RETURNED, log.ASKED_FOR):
         _check_mark(field, value)
 
 
 def _check_mark(field: str, value: Any) -> None:
     if field == "note" or field.startswith("highlight:"):
-        checked(value["replaces"], list)
+        for number in checked(value["replaces"], list):
+            checked_number(number)
         checked(value.get("text", ""), str)
     if field in ("highlights", "others"):  # they come one by one
         raise ValueError(field)

@@ -3,6 +3,7 @@
 import glob
 import os
 import shutil
+import stat
 import sys
 import time
 from collections.abc import Iterable
@@ -12,13 +13,21 @@ from pathlib import Path
 from paperreader.system.errors import PaperReaderError, explaining
 
 _ABANDONED_SECONDS = 60
+_OWNER_ONLY, _GROUP_AND_OTHERS = 0o600, 0o077
 _TRIES_ON_WINDOWS = 40
 
 
 def write_atomically(
-    path: Path, pieces: Iterable[bytes], overwrite: bool = True, sweep: bool = True
+    path: Path,
+    pieces: Iterable[bytes],
+    overwrite: bool = True,
+    sweep: bool = True,
+    is_private: bool = False,
 ) -> None:
-    """To `sweep` up what a killed writer left takes a look at every file in the folder."""
+    """Replace a file in one step. Only its owner can read one that `is_private`.
+
+    To `sweep` up what a killed writer left takes a look at every file in the folder.
+    """
     with explaining(f"write {path}"):
         if path.exists() and not overwrite:
             raise PaperReaderError(f"{path} exists. Choose another name, or add --force.")
@@ -31,15 +40,31 @@ def write_atomically(
         for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.tmp") if sweep else ():
             remove_if_abandoned(leftover)
         try:
+            # A draft must never be readable by more people than the file that it replaces.
+            draft.touch(_OWNER_ONLY if is_private or target.exists() else 0o666)
             with draft.open("wb") as sink:
                 sink.writelines(pieces)
                 sink.flush()
                 os.fsync(sink.fileno())
-            if target.exists():
+            if target.exists() and not is_private:
                 shutil.copymode(target, draft)
             _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def make_private(path: Path) -> bool:
+    """Let only the owner use a file or folder. Returns whether others could until now.
+
+    A folder that has other uses, such as the user's home or /tmp, is left as it is.
+    """
+    with suppress(OSError):  # it is not there, is somebody else's, or its disk has no modes
+        mode = path.stat().st_mode
+        if mode & _GROUP_AND_OTHERS and not mode & stat.S_ISVTX and sys.platform != "win32":
+            if path.resolve() != Path(os.path.expanduser("~")).resolve():
+                path.chmod(stat.S_IMODE(mode) & ~_GROUP_AND_OTHERS)
+            return True
+    return False
 
 
 def remove_if_abandoned(draft: Path) -> None:

@@ -36,7 +36,7 @@ def handout(request, workspace, shell, write):
     for id, names in (tags | {"Kelp000002": ""}).items():
         shell("tag", "add", f"group {names}", id)
     workspace.marks.change(["Heron00001"], lambda marks: replace(marks, note=NOTE))
-    result = shell("export", "has:tag", "--format", request.param)
+    result = shell("export", "has:tag", "--format", request.param, "--notes")
     assert result.stderr == ""
     text = result.stdout
     return Page(

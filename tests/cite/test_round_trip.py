@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paperreader.cite import styles
+from paperreader.cite.sharing import Sharing
 from paperreader.domain.marks import Marks
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.kinds import reader_for
@@ -97,7 +98,7 @@ def read(text, name):
 
 
 def written(papers, name):
-    return styles.write(papers, styles.STYLES[name]).text
+    return "".join(styles.pieces(papers, styles.FORMATS[name], lambda _: None, Sharing()))
 
 
 def stripped(paper):

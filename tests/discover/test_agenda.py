@@ -29,7 +29,7 @@ def found(shell, query):
 
 
 def calendar(shell, tmp_path, *query):
-    shell("agenda", *query, "--ics", "a.ics")
+    shell("agenda", *query, "--ics", "a.ics", "--notes")
     return {
         one.uid.value: one for one in vobject.readOne((tmp_path / "a.ics").read_text()).vevent_list
     }

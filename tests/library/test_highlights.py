@@ -150,7 +150,7 @@ def test_they_are_searched_exported_and_backed_up(kelp, shell, home, tmp_path):
     for query in ("zebedee", "north bay", "has:highlight", "note:zebedee"):
         assert "Kelp000001" in shell("search", query).stdout
     for name in ("html", "brief", "json"):
-        whole = shell("export", "has:highlight", "--format", name).stdout
+        whole = shell("export", "has:highlight", "--format", name, "--notes").stdout
         assert OTTERS in whole and "Zebedee" in whole and (name == "json" or "<b>" not in whole)
     for name in ("html", "brief", "json", "csv", "markdown", "bibtex", "ris", "csl-json"):
         bare = shell("export", "has:highlight", "--format", name, "--no-notes").stdout
@@ -170,7 +170,7 @@ def test_a_handout_of_one_tag_shows_no_other(stocked, shell, name):
     shell("tag", "add", "group rivals", KEY)
     handout = shell("export", "tag:group", "--format", name).stdout
     assert "group" in handout and "rivals" not in handout
-    assert "rivals" in shell("export", "has:tag", "--format", name).stdout
+    assert "rivals" in shell("export", "has:tag", "--format", name, "--notes").stdout
 
 
 def test_merging_and_undoing_lose_no_comment():

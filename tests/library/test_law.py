@@ -21,7 +21,8 @@ from paperreader.store.facts import facts_of
 from paperreader.store.keys import Keys
 from paperreader.store.log import Log
 from paperreader.store.papers import Papers
-from paperreader.store.replaying import is_chosen, replay
+from paperreader.store.replaying import replay
+from paperreader.store.touched import outlasts_its_import
 from paperreader.system.settings import Folders
 from tests.conftest import FUZZ
 from tests.samples import STARTER_PAPERS
@@ -178,7 +179,7 @@ class Trial:
             )
             # Taking back another import may have joined a paper of the user's to one of this.
             for changes in map(log.of_row, log.rows_of(cause)):
-                if changes[0].cause == cause and is_chosen(changes):
+                if changes[0].cause == cause and outlasts_its_import(changes):
                     papers = self.ours.views.papers([changes[0].row])
                     self.excepted.update(map(subject_in, papers))
             self.ours.history.undo(cause)

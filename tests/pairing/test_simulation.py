@@ -11,8 +11,10 @@ from types import SimpleNamespace
 import pytest
 
 from paperreader import PaperReaderError
+from paperreader.cite.sharing import with_only
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import Marks
+from paperreader.domain.privacy import Private
 from paperreader.library.importer import Request
 from paperreader.library.workspace import Workspace
 from paperreader.pairing.folder import Folder
@@ -60,7 +62,7 @@ class Device:
         """But for keys: each device goes on citing by those that it has handed out."""
         store, preferences = Papers(self.workspace._database), self.workspace.preferences
         papers = {
-            paper.id: (facts_of(paper), store.aliases(row), paper.marks)
+            paper.id: (facts_of(with_only(Private.MARKS, paper)), store.aliases(row), paper.marks)
             for row, paper in self.papers().items()
         }
         return papers, sorted(preferences.get("saved_searches", []))

@@ -97,8 +97,8 @@ def test_a_migration_is_preceded_by_a_backup(stocked, monkeypatch):
     monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "CREATE TABLE later (x)"])
     with Library.open(stocked) as library:
         assert library.get("Kelp000001").rating == 8
-    with closing(sqlite3.connect(stocked / "backups/format-3.sqlite")) as copy:
-        assert copy.execute("PRAGMA user_version").fetchone() == (3,)
+    with closing(sqlite3.connect(stocked / "backups/format-4.sqlite")) as copy:
+        assert copy.execute("PRAGMA user_version").fetchone() == (4,)
 
 
 def _newer(data):

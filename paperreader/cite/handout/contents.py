@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from paperreader.cite.reading_list import inert_link
+from paperreader.cite.markdown import inert_link
 from paperreader.domain.agenda import Stop, by_session
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper, code_links, labelled_title, page_link, standing
@@ -12,6 +12,7 @@ from paperreader.text.key_sentence import key_sentence
 from paperreader.text.markup import plain_line
 from paperreader.text.spans import one_line, printable
 
+AGENDA_TITLE = "Agenda"
 _MOST_AUTHORS = 6
 _UNTAGGED = "Other papers"
 
@@ -75,7 +76,7 @@ def by_agenda(stops: Iterable[Stop], papers: Mapping[int, Paper]) -> Handout:
             for stop in own
         ]
         sections.append(Section(one_line(own[0].day), cards, [], one_line(str(session or ""))))
-    return Handout("Agenda", sections)
+    return Handout(AGENDA_TITLE, sections)
 
 
 def card_of(paper: Paper) -> Blurb:

@@ -5,7 +5,7 @@ from html import escape
 
 from paperreader.cite.citation import Warn
 from paperreader.cite.handout.contents import Blurb, Handout, Section, by_tag
-from paperreader.cite.reading_list import escaped
+from paperreader.cite.markdown import escaped, highlight_item
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper
 from paperreader.system.progress import counted
@@ -107,13 +107,7 @@ def _markdown_card(card: Blurb, level: int) -> str:
         escaped(" · ".join(filter(None, (card.authors, card.standing)))),
         note.rstrip(),
         card.gist and f"**{card.gist_label}:** {escaped(card.gist)}",
-        "\n".join(map(_markdown_highlight, card.highlights)),
+        "\n".join(map(highlight_item, card.highlights)),
         " · ".join(f"[{name}]({url})" for name, url in card.links),
     )
     return "".join(f"\n\n{block}" for block in blocks if block)
-
-
-def _markdown_highlight(highlight: Highlight) -> str:
-    words = highlight.text and f"“{escaped(one_line(highlight.text))}” "
-    comment = highlight.comment and f" — {escaped(one_line(highlight.comment))}"
-    return f"- {words}({highlight.place}){comment}"

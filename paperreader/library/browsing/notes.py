@@ -33,7 +33,7 @@ class _DraftFile:
     def claim(self) -> None:
         """Raises OSError if another reader has it."""
         if not self.is_claimed:
-            self.path.parent.mkdir(exist_ok=True)
+            self.path.parent.mkdir(0o700, exist_ok=True)
             self._lock.acquire(blocking=False)
 
     def read(self) -> str:

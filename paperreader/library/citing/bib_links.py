@@ -146,21 +146,15 @@ class BibLinks:
         """By key."""
         if not rows:
             return {}
-        from paperreader.cite.bibtex import entry
-        from paperreader.cite.citation import gaps
+        from paperreader.cite.styles import linked_entry
         from paperreader.library.citing.keyed import under_key
 
         entries, papers = {}, self._papers.by_row(rows.values())
         others = self._keys.others(list(papers))
         for key, row in rows.items():
             if paper := papers.get(row):
-                absent = [
-                    one for one in (paper.key, *others.get(row, ())) if one.lower() not in file.keys
-                ]
                 paper = under_key(self._database, row, paper, key) if row in others else paper
-                for gap in gaps(paper):
-                    warn(gap)
-                entries[key] = entry(paper, warn, other_keys=[one for one in absent if one != key])
+                entries[key] = linked_entry(paper, warn)
         return entries
 
     def _held(self, text: str, memo: _Memo) -> dict[int, str]:

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from pathlib import Path
 
 from paperreader.cite import styles
 from paperreader.cite.citation import Citation, Warn
+from paperreader.cite.sharing import Sharing
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper
 from paperreader.library.citing.bib_links import BibLinks
 from paperreader.library.citing.keyed import under_key
-from paperreader.library.citing.shared import EVERYTHING, Shared
 from paperreader.library.pdf_files import Completion
+from paperreader.search.query import parse_query, tags_asked_for
 from paperreader.store.database import Database
 from paperreader.store.keys import Keys, Use
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import Preferences
-from paperreader.system.files import write_atomically
+from paperreader.store.touched import note_asked_for
+
+
+def sharing_for(query: str, notes: bool | None) -> Sharing:
+    """Return what an export of this query's papers may show."""
+    return Sharing(notes, tags_asked_for(parse_query(query)))
 
 
 class Citations:
@@ -57,13 +62,14 @@ class Citations:
         return quotation(self._papers.one(row), highlight, style)
 
     def export(
-        self, rows: Sequence[int], name: str, warn: Warn, shared: Shared = EVERYTHING
+        self, rows: Sequence[int], name: str, warn: Warn, sharing: Sharing
     ) -> Iterator[bytes]:
-        """The text in pieces, with a newline at its end."""
+        """Yield the text in pieces, with a newline at its end."""
         style = styles.style_named(name, exporting=True)
-        shared = shared if name.lower() in styles.HANDOUTS else shared._replace(tags=())
         if style in styles.LISTINGS.values():
-            self._keys.hand_out(rows, Use.LISTED)
+            self._links.clear_keys(rows, Use.LISTED)
+            if name.lower() in styles.HANDOUTS:
+                self.keep_handed_out(rows)
         else:
             self._links.clear_keys(rows, Use.FIXED)
             self._keys.hand_out(self._keys.selection_among(rows), Use.CITED)
@@ -72,23 +78,13 @@ class Citations:
             keys[row] = [self._keys.current(row), *others]
             warn(f"{' and '.join(keys[row])} are one paper. It has an entry under each key.")
         piece = "\n"
-        papers = map(shared.of, self._each(rows, keys))
-        for piece in filter(None, styles.pieces(papers, style, warn)):
+        for piece in filter(None, styles.pieces(self._each(rows, keys), style, warn, sharing)):
             yield piece.encode()
         yield b"" if piece.endswith("\n") else b"\n"
 
-    def export_to(
-        self,
-        rows: Sequence[int],
-        name: str,
-        path: Path,
-        overwrite: bool,
-        shared: Shared = EVERYTHING,
-    ) -> list[str]:
-        """Returns warnings."""
-        warnings: list[str] = []
-        write_atomically(path, self.export(rows, name, warnings.append, shared), overwrite)
-        return warnings
+    def keep_handed_out(self, rows: Sequence[int]) -> None:
+        """Note that these papers are in a hand-out, so that they stay in the library."""
+        note_asked_for(self._database, self._keys.selection_among(rows))
 
     def _each(self, rows: Sequence[int], keys: Mapping[int, Sequence[str]]) -> Iterator[Paper]:
         return chain.from_iterable(

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from paperreader.cite.bibtex import entry
 from paperreader.cite.latex import Latex
+from paperreader.cite.sharing import with_only
+from paperreader.domain.marks import UNMARKED
 from paperreader.domain.paper import Paper
+from paperreader.domain.privacy import Private
 from paperreader.domain.records import Skip
 from paperreader.domain.venues import read_year
 from paperreader.formats.bibtex import read_text
@@ -30,7 +33,7 @@ class Correction:
         self.path = drafts / f"entry-{digest(self.paper.id):014x}.bib"
         self._given = self.path.with_suffix(".given")
         with explaining(f"write in {drafts}"):
-            drafts.mkdir(exist_ok=True)
+            drafts.mkdir(0o700, exist_ok=True)
             if not (self.path.exists() and self._given.exists()) or not self.is_changed:
                 text = _editable(self.paper)
                 for path in (self._given, self.path):
@@ -90,6 +93,7 @@ class Correction:
 
 def _editable(paper: Paper) -> str:
     """Its entry, with what citations leave out."""
+    paper = replace(with_only(Private.MARKS | Private.PATHS, paper), marks=UNMARKED)
     latex, reference = Latex(unicode=True), paper.source_reference
     text = entry(paper, lambda _: None, unicode=True).text
     more = {"keywords": latex.line(", ".join(paper.keywords)), "abstract": _balanced(paper, latex)}

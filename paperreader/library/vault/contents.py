@@ -1,16 +1,13 @@
 """What a paper's note says."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
-from paperreader.cite.reading_list import inert, inert_link
-from paperreader.domain.highlights import Highlight
+from paperreader.cite.markdown import highlight_blocks, inert, inert_link, own_markdown
 from paperreader.domain.paper import Paper, code_links, labelled_title, page_link
 from paperreader.library.vault.front_matter import Properties
-from paperreader.text.spans import one_line, printable
-
-_FENCE = re.compile(r"(?m)^ {0,3}(```+|~~~+)")
+from paperreader.text.spans import one_line
 
 
 def properties_of(paper: Paper) -> Properties:
@@ -38,26 +35,13 @@ def _as_text(value: str) -> str:
 
 def lines_of(paper: Paper, cited: Sequence[tuple[str, str]]) -> list[str]:
     """`cited` has the name and the title of each note that it links to."""
-    parts = ["## Note", _own_markdown(paper.note)] if paper.note else []
+    parts = ["## Note", own_markdown(paper.note)] if paper.note else []
     parts += ["## Highlights"] if paper.highlights else []
     for section, own in groupby(
         paper.highlights, lambda one: one.section if one.page else "Abstract"
     ):
         parts += [f"### {inert(one_line(section))}"] if section else []
-        parts += [part for one in own for part in _highlight(one)]
+        parts += [part for one in own for part in highlight_blocks(one)]
     if cited:
         parts += ["## Cites", "\n".join(f"- [[{name}]] {inert(title)}" for name, title in cited)]
     return "\n\n".join(parts).split("\n") if parts else []
-
-
-def _own_markdown(note: str) -> str:
-    """It may link to other notes. Only HTML is kept from running, and code from running on."""
-    text = re.sub(r"(\\*)<", lambda found: f"{found[1] * 2}\\<", printable(note))
-    fences = _FENCE.findall(text)
-    return f"{text}\n{fences[-1]}" if len(fences) % 2 else text
-
-
-def _highlight(highlight: Highlight) -> Iterator[str]:
-    yield f"> {inert(one_line(highlight.text))} ({highlight.place})".replace(">  ", "> ", 1)
-    if highlight.comment:  # it may have come with a PDF, so it stays text too
-        yield "\n".join(inert(line.strip()) for line in printable(highlight.comment).split("\n"))

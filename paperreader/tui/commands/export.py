@@ -2,12 +2,15 @@
 
 import os
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from paperreader.cite.styles import FORMATS, HANDOUTS
-from paperreader.library.agenda_files import write_calendar, write_page
-from paperreader.library.citing.shared import Shared
+from paperreader.cite.sharing import Sharing
+from paperreader.cite.styles import FORMATS, Style
+from paperreader.domain.privacy import Private, private_fields
+from paperreader.library.agenda_files import AGENDA_FORMATS, AgendaFormat, write_agenda
+from paperreader.library.citing.citations import sharing_for
 from paperreader.library.view_types import BOOKMARKS, BookmarksView, SearchView
 from paperreader.system.errors import explaining
 from paperreader.system.progress import counted
@@ -16,9 +19,13 @@ from paperreader.tui.render.items import Item
 from paperreader.tui.screens.picker import Picker
 from paperreader.tui.screens.prompt import Prompt, complete_path, typed_path
 
-_AGENDA_FILES = {".ics": "The agenda, as a calendar", ".html": "The agenda, as a page for a phone"}
-
 _VAULT = "vault"
+
+
+class _Choice(NamedTuple):
+    format: str
+    # Whether the user's notes go in. None is the format's default.
+    notes: bool | None = None
 
 
 class _Link(NamedTuple):
@@ -38,7 +45,7 @@ async def choose(ui: Parts) -> None:
     }
     items = [Item(one, one, counted(len(rows), "paper")) for one, rows in sets.items() if rows]
     if listing.stops and not listing.selection:
-        items[:0] = [Item(label, suffix, suffix) for suffix, label in _AGENDA_FILES.items()]
+        items[:0] = _choices(ui, listing.rows, AGENDA_FORMATS)
     links = [_Link("your bookmarks", BOOKMARKS, "refs.bib")]
     if tag := listing.view.project:
         name = re.sub(r"\W+", "-", tag).strip("-") or "refs"
@@ -51,38 +58,55 @@ async def choose(ui: Parts) -> None:
         await _link(ui, chosen)
     elif chosen == _VAULT:
         await _link_vault(ui)
-    elif chosen in _AGENDA_FILES:
+    elif isinstance(chosen, _Choice):
         await _export_agenda(ui, chosen)
     elif chosen:
         await _export(ui, sets[chosen])
 
 
+def _choices(
+    ui: Parts, rows: Iterable[int], formats: Mapping[str, Style | AgendaFormat]
+) -> list[Item]:
+    """List each format. One that could hold some of these papers' marks is listed both ways."""
+    present = Private.NOTHING
+    for marks in map(ui.listing.marks_of, rows):
+        for field, kind in private_fields(marks).items():
+            present |= kind if getattr(marks, field) else Private.NOTHING
+    items = []
+    for name, format in formats.items():
+        suffix = format.suffix if isinstance(format, Style) else name
+        items.append(Item(format.label, _Choice(name), suffix))
+        if format.policy.holds & present:
+            notes = not format.policy.moves_library
+            label = f"{format.label}, {'with' if notes else 'without'} your notes"
+            items.append(Item(label, _Choice(name, notes), suffix))
+    return items
+
+
 async def _export(ui: Parts, rows: list[int]) -> None:
-    formats = [Item(one.label, (key, True), one.suffix) for key, one in FORMATS.items()]
-    if any(ui.listing.marks_of(row).writing for row in rows):
-        formats += [
-            Item(f"{FORMATS[key].label}, without your notes", (key, False), FORMATS[key].suffix)
-            for key in HANDOUTS
-        ]
-    name, notes = await ui.runner.ask(Picker("Export as", formats, verb="choose")) or ("", True)
-    if name and (path := await _ask_to_write(ui, f"papers{FORMATS[name].suffix}")):
-        citations, shared = ui.workspace.citations, Shared.for_query(ui.listing.view.query, notes)
-        warnings = await ui.runner.in_turn(
-            lambda: citations.export_to(rows, name, path, True, shared)
+    chosen = await ui.runner.ask(Picker("Export as", _choices(ui, rows, FORMATS), verb="choose"))
+    if chosen and (path := await _ask_to_write(ui, f"papers{FORMATS[chosen.format].suffix}")):
+        sharing, warnings = sharing_for(ui.listing.view.query, chosen.notes), list[str]()
+        pieces = ui.workspace.citations.export(rows, chosen.format, warnings.append, sharing)
+        await ui.runner.in_turn(lambda: ui.workspace.outputs.write(path, pieces, True))
+        message = f"Wrote {counted(len(rows), 'paper')} to {path}. {sharing.left_out()}"
+        ui.bar.say_with(message.strip(), warnings)
+
+
+async def _export_agenda(ui: Parts, chosen: _Choice) -> None:
+    stops, kind, sharing = ui.listing.stops, AGENDA_FORMATS[chosen.format], Sharing(chosen.notes)
+    if path := await _ask_to_write(ui, f"agenda{chosen.format}"):
+        message = await ui.runner.in_turn(
+            lambda: write_agenda(ui.workspace, stops, kind, path, True, sharing)
         )
-        ui.bar.say_with(f"Wrote {counted(len(rows), 'paper')} to {path}.", warnings)
-
-
-async def _export_agenda(ui: Parts, suffix: str) -> None:
-    stops, write = ui.listing.stops, write_calendar if suffix == ".ics" else write_page
-    if path := await _ask_to_write(ui, f"agenda{suffix}"):
-        ui.bar.say(await ui.runner.in_turn(lambda: write(ui.workspace.views, stops, path, True)))
+        ui.bar.say(f"{message} {sharing.left_out()}".strip())
 
 
 async def _ask_to_write(ui: Parts, default: str) -> Path | None:
     path = await _ask_path(ui, "Export to", default)
     if not (path and os.path.exists(path)):
         return path
+    ui.workspace.outputs.check(path)
     choices = [Item("Keep it, and export nothing", False), Item("Overwrite it", True)]
     overwrites = await ui.runner.ask(Picker(f"{path} exists", choices, verb="choose"))
     return path if overwrites else None

@@ -1,7 +1,12 @@
 """Pairing from the reader."""
 
+from pathlib import Path
+
 from paperreader.system.progress import counted
 from paperreader.tui.commands.parts import Parts
+from paperreader.tui.render.items import Item
+from paperreader.tui.render.typeset import Paragraph, run
+from paperreader.tui.screens.picker import Picker
 from paperreader.tui.screens.prompt import Prompt, complete_path, typed_path
 
 
@@ -11,8 +16,19 @@ async def choose(ui: Parts) -> None:
     remark = f"Paired with {others}. Clear it to stop." if old else "One that you already sync."
     prompt = Prompt("Shared folder", old, remark=remark, complete=complete_path)
     if typed := await ui.runner.ask(prompt):
-        await ui.runner.in_turn(lambda: devices.pair(typed_path(typed)))
-        ui.bar.say(f"Paired through {devices.folder}. Do the same on your other machines.")
+        await _pair(ui, typed_path(typed))
     elif old and typed is not None:
         await ui.runner.in_turn(devices.stop)
         ui.bar.say("No longer paired. All that has arrived stays.")
+
+
+async def _pair(ui: Parts, folder: Path) -> None:
+    devices = ui.workspace.devices
+    if warning := await ui.runner.in_turn(lambda: devices.warning_before_pairing(folder)):
+        choices = [Item("Do not pair", False), Item("They are all mine: pair", True)]
+        text = [Paragraph([run(warning)])]
+        picker = Picker("Pair with these devices?", choices, verb="choose", preview=lambda _: text)
+        if not await ui.runner.ask(picker):
+            return
+    await ui.runner.in_turn(lambda: devices.pair(folder))
+    ui.bar.say(f"Paired through {devices.folder}. Do the same on your other machines.")

@@ -1,0 +1,107 @@
+"""What it means that the user has touched a paper. Undo, expiry, removal and pairing ask here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from enum import Flag, auto
+
+from paperreader.domain.marks import UNMARKED, Marks
+from paperreader.domain.records import Trust
+from paperreader.store import log
+from paperreader.store.database import Database
+from paperreader.store.keys import Use
+from paperreader.store.log import Change, Log
+from paperreader.store.marks import MarkStore, with_changes
+
+
+class Touch(Flag):
+    """The ways in which the user can have had to do with a paper. Scrolling past it is none."""
+
+    NONE = 0
+    DISMISSED = auto()
+    # Opened, exported with its whole venue, or given a mark that was then taken off.
+    HANDLED = auto()
+    # It came from a file or a backup of the user's.
+    IMPORTED = auto()
+    # A bookmark, tag, note, highlight or reading place, or a colleague's mark.
+    MARKED = auto()
+    CORRECTED = auto()
+    CITED = auto()
+    # It is in a linked file, or in a bibliography that the user imported.
+    FILED = auto()
+    # It has a PDF of the user's.
+    ATTACHED = auto()
+    # Added by its link, put in a hand-out, or brought back after a removal.
+    ASKED_FOR = auto()
+    # Any of these shows that the user wants the paper.
+    WANTED = MARKED | CORRECTED | CITED | FILED | ATTACHED | ASKED_FOR
+
+
+_BY_USE = {Use.FIXED: Touch.HANDLED, Use.FILED: Touch.FILED, Use.CITED: Touch.CITED}
+
+
+def touches(changes: Sequence[Change]) -> Touch:
+    """Return the ways in which these changes, all of one paper and in order, touch it."""
+    found = _of_marks(with_changes(UNMARKED, (change for change in changes if change.is_mark)))
+    for change in changes:
+        found |= _of_record(change) if change.record else _of_change(change)
+    return found
+
+
+def _of_marks(marks: Marks) -> Touch:
+    is_marked = replace(marks, read=False, seen=False, dismissed=False) != UNMARKED
+    return (Touch.MARKED if is_marked else Touch.NONE) | (
+        Touch.DISMISSED if marks.dismissed else Touch.NONE
+    )
+
+
+def _of_record(change: Change) -> Touch:
+    if change.trust == Trust.EDIT:
+        return Touch.CORRECTED
+    if change.value and change.value.get("is_filed"):
+        return Touch.IMPORTED | Touch.FILED
+    is_users = change.field == log.RESTORED or change.trust in (Trust.LIST, Trust.FILE)
+    return Touch.IMPORTED if is_users else Touch.NONE
+
+
+def _of_change(change: Change) -> Touch:
+    if change.field.startswith(log.KEY):
+        return _BY_USE.get(change.value["use"], Touch.NONE)
+    if change.field.startswith(log.PDF):
+        return Touch.ATTACHED
+    if change.field in (log.ASKED_FOR, log.RETURNED):
+        return Touch.ASKED_FOR
+    is_handled = change.is_mark and change.field not in ("seen", "dismissed")
+    return Touch.HANDLED if is_handled else Touch.NONE
+
+
+def touches_by_row(database: Database, rows: Sequence[int]) -> dict[int, Touch]:
+    """Return how each paper has been touched, counting the marks that imports brought."""
+    changes: dict[int, list[Change]] = defaultdict(list)
+    for change in Log(database).of_rows(rows):
+        changes[change.row].append(change)
+    marks = MarkStore(database).all()
+    return {row: touches(changes[row]) | _of_marks(marks.get(row, UNMARKED)) for row in rows}
+
+
+def outlasts_its_import(changes: Iterable[Change]) -> bool:
+    """Whether the user's own changes keep a paper when the import that brought it is undone."""
+    found = touches([change for change in changes if change.cause is None])
+    if Touch.HANDLED not in found:  # a linked file took it only because of that import
+        found &= ~Touch.FILED
+    return bool(found & (Touch.WANTED | Touch.DISMISSED))
+
+
+def needs_paper(change: Change) -> bool:
+    """Whether an import wants a paper that it did not bring, as `add --tag` and `attach` do."""
+    return bool(change.cause and touches([change]) & Touch.WANTED)
+
+
+def note_asked_for(database: Database, rows: Sequence[int]) -> None:
+    """Log that the user has named these papers, so that they stay."""
+    with database.transaction():
+        changes = Log(database)
+        own = (change for change in changes.of_rows(rows) if change.cause is None)
+        noted = {change.row for change in own if change.field == log.ASKED_FOR}
+        for row in set(rows) - noted:
+            changes.write(changes.now().setting(log.ASKED_FOR, True), row)
