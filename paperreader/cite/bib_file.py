@@ -1,17 +1,20 @@
-"""Our entries inside the user's .bib file. Every other byte of it stays as it is."""
+"""The marked entries inside the user's .bib file. Every other byte of it stays as it is."""
 
 import re
-from collections.abc import Container, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote
 from zlib import crc32
 
 if TYPE_CHECKING:
     from paperreader.cite.bibtex import WrittenEntry
 
-# An entry is ours while the checksum in the comment above it holds; once edited it is the user's.
-_OURS = re.compile(
-    r"% paperreader (?P<key>\S+) (?P<checksum>[0-9a-f]{8})\r?\n"
-    r"(?P<entry>@\w+\{(?P<cited_as>[^\s,]+),\r?\n(?:  [^\n]*\n)*+\})(?:\r?\n){0,2}"
+# Format 3 wrote no id and no signature.
+_MARKED = re.compile(
+    r"% paperreader (?P<written_as>\S+) (?P<checksum>[0-9a-f]{8})"
+    r"(?: (?P<id>\S+) (?P<signature>[0-9a-f]{8}))?\r?\n"
+    r"(?P<text>@\w+\{(?P<key>[^\s,]+),\r?\n(?:  [^\n]*\n)*+\})(?P<gap>(?:\r?\n){0,2})"
 )
 _ENTRY = re.compile(
     r"@\s*(?!comment|string|preamble)[a-z]+\s*[{(]\s*([^\s,{}]+)\s*,", re.IGNORECASE
@@ -19,105 +22,111 @@ _ENTRY = re.compile(
 _TEX = re.compile(r"^\s*\\(?:documentclass|begin\{document\}|(?:sub)*section\*?\{)", re.MULTILINE)
 
 
-class BibChange(NamedTuple):
-    added: int = 0
-    updated: int = 0
-    removed: int = 0
-    warnings: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        return f"{self.added} added, {self.updated} updated, {self.removed} removed"
-
-
 def checksum(text: str) -> str:
     return f"{crc32(text.replace(chr(13), '').encode(errors='surrogateescape')):08x}"
 
 
+@dataclass(eq=False, slots=True)
+class MarkedEntry:
+    """An entry under a `% paperreader` comment, which this library or another has written."""
+
+    # Its place among the file's pieces.
+    place: int
+    key: str
+    text: str
+    # The comment's four words. They stay as they were if the user edits the entry.
+    written_as: str
+    checksum: str
+    paper_id: str
+    signature: str
+    # The line ends after it.
+    gap: str
+
+    @property
+    def is_edited(self) -> bool:
+        return checksum(self.text) != self.checksum
+
+    @property
+    def name(self) -> str:
+        return name_of(self.key, self.paper_id)
+
+
+def name_of(key: str, paper_id: str) -> str:
+    """Return the name under which a library records an entry that it has written."""
+    return f"{key.lower()} {paper_id}"
+
+
 class BibFile:
-    def __init__(self, data: bytes) -> None:
-        self._text = text = data.decode(errors="surrogateescape")
+    """A .bib file's text, cut into marked entries and the text between them."""
+
+    def __init__(self, text: str) -> None:
         self._newline = "\r\n" if "\r\n" in text else "\n"
-        # For each of our entries, edited or not, the key that the file cites it by.
-        self.ours: dict[str, str] = {}
-        self._entries: dict[str, str] = {}
-        # All the text but those entries.
-        self.theirs = _OURS.sub(self._set_aside, text).strip()
-        found = _ENTRY.findall(self.theirs)
-        # In lower case, since BibTeX ignores case.
-        self.keys = {key.lower() for key in (*found, *self.ours.values())}
+        self._pieces: list[str] = []
+        self.marked: list[MarkedEntry] = []
+        # Each key in the file's order, with its entry if that is a marked one.
+        self.keys: list[tuple[str, MarkedEntry | None]] = []
+        end = 0
+        for match in _MARKED.finditer(text):
+            self._take_unmarked(text[end : match.start()])
+            self._take_marked(match)
+            end = match.end()
+        self._take_unmarked(text[end:])
 
-    def _set_aside(self, match: re.Match[str]) -> str:
-        self.ours[match["key"]] = match["cited_as"]
-        self._entries[match["key"]] = match["entry"]
-        return ""
+    def _take_unmarked(self, text: str) -> None:
+        if text:
+            self._pieces.append(text)
+            self.keys += [(key, None) for key in _ENTRY.findall(text)]
 
-    def apart_from(self, keys: Container[str]) -> str:
-        """The text without those of our entries. Others may be from a co-author's library."""
-        return "\n".join(
-            [self.theirs, *(text for key, text in self._entries.items() if key not in keys)]
+    def _take_marked(self, match: re.Match[str]) -> None:
+        key, text, written_as, stated = match.group("key", "text", "written_as", "checksum")
+        id, signature = unquote(match["id"] or ""), match["signature"] or ""
+        entry = MarkedEntry(
+            len(self._pieces), key, text, written_as, stated, id, signature, match["gap"]
         )
+        self._pieces.append(match[0])
+        self.marked.append(entry)
+        self.keys.append((key, entry))
 
-    def __bytes__(self) -> bytes:
-        return self._text.encode(errors="surrogateescape")
+    def __str__(self) -> str:
+        return "".join(self._pieces)
+
+    def without(self, entries: Container[MarkedEntry]) -> str:
+        """Return all the text but these entries."""
+        places = {entry.place for entry in self.marked if entry in entries}
+        return "".join(
+            text for place, text in enumerate(self._pieces) if place not in places
+        ).strip()
 
     @property
     def is_manuscript(self) -> bool:
-        return bool(_TEX.search(self.theirs)) and not self.keys
+        return not self.keys and bool(_TEX.search(str(self)))
 
-    def refresh(self, entries: Mapping[str, "WrittenEntry"]) -> int:
-        """Replace our unedited entries with these, by key. Returns how many changed."""
-        changed = 0
+    def replace(self, old: MarkedEntry, new: "WrittenEntry", paper_id: str, signature: str) -> None:
+        self._pieces[old.place] = self._block(old.key, new, paper_id, signature) + old.gap
 
-        def refreshed(match: re.Match[str]) -> str:
-            nonlocal changed
-            if match["key"] not in entries or checksum(match["entry"]) != match["checksum"]:
-                return match[0]
-            block = self._block(match["key"], match["cited_as"], entries[match["key"]])
-            block += match.string[match.end("entry") : match.end()]
-            changed += block != match[0]
-            return block
+    def remove(self, entry: MarkedEntry) -> None:
+        self._pieces[entry.place] = ""
 
-        if entries:
-            self._text = _OURS.sub(refreshed, self._text)
-        return changed
+    def add(self, key: str, new: "WrittenEntry", paper_id: str, signature: str) -> None:
+        last = next(filter(None, reversed(self._pieces)), None)
+        gap = "" if last is None else self._newline * (1 if last.endswith("\n") else 2)
+        self._pieces.append(gap + self._block(key, new, paper_id, signature) + self._newline)
 
-    def remove(self, keys: Container[str]) -> int:
-        """Of our unedited entries. Returns how many went."""
-        gone = []
-
-        def kept(match: re.Match[str]) -> str:
-            if match["key"] in keys and checksum(match["entry"]) == match["checksum"]:
-                gone.append(match["key"])
-                return ""
-            return match[0]
-
-        self._text = _OURS.sub(kept, self._text)
-        return len(gone)
-
-    def add(self, entries: Mapping[str, "WrittenEntry"]) -> dict[str, str]:
-        """Returns the key that each got: not its own, if the file has another work under that."""
-        blocks = []
-        for key, entry in entries.items():
-            cited_as = key
-            while cited_as.lower() in self.keys:
-                cited_as += "x"
-            self.keys.add(cited_as.lower())
-            self.ours[key] = cited_as
-            blocks.append(self._block(key, cited_as, entry) + self._newline)
-        if blocks:
-            gap = "" if not self._text else self._newline * (1 if self._text.endswith("\n") else 2)
-            self._text += gap + self._newline.join(blocks)
-        return {key: self.ours[key] for key in entries}
-
-    def _block(self, key: str, cited_as: str, entry: "WrittenEntry") -> str:
-        text = entry.text.replace(f"{{{key},", f"{{{cited_as},", 1)
-        block = f"% paperreader {key} {checksum(text)}\n{text}"
+    def _block(self, key: str, entry: "WrittenEntry", paper_id: str, signature: str) -> str:
+        words = key, checksum(entry.text), quote(paper_id, safe=":/"), signature
+        block = f"% paperreader {' '.join(words)}\n{entry.text}"
         if entry.preamble and not self._defines(entry.preamble):
-            self.theirs += entry.preamble
             block = f"{entry.preamble}\n\n{block}"
         return block.replace("\n", self._newline)
 
     def _defines(self, preamble: str) -> bool:
         """LaTeX stops at a second \\newcommand."""
         command = re.search(r"(?:def|command|let)\*?\s*\{?\s*\\[a-zA-Z]+", preamble)
-        return bool(command and command[0] in self.theirs)
+        return bool(command and any(command[0] in text for text in self._pieces))
+
+
+def lines_of(entry_text: str) -> Iterator[str]:
+    """Yield the type of an entry that we wrote, and then each of its fields."""
+    head, *fields, _ = entry_text.splitlines()
+    yield head.partition("{")[0]
+    yield from (field.strip().removesuffix(",") for field in fields)

@@ -11,11 +11,15 @@ Warn = Callable[[str], object]
 Writer = Callable[[Iterable[Paper], Warn], Iterator[str]]
 Fields = list[tuple[str, Any]]
 _NEEDED = ("title", "author", "issued")
+_LINKS = ("DOI", "URL")
 
 
 class Citation(NamedTuple):
     text: str
     warnings: tuple[str, ...] = ()
+
+    def warning_first(self, warnings: Iterable[str]) -> "Citation":
+        return self._replace(warnings=(*warnings, *self.warnings))
 
 
 def separated(pieces: Iterable[str], separator: str) -> Iterator[str]:
@@ -39,6 +43,8 @@ def amended(
             return True
         if variable == "eprint":  # it may have stood in the field of a journal that is now replaced
             return "container-title" in original.overruled and taken.isdisjoint(tags[variable])
+        if variable in _LINKS and original.key not in ("", work.key):  # ours had them
+            return variable not in original.stated
         is_part = variable == "container-title" and work.type in (*JOURNALS, "paper-conference")
         return (variable in _NEEDED or is_part) and variable not in original.stated
 

@@ -5,7 +5,7 @@ from paperreader.cite.citation import Citation, gaps
 from paperreader.cite.latex import Latex
 from paperreader.cite.markdown import inert
 from paperreader.domain.highlights import Highlight
-from paperreader.domain.paper import Paper, work_of
+from paperreader.domain.paper import Paper, published_pages, work_of
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.names import OTHERS
 
@@ -16,13 +16,20 @@ def quotation(paper: Paper, highlight: Highlight, name: str) -> Citation:
     if not highlight.text:
         raise PaperReaderError("This is a comment on a page, with no words to quote.")
     name, style = name.lower(), styles.style_named(name)
-    text, page, warnings = highlight.text.translate(_WITHIN_QUOTES), highlight.page, gaps(paper)
+    text, page, warnings = (
+        highlight.text.translate(_WITHIN_QUOTES),
+        highlight.cited_page,
+        gaps(paper),
+    )
     warnings += [f"These words are {highlight.trouble}."] if highlight.trouble else []
+    warnings += _doubt_of_page(paper, page)
     if name in ("latex", "bibtex", "biblatex"):
         quoted = _in_latex(text, page, paper.key, warnings)
     elif name == "markdown":
         source = styles.write([paper], style).text.removesuffix(".")
-        quoted = f"> {inert(highlight.text)}\n>\n> — {source}{f', p. {page}' if page else ''}"
+        quoted = (
+            f"> {inert(highlight.text)}\n>\n> — {source}{f', p. {inert(page)}' if page else ''}"
+        )
     elif style.csl_file:
         from paperreader.cite.prose.csl_file import in_text
 
@@ -35,17 +42,28 @@ def quotation(paper: Paper, highlight: Highlight, name: str) -> Citation:
     return Citation(quoted, tuple(warnings))
 
 
-def _in_latex(text: str, page: int | None, key: str, warnings: list[str]) -> str:
+def _doubt_of_page(paper: Paper, page: str) -> list[str]:
+    """The PDF may be a preprint, whose pages are not those of the paper that is cited."""
+    published = published_pages(paper)
+    if published and page.isdecimal() and int(page[:9]) not in published:
+        first, last = published[0], published[-1]
+        return [
+            f"Check the page: your PDF has it on p. {page}, and the paper is pp. {first}–{last}."
+        ]
+    return []
+
+
+def _in_latex(text: str, page: str, key: str, warnings: list[str]) -> str:
     latex = Latex(unicode=False)
     words = latex.line(text)
     # A quote beside ours would join it as a ligature.
     words = ("{}" if words[:1] == "`" else "") + words + ("{}" if words[-1:] == "'" else "")
     if latex.lost:
         warnings.append(f"Respelt, since LaTeX cannot print them: {' '.join(latex.lost[:8])}")
-    return f"``{words}''~\\cite{f'[p.~{page}]' if page else ''}{{{key}}}"
+    return f"``{words}''~\\cite{f'[p.~{latex.line(page)}]' if page else ''}{{{key}}}"
 
 
-def _by_author(paper: Paper, page: int | None, name: str) -> str:
+def _by_author(paper: Paper, page: str, name: str) -> str:
     """As APA has it, unless the style is MLA or Chicago."""
     work = work_of(paper)
     people = work.names.get("author") or work.names.get("editor") or ()

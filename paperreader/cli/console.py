@@ -29,7 +29,9 @@ def workspace(exchanges_first: bool = True) -> Workspace:
     except PaperReaderError as error:  # few commands need it, so the others go on
         warn([str(error)])
     opened = click.get_current_context().with_resource(_kept_up(folders))
-    warn(opened.exchange(BAR) if exchanges_first else [])
+    if exchanges_first:
+        # The linked files follow at once, so that they are seen as the other devices left them.
+        warn(opened.exchange(BAR) + opened.refresh_links())
     return opened
 
 

@@ -12,6 +12,7 @@ from paperreader.cli.progress import BAR
 from paperreader.domain.paper import Paper, details, standing
 from paperreader.domain.records import Post
 from paperreader.domain.results import SORTS
+from paperreader.library.pdf_files import absence_of
 from paperreader.library.view_types import SearchView
 from paperreader.text.markup import plain, plain_line
 from paperreader.text.spans import one_line
@@ -129,7 +130,7 @@ def _described(paper: Paper, missing_pdf: str | None) -> list[str]:
     facts = {
         "In short": " ".join(map(plain_line, filter(None, (paper.tldr, paper.translated_tldr)))),
         **{label.capitalize(): one_line(text) for label, text in details(paper).items()},
-        "PDF": f"{missing_pdf} is missing" if missing_pdf else paper.pdf_path,
+        "PDF": f"missing: {absence_of(missing_pdf)}" if missing_pdf else paper.pdf_path,
         "Id": paper.id,
         "Key": paper.key,
         "Bookmarked": "yes" if paper.bookmarked else "",

@@ -11,6 +11,7 @@ from paperreader.domain.document import Box
 _NUMBER = re.compile(
     r"(?i)[-–—·•\s]*(?:page |第 ?)?(?:\d{1,6}|[ivx]{1,6})(?: ?页| ?(?:of|/) ?\d+)?[-–—·•\s]*"
 )
+_WHOLE_NUMBER = re.compile(r"(?<![\w.])[0-9]{1,6}(?!\w|\.\d)", re.ASCII)
 _NO_LETTERS = re.compile(r"[\W\d_]+")
 _EDGE = 0.13
 
@@ -30,6 +31,8 @@ def remove_furniture(pages: Sequence[Page], body_size: float) -> None:
         # The name of a chapter, or of its authors, beside the page's number.
         heights = [line.baseline for line in gone]
         beside = {one for one in lines if any(abs(one.baseline - y) < 1.5 for y in heights)}
+        margins = " ".join(line.text for line in {*gone, *beside})
+        page.margin_numbers = set(map(int, _WHOLE_NUMBER.findall(margins)))
         page.walls += [Box(0, one.top - 5, page.width, one.bottom + 5) for one in gone]
         page.lines = [line for line in page.lines if line not in gone and line not in beside]
 

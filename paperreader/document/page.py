@@ -85,6 +85,8 @@ class Page:
     is_scan: bool = False
     # Where the running heads and the front matter were. No figure reaches over them.
     walls: list[Box] = field(default_factory=list)
+    # The numbers in its running heads and feet. One of them may be the page's own.
+    margin_numbers: set[int] = field(default_factory=set)
     # The places between its columns.
     gutters: list[float] = field(default_factory=list)
 

@@ -8,6 +8,7 @@ from paperreader.document.extraction import contents_of
 from paperreader.document.hints import hints_of
 from paperreader.document.lines import page_from
 from paperreader.document.opening import opened
+from paperreader.document.page_labels import page_labels
 from paperreader.domain.document import Document
 from paperreader.system.progress import SILENT, Progress
 
@@ -29,7 +30,9 @@ def _parsed(path: Path, first_pages: int | None, progress: Progress) -> Document
             progress.step(f"Reading {path.name}", index, count)
             pages.append(page_from(contents_of(pdf, index), index + 1))
         hints = hints_of(pdf)
+        stated_labels = list(map(pdf.get_page_label, range(len(pages))))
     scanned = sum(page.is_scan for page in pages)
     blocks = Assembler(pages, hints, lambda: progress.step(f"Reading {path.name}", 1, 1)).blocks()
     blocks = blocks or [page_block(pages[0])]
-    return Document(count, tuple(blocks), scanned, len(pages) == count)
+    labels = page_labels(pages, stated_labels)
+    return Document(count, tuple(blocks), scanned, len(pages) == count, labels)

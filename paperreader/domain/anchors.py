@@ -52,7 +52,7 @@ class Anchors:
     """Of a PDF's blocks, or of an abstract as one block on page 0."""
 
     def __init__(self, document: Document) -> None:
-        self.blocks = document.blocks
+        self.blocks, self._label_of = document.blocks, document.label_of
         self.find = lru_cache(maxsize=4096)(self._find)
         self._offsets = lru_cache(maxsize=64)(self._offsets_in)
 
@@ -201,8 +201,10 @@ class Anchors:
     def _placed(self, highlight: Highlight, first: Stretch) -> Highlight:
         earlier = self.blocks[: first.block]
         headings = (one for one in self.blocks[first.block :: -1] if one.kind == "heading")
+        page = self.blocks[first.block].page_at(first.start)
         return highlight._replace(
-            page=self.blocks[first.block].page_at(first.start) or None,
+            page=page or None,
+            page_label=self._label_of(page),
             section=next((one_line(one.text) for one in headings), ""),
             offset=sum(len(one.text) for one in earlier) + first.start,
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from paperreader.domain.paper import Paper
 from paperreader.text.spans import Look, Span, joined
 
 BlockKind = Literal[
@@ -109,6 +110,23 @@ class FirstPage(NamedTuple):
     # Why it is no paper, if it is none.
     refusal: str = ""
 
+    def as_paper(self) -> Paper:
+        # A preprint may carry the DOI that it expects, but only arXiv's stamp is sure.
+        return Paper(
+            id=f"arXiv:{self.arxiv}" if self.arxiv else "",
+            source_title=self.title,
+            source_abstract=self.abstract,
+            authors=tuple(self.authors),
+            year=_year_of(self.arxiv) if self.arxiv else None,
+            url=f"https://arxiv.org/abs/{self.arxiv}" if self.arxiv else None,
+            doi=None if self.arxiv else self.doi or None,
+        )
+
+
+def _year_of(arxiv_id: str) -> int:
+    year = int(arxiv_id.rpartition("/")[2][:2])
+    return year + (1900 if year > 90 else 2000)
+
 
 @dataclass(frozen=True)
 class Document:
@@ -118,6 +136,11 @@ class Document:
     scanned: int = 0
     # False while only its first pages have been read.
     is_whole: bool = True
+    # The number that is printed on each page, or "" where that is not known.
+    labels: tuple[str, ...] = ()
+
+    def label_of(self, page: int) -> str:
+        return self.labels[page - 1] if 0 < page <= len(self.labels) else ""
 
     @property
     def notice(self) -> str:

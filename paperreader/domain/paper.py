@@ -146,6 +146,13 @@ def page_link(paper: Paper) -> str | None:
     return paper.url or (paper.doi and f"https://doi.org/{paper.doi}")
 
 
+def published_pages(paper: Paper) -> range:
+    """Return the pages that its entry gives, if they are a range of plain numbers."""
+    ends = paper.source_reference.get("page").split("-")
+    is_range = len(ends) == 2 and all(end.isdecimal() and len(end) < 8 for end in ends)
+    return range(int(ends[0]), int(ends[1]) + 1) if is_range else range(0)
+
+
 def labelled_title(paper: Paper) -> str:
     """For a list, where words that only stand in for a title must not pass for one."""
     return f"Untitled: {paper.title}" if paper.provisional_title else paper.title

@@ -9,6 +9,7 @@ from contextlib import closing
 from typing import Literal, NamedTuple
 
 from paperreader.library.meaning import Meaning
+from paperreader.library.pdf_files import absence_of
 from paperreader.library.workspace import Workspace
 from paperreader.system.desktop import has_desktop, is_remote
 from paperreader.system.errors import PaperReaderError
@@ -93,7 +94,7 @@ def _pdfs(workspace: Workspace, progress: Progress) -> Iterator[Finding]:
     for trouble in texts.troubles:
         yield Finding("note", "pdfs", trouble)
     for path in workspace.pdfs.missing().values():
-        yield Finding("note", "pdfs", f"{path} is missing. If it has moved, import its new folder.")
+        yield Finding("note", "pdfs", f"A PDF is missing: {absence_of(path)}")
 
 
 def _model(meaning: Meaning) -> Finding:

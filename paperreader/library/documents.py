@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from paperreader.domain.document import Document
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Post
-from paperreader.library.pdf_files import PdfFiles, version_of
+from paperreader.library.pdf_files import PdfFiles, absence_of, version_of
 from paperreader.library.pdf_reader import PdfReader
 from paperreader.sources.source import Context
 from paperreader.store.database import Database
@@ -64,8 +64,8 @@ class Documents:
         if not (path := self._files.of(row)) and (missing := self._files.missing().get(row)):
             key = Keys(self._database).current(row)
             raise PaperReaderError(
-                f"The PDF of {key} is missing: it was {missing}. If it has moved, import its new "
-                f"folder. `paperreader pdf {key}` downloads one."
+                f"The PDF of {key} is missing: {absence_of(missing)} "
+                f"`paperreader pdf {key}` downloads one."
             )
         return path
 

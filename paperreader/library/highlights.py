@@ -8,11 +8,13 @@ from pathlib import Path
 from paperreader.domain.anchors import LONGEST, Anchors
 from paperreader.domain.document import Annotation, Spot
 from paperreader.domain.highlights import Highlight, in_order, name_for
-from paperreader.domain.paper import Paper
+from paperreader.domain.paper import Paper, published_pages
 from paperreader.library.pdf_reader import PdfReader
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.folding import letters
 from paperreader.text.sentences import sentences
+
+_PLACE = ("page", "page_label", "section", "offset", "trouble")
 
 
 def placed(paper: Paper, cache: Path) -> Paper:
@@ -24,21 +26,36 @@ def placed(paper: Paper, cache: Path) -> Paper:
         in_abstract = [anchors.find(one).highlight for one in in_abstract]
     if in_pdf and paper.pdf_path:
         with suppress(PaperReaderError), closing(PdfReader(Path(paper.pdf_path), cache)) as pdf:
-            in_pdf = _placed_in(pdf, in_pdf)
+            in_pdf = _placed_in(pdf, paper, in_pdf)
     return replace(paper, marks=replace(paper.marks, highlights=in_order(in_abstract + in_pdf)))
 
 
-def _placed_in(pdf: PdfReader, highlights: list[Highlight]) -> list[Highlight]:
+def _placed_in(pdf: PdfReader, paper: Paper, highlights: list[Highlight]) -> list[Highlight]:
     """What was found is cached with the blocks, since paired machines may have different PDFs."""
-    places = pdf.load(".places").get("all", {})
-    if due := [one for one in highlights if one.name not in places]:
-        anchors = Anchors(pdf.whole())
-        for one in (anchors.find(one).highlight for one in due):
-            places[one.name] = {
-                name: getattr(one, name) for name in ("page", "section", "offset", "trouble")
-            }
-        pdf.save(".places", all=places)
-    return [one._replace(**places[one.name]) for one in highlights]
+    known = pdf.load(".places")
+    places, page_count = known.get("all", {}), known.get("pages", 0)
+    if due := [highlight for highlight in highlights if highlight.name not in places]:
+        document = pdf.whole()
+        anchors, page_count = Anchors(document), document.pages
+        for found in (anchors.find(highlight).highlight for highlight in due):
+            places[found.name] = {name: getattr(found, name) for name in _PLACE}
+        pdf.save(".places", all=places, pages=page_count)
+    return [
+        _on_published_page(highlight._replace(**places[highlight.name]), paper, page_count)
+        for highlight in highlights
+    ]
+
+
+def _on_published_page(highlight: Highlight, paper: Paper, page_count: int) -> Highlight:
+    """A file that counts from 1, and is as long as the entry's `pages`, has those pages."""
+    published = published_pages(paper)
+    if (
+        highlight.page
+        and len(published) == page_count
+        and highlight.cited_page == str(highlight.page)
+    ):
+        return highlight._replace(page_label=str(published.start + highlight.page - 1))
+    return highlight
 
 
 def quoted(paper: Paper, quote: str, cache: Path) -> list[Highlight]:
@@ -49,8 +66,9 @@ def quoted(paper: Paper, quote: str, cache: Path) -> list[Highlight]:
     if paper.pdf_path:
         try:
             with closing(PdfReader(Path(paper.pdf_path), cache)) as pdf:
-                anchors = Anchors(pdf.whole())
-            found, lack = anchors.quoted(quote), "Nor does its PDF."
+                document = pdf.whole()
+            found, lack = Anchors(document).quoted(quote), "Nor does its PDF."
+            found = [_on_published_page(new, paper, document.pages) for new in found]
         except PaperReaderError as error:
             lack = str(error)
     if found := found or Anchors.of_abstract(paper.abstract).quoted(quote):

@@ -6,8 +6,8 @@ from os.path import isfile
 from pathlib import Path
 
 from paperreader.domain.document import FirstPage
-from paperreader.domain.paper import Paper
 from paperreader.domain.records import Batch, Entry, PdfFile, Record, Skip, Trust
+from paperreader.library.pdf_contents import PdfContents
 from paperreader.library.pdf_reader import PdfReader, read_each
 from paperreader.store.attachments import Attachment, Attachments
 from paperreader.store.database import Database
@@ -19,6 +19,7 @@ from paperreader.system.progress import Progress, first_few
 class PdfImport:
     def __init__(self, database: Database, cache: Path) -> None:
         self._papers, self._cache = Papers(database), cache
+        self._contents = PdfContents(self._papers, cache)
         self._attached = Attachments(database).all()
         self._by_digest: dict[str, list[Attachment]] = {}
         for one in self._attached:
@@ -65,8 +66,9 @@ class PdfImport:
     def _owners(self, pdf: PdfFile, page: FirstPage) -> list[Attachment]:
         """The papers that have it on the user's word, whatever its first page says."""
         owners = self._by_digest.get(pdf.digest, [])
-        if not owners and pdf.path in self._by_path:  # a viewer has written notes into it
-            owners = [self._by_path[pdf.path]]
+        earlier = None if owners else self._by_path.get(pdf.path)
+        if earlier and self._contents.holds(pdf.path, earlier):
+            owners = [earlier]
         is_settled = page.refusal or owners[1:] or any(one.is_chosen for one in owners)
         return owners if is_settled else []
 
@@ -87,19 +89,4 @@ def _reason(error: PaperReaderError, path: Path) -> str:
 def _entry(page: FirstPage, pdf: PdfFile, place: str) -> Entry:
     if page.refusal:
         return Skip(place, page.refusal)
-    # A preprint may carry the DOI that it expects, but only arXiv's stamp is sure.
-    paper = Paper(
-        id=f"arXiv:{page.arxiv}" if page.arxiv else "",
-        source_title=page.title,
-        source_abstract=page.abstract,
-        authors=tuple(page.authors),
-        year=_year_of(page.arxiv) if page.arxiv else None,
-        url=f"https://arxiv.org/abs/{page.arxiv}" if page.arxiv else None,
-        doi=None if page.arxiv else page.doi or None,
-    )
-    return Record(paper, place, is_list_entry=True, pdfs=(pdf,), is_first_page=True)
-
-
-def _year_of(arxiv_id: str) -> int:
-    year = int(arxiv_id.rpartition("/")[2][:2])
-    return year + (1900 if year > 90 else 2000)
+    return Record(page.as_paper(), place, is_list_entry=True, pdfs=(pdf,), is_first_page=True)

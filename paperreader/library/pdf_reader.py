@@ -17,7 +17,7 @@ from paperreader.system.progress import SILENT, Progress
 
 T = TypeVar("T")
 # Raise it when the parser's results change, so that old blocks are made again.
-_PARSER = 3
+_PARSER = 4
 # For one page, or one picture.
 PATIENCE_SECONDS = 20.0
 _MOST_MEMORY = 4 << 30
@@ -28,10 +28,10 @@ _CHILDREN = 2
 class PdfReader:
     """For one file at a time. Its methods wait, and may be called on any thread, one at a time."""
 
-    def __init__(self, path: Path, cache: Path) -> None:
-        self.path, self._cache = path, cache
+    def __init__(self, path: Path, cache: Path, digest: str = "") -> None:
+        """With a `digest`, the cache is asked for that content, whatever the file has now."""
+        self.path, self._cache, self._digest = path, cache, digest
         self._child: ChildProcess | None = None
-        self._digest = ""
 
     def turn_to(self, path: Path) -> None:
         """The child stays, since starting one takes as long as ten pages."""
@@ -53,10 +53,10 @@ class PdfReader:
 
     def opening(self) -> Document:
         """The whole of it if that is cached, and else its first pages."""
-        return self._cached() or self._parsed(_FIRST_PAGES, SILENT)
+        return self.cached() or self._parsed(_FIRST_PAGES, SILENT)
 
     def whole(self, progress: Progress = SILENT) -> Document:
-        return self._cached() or self._parsed(None, progress)
+        return self.cached() or self._parsed(None, progress)
 
     def call(
         self, function: str | Callable[..., T], *arguments: object, progress: Progress = SILENT
@@ -83,11 +83,13 @@ class PdfReader:
         self._digest = self._digest or digest_of(self.path)
         return self._digest
 
-    def _cached(self) -> Document | None:
+    def cached(self) -> Document | None:
         with suppress(ValueError, TypeError, KeyError):
             stored = self.load("")
             blocks = tuple(map(Block.from_stored, stored["blocks"]))
-            return Document(stored["pages"], blocks, stored["scanned"])
+            return Document(
+                stored["pages"], blocks, stored["scanned"], labels=tuple(stored["labels"])
+            )
         return None
 
     def _parsed(self, pages: int | None, progress: Progress) -> Document:
@@ -96,7 +98,13 @@ class PdfReader:
         )
         if document.is_whole:
             blocks = [block.stored() for block in document.blocks]
-            self.save("", pages=document.pages, scanned=document.scanned, blocks=blocks)
+            self.save(
+                "",
+                pages=document.pages,
+                scanned=document.scanned,
+                labels=document.labels,
+                blocks=blocks,
+            )
         return document
 
     def load(self, kind: str) -> dict[str, Any]:

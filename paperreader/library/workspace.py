@@ -23,14 +23,21 @@ from paperreader.library.views import Views
 from paperreader.store.marks import MarkStore
 from paperreader.store.migrating import open_database
 from paperreader.store.papers import Papers
-from paperreader.store.preferences import FOLLOWED, PAIRING, Preferences, saved_etags
+from paperreader.store.preferences import (
+    BIB_FILES,
+    FOLLOWED,
+    PAIRING,
+    UNCLAIMED_LINKS,
+    VAULTS,
+    Preferences,
+    saved_etags,
+)
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import SILENT, Progress
 from paperreader.system.settings import Folders, Settings, load_settings
 
 if TYPE_CHECKING:
     from paperreader.library.adder import Adder
-    from paperreader.library.citing.bib_links import BibLinks
     from paperreader.library.citing.citations import Citations
     from paperreader.library.citing.correcting import Correction
     from paperreader.library.devices import Devices
@@ -39,9 +46,10 @@ if TYPE_CHECKING:
     from paperreader.library.history import History
     from paperreader.library.importer import Importer
     from paperreader.library.inbox import Inbox
+    from paperreader.library.mirrors.bib.links import BibLinks
+    from paperreader.library.mirrors.vault.vaults import Vaults
     from paperreader.library.outputs import Outputs
     from paperreader.library.references import References
-    from paperreader.library.vault.vaults import Vaults
     from paperreader.sources.source import Context, Login
     from paperreader.store.restoring import Restored
 
@@ -57,7 +65,7 @@ class Workspace:
         papers, marks = Papers(database), MarkStore(database)
         self._marks_at_start, self._is_backup_due = marks.revision(), True
         model = Model(folders.model)
-        self.pdfs = PdfFiles(database, lambda: self.settings.pdf_folder)
+        self.pdfs = PdfFiles(database, lambda: self.settings.pdf_folder, folders.blocks)
         self.indexer = Indexer(folders, papers, model, self.pdfs)
         self.meaning = Meaning(folders, model, papers, self.indexer, marks.all)
         self.changes = Announcer(
@@ -72,6 +80,11 @@ class Workspace:
         self.changes.subscribe(self._note)
         self.marks = Marking(database, marks, self.changes)
         self.views = Views(papers, self.indexer, marks.all, self._completed)
+        self._link_warnings: list[str] = []
+        if self.preferences.recalled(UNCLAIMED_LINKS, []):
+            self._link_warnings = (
+                self.links.claim_earlier_links() + self.vaults.claim_earlier_links()
+            )
 
     def close(self) -> None:
         self.indexer.close()
@@ -117,13 +130,13 @@ class Workspace:
 
     @cached_property
     def links(self) -> "BibLinks":
-        from paperreader.library.citing.bib_links import BibLinks
+        from paperreader.library.mirrors.bib.links import BibLinks
 
         return BibLinks(self._database, self.views.matching)
 
     @cached_property
     def vaults(self) -> "Vaults":
-        from paperreader.library.vault.vaults import Vaults
+        from paperreader.library.mirrors.vault.vaults import Vaults
 
         return Vaults(self._database, self.views, self.pdfs, lambda: self.links, self.folders)
 
@@ -246,11 +259,13 @@ class Workspace:
         return self.refresh_links()
 
     def refresh_links(self) -> list[str]:
-        if not self._are_links_due:
-            return []
-        self._are_links_due = False
-        warnings = self.links.refresh() if self.preferences.get("bib_files") else []
-        return warnings + (self.vaults.refresh() if self.preferences.get("vaults") else [])
+        """Update the linked files and vaults, if anything has changed. Returns warnings."""
+        warnings, self._link_warnings = self._link_warnings, []
+        if self._are_links_due:
+            self._are_links_due = False
+            warnings += self.links.refresh() if self.preferences.get(BIB_FILES) else []
+            warnings += self.vaults.refresh() if self.preferences.get(VAULTS) else []
+        return warnings
 
     def backup(self, path: Path, overwrite: bool) -> int:
         from paperreader.store.backup import write_backup

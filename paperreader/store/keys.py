@@ -58,10 +58,15 @@ class Keys:
             found.setdefault(row, []).append(key)
         return found
 
-    def rows_of(self, keys: Iterable[str]) -> dict[str, int]:
-        """Of those that are in use."""
-        sql = f"SELECT value, row FROM json_each(?) JOIN keys ON keys.key = value WHERE {_IS_HERE}"
-        return dict(self._database.all(sql, (json.dumps(list(keys)),)))
+    def current_of(self, rows: Iterable[int]) -> dict[int, str]:
+        sql = "SELECT row, papers.key FROM json_each(?) CROSS JOIN papers ON row = value"
+        return dict(self._database.all(sql, (json.dumps(list(rows)),)))
+
+    def rows_of(self, keys: Iterable[str], least: Use = Use.FIXED) -> dict[str, int]:
+        """Return the row of each key that has been put to at least this use."""
+        sql = "SELECT value, row FROM json_each(?) JOIN keys ON keys.key = value"
+        given = as_json(list(keys)), least
+        return dict(self._database.all(f"{sql} WHERE use >= ? AND {_IS_HERE}", given))
 
     def rows_named(self, keys: Iterable[str]) -> dict[str, int]:
         """Of those that are a paper's own, or have been and may be in a manuscript."""
@@ -90,8 +95,8 @@ class Keys:
         )
         return [row for (text,) in found for row in json.loads(text)]
 
-    def hand_out(self, rows: Sequence[int], use: Use, avoid: Container[str] = ()) -> None:
-        """Log that these papers' keys are leaving. Those that can still do so move off `avoid`."""
+    def hand_out(self, rows: Sequence[int], use: Use) -> None:
+        """Log that these papers' keys are leaving the program."""
         due = (
             f"SELECT row, key FROM papers WHERE row {AMONG} AND NOT EXISTS (SELECT 1 FROM changes "
             "WHERE row = papers.row AND cause IS NULL AND parcel IS NULL "
@@ -104,8 +109,6 @@ class Keys:
         with self._database.transaction():
             now = self._log.now()
             for row, key in self._database.all(due, given):
-                if key in avoid and not self.fixed(row):
-                    key = self._rename(row, avoid)
                 self._note(row, key, use)
                 self._log.write(key_change(now, key, use, is_main=use > Use.LISTED), row)
             self._database.advance("marks")
@@ -124,6 +127,14 @@ class Keys:
                 self._log.write(change, row)
                 self._database.advance("marks")
             return True
+
+    def rename(self, row: int, key: str) -> None:
+        """Log that the paper goes by this key, which must be free or its own. Its others stay."""
+        with self._database.transaction():
+            change = key_change(self._log.now(), key, Use.FIXED, is_main=True)
+            self.apply(change, row)
+            self._log.write(change, row)
+            self._database.advance("marks")
 
     # The rest only derive: their callers log the cause.
 
@@ -210,14 +221,12 @@ class Keys:
                 return False
             self._database.all("DELETE FROM keys WHERE key = ?", (key,))
         if (theirs := self.current(holder)).lower() == key.lower():
-            self._rename(holder, avoid={theirs})
+            self._move_off(holder, theirs)
         return True
 
-    def _rename(self, row: int, avoid: Container[str]) -> str:
+    def _move_off(self, row: int, key: str) -> None:
         fixed = self.fixed(row)
-        key = fixed[0] if fixed else self.free_key(self._papers.one(row), row, avoid)
-        self._set(row, key)
-        return key
+        self._set(row, fixed[0] if fixed else self.free_key(self._papers.one(row), row, {key}))
 
     def _note(
         self, row: int, key: str, use: Use, is_own: bool = True, removed_id: str = ""

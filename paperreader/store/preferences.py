@@ -15,6 +15,8 @@ FOLLOWED = "followed"
 BIB_FILES, VAULTS = "bib_files", "vaults"
 # The random names with which the user's own libraries sign what they write in those.
 SIGNATURES = "signatures"
+# In meta: the paths that were linked under format 3, which kept no record of what it wrote.
+UNCLAIMED_LINKS = "unclaimed-links"
 # In meta: the shared folder, and this device's name in it.
 PAIRING = "pairing"
 MOST_SEARCHES = 100

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from typing import Any
 
 from paperreader.domain.marks import Marks
-from paperreader.domain.paper import Paper
+from paperreader.domain.paper import Paper, is_preprint
 from paperreader.domain.records import LOOKED_UP, PdfFile, Record, Trust
 from paperreader.store.database import AMONG, Database, as_json, storable
 from paperreader.store.facts import SourcedPaper, facts_from_json, facts_json, facts_of, paper_from
@@ -157,6 +157,17 @@ class Records:
         """The paper as it last came with this key."""
         papers = [paper for paper, _ in self._papers(row) if paper.key == key]
         return papers[-1] if papers else None
+
+    def as_cited(self, row: int, paper: Paper, key: str) -> Paper:
+        """Return a paper under one of its keys, with the entry that came with it, if still true."""
+        reference, given = paper.source_reference, self.under_key(row, key)
+        originals = reference.originals
+        is_corrected = reference.retyped or any(entry.overruled for entry in originals.values())
+        if given and not is_corrected and is_preprint(given) == is_preprint(paper):
+            reference = replace(
+                reference, originals={**originals, **given.source_reference.originals}
+            )
+        return replace(paper, key=key, source_reference=reference)
 
     def _papers(self, row: int) -> list[SourcedPaper]:
         return [

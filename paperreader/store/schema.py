@@ -230,12 +230,12 @@ MIGRATIONS = [
     ALTER TABLE causes ADD COLUMN wall_time INTEGER NOT NULL DEFAULT 0;
     UPDATE causes SET wall_time = min(time, strftime('%s') * 1000);
     CREATE TABLE written (
-        link TEXT NOT NULL,
+        kind TEXT NOT NULL,
         name TEXT NOT NULL,
         row INTEGER NOT NULL,
         paper TEXT NOT NULL,
         checksums TEXT NOT NULL,
-        PRIMARY KEY (link, name)
+        PRIMARY KEY (kind, name)
     ) WITHOUT ROWID;
     CREATE TABLE superseded (
         parcel TEXT NOT NULL,

@@ -48,7 +48,7 @@ def test_a_pasted_entry_is_not_added_again_and_a_clash_is_reported(stocked, shel
     pasted = shell("cite", "Kelp000001").stdout
     shell("cite", "Kelp000002")
     path = write("refs.bib", pasted + "@book{wang2026counting, title={Other}}\n")
-    assert "cite ours as wang2026countingx" in shell("bib", path, "title:kelp").stderr
+    assert "is now wang2026countingotters" in shell("bib", path, "title:kelp").stderr
     assert path.read_text().count("@") == 3
 
 

@@ -4,6 +4,7 @@ import random
 import re
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import yaml
@@ -13,7 +14,8 @@ from markdown_it import MarkdownIt
 from paperreader.domain.highlights import Highlight, name_for
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper
-from paperreader.library.vault import contents, note_file
+from paperreader.library.mirrors.vault import contents, note_file
+from paperreader.library.mirrors.vault.revising import Revision
 from tests.conftest import FUZZ
 from tests.pdfs import article
 from tests.shared import conference_rows, needs_shared
@@ -28,8 +30,10 @@ def properties(text):
 
 
 def note_of(paper, cited=()):
-    lines = contents.lines_of(paper, cited)
-    return note_file.revised("", paper.id, contents.properties_of(paper), lines).text
+    note, lines = note_file.NoteFile(""), contents.lines_of(paper, cited)
+    authorship = Mock(**{"ledger.under.return_value": {}, "signature.return_value": "0" * 8})
+    Revision(authorship, note, 1, contents.properties_of(paper), lines).write(paper.id)
+    return str(note)
 
 
 @pytest.fixture

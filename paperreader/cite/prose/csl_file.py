@@ -53,8 +53,8 @@ def rendered(papers: Iterable[Paper], style: Path) -> Iterator[str]:
     return separated((one_line(str(entry)) for entry in entries), "\n")
 
 
-def in_text(paper: Paper, page: int | None, style: Path) -> str:
-    item, where = _item(paper), {"locator": citeproc.Locator("page", str(page))} if page else {}
+def in_text(paper: Paper, page: str, style: Path) -> str:
+    item, where = _item(paper), {"locator": citeproc.Locator("page", page)} if page else {}
     with _bibliography([item], style) as bibliography:
         citation = citeproc.Citation([citeproc.CitationItem(item["id"], **where)])
         bibliography.register(citation)

@@ -1,1 +1,1 @@
-"""Citing from the library: exports, linked .bib files, and corrections."""
+"""Citing from the library: citations, exports and corrections."""

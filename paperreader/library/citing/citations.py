@@ -1,21 +1,23 @@
 """Citing and exporting. A key that leaves the program is noted, so that it keeps its paper."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from paperreader.cite import styles
 from paperreader.cite.citation import Citation, Warn
 from paperreader.cite.sharing import Sharing
 from paperreader.domain.highlights import Highlight
+from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper
-from paperreader.library.citing.bib_links import BibLinks
-from paperreader.library.citing.keyed import under_key
+from paperreader.library.mirrors.bib.links import BibLinks
 from paperreader.library.pdf_files import Completion
 from paperreader.search.query import parse_query, tags_asked_for
 from paperreader.store.database import Database
 from paperreader.store.keys import Keys, Use
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import Preferences
+from paperreader.store.records import Records
 from paperreader.store.touched import note_asked_for
 
 
@@ -44,36 +46,35 @@ class Citations:
     def cite(self, rows: Sequence[int], style: str, names: Sequence[str] = ()) -> Citation:
         """A paper that has several keys is cited by the one among `names`."""
         chosen = styles.style_named(style)
-        self._links.clear_keys(rows, Use.CITED)
+        warnings = self._links.clear_keys(rows, Use.CITED)
         asked = {name.strip().lower() for name in names}
-        others = self._keys.others(rows)
-        keys = {
-            row: [key for key in own if key.lower() in asked][:1] for row, own in others.items()
-        }
-        for row, own in keys.items():
-            for key in own:
-                self._keys.choose(row, key, Use.CITED)
-        return styles.write(self._each(rows, keys), chosen)
+        others = self._other_keys(rows, lambda key: key.lower() in asked, warnings.append)
+        keys = {row: own[:1] for row, own in others.items()}
+        for row, (key,) in keys.items():
+            self._keys.choose(row, key, Use.CITED)
+        return styles.write(self._each(rows, keys), chosen).warning_first(warnings)
 
     def quote(self, row: int, highlight: Highlight, style: str) -> Citation:
         from paperreader.cite.quotation import quotation
 
-        self._links.clear_keys([row], Use.CITED)
-        return quotation(self._papers.one(row), highlight, style)
+        warnings = self._links.clear_keys([row], Use.CITED)
+        alone = replace(self._papers.one(row), marks=Marks(highlights=(highlight,)))
+        ((_, paper),) = self._completed([(row, alone)])  # it finds the page as printed
+        return quotation(paper, paper.highlights[0], style).warning_first(warnings)
 
     def export(
         self, rows: Sequence[int], name: str, warn: Warn, sharing: Sharing
     ) -> Iterator[bytes]:
         """Yield the text in pieces, with a newline at its end."""
         style = styles.style_named(name, exporting=True)
-        if style in styles.LISTINGS.values():
-            self._links.clear_keys(rows, Use.LISTED)
-            if name.lower() in styles.HANDOUTS:
-                self.keep_handed_out(rows)
-        else:
-            self._links.clear_keys(rows, Use.FIXED)
+        is_listing = style in styles.LISTINGS.values()
+        for warning in self._links.clear_keys(rows, Use.LISTED if is_listing else Use.FIXED):
+            warn(warning)
+        if name.lower() in styles.HANDOUTS:
+            self.keep_handed_out(rows)
+        elif not is_listing:
             self._keys.hand_out(self._keys.selection_among(rows), Use.CITED)
-        keys = self._keys.others(rows) if style.suffix == ".bib" else {}
+        keys = self._other_keys(rows, lambda _: style.suffix == ".bib", warn)
         for row, others in keys.items():
             keys[row] = [self._keys.current(row), *others]
             warn(f"{' and '.join(keys[row])} are one paper. It has an entry under each key.")
@@ -86,8 +87,25 @@ class Citations:
         """Note that these papers are in a hand-out, so that they stay in the library."""
         note_asked_for(self._database, self._keys.selection_among(rows))
 
+    def _other_keys(
+        self, rows: Sequence[int], is_wanted: Callable[[str], bool], warn: Warn
+    ) -> dict[int, list[str]]:
+        """Return the wanted keys that papers have beside their own, if no linked file bars them."""
+        others = self._keys.others(rows)
+        wanted = [(row, key) for row in others for key in others[row] if is_wanted(key)]
+        if not wanted:
+            return {}
+        linked, keys = self._links.linked_keys(), dict[int, list[str]]()
+        for row, key in wanted:
+            if objection := linked.objection(key, row):
+                warn(f"{objection} The one that you knew by that key is {self._keys.current(row)}.")
+            else:
+                keys.setdefault(row, []).append(key)
+        return keys
+
     def _each(self, rows: Sequence[int], keys: Mapping[int, Sequence[str]]) -> Iterator[Paper]:
+        records = Records(self._database)
         return chain.from_iterable(
-            [under_key(self._database, row, paper, key) for key in keys.get(row, ())] or [paper]
+            [records.as_cited(row, paper, key) for key in keys.get(row, ())] or [paper]
             for row, paper in self._completed(self._papers.each(rows))
         )

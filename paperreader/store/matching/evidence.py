@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Sequence
 
 from paperreader.domain.paper import ARXIV, Paper, has_venue, is_preprint, outlet_of
+from paperreader.domain.records import Record
 from paperreader.domain.reference import DRAFTS, JOURNALS
 from paperreader.store.identity import Identity
 from paperreader.text.folding import squeezed, words
@@ -13,6 +14,8 @@ from paperreader.text.names import last_name
 
 # The likeness of records with the same title and the same abstract.
 CERTAIN = 5
+# In words.
+_FULL_ABSTRACT = 60
 _PUBLISHED_PREPRINTS = (*DRAFTS, "article-journal", "paper-conference", "chapter")
 _SMALL_WORDS = {"the", "of", "and", "on", "in", "for", "proceedings", "proc"}
 
@@ -127,6 +130,21 @@ def is_on_page(page: Paper, paper: Paper) -> bool:
     # arXiv stamps each version itself, and a later one may have another title.
     has_authors = bool(page.authors and paper.authors) and not share_no_author(page, paper)
     return has_authors and is_preprint(page)
+
+
+def is_version_of(page: Paper, paper: Paper) -> bool:
+    """Whether a file's first page is this paper, perhaps revised, and not its authors' next one."""
+    if set(Identity.of(Record(page)).ids) & set(Identity.of(Record(paper)).ids):
+        return is_on_page(page, paper)
+    if share_no_author(page, paper):
+        return False
+    titles = squeezed(page.title), squeezed(paper.title)
+    heads = squeezed(page.title.partition(":")[0]), squeezed(paper.title.partition(":")[0])
+    if titles[0] in (titles[1], heads[1]) or titles[1] == heads[0]:
+        return not signs_differ(page, paper)
+    # Short abstracts by one author may share most of their words.
+    least = 0.4 if len(words(page.abstract)) >= _FULL_ABSTRACT else 0.9
+    return _overlap(page, paper, 3) >= least
 
 
 def is_retitled(entry: Paper, paper: Paper) -> bool:

@@ -1,13 +1,17 @@
 """One pass over a vault: where its notes are, and writing those that are due."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from paperreader.domain.paper import Paper, labelled_title
-from paperreader.library.vault import contents, folder, note_file
+from paperreader.library.mirrors.authorship import Authorship
+from paperreader.library.mirrors.mirror import rewrite
+from paperreader.library.mirrors.vault import contents, folder
+from paperreader.library.mirrors.vault.note_file import NoteFile
+from paperreader.library.mirrors.vault.revising import Revision
 from paperreader.library.views import Views
 from paperreader.store.database import Database
 from paperreader.store.papers import Papers
@@ -25,10 +29,13 @@ _TITLE_START = 20
 class VaultChange:
     added: int = 0
     updated: int = 0
+    # How many of the papers that match have their note outside the folder.
+    elsewhere: int = 0
     warnings: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return f"{counted(self.added, 'note')} added, {self.updated:,} updated"
+        moved = f", {self.elsewhere:,} followed elsewhere in the vault" if self.elsewhere else ""
+        return f"{counted(self.added, 'note')} added, {self.updated:,} updated{moved}"
 
 
 @dataclass
@@ -42,6 +49,9 @@ class Memo:
     # A checksum of the marks and the PDF that each note was written from.
     states: dict[int, int] = field(default_factory=dict)
 
+    def stored(self) -> list[object]:
+        return [self.revision, list(self.paths.items()), list(self.states.items())]
+
 
 class Update:
     def __init__(
@@ -49,20 +59,20 @@ class Update:
     ) -> None:
         self._root, self._memo, self._views, self._cache = root, memo, views, cache
         self._papers, self._preferences = Papers(database), Preferences(database)
+        self._authorship = Authorship(database, "vault")
         # The papers whose notes are new, have moved or have another title: links to them change.
         self._targets: set[int] = set()
         self.change = VaultChange()
 
-    def locate(self) -> None:
+    def locate(self, other_folders: Collection[Path]) -> None:
         """Look through the vault if a note has moved, or papers may have changed their rows."""
         memo, revision = self._memo, self._papers.revision()
         if memo.revision == revision and folder.are_in_place(filter(None, memo.paths.values())):
             return
         found: dict[int, str] = {}
         # Of two copies, the one that was followed so far; else the one with the shorter name.
-        for path, id in sorted(folder.notes_in(self._root), key=lambda one: len(one[0].name)):
-            row = self._papers.find(id)
-            if row and (row not in found or str(path) == memo.paths.get(row)):
+        for path, row in sorted(self._notes(other_folders), key=lambda note: len(note[0].name)):
+            if row not in found or str(path) == memo.paths.get(row):
                 found[row] = str(path)
         paths = dict.fromkeys(self._papers.ids(memo.paths), "") | found
         moved = {row for row, path in paths.items() if path != memo.paths.get(row)}
@@ -71,6 +81,33 @@ class Update:
             memo.states.pop(row, None)
         self._targets |= moved | changed
         memo.revision, memo.paths = revision, paths
+
+    def _notes(self, other_folders: Collection[Path]) -> Iterator[tuple[Path, int]]:
+        """Outside the folder, only the notes that the user has moved there are ours to follow."""
+        for path, note in folder.notes_in(self._root, other_folders):
+            signatures = [part.signature for part in note.parts] or [""]
+            is_followed = path.is_relative_to(self._root) or any(
+                map(self._authorship.may_be_ours, signatures)
+            )
+            if is_followed and (row := self._row_of(note)):
+                yield path, row
+
+    def _row_of(self, note: NoteFile, by_title_too: bool = False) -> int | None:
+        """Return the paper that a note is about. Its properties are slow to read, so come last."""
+        authorship = self._authorship
+        theirs = {
+            part.paper_id for part in note.parts if not authorship.may_be_ours(part.signature)
+        }
+        ours = [part.paper_id for part in note.parts if authorship.may_be_ours(part.signature)]
+        for written in authorship.ledger.under({*note.paper_ids} - theirs | {*ours}).values():
+            return written.row
+        if row := next(filter(None, map(authorship.row_with_public_id, note.paper_ids)), None):
+            return row
+        known_id = next(filter(self._papers.with_alias, note.paper_ids), "")
+        if not (known_id or by_title_too):
+            return None
+        described = contents.paper_described_by(note.properties())
+        return next(iter(authorship.rows_described(described, known_id)), None)
 
     def name_notes(self, rows: Sequence[int]) -> None:
         taken = {path.casefold() for path in self._memo.paths.values()}
@@ -88,15 +125,17 @@ class Update:
         self._targets.update(rows)
 
     def _is_note_of(self, row: int, path: Path) -> bool:
-        with suppress(PaperReaderError):
-            id = note_file.paper_in(folder.read_note(path)) if path.is_file() else None
-            return id is not None and self._papers.find(id) == row
-        return False
+        note = folder.marked_note_at(path)
+        return note is not None and self._row_of(note, by_title_too=True) == row
 
     def write(
-        self, rows: Sequence[int], with_pdfs: Collection[int], progress: Progress
+        self,
+        rows: Sequence[int],
+        wanted: Container[int],
+        with_pdfs: Collection[int],
+        progress: Progress,
     ) -> Iterator[int]:
-        """Yields the rows that are now up to date."""
+        """Yield the rows that are now up to date. The notes of papers not `wanted` only shrink."""
         if not (rows or self._targets):
             return
         name = f"vault-references:{self._root}"
@@ -109,7 +148,7 @@ class Update:
                 entries = self._references(paper)
                 references |= {row: letters("".join(entries))} if paper.pdf_path else {}
                 try:
-                    self._write(row, paper, self._cited(row, entries))
+                    self._write(row, paper, self._cited(row, entries), row in wanted)
                 except PaperReaderError as error:
                     self.change.warnings.append(str(error))
                 else:
@@ -146,24 +185,31 @@ class Update:
             (Path(paths[one]).stem, labelled_title(paper)) for one, paper in self._papers.each(rows)
         ]
 
-    def _write(self, row: int, paper: Paper, cited: Sequence[tuple[str, str]]) -> None:
+    def _write(
+        self, row: int, paper: Paper, cited: Sequence[tuple[str, str]], is_wanted: bool
+    ) -> None:
         path = Path(self._memo.paths[row])
         is_new = not os.path.lexists(path)
         if not (is_new or self._is_note_of(row, path)):  # the user has made it their own
             self._memo.paths[row] = ""
-            self.name_notes([row])
-            path = Path(self._memo.paths[row])
-            is_new = not path.exists()
+            if is_wanted:
+                self.name_notes([row])
+                self._write(row, paper, cited, is_wanted)
+            return
+        if is_new and not is_wanted:
+            return
         properties, lines = contents.properties_of(paper), contents.lines_of(paper, cited)
 
-        def revise(old: str) -> str:
-            text, has_properties = note_file.revised(old, paper.id, properties, lines)
-            if not has_properties:
+        def revise(text: str) -> str:
+            revision = Revision(self._authorship, note := NoteFile(text), row, properties, lines)
+            if is_wanted or revision.limit_to_deletions():
+                revision.write(paper.id)
+            if revision.has_unreadable_properties:
                 self.change.warnings.append(
                     f"The properties of {path} cannot be read, and were left."
                 )
-            return text
+            return str(note)
 
-        if folder.rewrite(path, revise):
+        if rewrite(path, folder.MOST_MEGABYTES, revise):
             self.change.added += is_new
             self.change.updated += not is_new

@@ -1,7 +1,7 @@
 """Our properties in a note's YAML. It is edited in place, so the user's own text stays as it is."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from paperreader.cite.json_text import json_text
 
@@ -22,15 +22,32 @@ def facts_in(properties: Properties) -> Iterator[str]:
         yield from (f"{name}: {item}" for item in items if item)
 
 
-def revised(text: str, properties: Properties, written: Container[str]) -> str:
-    """`written` are our `facts_in` it so far. A value that is not among them is the user's."""
+class History(NamedTuple):
+    """What is known of the `facts_in` a note's properties."""
+
+    # Those that we may change or remove. Any other value is the user's, or another library's.
+    ours: Container[str]
+    # Those that have been written. If one of them is missing, the user has deleted it.
+    written: Container[str]
+
+
+def values_in(text: str) -> dict[str, list[str]]:
+    """Return the items of each property. Raises UnreadableError."""
+    return {
+        name: [item.value for item in _items(node) if _is_text(item)]
+        for name, (_, node) in _nodes(text).items()
+    }
+
+
+def revised(text: str, properties: Properties, history: History) -> str:
+    """Return the YAML with our properties brought up to date. Raises UnreadableError."""
     nodes = _nodes(text)
     edits: list[_Edit] = []
     added = ""
     for name, value in properties.items():
         if name in nodes:
-            edits += _edits(text, name, *nodes[name], value, written)
-        elif any(fact not in written for fact in facts_in({name: value})):  # else they deleted it
+            edits += _edits(text, name, *nodes[name], value, history)
+        elif any(fact not in history.written for fact in facts_in({name: value})):
             added += f"{name}:{_written(value)}\n"
     result = text
     for start, end, new in sorted(edits, reverse=True):
@@ -55,24 +72,28 @@ def _nodes(text: str) -> dict[str, tuple[Any, Any]]:
     return {key.value: (key, value) for key, value in (root.value if root else ()) if _is_text(key)}
 
 
+def _items(node: Any) -> list[Any]:
+    return list(node.value) if node.id == "sequence" else [node] if node.value else []
+
+
 def _is_text(node: Any) -> bool:
     return bool(node.id == "scalar")
 
 
 def _edits(
-    text: str, name: str, key: Any, node: Any, value: Value, written: Container[str]
+    text: str, name: str, key: Any, node: Any, value: Value, history: History
 ) -> list[_Edit]:
-    items = node.value if node.id == "sequence" else [node] if node.value else []
+    items = _items(node)
     start = text.index(":", key.end_mark.index) + 1
     if not all(_is_text(one) and _is_simple(text, one, start) for one in items):
         return []
-    theirs = [one for one in items if f"{name}: {one.value}" not in written]
+    theirs = [one for one in items if f"{name}: {one.value}" not in history.ours]
     old = [one.value for one in items]
     if isinstance(value, str | int):
         new = [str(value)] if value else []
     elif name == "tags":  # the user's join ours, and one that they took off stays off
-        new = [tag for tag in old if tag in value or f"{name}: {tag}" not in written]
-        new += [tag for tag in value if tag not in old and f"{name}: {tag}" not in written]
+        new = [tag for tag in old if tag in value or f"{name}: {tag}" not in history.ours]
+        new += [tag for tag in value if tag not in old and f"{name}: {tag}" not in history.written]
     else:
         new = list(value)
     if new == old or (theirs and name != "tags"):
