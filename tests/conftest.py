@@ -174,3 +174,69 @@ def shell():
         return result
 
     return shell
+
+
+@pytest.fixture
+def machine(shell, monkeypatch):
+    """Makes a shell that works in another home."""
+
+    def machine(home):
+        def run(*arguments, **options):
+            monkeypatch.setenv("PAPERREADER_HOME", str(home))
+            return shell(*arguments, **options)
+
+        run.home = home
+        run.show = lambda id: json.loads(run("show", id, "--json").stdout)
+        run.ids = lambda query: [
+            one["id"] for one in json.loads(run("search", query, "--json").stdout)
+        ]
+        return run
+
+    return machine
+
+
+@pytest.fixture
+def shared(tmp_path):
+    return tmp_path / "shared"
+
+
+@pytest.fixture
+def laptop(machine, stocked, shared):
+    (run := machine(stocked))("pair", shared)
+    return run
+
+
+@pytest.fixture
+def desk(machine, tmp_path, shared, laptop):
+    (run := machine(tmp_path / "server"))("pair", shared)
+    return run
+
+
+@pytest.fixture
+def apart(shared):
+    """Runs some steps while the folder is away."""
+
+    def apart(*steps):
+        away = shared.rename(shared.with_name("away"))
+        for run, *arguments in steps:
+            run(*arguments)
+        away.rename(shared)
+        for run, *_ in (*steps, *steps):
+            run("pair")
+
+    return apart
+
+
+@pytest.fixture
+def correct(monkeypatch):
+    """Corrects a paper through `paperreader edit`, by replacing some text of its entry."""
+
+    def correct(run, name, old, new):
+        def edit(path):
+            assert old in path.read_text()
+            path.write_text(path.read_text().replace(old, new, 1))
+
+        monkeypatch.setattr("paperreader.system.desktop.programs.edit", edit)
+        return run("edit", name)
+
+    return correct

@@ -130,7 +130,7 @@ def _described(paper: Paper, missing_pdf: str | None) -> list[str]:
     facts = {
         "In short": " ".join(map(plain_line, filter(None, (paper.tldr, paper.translated_tldr)))),
         **{label.capitalize(): one_line(text) for label, text in details(paper).items()},
-        "PDF": f"missing: {absence_of(missing_pdf)}" if missing_pdf else paper.pdf_path,
+        "PDF": absence_of(missing_pdf) if missing_pdf else paper.pdf_path,
         "Id": paper.id,
         "Key": paper.key,
         "Bookmarked": "yes" if paper.bookmarked else "",

@@ -94,7 +94,7 @@ def _pdfs(workspace: Workspace, progress: Progress) -> Iterator[Finding]:
     for trouble in texts.troubles:
         yield Finding("note", "pdfs", trouble)
     for path in workspace.pdfs.missing().values():
-        yield Finding("note", "pdfs", f"A PDF is missing: {absence_of(path)}")
+        yield Finding("note", "pdfs", absence_of(path))
 
 
 def _model(meaning: Meaning) -> Finding:

@@ -64,7 +64,7 @@ class Documents:
         if not (path := self._files.of(row)) and (missing := self._files.missing().get(row)):
             key = Keys(self._database).current(row)
             raise PaperReaderError(
-                f"The PDF of {key} is missing: {absence_of(missing)} "
+                f"No PDF of {key} is here: {absence_of(missing)} "
                 f"`paperreader pdf {key}` downloads one."
             )
         return path

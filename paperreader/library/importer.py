@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -147,10 +147,14 @@ class Importer:
 
     def attach(self, name: str, path: Path) -> Done:
         """Any PDF, as a paper's main one. It can be taken back like an import."""
-        from paperreader.document.checks import digest_of
+        from paperreader.library.highlights import written_into
+        from paperreader.library.pdf_reader import PdfReader
 
-        pdf = PdfFile(digest_of(path), str(path.absolute()))
-        pdf = next(iter([*self._with_highlights([pdf], SILENT)]), pdf)
+        with closing(PdfReader(path, self._pdf_cache)) as reader:
+            pdf = PdfFile(reader.digest, str(path.absolute()))
+            with suppress(PaperReaderError):  # one that cannot be read is attached all the same
+                pdf = pdf._replace(highlights=written_into(reader))
+                reader.first_page()  # it is cached, and tells a later version from another paper
         with self._database.transaction():
             (row,) = self._papers.rows_of([name])
             number, paper = attach(self._database, row, pdf), self._papers.one(row)

@@ -74,17 +74,25 @@ class PdfContents:
         from paperreader.store.matching.evidence import is_version_of
 
         paper = self._papers.one(attachment.row)
-        earlier = PdfReader(path, self._cache, attachment.digest).cached()
+        # The earlier content is gone, but the cache may still have what was read of it.
+        before = PdfReader(path, self._cache, attachment.digest)
+        old_page, old_text = before.cached_first_page(), before.cached()
         with closing(PdfReader(path, self._cache)) as pdf:
-            page, document = pdf.first_page(), pdf.whole()
-        opening = _opening_of(document)
-        if earlier and opening == _opening_of(earlier):  # a viewer may have written notes into it
-            return bool(opening) or document.pages == earlier.pages
+            page, text = pdf.first_page(), pdf.whole()
+        opening = _opening_of(text)
+        if old_text and opening == _opening_of(old_text):  # a viewer may have written notes into it
+            return bool(opening) or text.pages == old_text.pages
         if not page.refusal:
-            return is_version_of(page.as_paper(), paper)
-        # Slides and scans describe no paper. With nothing to compare, the user's word stands.
-        is_named = bool(paper.source_title) and letters(paper.title) in opening
-        return is_named or (attachment.is_chosen and not earlier)
+            accounts = [paper, *([old_page.as_paper()] if old_page else [])]
+            return any(is_version_of(page.as_paper(), account) for account in accounts)
+        if paper.source_title and letters(paper.title) in opening:
+            return True
+        # Slides and scans describe no paper. With nothing against it, the user's word stands.
+        return (
+            attachment.is_chosen
+            and not old_text
+            and (not old_page or old_page.refusal == page.refusal)
+        )
 
 
 def _opening_of(document: Document) -> str:

@@ -35,7 +35,7 @@ def absence_of(path: str) -> str:
     """Return what to say of a path that `PdfFiles.missing` gives, and what the user can do."""
     if os.path.isabs(path) and os.path.isfile(path):
         return f"{path} now holds another document. If it is this paper after all, attach it again."
-    return f"it was {path}. If it has moved, import its new folder."
+    return f"{path} is missing. If it has moved, import its new folder."
 
 
 class _Pdf(NamedTuple):

@@ -37,9 +37,14 @@ class PdfReader:
         """The child stays, since starting one takes as long as ten pages."""
         self.path, self._digest = path, ""
 
-    def first_page(self) -> FirstPage:
+    def cached_first_page(self) -> FirstPage | None:
         with suppress(TypeError, KeyError):
             return FirstPage(**self.load(".first")["page"])
+        return None
+
+    def first_page(self) -> FirstPage:
+        if cached := self.cached_first_page():
+            return cached
         page: FirstPage = self.call("paperreader.document.first_page:first_page_of")
         self.save(".first", page=page._asdict())
         return page

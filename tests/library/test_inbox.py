@@ -192,3 +192,34 @@ def test_a_gap_with_more_results_than_the_api_gives_is_made_up(arxiv, shell, mon
     fetched(shell)
     arxiv.go_on(25)
     assert sorted(fetched(shell)) == arxiv.ids
+
+
+@pytest.mark.parametrize("touch", ["link", "hand-out", "linked file", "entry of a co-author"])
+def test_a_paper_that_the_user_has_touched_does_not_expire(arxiv, shell, write, touch):
+    fetched(shell)
+    kept, other = arxiv.ids[:2]
+    title = arxiv.announced[0]["title"]
+    if touch == "link":
+        shell("add", f"arxiv.org/abs/{kept}")
+    elif touch == "hand-out":
+        shell("export", f'title:"{title}"', "-o", "group.html")
+    else:
+        entry = f"@misc{{theirs, title = {{{title}}}, eprint = {{{kept}}}}}"
+        path = write("refs.bib", "" if touch == "linked file" else entry)
+        shell("bib", path, f'title:"{title}"' if touch == "linked file" else "is:bookmarked")
+    arxiv.go_on(70)
+    fetched(shell)
+    assert kept in here(shell) and other not in here(shell)
+
+
+def test_a_paired_clock_that_is_years_ahead_does_not_stop_expiry(arxiv, machine, home, tmp_path):
+    laptop, desk = machine(home), machine(tmp_path / "desk")
+    today, arxiv.today = arxiv.today, arxiv.today.replace(year=2040)
+    desk("pair", "shared")
+    desk("bookmark", "add", "liu2026robust")
+    arxiv.today = today
+    laptop("pair", "shared")
+    first = fetched(laptop)[0]
+    arxiv.go_on(70)
+    fetched(laptop)
+    assert first not in here(laptop) and "2040" not in laptop("imports").stdout

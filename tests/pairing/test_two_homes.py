@@ -19,55 +19,6 @@ from tests.terminal import READER, Terminal
 KELP, OTTERS = "Kelp000001", "Kelp000002"
 
 
-@pytest.fixture
-def shared(tmp_path):
-    return tmp_path / "shared"
-
-
-@pytest.fixture
-def machine(shell, monkeypatch):
-    def machine(home):
-        def run(*arguments, **options):
-            monkeypatch.setenv("PAPERREADER_HOME", str(home))
-            return shell(*arguments, **options)
-
-        run.home = home
-        run.show = lambda id: json.loads(run("show", id, "--json").stdout)
-        run.ids = lambda query: [
-            one["id"] for one in json.loads(run("search", query, "--json").stdout)
-        ]
-        return run
-
-    return machine
-
-
-@pytest.fixture
-def laptop(machine, stocked, shared):
-    (run := machine(stocked))("pair", shared)
-    return run
-
-
-@pytest.fixture
-def desk(machine, tmp_path, shared, laptop):
-    (run := machine(tmp_path / "server"))("pair", shared)
-    return run
-
-
-@pytest.fixture
-def apart(shared):
-    """Runs some steps while the folder is away."""
-
-    def apart(*steps):
-        away = shared.rename(shared.with_name("away"))
-        for run, *arguments in steps:
-            run(*arguments)
-        away.rename(shared)
-        for run, *_ in (*steps, *steps):
-            run("pair")
-
-    return apart
-
-
 def test_marks_and_their_removal_arrive_with_the_whole_paper(laptop, desk):
     laptop("bookmark", "add", KELP)
     laptop("tag", "add", "sea", KELP)

@@ -119,7 +119,7 @@ def test_kill_9_leaves_a_change_to_many_papers_whole_or_unmade(
         assert len(library.search(query, limit=0)) == len(many)
 
 
-@pytest.mark.parametrize("format", [1, 2])
+@pytest.mark.parametrize("format", [1, 2, 3])
 @pytest.mark.parametrize("seed", range(2 * FUZZ))
 def test_kill_9_in_a_migration_leaves_a_library_that_opens_whole(home, tmp_path, format, seed):
     old = Path(__file__).with_name(f"format-{format}") / "library.sqlite"
@@ -127,7 +127,7 @@ def test_kill_9_in_a_migration_leaves_a_library_that_opens_whole(home, tmp_path,
         folder.mkdir()
         shutil.copy(old, folder)
     command, elsewhere = [sys.executable, "-c", MIGRATING], {"PAPERREADER_HOME": str(folder)}
-    last = int(subprocess.check_output(command, env=os.environ | elsewhere))
+    last = int(subprocess.check_output(command, env=os.environ | elsewhere).split()[0])
     statement = random.Random(seed).randint(1, last) if seed else last
     assert subprocess.run([*command, str(statement)]).returncode == -9
     with closing(sqlite3.connect(home / "library.sqlite")) as database:

@@ -220,3 +220,18 @@ async def test_recommending_keeps_to_new_papers_only_if_they_were_asked_for(work
     async with reading(workspace) as reader:
         await reader.press("/", *query, "enter", "r")
         assert reader.listing.view == RecommendedView(then)
+
+
+@pytest.mark.parametrize("has_notes", [False, True])
+async def test_the_export_dialog_offers_a_hand_out_with_or_without_notes(
+    workspace, tmp_path, has_notes
+):
+    workspace.marks.change(["Kelp000001"], lambda _: Marks(bookmarked=True, note="A harsh word."))
+    async with reading(workspace, (100, 40)) as reader:
+        await reader.press("e", "enter")
+        reader.click(*reader.find("as a web page, with your" if has_notes else "as a web page"))
+        await reader.until("papers.html")
+        await reader.press("enter")
+        await reader.until("Wrote 1 paper")
+        assert ("Left out, as private: 1 note" in reader.text) != has_notes
+    assert ("harsh" in (tmp_path / "papers.html").read_text()) == has_notes

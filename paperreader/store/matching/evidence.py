@@ -136,7 +136,7 @@ def is_version_of(page: Paper, paper: Paper) -> bool:
     """Whether a file's first page is this paper, perhaps revised, and not its authors' next one."""
     if set(Identity.of(Record(page)).ids) & set(Identity.of(Record(paper)).ids):
         return is_on_page(page, paper)
-    if share_no_author(page, paper):
+    if share_no_author(page, paper) or not (paper.source_title or paper.source_abstract):
         return False
     titles = squeezed(page.title), squeezed(paper.title)
     heads = squeezed(page.title.partition(":")[0]), squeezed(paper.title.partition(":")[0])
