@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 _MARKED = re.compile(
     r"% paperreader (?P<written_as>\S+) (?P<checksum>[0-9a-f]{8})"
     r"(?: (?P<id>\S+) (?P<signature>[0-9a-f]{8}))?\r?\n"
-    r"(?P<text>@\w+\{(?P<key>[^\s,]+),\r?\n(?:  [^\n]*\n)*+\})(?P<gap>(?:\r?\n){0,2})"
+    r"(?P<text>@[\w-]+\{(?P<key>[^\s,]+),\r?\n(?:  [^\n]*\n)*+\})(?P<gap>(?:\r?\n){0,2})"
 )
 _ENTRY = re.compile(
-    r"@\s*(?!comment|string|preamble)[a-z]+\s*[{(]\s*([^\s,{}]+)\s*,", re.IGNORECASE
+    r"@\s*(?!comment|string|preamble)[a-z][\w-]*+\s*[{(]\s*([^\s,{}]+)\s*,", re.IGNORECASE
 )
 _TEX = re.compile(r"^\s*\\(?:documentclass|begin\{document\}|(?:sub)*section\*?\{)", re.MULTILINE)
 

@@ -12,6 +12,7 @@ _NUMBER = re.compile(
     r"(?i)[-–—·•\s]*(?:page |第 ?)?(?:\d{1,6}|[ivx]{1,6})(?: ?页| ?(?:of|/) ?\d+)?[-–—·•\s]*"
 )
 _WHOLE_NUMBER = re.compile(r"(?<![\w.])[0-9]{1,6}(?!\w|\.\d)", re.ASCII)
+_OUTER_NUMBER = re.compile(r"^[0-9]{1,6}(?= |$)|(?<= )[0-9]{1,6}$")
 _NO_LETTERS = re.compile(r"[\W\d_]+")
 _EDGE = 0.13
 
@@ -31,10 +32,20 @@ def remove_furniture(pages: Sequence[Page], body_size: float) -> None:
         # The name of a chapter, or of its authors, beside the page's number.
         heights = [line.baseline for line in gone]
         beside = {one for one in lines if any(abs(one.baseline - y) < 1.5 for y in heights)}
-        margins = " ".join(line.text for line in {*gone, *beside})
-        page.margin_numbers = set(map(int, _WHOLE_NUMBER.findall(margins)))
+        _note_numbers(page, lines, {*gone, *beside})
         page.walls += [Box(0, one.top - 5, page.width, one.bottom + 5) for one in gone]
         page.lines = [line for line in page.lines if line not in gone and line not in beside]
+
+
+def _note_numbers(page: Page, outermost: Sequence[Line], furniture: set[Line]) -> None:
+    """In a line that may be the text's own, only a number at either end can be the page's."""
+    by_height = sorted(page.lines, key=lambda line: line.baseline)
+    # A number may be stamped on, or stand further in than running heads do.
+    for line in {*outermost, *filter(_is_number, by_height[:1] + by_height[-1:])}:
+        pattern = _WHOLE_NUMBER if line in furniture else _OUTER_NUMBER
+        numbers = list(map(int, pattern.findall(line.text)))
+        page.margin_numbers.update(numbers)
+        page.lone_numbers.update(numbers[:1] if _is_number(line) else ())
 
 
 def _at_edges(page: Page) -> Iterator[Line]:

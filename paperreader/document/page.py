@@ -85,8 +85,9 @@ class Page:
     is_scan: bool = False
     # Where the running heads and the front matter were. No figure reaches over them.
     walls: list[Box] = field(default_factory=list)
-    # The numbers in its running heads and feet. One of them may be the page's own.
+    # The numbers in its outermost lines, and those that stand alone there. One may be its own.
     margin_numbers: set[int] = field(default_factory=set)
+    lone_numbers: set[int] = field(default_factory=set)
     # The places between its columns.
     gutters: list[float] = field(default_factory=list)
 

@@ -1,14 +1,17 @@
 """The number that is printed on each page, which a quotation must cite."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
 from paperreader.document.page import Page
 
 _LABEL = re.compile(r"[\w.:-]{1,12}")
-# A page's number is believed if a page within this distance counts on from it.
-_REACH = 2
+# A page's number is believed if so many pages within this distance count on from it.
+_WITNESSES, _REACH = 2, 4
+# A file of so few pages may have too few numbers for that.
+_SHORT = 3
 _YEARS = range(1900, 2100)
 
 
@@ -32,14 +35,27 @@ def _offsets(pages: Sequence[Page]) -> dict[int, int]:
     seen = {
         page.number: {printed - page.number for printed in page.margin_numbers} for page in pages
     }
-    offsets = {}
+    needed, offsets = min(_WITNESSES, len(pages) - 1), {}
     for number, own in seen.items():
-        near = [seen.get(number + step, set()) for step in range(-_REACH, _REACH + 1) if step]
-        if len(agreed := own & set().union(*near)) == 1:
-            offsets[number] = agreed.pop()
-    if not offsets and len(pages) <= _REACH and len(last := pages[-1].margin_numbers) == 1:
-        offsets = {len(pages): printed - len(pages) for printed in last if printed not in _YEARS}
+        near = (seen.get(number + step, ()) for step in range(-_REACH, _REACH + 1) if step)
+        witnesses = Counter(offset for others in near for offset in others)
+        # A paper may show its own numbers beside its volume's. Those of the volume are cited.
+        if agreed := [offset for offset in own if witnesses[offset] >= max(1, needed)]:
+            offsets[number] = max(agreed)
+    if not offsets and len(pages) <= _SHORT:
+        offsets = _of_lone_numbers(pages)
     return _with_unnumbered(offsets)
+
+
+def _of_lone_numbers(pages: Sequence[Page]) -> dict[int, int]:
+    """Believe a short file whose numbers all agree, if its last page has one."""
+    offsets = {
+        page.number: printed - page.number
+        for page in pages
+        for printed in page.lone_numbers
+        if printed not in _YEARS
+    }
+    return offsets if len(set(offsets.values())) == 1 and len(pages) in offsets else {}
 
 
 def _with_unnumbered(offsets: dict[int, int]) -> dict[int, int]:

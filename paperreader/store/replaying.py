@@ -212,8 +212,8 @@ class _Replay:
         unseen = [
             change for change in (*so_far, *named) if change.time > seen.get(change.device, -1)
         ]
-        unseen.sort(key=lambda change: (change.time, change.device, change.turn))
-        return bool(touches(unseen) & (Touch.WANTED | Touch.IMPORTED))
+        # Taking a mark off replays nothing, so it must not change the answer.
+        return bool(touches(unseen) & (Touch.WANTED | Touch.EVER_MARKED | Touch.IMPORTED))
 
     def _must_stay(self, row: int) -> bool:
         """Whether a paper that was removed has now joined one that the user wants."""

@@ -19,12 +19,14 @@ class Touch(Flag):
 
     NONE = 0
     DISMISSED = auto()
-    # Opened, exported with its whole venue, or given a mark that was then taken off.
+    # Opened, or exported with its whole venue.
     HANDLED = auto()
     # It came from a file or a backup of the user's.
     IMPORTED = auto()
     # A bookmark, tag, note, highlight or reading place, or a colleague's mark.
     MARKED = auto()
+    # The same, but the mark may have been taken off again.
+    EVER_MARKED = auto()
     CORRECTED = auto()
     CITED = auto()
     # It is in a linked file, or in a bibliography that the user imported.
@@ -37,6 +39,7 @@ class Touch(Flag):
     WANTED = MARKED | CORRECTED | CITED | FILED | ATTACHED | ASKED_FOR
 
 
+_IN_PASSING = {"seen": Touch.NONE, "dismissed": Touch.NONE, "read": Touch.HANDLED}
 _BY_USE = {Use.FIXED: Touch.HANDLED, Use.FILED: Touch.FILED, Use.CITED: Touch.CITED}
 
 
@@ -71,8 +74,7 @@ def _of_change(change: Change) -> Touch:
         return Touch.ATTACHED
     if change.field in (log.ASKED_FOR, log.RETURNED):
         return Touch.ASKED_FOR
-    is_handled = change.is_mark and change.field not in ("seen", "dismissed")
-    return Touch.HANDLED if is_handled else Touch.NONE
+    return _IN_PASSING.get(change.field, Touch.EVER_MARKED) if change.is_mark else Touch.NONE
 
 
 def touches_by_row(database: Database, rows: Sequence[int]) -> dict[int, Touch]:
@@ -87,7 +89,7 @@ def touches_by_row(database: Database, rows: Sequence[int]) -> dict[int, Touch]:
 def outlasts_its_import(changes: Iterable[Change]) -> bool:
     """Whether the user's own changes keep a paper when the import that brought it is undone."""
     found = touches([change for change in changes if change.cause is None])
-    if Touch.HANDLED not in found:  # a linked file took it only because of that import
+    if Touch.EVER_MARKED not in found:  # a linked file took it only because of that import
         found &= ~Touch.FILED
     return bool(found & (Touch.WANTED | Touch.DISMISSED))
 

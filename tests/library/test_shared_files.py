@@ -269,3 +269,11 @@ def test_a_second_folder_in_one_obsidian_vault_gets_its_own_notes(shell, keep):
     shutil.rmtree("thesis")
     shell("vault", "notes", "--stop")
     assert "1 followed elsewhere" in shell("vault", "later").stderr
+
+
+@pytest.mark.parametrize("kind", ["book_section", "Journal-Article", "online"])
+def test_an_entry_of_any_type_holds_its_key(shell, keep, kind):
+    BIB.write_text(f"@{kind}{{{KEY},\n title = {{On Mud}}}}\n")
+    keep(shell, ROWING)
+    shell("bib", BIB)
+    assert BIB.read_text().count(f"{{{KEY},") == 1 and ROWING["title"] in BIB.read_text()

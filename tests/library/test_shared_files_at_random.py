@@ -178,7 +178,9 @@ class Trial:
         self.bib.write_bytes(self.bib.read_bytes().replace(old.encode(), new.encode(), 1))
 
     def type_entry(self):
-        keys = {"wang2024efficient", "wang2024efficientcounting", self.word()} - {*self.subjects}
+        keys = {"wang2024efficient", "wang2024efficientcounting", f"k{len(self.steps)}"} - {
+            *self.subjects
+        }
         title = f"Efficient Counting of {self.chance.choice(SUBJECTS)}"
         fields = f"title={{{title}}}, author={{Wang, Li}}, year=2024, x={{e{self.word()}}}"
         with self.bib.open("a") as file:

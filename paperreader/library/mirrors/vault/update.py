@@ -5,6 +5,7 @@ from collections.abc import Collection, Container, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from paperreader.domain.paper import Paper, labelled_title
 from paperreader.library.mirrors.authorship import Authorship
@@ -53,7 +54,17 @@ class Memo:
         return [self.revision, list(self.paths.items()), list(self.states.items())]
 
 
+class _Rank(NamedTuple):
+    """Of several notes on one paper, the one that ranks highest is kept up to date."""
+
+    has_our_part: bool
+    was_followed_so_far: bool
+    shortness_of_name: int
+
+
 class Update:
+    """Finds, names and writes the notes of one linked folder, and keeps its memo."""
+
     def __init__(
         self, root: Path, memo: Memo, database: Database, views: Views, cache: Path
     ) -> None:
@@ -69,11 +80,7 @@ class Update:
         memo, revision = self._memo, self._papers.revision()
         if memo.revision == revision and folder.are_in_place(filter(None, memo.paths.values())):
             return
-        found: dict[int, str] = {}
-        # Of two copies, the one that was followed so far; else the one with the shorter name.
-        for path, row in sorted(self._notes(other_folders), key=lambda note: len(note[0].name)):
-            if row not in found or str(path) == memo.paths.get(row):
-                found[row] = str(path)
+        found = {row: path for _, row, path in sorted(self._notes(other_folders))}
         paths = dict.fromkeys(self._papers.ids(memo.paths), "") | found
         moved = {row for row, path in paths.items() if path != memo.paths.get(row)}
         changed = paths.keys() & self._papers.changed_since(memo.revision)
@@ -82,15 +89,15 @@ class Update:
         self._targets |= moved | changed
         memo.revision, memo.paths = revision, paths
 
-    def _notes(self, other_folders: Collection[Path]) -> Iterator[tuple[Path, int]]:
-        """Outside the folder, only the notes that the user has moved there are ours to follow."""
+    def _notes(self, other_folders: Collection[Path]) -> Iterator[tuple[_Rank, int, str]]:
+        """Yield each note's rank among those of its paper, its row and its path."""
         for path, note in folder.notes_in(self._root, other_folders):
             signatures = [part.signature for part in note.parts] or [""]
-            is_followed = path.is_relative_to(self._root) or any(
-                map(self._authorship.may_be_ours, signatures)
-            )
-            if is_followed and (row := self._row_of(note)):
-                yield path, row
+            has_our_part = any(map(self._authorship.may_be_ours, signatures))
+            # Outside the folder, only the notes that the user has moved there are ours to follow.
+            if (has_our_part or path.is_relative_to(self._root)) and (row := self._row_of(note)):
+                is_followed = str(path) == self._memo.paths.get(row)
+                yield _Rank(has_our_part, is_followed, -len(path.name)), row, str(path)
 
     def _row_of(self, note: NoteFile, by_title_too: bool = False) -> int | None:
         """Return the paper that a note is about. Its properties are slow to read, so come last."""

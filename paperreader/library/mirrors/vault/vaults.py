@@ -45,7 +45,7 @@ class Vaults(Mirror):
             self._views.matching(query)  # a bad one must leave no folder behind
         with explaining(f"create the folder {path}"):
             os.makedirs(name, exist_ok=True)
-        self._preferences.remember(f"vault:{name}", None)
+        self._preferences.remember(f"vault:{name}", Memo(paths=self._memo_of(name).paths).stored())
         self._note_link(path, query)
         return self._update(name, query, progress)
 
