@@ -13,11 +13,9 @@ from paperreader.text.names import last_name
 
 # How alike two titles must be, out of 100: alone, and when the authors are the same.
 _NEAR, _NEAR_WITH_AUTHORS = 88, 60
-# A title's part before or after its colon says little if it has fewer words than this.
-_FEWEST_WORDS = 3
 _MOST_CANDIDATES = 5
 # The share of an abstract's words that a revision of it keeps.
-_WORDS_KEPT = 0.6
+_WORDS_KEPT, _WORDS_KEPT_UNDER_NEAR_TITLE = 0.6, 0.4
 
 
 def find_retitled(
@@ -25,8 +23,8 @@ def find_retitled(
 ) -> Listed | None:
     """Return the one entry that is this paper under another title, or None in doubt.
 
-    `page_text` fetches an entry's own page, or gives "". The abstract there decides; without
-    one, the titles must be close.
+    `page_text` fetches an entry's own page, or gives "". Unless both the authors and the title
+    agree, the abstract there decides. Without one, the titles must be close.
     """
     candidates = [
         entry
@@ -40,11 +38,17 @@ def find_retitled(
 
 
 def _is_it(paper: Paper, entry: Listed, page_text: Callable[[Listed], str]) -> bool:
+    has_same_authors, is_near = (
+        _has_same_authors(paper, entry),
+        _has_near_title(paper, entry, _NEAR),
+    )
+    if has_same_authors and is_near:
+        return True
     abstract = {word for word in words(paper.abstract) if len(word) > 3}
     if abstract and (page := page_text(entry)):
-        return len(abstract.intersection(words(page))) >= _WORDS_KEPT * len(abstract)
-    least = _NEAR_WITH_AUTHORS if _has_same_authors(paper, entry) else _NEAR
-    return _has_near_title(paper, entry, least)
+        least = _WORDS_KEPT_UNDER_NEAR_TITLE if is_near else _WORDS_KEPT
+        return len(abstract.intersection(words(page))) >= least * len(abstract)
+    return is_near or (has_same_authors and _has_near_title(paper, entry, _NEAR_WITH_AUTHORS))
 
 
 def _has_same_authors(paper: Paper, entry: Listed) -> bool:
@@ -57,13 +61,14 @@ def _has_same_authors(paper: Paper, entry: Listed) -> bool:
 
 
 def _has_near_title(paper: Paper, entry: Listed, least: int) -> bool:
-    """Whether the titles differ a little, or only on one side of a colon. Numbers must agree."""
+    """Whether the titles have the same numbers, and differ little or on a colon's shorter side."""
     titles = paper.title, plain_line(entry.title)
     ours, theirs = (re.findall(r"\d+|\b[IV]+\b", title) for title in titles)
     if ours != theirs:
         return False
-    our_parts, their_parts = (
-        {squeezed(part) for part in title.split(":") if len(words(part)) >= _FEWEST_WORDS}
-        for title in titles
+    shorter, longer = sorted(titles, key=len)
+    has_new_subtitle = len(words(shorter)) > 2 and squeezed(longer.partition(":")[0]) == squeezed(
+        shorter
     )
-    return bool(our_parts & their_parts) or fuzz.ratio(*map(squeezed, titles)) >= least
+    our_part, their_part = (squeezed(max(title.split(":"), key=len)) for title in titles)
+    return has_new_subtitle or our_part == their_part or fuzz.ratio(*map(squeezed, titles)) >= least

@@ -151,6 +151,7 @@ COUNTED = "Wading birds hide among reeds, where cameras rarely find them."
         (["Ada Test"], ("Who Stands in the Reeds?", "Ada Test"), None, False),
         (["Ada Test"], ("ReedNet: Counting Herons from a Moving Boat", "Bo Lim"), None, False),
         ([], ("ReedNet: Counting Herons from a Moving Boat", "Bo Lim"), "Other work.", False),
+        ([], ("Tracking Otters through Kelp with Cheap Drones: MarshNet", "Bo Lim"), None, False),
         ([], ("MarshNet 2: Counting Herons from a Moving Boat", "Bo Lim"), None, False),
     ],
 )
