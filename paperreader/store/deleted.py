@@ -1,12 +1,14 @@
 """What the user has deleted from a paper's marks, so that it neither returns nor is passed on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from paperreader.domain.marks import Marks
-from paperreader.store.log import SETTLED, Change
-from paperreader.store.marks import HIGHLIGHT, TAG, paragraphs_by_checksum
+from paperreader.store.database import Database
+from paperreader.store.log import SETTLED, Change, Log
+from paperreader.store.marks import HIGHLIGHT, TAG, MarkStore, paragraphs_by_checksum
+from paperreader.store.papers import Papers
 
 # For a backup: the same as `Deleted.settled` of the row `papers.row`, as a list in JSON.
 SETTLED_JSON = f"""json((
@@ -67,19 +69,40 @@ class Deleted:
         return dict(value)
 
     def _left_of(self, field: str, text: str, current: Marks) -> str:
-        replaced, paragraphs = self.settled.get(field, set()), paragraphs_by_checksum(text)
-        standing = current.writing
-        unchanged = set(standing.split("\n"))
+        """A paragraph that was replaced by a longer one is not gone."""
+        replaced, standing = self.settled.get(field, set()), current.writing
+        unchanged = paragraphs_by_checksum(current.note)
         gone = {
             paragraph
-            for checksum, paragraph in paragraphs.items()
-            if checksum in replaced and paragraph not in unchanged and paragraph not in standing
+            for checksum, paragraph in paragraphs_by_checksum(text).items()
+            if checksum in replaced and checksum not in unchanged and paragraph not in standing
         }
         return "\n\n".join(part for part in text.split("\n\n") if part not in gone)
+
+
+def erase_deleted_text(database: Database, rows: Collection[int]) -> set[int]:
+    """Take the text that has since been deleted out of this device's own changes to these papers.
+
+    Returns the rows in which there was any.
+    """
+    log, marks, erased = Log(database), MarkStore(database), set()
+    for row in Papers(database).ids(rows):
+        changes = log.of_row(row)
+        deleted, current = Deleted(changes), marks.of(row)
+        for change in (change for change in changes if _has_text(change) and not change.parcel):
+            if (
+                left := deleted.taken_from_value(change.field, change.value, current)
+            ) != change.value:
+                log.write(change._replace(value=left), row, change.paper)
+                erased.add(row)
+    return erased
+
+
+def _has_text(change: Change) -> bool:
+    return change.field == "note" or change.field.startswith(HIGHLIGHT)
 
 
 def _settles(change: Change) -> bool:
     if change.field.startswith(TAG):
         return change.cause is None and change.value is None
-    is_text = change.field == "note" or change.field.startswith(HIGHLIGHT)
-    return (is_text and change.cause is None) or change.field.startswith(SETTLED)
+    return (_has_text(change) and change.cause is None) or change.field.startswith(SETTLED)

@@ -4,21 +4,20 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from os.path import basename
-from typing import Any, NamedTuple
+from typing import Any
 
 from paperreader.cite.sharing import with_only
-from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.privacy import Private
 from paperreader.store import log
 from paperreader.store.database import AMONG, Database
-from paperreader.store.deleted import Deleted
+from paperreader.store.deleted import Deleted, erase_deleted_text
 from paperreader.store.facts import ORIGINAL, RETYPED
 from paperreader.store.fingerprints import digest
 from paperreader.store.log import Change, Log, anchor_of, in_shared_order
-from paperreader.store.marks import HIGHLIGHT, MarkStore
 from paperreader.store.papers import Papers
 from paperreader.store.parcels import Parcels
 from paperreader.store.records import IS_USERS_RECORD, SourcedRecord
+from paperreader.store.replaying import replay
 
 # What a backup would hold, by any device's changes; and what the user has removed.
 _SHARED = f"""
@@ -34,6 +33,9 @@ _SHARED = f"""
 
 def pack(database: Database, rows: Sequence[int], device: str) -> None:
     shared = {row for (row,) in database.all(_SHARED, (json.dumps(rows),))}
+    if erased := erase_deleted_text(database, shared):
+        # Other devices derive their marks without that text, and all must end alike.
+        replay(database, erased)
     for row in rows:
         body = _body(database, row, device) if row in shared else {}
         Parcels(database).pack(f"{row}/{device}", body)
@@ -55,47 +57,40 @@ def _body(database: Database, row: int, device: str) -> dict[str, Any]:
         for one in sources
     }
     places = {number: place for place, number in enumerate(anchors)}
-    packer = _ChangePacker(database, Deleted(changes), MarkStore(database).of(row))
-    if not Papers(database).ids([row]):  # a removed paper may be brought back with its marks
-        packer = _ChangePacker(database, Deleted(()), UNMARKED)
     return {
         "anchors": list(anchors.values()),
         "changes": [
-            packer.packed(change) | {"anchor": places[anchor_of(change, sources).number]}
+            _packed(database, change, changes)
+            | {"anchor": places[anchor_of(change, sources).number]}
             for change in own
         ],
     }
 
 
-class _ChangePacker(NamedTuple):
-    """Writes one paper's changes as JSON, with no local path and no text that has been deleted."""
-
-    database: Database
-    deleted: Deleted
-    current: Marks
-
-    def packed(self, change: Change) -> dict[str, Any]:
-        names = ("time", "device", "turn", "paper", "field", "value")
-        fields = {name: getattr(change, name) for name in names}
-        if change.field == "note" or change.field.startswith(HIGHLIGHT):
-            fields["value"] = self.deleted.taken_from_value(
-                change.field, change.value, self.current
-            )
-        fields["has_cause"] = change.cause is not None
-        return fields | ({"record": self._record(change)} if change.record else {})
-
-    def _record(self, change: Change) -> dict[str, Any]:
+def _packed(database: Database, change: Change, all_changes: Sequence[Change]) -> dict[str, Any]:
+    fields = {name: getattr(change, name) for name in ("time", "device", "turn", "paper", "field")}
+    fields |= {"value": change.value, "has_cause": change.cause is not None}
+    if change.record:
         sql = "SELECT digest, origin, unpacked(body) FROM records WHERE number = ?"
-        ((name, origin, text),) = self.database.all(sql, (change.record,))
+        ((name, origin, text),) = database.all(sql, (change.record,))
         body = json.loads(text)
         body.pop("unused", None)  # a column that we do not know may hold paths
         if "marks" in body or any(fact.startswith((ORIGINAL, RETYPED)) for fact in body["facts"]):
             given = SourcedRecord.from_json(origin, change.trust, body)
-            marks = self.deleted.taken_from(given.record.paper.marks, self.current)
-            paper = with_only(Private.MARKS, replace(given.record.paper, marks=marks))
-            body = replace(given, record=given.record._replace(paper=paper)).as_json()
+            body = _fit_to_send(database, given, all_changes).as_json()
         origin = _without_path(origin)
-        return {"digest": name, "origin": origin, "trust": change.trust, "body": body}
+        fields["record"] = {"digest": name, "origin": origin, "trust": change.trust, "body": body}
+    return fields
+
+
+def _fit_to_send(
+    database: Database, given: SourcedRecord, changes: Sequence[Change]
+) -> SourcedRecord:
+    """Return a record of the user's without its paths, and without marks deleted since."""
+    paper = given.record.paper
+    for current in Papers(database).at([changes[0].row]):  # a removed paper may come back whole
+        paper = replace(paper, marks=Deleted(changes).taken_from(paper.marks, current.marks))
+    return replace(given, record=given.record._replace(paper=with_only(Private.MARKS, paper)))
 
 
 def _without_path(origin: str) -> str:

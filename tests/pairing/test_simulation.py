@@ -29,8 +29,8 @@ from tests.library.test_law import SUBJECTS, random_record, written
 _DAY = 86_400
 # Papers that two devices have parted differently; one import, kept in part by each of two; a key
 # that is older than its record, beside a removed paper; a note that overrules a removal, and is
-# then deleted.
-_RARE_SEEDS = (169, 195, 229, 564, 341, 50437)
+# then deleted; deleted text that had taken in an imported note.
+_RARE_SEEDS = (169, 195, 229, 505, 564, 341, 50437)
 
 
 class Killed(BaseException):
