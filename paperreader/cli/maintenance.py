@@ -44,8 +44,8 @@ def pair(folder: Path | None, stop: bool) -> None:
     """
     devices = console.workspace(exchanges_first=False).devices
     if folder and not stop:
-        if warning := devices.warning_before_pairing(folder.expanduser()):
-            console.say(warning)
+        if others := devices.would_join(folder.expanduser()):
+            console.say(f"These devices use {folder}, and get all your notes: {', '.join(others)}.")
             if sys.stdin.isatty() and not click.confirm("Are they all yours?", err=True):
                 raise PaperReaderError("Not paired. For a colleague's marks, see `import --from`.")
         devices.pair(folder.expanduser())

@@ -35,13 +35,12 @@ class Devices:
     def folder(self) -> str:
         return Pairing.of(self._database).folder
 
-    def warning_before_pairing(self, folder: Path) -> str:
-        """Return a sentence that names the devices which would get the library, or "" if none."""
+    def would_join(self, folder: Path) -> list[str]:
+        """Return the other devices that would get this library, if it were paired through there."""
         if not folder.is_dir() or str(folder.absolute()) == self.folder:
-            return ""
+            return []
         others = Folder(folder, Pairing.of(self._database).device).other_devices()
-        names = ", ".join(f"{name} ({id})" for id, name in others.items())
-        return names and f"{folder} is in use by {names}. Pairing shares all your notes with them."
+        return [f"{name} ({id})" for id, name in others.items()]
 
     def pair(self, folder: Path) -> None:
         """Its parent must be there, or else a disk that is not mounted would go unnoticed."""

@@ -91,7 +91,7 @@ class Library:
         names = [ids] if isinstance(ids, str) else list(ids)
         rows = self._workspace.views.rows_of(names)
         citation = self._workspace.citations.cite(rows, os.fspath(style), names)
-        _warn([*citation.warnings, *self._workspace.exchange()])
+        _warn([*citation.warnings, *self._workspace.keep_up()])
         return citation.text
 
     def _listed(self, view: View, limit: int | None) -> list[Paper]:

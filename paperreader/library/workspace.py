@@ -81,6 +81,7 @@ class Workspace:
         self.marks = Marking(database, marks, self.changes)
         self.views = Views(papers, self.indexer, marks.all, self._completed)
         self._link_warnings: list[str] = []
+        self._marks_at_last_refresh = self._marks_at_start
         if self.preferences.recalled(UNCLAIMED_LINKS, []):
             self._link_warnings = (
                 self.links.claim_earlier_links() + self.vaults.claim_earlier_links()
@@ -261,10 +262,12 @@ class Workspace:
     def refresh_links(self) -> list[str]:
         """Update the linked files and vaults, if anything has changed. Returns warnings."""
         warnings, self._link_warnings = self._link_warnings, []
-        if self._are_links_due:
+        # Citing announces nothing, but may give a paper a key that a linked file must gain.
+        if self._are_links_due or self._database.revision("marks") != self._marks_at_last_refresh:
             self._are_links_due = False
             warnings += self.links.refresh() if self.preferences.get(BIB_FILES) else []
             warnings += self.vaults.refresh() if self.preferences.get(VAULTS) else []
+            self._marks_at_last_refresh = self._database.revision("marks")
         return warnings
 
     def backup(self, path: Path, overwrite: bool) -> int:

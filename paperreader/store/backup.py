@@ -11,6 +11,7 @@ from paperreader.store.database import AMONG, Database
 from paperreader.store.deleted import SETTLED_JSON
 from paperreader.store.facts import LISTS
 from paperreader.store.keys import Use
+from paperreader.store.marks import HIGHLIGHT
 from paperreader.store.papers import COLUMN_FACTS
 from paperreader.store.records import IS_USERS_RECORD, OF_PAPER
 from paperreader.system.errors import explaining
@@ -22,7 +23,10 @@ _KEPT_DAYS = 5
 _AT_A_TIME = 2500
 _IN_USE = (
     f"SELECT row FROM marks UNION ALL SELECT row FROM keys WHERE use >= {Use.FILED} "
-    f"UNION ALL SELECT row FROM changes WHERE trust = {Trust.EDIT}"
+    f"UNION ALL SELECT row FROM changes WHERE trust = {Trust.EDIT} "
+    # A highlight that the user took off would return with its PDF.
+    f"UNION ALL SELECT row FROM changes AS pdfs WHERE {IS_PDF} AND EXISTS (SELECT 1 FROM changes "
+    f"WHERE row = pdfs.row AND field GLOB '*{HIGHLIGHT}*')"
 )
 _PRECIOUS = (
     f"{_IN_USE} UNION ALL SELECT row FROM keys WHERE use = {Use.FIXED} "

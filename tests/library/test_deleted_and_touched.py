@@ -45,15 +45,17 @@ def test_a_deleted_note_does_not_return_with_its_entry(shell, write, home, name,
     assert shown(shell, "tides")["note"] == "Ask Ida"
 
 
-def test_a_removed_highlight_does_not_return_after_a_restore(shell, write, home):
+@pytest.mark.parametrize("backup", ["b.json", "home/backups/marks-*"])
+def test_a_removed_highlight_does_not_return_after_a_restore(shell, write, home, backup):
     facts = f"/Contents 6 0 R/Annots[{annotation('Highlight', 110)}]".encode()
     pdf = article("Counting Seals from a Kite").replace(b"/Contents 6 0 R", facts)
     shell("import", path := write("seals.pdf", pdf))
     (highlight,) = json.loads(shell("highlight", "list", "--json").stdout)
     shell("highlight", "remove", highlight["id"], highlight["text"])
     shell("backup", "b.json")
+    shutil.copy(next(Path().glob(backup)), "saved.json")
     shutil.rmtree(home)
-    shell("restore", "b.json")
+    shell("restore", "saved.json")
     shell("import", path)
     assert json.loads(shell("highlight", "list", "--json").stdout) == []
 

@@ -99,7 +99,7 @@ def test_a_merge_in_git_that_gives_one_key_twice_is_mended(authors, keep):
         run("bib", BIB)
         texts.append(BIB.read_text())
     BIB.write_text("\n".join(texts))
-    assert "is another paper" in authors[1]("bib", BIB).stderr
+    assert "is another paper" in authors[1]("cite", "Sailor0001").stderr
     assert titles()[KEY] == ROWING["title"] and len(titles()) == 2
 
 
@@ -195,6 +195,17 @@ def test_a_fresh_home_erases_nothing_in_a_vault(authors, keep):
     ann("tag", "remove", "boats", KEY)
     assert "Ann's" not in NOTE.read_text() and "Bob's thought." in NOTE.read_text()
     assert properties()["tags"] == ["boats", "oars"] and [*NOTE.parent.iterdir()] == [NOTE]
+
+
+def test_a_home_that_was_filled_from_an_export_does_not_double_the_notes(authors, keep):
+    old, new = authors
+    keep(old, ROWING)
+    old("note", KEY, "A thought.")
+    old("export", "-o", "all.json")
+    new("import", "all.json")
+    for run in authors:
+        run("vault", "notes")
+    assert NOTE.read_text().count("A thought.") == 1
 
 
 def test_a_paired_device_without_the_pdf_keeps_the_links_to_what_it_cites(laptop, desk, write):

@@ -161,7 +161,7 @@ class Trial:
         for paper in self._some_papers():
             key = workspace.citations.cite(workspace.views.rows_of([paper.id]), "latex").text[6:-1]
             if workspace.links.queries():
-                workspace.links.refresh()
+                workspace.refresh_links()
                 entries = self._entries()
                 assert key in entries or not paper.bookmarked
                 assert subject_in(entries.get(key, paper.title)) == subject_in(paper.title), (

@@ -96,3 +96,12 @@ async def test_a_projects_map_lists_what_it_cites_and_lacks(indexed, workspace):
         await reader.press("escape", "escape", "v")
         await reader.until("Cited most")
         assert "Counting otters" not in reader.text
+
+
+async def test_pairing_names_the_devices_of_the_folder_first(workspace, machine, shared, tmp_path):
+    device = machine(tmp_path / "other")("pair", shared).stdout.splitlines()[1].split()[0]
+    async with reading(workspace) as reader:
+        await reader.press("ctrl+p", *"Pair", "enter", *"shared", "enter")
+        await reader.until(device)
+        await reader.press("enter")
+    assert not workspace.is_paired

@@ -5,7 +5,6 @@ from pathlib import Path
 from paperreader.system.progress import counted
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.render.items import Item
-from paperreader.tui.render.typeset import Paragraph, run
 from paperreader.tui.screens.picker import Picker
 from paperreader.tui.screens.prompt import Prompt, complete_path, typed_path
 
@@ -24,11 +23,14 @@ async def choose(ui: Parts) -> None:
 
 async def _pair(ui: Parts, folder: Path) -> None:
     devices = ui.workspace.devices
-    if warning := await ui.runner.in_turn(lambda: devices.warning_before_pairing(folder)):
-        choices = [Item("Do not pair", False), Item("They are all mine: pair", True)]
-        text = [Paragraph([run(warning)])]
-        picker = Picker("Pair with these devices?", choices, verb="choose", preview=lambda _: text)
-        if not await ui.runner.ask(picker):
+    if others := await ui.runner.in_turn(lambda: devices.would_join(folder)):
+        choices = [
+            *map(Item, others),
+            Item("Do not pair", False),
+            Item("They are mine: pair", True),
+        ]
+        title = "These devices use that folder, and would get all your notes"
+        if not await ui.runner.ask(Picker(title, choices, verb="choose")):
             return
     await ui.runner.in_turn(lambda: devices.pair(folder))
     ui.bar.say(f"Paired through {devices.folder}. Do the same on your other machines.")

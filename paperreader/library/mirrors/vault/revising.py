@@ -79,7 +79,7 @@ class Revision:
         """Change the note's text, and record what is ours in it."""
         others = [part for part in self._note.parts if part not in self._parts]
         if not self._parts:
-            if others and not (self._lines or self._tags):
+            if others and self._is_all_said_by(others):
                 return
             self._note.append(new := Part(paper_id))
             self._parts.append(new)
@@ -97,6 +97,12 @@ class Revision:
         # An unsigned part may be a co-author's too, so it is signed only when it must change.
         if (part.paper_id, part.checksums, part.body) != before or later:
             part.signature, part.source = part.signature or self._authorship.signature(), ""
+
+    def _is_all_said_by(self, others: Sequence[Part]) -> bool:
+        """A library that was filled from an export has the same marks as the one that wrote."""
+        there = {gist_of(line) for part in others for line in part.lines}
+        listed = Facts(_facts_of(others))
+        return self._gists - {""} <= there and all(f"tags: {tag}" in listed for tag in self._tags)
 
     def _claimed(self, part: Part) -> list[str]:
         """Return what is ours in the part as it was, which stays so should the write fail."""
