@@ -5,7 +5,7 @@ import time
 from datetime import UTC, date, datetime, timedelta
 from email.utils import format_datetime
 
-from paperreader.library import inbox
+from paperreader.library.ingest import inbox
 from tests.servers import Reply, arxiv_day, atom_entry, atom_feed, preprint
 
 MONDAY = date(2027, 3, 1)

@@ -1,6 +1,6 @@
 """Invented papers. None of these texts or people is real."""
 
-from paperreader.library.importer import Request
+from paperreader.library.ingest.importer import Request
 from paperreader.text.identifiers import forum_url
 
 STARTER_PAPERS = 19

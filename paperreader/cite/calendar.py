@@ -10,8 +10,8 @@ import icalendar
 from paperreader.domain.agenda import Session, Stop, by_session
 from paperreader.domain.events import POSTER, Times
 from paperreader.domain.paper import Paper
+from paperreader.spans import printable
 from paperreader.system.progress import counted
-from paperreader.text.spans import printable
 
 PRODUCT = "-//paperreader//agenda//EN"
 _EPOCH = datetime(2026, 1, 1, tzinfo=UTC)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from paperreader.cite.markdown import escaped
 from paperreader.domain.document import Block, Document
-from paperreader.text.spans import Look, Span
+from paperreader.spans import Look, Span
 
 _BULLET = re.compile(r"^(?:[•◦▪●○■‣∙·–]|\\[-*])\s*")
 

@@ -5,11 +5,11 @@ import unicodedata
 
 from anyascii import anyascii
 
-from paperreader.text import symbols
-from paperreader.text.formula import ARGUMENT_COUNTS, GROUP, Node
+from paperreader.maths import symbols
+from paperreader.maths.line import formula_spans
+from paperreader.maths.tree import ARGUMENT_COUNTS, GROUP, Node
+from paperreader.spans import Span, joined, printable
 from paperreader.text.markup import parse
-from paperreader.text.maths import formula_spans
-from paperreader.text.spans import Span, joined, printable
 
 _ESCAPES = {
     **{char: f"\\{char}" for char in "&%#_$"},

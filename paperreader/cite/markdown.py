@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from paperreader.domain.highlights import Highlight
-from paperreader.text.spans import one_line, printable
+from paperreader.spans import one_line, printable
 
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)|^[#+=-]|(?<= )#(?=#*$)", re.MULTILINE)
 _OBSIDIAN_SIGN = re.compile(

@@ -9,7 +9,7 @@ from paperreader.cite.citation import Warn, separated
 from paperreader.cite.json_text import json_text, listed_marks
 from paperreader.cite.markdown import escaped, highlight_item, inert_link, own_markdown
 from paperreader.domain.paper import Paper, labelled_title, standing
-from paperreader.text.spans import one_line, printable
+from paperreader.spans import one_line, printable
 
 _CSV_COLUMNS = (
     "title", "authors", "venue", "year", "decision", "track", "area", "keywords", "rating", "url",

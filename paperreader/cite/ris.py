@@ -8,8 +8,8 @@ from paperreader.cite.citation import Fields, Warn, amended, separated
 from paperreader.cite.ris_tags import STANDING, TAGS, TYPES, as_one_line, as_text, note_carrying
 from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.reference import Work
+from paperreader.spans import one_line, printable
 from paperreader.text.names import Name
-from paperreader.text.spans import one_line, printable
 
 
 def ris(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:

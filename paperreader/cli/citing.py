@@ -9,7 +9,7 @@ from click.shell_completion import CompletionItem
 
 from paperreader.cite.styles import FORMATS, STYLES, format_for, style_named
 from paperreader.cli import console, parameters
-from paperreader.library.view_types import BOOKMARKS
+from paperreader.library.finding.view_types import BOOKMARKS
 from paperreader.system.desktop import programs
 from paperreader.system.desktop.clipboard import copy
 from paperreader.system.errors import PaperReaderError

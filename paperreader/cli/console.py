@@ -13,10 +13,10 @@ from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper, standing
 from paperreader.domain.results import Ranking
 from paperreader.library.workspace import Workspace
+from paperreader.spans import printable
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.system.settings import Folders, load_settings
-from paperreader.text.spans import printable
 
 _MOST_WARNINGS = 8
 

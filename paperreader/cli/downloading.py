@@ -9,7 +9,7 @@ from paperreader.cli.importing import marks_from, put_removal, put_report
 from paperreader.cli.progress import BAR
 from paperreader.domain.venues import COPILOT_SIZE, editions
 from paperreader.domain.venues import venues as venue_table
-from paperreader.library import import_messages
+from paperreader.library.ingest import messages as import_messages
 from paperreader.system.desktop.programs import open_file
 from paperreader.system.progress import counted
 
@@ -24,7 +24,7 @@ class _SourceName(click.Choice[str]):
 
     @property
     def choices(self) -> tuple[str, ...]:  # type: ignore[override]
-        from paperreader.library.downloader import LIST_SOURCES
+        from paperreader.library.ingest.downloader import LIST_SOURCES
 
         return LIST_SOURCES
 
@@ -118,7 +118,7 @@ def venues(remove: str | None) -> None:
 @parameters.ids_argument
 def pdf(ids: tuple[str, ...]) -> None:
     """Download PDFs, print their paths, and open the first in the system's viewer."""
-    from paperreader.library.pdf_files import version_of
+    from paperreader.library.pdfs.files import version_of
 
     workspace = console.workspace()
     rows = workspace.views.rows_of(ids)

@@ -7,9 +7,9 @@ import click
 
 from paperreader.cli import console, parameters
 from paperreader.cli.progress import BAR
+from paperreader.spans import printable
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
-from paperreader.text.spans import printable
 
 _id_argument = click.argument("name", metavar="ID")
 
@@ -25,7 +25,7 @@ def highlight() -> None:
 @click.option("--comment", metavar="TEXT", help="In place of the one that it has.")
 def add(name: str, quote: str, comment: str | None) -> None:
     """Highlight QUOTE, which must be in the PDF or the abstract."""
-    from paperreader.library.highlights import quoted
+    from paperreader.library.pdfs.highlights import quoted
 
     workspace = console.workspace()
     paper = workspace.views.paper(name)
@@ -45,7 +45,7 @@ def add(name: str, quote: str, comment: str | None) -> None:
 @click.argument("quote")
 def remove(name: str, quote: str) -> None:
     """Take off the highlight that is QUOTE, or the one that holds it."""
-    from paperreader.library.highlights import with_words
+    from paperreader.library.pdfs.highlights import with_words
 
     workspace = console.workspace()
     paper = workspace.views.paper(name)

@@ -9,9 +9,9 @@ from paperreader.cli import console, parameters
 from paperreader.cli.progress import BAR
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.records import Done, ImportReport
-from paperreader.library import import_messages
-from paperreader.library.browsing.session import open_next_on
-from paperreader.text.spans import one_line
+from paperreader.library.ingest import messages as import_messages
+from paperreader.reader.session import open_next_on
+from paperreader.spans import one_line
 
 
 def put_report(report: ImportReport, subject: str = "", marks: Marks = UNMARKED) -> None:
@@ -59,7 +59,7 @@ def import_(
     Reads PDF, CSV, TSV, xlsx, JSON, JSON Lines, BibTeX, RIS, EndNote, RefWorks, MEDLINE, text and
     Markdown; also .gz files, folders, and - for standard input.
     """
-    from paperreader.library.importer import Request
+    from paperreader.library.ingest.importer import Request
 
     request = Request(files, venue, encoding, marks_from(tags, bookmark), colleague=colleague)
     workspace = console.workspace()

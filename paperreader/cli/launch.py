@@ -8,12 +8,12 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+from paperreader.spans import one_line
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
-from paperreader.text.spans import one_line
 
 if TYPE_CHECKING:
-    from paperreader.library.browsing.browser import Browser
+    from paperreader.reader.browser import Browser
     from paperreader.tui.app import Reader
 
 _WAITING = "Saving your last changes, as soon as the library is free. ctrl+c gives them up."

@@ -6,9 +6,9 @@ import click
 
 from paperreader.cli import console, parameters
 from paperreader.domain.marks import rows_by_tag, tags_in
+from paperreader.spans import printable
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
-from paperreader.text.spans import printable
 
 
 @click.group(epilog="Example: paperreader bookmark add liu2026robust")

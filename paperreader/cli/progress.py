@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from paperreader.spans import one_line
 from paperreader.system.progress import Progress
-from paperreader.text.spans import one_line
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Display

@@ -12,10 +12,10 @@ from paperreader.cli.progress import BAR
 from paperreader.domain.paper import Paper, details, standing
 from paperreader.domain.records import Post
 from paperreader.domain.results import SORTS
-from paperreader.library.pdf_files import absence_of
-from paperreader.library.view_types import SearchView
+from paperreader.library.finding.view_types import SearchView
+from paperreader.library.pdfs.files import absence_of
+from paperreader.spans import one_line
 from paperreader.text.markup import plain, plain_line
-from paperreader.text.spans import one_line
 
 # So many are indexed for a plain search, which only counts the matches in them.
 _FEW_PDFS = 30

@@ -85,7 +85,7 @@ def root() -> None:
 @click.option("--encoding", hidden=True)
 def _open_files(files: tuple[Path, ...], venue: str | None, encoding: str | None) -> None:
     from paperreader.cli.launch import launch
-    from paperreader.library.importer import Request
+    from paperreader.library.ingest.importer import Request
 
     request = Request(files, venue, encoding)
     with closing(Workspace(Folders.find())) as workspace:

@@ -13,7 +13,13 @@ from paperreader.cli.progress import BAR
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import Related
-from paperreader.library.view_types import InboxView, RecommendedView, SearchView, SimilarView, View
+from paperreader.library.finding.view_types import (
+    InboxView,
+    RecommendedView,
+    SearchView,
+    SimilarView,
+    View,
+)
 from paperreader.library.workspace import Workspace
 from paperreader.system.progress import counted
 

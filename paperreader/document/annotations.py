@@ -11,9 +11,9 @@ from pypdfium2 import raw
 
 from paperreader.document.opening import opened
 from paperreader.domain.document import Annotation
+from paperreader.spans import one_line, printable
 from paperreader.system.progress import SILENT, Progress
 from paperreader.text.folding import letters
-from paperreader.text.spans import one_line, printable
 
 _MARKUP = (raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_SQUIGGLY)
 # These count only if they say something.

@@ -20,7 +20,7 @@ from paperreader.document.references import entries_of
 from paperreader.document.style import style_of
 from paperreader.document.wording import text_of
 from paperreader.domain.document import PICTURE_KINDS, Block, BlockKind, Box
-from paperreader.text.spans import Span
+from paperreader.spans import Span
 
 # A library or a publisher may put a cover before the paper.
 _FRONT_PAGES = 2

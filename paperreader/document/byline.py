@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from paperreader.document.page import Line, Run, shared_width
 from paperreader.document.wording import is_spaced, text_of
-from paperreader.text.spans import Look
+from paperreader.spans import Look
 
 # In sizes: names side by side are further apart than this, and the parts of one are not.
 NAME_GAP, _WIDE_GAP = 0.45, 1.0

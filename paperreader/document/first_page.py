@@ -19,9 +19,9 @@ from paperreader.document.page import Page
 from paperreader.document.stamps import arxiv_id, own_doi
 from paperreader.document.wording import text_of
 from paperreader.domain.document import Block, FirstPage
+from paperreader.spans import Look, one_line
 from paperreader.system.progress import SILENT, Progress
 from paperreader.text.folding import words
-from paperreader.text.spans import Look, one_line
 
 _LABEL = re.compile(rf"[【\[]?(?:{ABSTRACT.pattern}|SUMMARY$)[】\]]?[\s.:：—–-]*")
 _AFTER_ABSTRACT = re.compile(

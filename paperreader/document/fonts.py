@@ -5,8 +5,8 @@ from string import ascii_letters, digits
 from typing import NamedTuple
 from unicodedata import normalize
 
-from paperreader.text.spans import Look
-from paperreader.text.symbols import in_alphabet
+from paperreader.maths.symbols import in_alphabet
+from paperreader.spans import Look
 
 _BOLD = re.compile(
     r"(?i:bold|black|demi|heavy|-medi|simhei|heiti|fandolhei|HTJ|黑体)|^(?:CM|SF|EC)(?:SS)?B|-Bd"

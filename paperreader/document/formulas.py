@@ -8,7 +8,7 @@ from paperreader.document.lines import words_in
 from paperreader.document.page import Line, Run
 from paperreader.document.style import Style, is_next
 from paperreader.document.wording import spans_of
-from paperreader.text.spans import joined
+from paperreader.spans import joined
 
 _NUMBER = re.compile(r"[(（](?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3})?[a-z′]?[)）]$")
 _RELATION = re.compile(r"[=≤≥<>≈∈∼→←∑∫∏≜≡∝+−]")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from paperreader.document.page import Line
 from paperreader.document.style import Style, is_next, share_of
+from paperreader.spans import Look
 from paperreader.text.folding import squeezed
-from paperreader.text.spans import Look
 
 _NUMBER = re.compile(
     r"(?:(?i:appendix|chapter) ([A-Z]|\d{1,2})\b[.:]?"

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from paperreader.document.page import Line
 from paperreader.document.wording import is_unspaced, merged, spans_of
-from paperreader.text.spans import Span
+from paperreader.spans import Span
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _HEAD, _TAIL = re.compile(r"[\w-]*$"), re.compile(r"[\w-]*")

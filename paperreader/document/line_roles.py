@@ -8,7 +8,7 @@ from paperreader.document.headings import may_be_heading
 from paperreader.document.lines import words_in
 from paperreader.document.page import Line, Page, is_rule, shared_height, shared_width, union
 from paperreader.document.style import Style, is_next
-from paperreader.text.spans import Look
+from paperreader.spans import Look
 
 
 class Roles(NamedTuple):

@@ -11,7 +11,7 @@ from paperreader.document.page import Line
 from paperreader.document.style import Style, is_next, share_of
 from paperreader.document.wording import is_unspaced
 from paperreader.domain.document import BlockKind
-from paperreader.text.spans import Look
+from paperreader.spans import Look
 
 _ENDED = re.compile(r"(?:[.?!:。？！：][\"”’)\]\d∗*†\s]{0,4}|[□■∎])$")
 _ABBREVIATED = re.compile(r"\b(?:al|e\.g|i\.e|cf|vs|Figs?|Eqs?|Sec|Tab|resp)\.$")

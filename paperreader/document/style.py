@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from paperreader.document.page import Line, Page
-from paperreader.text.spans import Look
+from paperreader.spans import Look
 
 
 class Style(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from paperreader.document.page import Run
-from paperreader.text.spans import Look, Span, joined, printable
-from paperreader.text.symbols import scripted
+from paperreader.maths.symbols import scripted
+from paperreader.spans import Look, Span, joined, printable
 
 # TeX draws an accent before its letter.
 _ACCENTS = {

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from paperreader.domain.document import Block, Box, Document, Spot
 from paperreader.domain.highlights import GONE, REWORDED, Highlight, name_for
+from paperreader.spans import Span, one_line
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.folding import letters
-from paperreader.text.spans import Span, one_line
 
 LONGEST = 5000
 _CONTEXT = 40

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from paperreader.domain.paper import Paper
-from paperreader.text.spans import Look, Span, joined
+from paperreader.spans import Look, Span, joined
 
 BlockKind = Literal[
     "title", "authors", "heading", "paragraph", "item", "formula", "figure", "table", "caption",

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from paperreader.domain.highlights import Highlight, highlight_from, in_order
 from paperreader.domain.privacy import Private, private
-from paperreader.text.spans import one_line
+from paperreader.spans import one_line
 
 # How many characters of the text a `place` has.
 PLACE_LENGTH = 48

@@ -17,10 +17,10 @@ from paperreader.domain.reference import (
     Work,
     csl_item,
 )
+from paperreader.spans import Look
 from paperreader.text.identifiers import Kind, is_code_link, public_id
 from paperreader.text.markup import plain, plain_line, render
 from paperreader.text.names import OTHERS, Name, split_name, tidy_authors
-from paperreader.text.spans import Look
 
 # The venue of a paper that came from there, for as long as no other is known.
 ARXIV = "arXiv"

@@ -5,9 +5,9 @@ import re
 import unicodedata
 from statistics import fmean
 
+from paperreader.spans import one_line
 from paperreader.text.markup import plain_line
 from paperreader.text.names import Name, read_names, split_authors
-from paperreader.text.spans import one_line
 
 _BLANKS = {"", "-", "—", "n/a", "na", "#n/a", "nan", "null", "none"}
 _SURROGATE = re.compile("[\ud800-\udfff]")

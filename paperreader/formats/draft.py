@@ -9,11 +9,11 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record
 from paperreader.formats.bibtex import read
 from paperreader.formats.input_file import opened
+from paperreader.spans import printable
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.folding import words
 from paperreader.text.markup import plain
 from paperreader.text.scanner import URL, trimmed_url
-from paperreader.text.spans import printable
 
 _KINDS = (".tex", ".md", ".markdown", ".txt", ".bib")
 _MOST_CHARACTERS = 2_000_000

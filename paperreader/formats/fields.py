@@ -41,11 +41,11 @@ from paperreader.formats.references import (
     reference_from,
     type_named,
 )
+from paperreader.spans import one_line
 from paperreader.text.folding import is_chinese
 from paperreader.text.identifiers import Kind, forum_url, is_citation_key, public_id
 from paperreader.text.markup import plain_line
 from paperreader.text.names import Name, tidy_authors
-from paperreader.text.spans import one_line
 
 _OPENREVIEW_ID = re.compile(
     r"(?=.*[a-z])(?=.+[A-Z])(?![A-Za-z]+[-_]?\d{3,}[A-Za-z]*$)[\w-]{10}", re.A

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from paperreader.domain.records import Entry
 from paperreader.formats.input_file import InputFile
+from paperreader.spans import as_seen
 from paperreader.system.errors import PaperReaderError
-from paperreader.text.spans import as_seen
 
 READERS = {
     ".csv": "delimited",

@@ -10,7 +10,7 @@ from typing import Any
 from paperreader.domain.highlights import Highlight, name_for
 from paperreader.domain.marks import Marks, Other, by_name
 from paperreader.formats.cells import line_in, source_in
-from paperreader.text.spans import one_line, printable
+from paperreader.spans import one_line, printable
 
 
 def with_listed_marks(marks: Marks, given: Mapping[str, Any]) -> Marks:

@@ -14,9 +14,9 @@ from paperreader.formats.input_file import InputFile
 from paperreader.formats.listed_marks import with_listed_marks
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
 from paperreader.formats.tagged import tagged_records
+from paperreader.spans import one_line, printable
 from paperreader.text.markup import plain_line
 from paperreader.text.names import read_names
-from paperreader.text.spans import one_line, printable
 
 # Also as word processors and web pages leave a tag: other spaces, or a longer dash.
 _TAG_LINE = re.compile(r"([A-Z][A-Z0-9]|[a-zA-Z][a-z0-9](?=  - ))[ \xa0\t]{1,3}[-–—][ \xa0]?(.*)")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from paperreader.formats import limits
 from paperreader.formats.input_file import InputFile
-from paperreader.text.spans import printable
+from paperreader.spans import printable
 
 
 class Tagged(NamedTuple):

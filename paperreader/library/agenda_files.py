@@ -11,8 +11,8 @@ from paperreader.cite.sharing import Policy, Sharing
 from paperreader.domain.agenda import Stop
 from paperreader.domain.paper import Paper
 from paperreader.domain.privacy import Private
+from paperreader.library.finding.views import Views
 from paperreader.library.outputs import start_of
-from paperreader.library.views import Views
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted

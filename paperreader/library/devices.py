@@ -10,8 +10,8 @@ from paperreader.pairing.folder import NEWER, Folder, machine_name
 from paperreader.store.database import Database
 from paperreader.store.keys import Keys
 from paperreader.store.papers import Papers
-from paperreader.store.parcels import Parcels
 from paperreader.store.preferences import Preferences
+from paperreader.store.sync.parcels import Parcels
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.progress import SILENT, Progress
 

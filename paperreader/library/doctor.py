@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
 
-from paperreader.library.meaning import Meaning
-from paperreader.library.pdf_files import absence_of
+from paperreader.library.finding.meaning import Meaning
+from paperreader.library.pdfs.files import absence_of
 from paperreader.library.workspace import Workspace
 from paperreader.system.desktop import has_desktop, is_remote
 from paperreader.system.errors import PaperReaderError

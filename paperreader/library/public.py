@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import ImportReport
-from paperreader.library.view_types import RecommendedView, SearchView, SimilarView, View
+from paperreader.library.finding.view_types import RecommendedView, SearchView, SimilarView, View
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
@@ -47,7 +47,7 @@ class Library:
         self, path: str | os.PathLike[str], *, venue: str | None = None, encoding: str | None = None
     ) -> ImportReport:
         """Import a file or folder, all or nothing, and index it."""
-        from paperreader.library.importer import Request
+        from paperreader.library.ingest.importer import Request
 
         return self._workspace.importer.run(Request((Path(path),), venue, encoding))
 

@@ -14,14 +14,14 @@ from paperreader.domain.paper import Paper
 from paperreader.index.manifest import built_at
 from paperreader.index.model import Model
 from paperreader.library.changes import Announcer, Changed
-from paperreader.library.indexer import Indexer
+from paperreader.library.finding.indexer import Indexer
+from paperreader.library.finding.meaning import Meaning
+from paperreader.library.finding.view_types import InboxView
+from paperreader.library.finding.views import Views
 from paperreader.library.marking import Marking
-from paperreader.library.meaning import Meaning
-from paperreader.library.pdf_files import PdfFiles
-from paperreader.library.view_types import InboxView
-from paperreader.library.views import Views
+from paperreader.library.pdfs.files import PdfFiles
 from paperreader.store.marks import MarkStore
-from paperreader.store.migrating import open_database
+from paperreader.store.migrations.opening import open_database
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import (
     BIB_FILES,
@@ -37,19 +37,19 @@ from paperreader.system.progress import SILENT, Progress
 from paperreader.system.settings import Folders, Settings, load_settings
 
 if TYPE_CHECKING:
-    from paperreader.library.adder import Adder
     from paperreader.library.citing.citations import Citations
     from paperreader.library.citing.correcting import Correction
     from paperreader.library.devices import Devices
-    from paperreader.library.documents import Documents
-    from paperreader.library.downloader import Downloader
+    from paperreader.library.finding.references import References
     from paperreader.library.history import History
-    from paperreader.library.importer import Importer
-    from paperreader.library.inbox import Inbox
+    from paperreader.library.ingest.adder import Adder
+    from paperreader.library.ingest.downloader import Downloader
+    from paperreader.library.ingest.importer import Importer
+    from paperreader.library.ingest.inbox import Inbox
     from paperreader.library.mirrors.bib.links import BibLinks
     from paperreader.library.mirrors.vault.vaults import Vaults
     from paperreader.library.outputs import Outputs
-    from paperreader.library.references import References
+    from paperreader.library.pdfs.documents import Documents
     from paperreader.sources.source import Context, Login
     from paperreader.store.restoring import Restored
 
@@ -114,7 +114,7 @@ class Workspace:
     def _completed(self, papers: Iterable[tuple[int, Paper]]) -> Iterator[tuple[int, Paper]]:
         for row, paper in self.pdfs.added_to(papers):
             if paper.highlights:
-                from paperreader.library.highlights import placed
+                from paperreader.library.pdfs.highlights import placed
 
                 paper = placed(paper, self.folders.blocks)
             yield row, paper
@@ -154,7 +154,7 @@ class Workspace:
 
     @cached_property
     def importer(self) -> "Importer":
-        from paperreader.library.importer import Importer
+        from paperreader.library.ingest.importer import Importer
 
         indexer = self.indexer if self._indexes_at_once else None
         return Importer(self._database, self.changes, indexer, self.folders.blocks)
@@ -167,13 +167,13 @@ class Workspace:
 
     @cached_property
     def downloader(self) -> "Downloader":
-        from paperreader.library.downloader import Downloader
+        from paperreader.library.ingest.downloader import Downloader
 
         return Downloader(self._database, self.importer, self._context)
 
     @cached_property
     def inbox(self) -> "Inbox":
-        from paperreader.library.inbox import Inbox
+        from paperreader.library.ingest.inbox import Inbox
 
         days = self.settings.inbox_days
         return Inbox(self._database, self.changes, self.importer, self._context, days)
@@ -208,19 +208,19 @@ class Workspace:
 
     @cached_property
     def documents(self) -> "Documents":
-        from paperreader.library.documents import Documents
+        from paperreader.library.pdfs.documents import Documents
 
         return Documents(self._database, self._context, self.pdfs, self.folders.blocks)
 
     @cached_property
     def references(self) -> "References":
-        from paperreader.library.references import References
+        from paperreader.library.finding.references import References
 
         return References(self._database, self.documents, self.indexer)
 
     @cached_property
     def adder(self) -> "Adder":
-        from paperreader.library.adder import Adder
+        from paperreader.library.ingest.adder import Adder
 
         return Adder(self._database, self.importer, self._context)
 

@@ -11,9 +11,9 @@ from paperreader.pairing.folder import NEWER, File, Folder
 from paperreader.pairing.preferences import SUBJECT, share_preferences
 from paperreader.store.database import Database
 from paperreader.store.log import Log
-from paperreader.store.packing import pack
-from paperreader.store.parcels import KnownFile, Parcel, Parcels
 from paperreader.store.preferences import PAIRING, Preferences
+from paperreader.store.sync.packing import pack
+from paperreader.store.sync.parcels import KnownFile, Parcel, Parcels
 from paperreader.system.progress import Progress
 
 # Papers in one transaction. The user's marks wait for it; with fewer, neighbours replay more often.
@@ -147,7 +147,7 @@ class Exchange:
                     self._parcels.tick_off(rows=rows)
 
     def _place(self, names: Iterable[str]) -> None:
-        from paperreader.store.placing import Placer
+        from paperreader.store.sync.placing import Placer
 
         parcels = filter(None, (self._parcels.get(one) for one in names if SUBJECT not in one))
         Placer(self._database).place(one for one in parcels if one.sender != self._pairing.device)

@@ -9,11 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from paperreader.spans import one_line
 from paperreader.store.database import as_json, storable
-from paperreader.store.parcels import Parcel
+from paperreader.store.sync.parcels import Parcel
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import remove_if_abandoned, write_atomically
-from paperreader.text.spans import one_line
 
 FORMAT = 4
 LARGEST = 64_000_000

@@ -7,8 +7,8 @@ from typing import Any
 
 from paperreader.store.database import Database, as_json
 from paperreader.store.log import Log
-from paperreader.store.parcels import Parcel, Parcels
 from paperreader.store.preferences import FOLLOWED, MOST_SEARCHES, SIGNATURES, Preferences
+from paperreader.store.sync.parcels import Parcel, Parcels
 
 SUBJECT = "preferences"
 _LISTS = ("saved_searches", FOLLOWED, SIGNATURES)

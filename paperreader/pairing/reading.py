@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from paperreader.pairing.folder import FORMAT, LARGEST, NEWER, File
 from paperreader.pairing.preferences import SUBJECT, check_preferences
+from paperreader.spans import one_line
 from paperreader.store.checks import DAMAGE, checked_number
 from paperreader.store.database import as_json
-from paperreader.store.parcels import Parcel, Parcels
-from paperreader.store.unpacking import END_OF_TIME, check_paper
-from paperreader.text.spans import one_line
+from paperreader.store.sync.parcels import Parcel, Parcels
+from paperreader.store.sync.unpacking import END_OF_TIME, check_paper
 
 _DEVICE = re.compile(r"[0-9a-f]{12}")
 _NAME = re.compile(rf"(?:[1-9][0-9]{{0,17}}|{SUBJECT})/{_DEVICE.pattern}")

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from paperreader.domain.reference import ACCEPTED, UNPUBLISHED
+from paperreader.spans import one_line
 from paperreader.text.folding import UNSPACED, words
 from paperreader.text.markup import plain_line
-from paperreader.text.spans import one_line
 
 MOST_CHARACTERS = 2000
 MOST_WORDS = 48

@@ -29,12 +29,12 @@ from paperreader.search.query import (
 from paperreader.search.scoring import Scorer
 from paperreader.search.spelling import corrected, nearly_titled
 from paperreader.search.translation import Translation, is_chinese, translation
+from paperreader.spans import one_line
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.text.folding import words
 from paperreader.text.markup import plain_line
-from paperreader.text.spans import one_line
 
 Found = tuple[Scores, Results]
 _FIRST = np.float32(1e6)

@@ -5,10 +5,10 @@ from typing import Any
 
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.records import Trust
+from paperreader.spans import one_line
 from paperreader.store.facts import check_facts, checked
 from paperreader.store.records import SourcedRecord
 from paperreader.text.identifiers import is_citation_key
-from paperreader.text.spans import one_line
 
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import INBOX, Trust
+from paperreader.spans import one_line
 from paperreader.store import fingerprints
 from paperreader.store.attachments import IS_PDF
 from paperreader.store.database import AMONG, Database
@@ -14,7 +15,6 @@ from paperreader.store.facts import LISTS, SourcedPaper, fact_from_json, facts_f
 from paperreader.store.marks import marks_from
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.identifiers import Kind, public_id
-from paperreader.text.spans import one_line
 
 # Any other fact is in the column `other_facts`.
 COLUMN_FACTS = (

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from paperreader.domain.records import Record, Trust
+from paperreader.spans import one_line
 from paperreader.store.applying import Applier, alias_change
 from paperreader.store.attachments import Attachments, pdf_change
 from paperreader.store.backup import FORMAT
@@ -23,7 +24,7 @@ from paperreader.store.facts import FACTS, check_facts, checked, facts_from_json
 from paperreader.store.identity import Alias
 from paperreader.store.keys import Keys, Use, key_change
 from paperreader.store.log import ATTACHED, RESTORED, Change, Log
-from paperreader.store.old_shapes import backup_entry
+from paperreader.store.migrations.old_shapes import backup_entry
 from paperreader.store.preferences import BIB_FILES, FOLLOWED, SIGNATURES, VAULTS, Preferences
 from paperreader.store.records import Records, SourcedRecord
 from paperreader.system.errors import PaperReaderError, explaining
@@ -31,7 +32,6 @@ from paperreader.system.files import write_atomically
 from paperreader.system.progress import counted
 from paperreader.system.settings import Folders
 from paperreader.text.identifiers import Kind
-from paperreader.text.spans import one_line
 
 _LARGEST = 500_000_000
 _LISTS = ("history", "saved_searches", FOLLOWED, SIGNATURES)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from paperreader.text.spans import Look
+from paperreader.spans import Look
 
 _TAG_LOOKS = {
     "i": Look.ITALIC, "em": Look.ITALIC, "b": Look.BOLD, "strong": Look.BOLD,

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from paperreader.maths.line import formula_spans
+from paperreader.spans import Look, Span, joined, printable
 from paperreader.text.emphasis import Delimiter, paired
-from paperreader.text.maths import formula_spans
 from paperreader.text.scanner import Formula, scan
-from paperreader.text.spans import Look, Span, joined, printable
 
 _MARKUP_SIGN = re.compile(r"[\\$`{*_<&~\[]|--|''")
 # Some reference managers escape the backslash of a command, and leave no gap.

@@ -4,10 +4,10 @@ import html
 import re
 from typing import NamedTuple
 
-from paperreader.text import symbols
+from paperreader.maths import symbols
+from paperreader.maths.tree import ARGUMENT_COUNTS, MAX_DEPTH, Node, parse_formula
+from paperreader.spans import Look, Span, joined, printable
 from paperreader.text.emphasis import Delimiter, delimiter_at
-from paperreader.text.formula import ARGUMENT_COUNTS, MAX_DEPTH, Node, parse_formula
-from paperreader.text.spans import Look, Span, joined, printable
 
 
 class Formula(NamedTuple):

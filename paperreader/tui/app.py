@@ -18,9 +18,9 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
-from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Changed
 from paperreader.library.workspace import Workspace
+from paperreader.reader.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.markup import plain
 from paperreader.tui.commands.follower import Follower

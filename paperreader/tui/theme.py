@@ -9,8 +9,8 @@ from rich.style import Style
 from textual.color import Color
 from textual.theme import BUILTIN_THEMES, Theme
 
+from paperreader.spans import Look
 from paperreader.system.errors import PaperReaderError
-from paperreader.text.spans import Look
 
 Role = Literal["text", "read", "quiet", "rule", "accent", "match", "selected", "cursor"]
 

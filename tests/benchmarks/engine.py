@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from paperreader.domain.results import QueryMode
-from paperreader.library.view_types import SearchView
+from paperreader.library.finding.view_types import SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.benchmarks.measures import (

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from paperreader.domain.marks import Marks
-from paperreader.library.view_types import RecommendedView
+from paperreader.library.finding.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.system.progress import SILENT
 from paperreader.system.settings import Folders

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from paperreader.domain.marks import Marks
-from paperreader.library.view_types import RecommendedView
+from paperreader.library.finding.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.search import profiles
 from tests.samples import ids, import_paths, paper

@@ -8,7 +8,7 @@ import pypdfium2
 import pytest
 
 from paperreader.document.parsing import parse
-from paperreader.text.spans import Look
+from paperreader.spans import Look
 from tests.pdfs import kelp_paper, lines, pdf_of, scan, shape, text, typeset
 from tests.shared import DATA, SHARED, needs, needs_shared
 

@@ -2,7 +2,7 @@ import pytest
 
 from paperreader import PaperReaderError
 from paperreader.index import segment_build
-from paperreader.library import indexer
+from paperreader.library.finding import indexer
 from paperreader.store.log import Log
 from tests.samples import paper
 

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paperreader.domain.marks import MarkChange, Marks
-from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Changed
+from paperreader.library.finding.view_types import BookmarksView, RecommendedView, SearchView
 from paperreader.library.marking import Marking
-from paperreader.library.view_types import BookmarksView, RecommendedView, SearchView
 from paperreader.library.workspace import Workspace
+from paperreader.reader.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from tests.locks import write_lock
 from tests.samples import import_paths

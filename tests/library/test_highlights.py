@@ -16,10 +16,10 @@ from paperreader.domain.document import Block, Box, Document, Spot
 from paperreader.domain.highlights import GONE, REWORDED, Highlight
 from paperreader.domain.marks import MarkChange, Marks
 from paperreader.domain.paper import Paper
-from paperreader.library.pdf_reader import PdfReader
+from paperreader.library.pdfs.pdf_reader import PdfReader
+from paperreader.spans import Span
 from paperreader.text.folding import letters
 from paperreader.text.sentences import sentences
-from paperreader.text.spans import Span
 from tests.conftest import FUZZ
 from tests.pdfs import article, lines, pdf_of, text
 from tests.shared import DATA, needs, needs_shared

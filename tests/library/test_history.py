@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from paperreader import PaperReaderError
 from paperreader.domain.marks import Marks
-from paperreader.library.importer import Request
+from paperreader.library.ingest.importer import Request
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.samples import import_paths

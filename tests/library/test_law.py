@@ -15,7 +15,7 @@ import pytest
 
 from paperreader import PaperReaderError
 from paperreader.domain.marks import Marks
-from paperreader.library.importer import Request
+from paperreader.library.ingest.importer import Request
 from paperreader.library.workspace import Workspace
 from paperreader.store.facts import facts_of
 from paperreader.store.keys import Keys

@@ -13,8 +13,8 @@ import pytest
 from paperreader import PaperReaderError
 from paperreader.document import checks
 from paperreader.document.parsing import parse
-from paperreader.library import pdf_reader
-from paperreader.library.pdf_reader import PdfReader
+from paperreader.library.pdfs import pdf_reader
+from paperreader.library.pdfs.pdf_reader import PdfReader
 from tests.conftest import FUZZ
 from tests.pdfs import kelp_paper, one_page_pdf, pdf_of, scan
 

@@ -6,8 +6,8 @@ import pytest
 
 from paperreader.domain.citations import Bibliography, CitedWork
 from paperreader.domain.document import Block, Box, Document
+from paperreader.spans import Span
 from paperreader.text.bibliography import title_in
-from paperreader.text.spans import Span
 from tests.pdfs import article
 
 OTTERS = "Counting otters in kelp"

@@ -14,7 +14,7 @@ from dataclasses import replace
 import pytest
 
 from paperreader.domain.highlights import Highlight, name_for
-from paperreader.library.importer import Request
+from paperreader.library.ingest.importer import Request
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.conftest import FUZZ

@@ -8,8 +8,7 @@ from contextlib import closing
 import pytest
 
 from paperreader.index.document import FIELD_NUMBERS
-from paperreader.library.browsing.browser import Browser
-from paperreader.library.view_types import (
+from paperreader.library.finding.view_types import (
     VIEW_TYPES,
     AgendaView,
     BookmarksView,
@@ -21,6 +20,7 @@ from paperreader.library.view_types import (
     SimilarView,
     TopicView,
 )
+from paperreader.reader.browser import Browser
 from paperreader.search.query import FIELD_NAMES, STATES
 
 VIEWS = [
@@ -118,7 +118,7 @@ def test_every_state_can_be_searched_for(workspace):
 
 def test_a_view_is_parsed_without_numpy():
     code = (
-        "import sys, paperreader.tui.app; from paperreader.library.view_types import SearchView; "
+        "import sys, paperreader.tui.app; from paperreader.library.finding.view_types import SearchView; "
         "print(SearchView('tag:sea').project, 'numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "sea False\n"

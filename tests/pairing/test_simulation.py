@@ -15,7 +15,7 @@ from paperreader.cite.sharing import with_only
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import Marks
 from paperreader.domain.privacy import Private
-from paperreader.library.importer import Request
+from paperreader.library.ingest.importer import Request
 from paperreader.library.workspace import Workspace
 from paperreader.pairing.folder import Folder
 from paperreader.store.database import Database

@@ -11,7 +11,7 @@ from whoosh import query
 
 from paperreader.index import segment_build, whoosh_index
 from paperreader.index.document import FIELD_NUMBERS
-from paperreader.library.view_types import SearchView
+from paperreader.library.finding.view_types import SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from paperreader.text.terms import term

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from paperreader.domain.marks import Marks
 from paperreader.index.word_index import Index
-from paperreader.library.view_types import SearchView
+from paperreader.library.finding.view_types import SearchView
 from tests.samples import PAPERS, import_paths, paper
 from tests.soup import soup
 

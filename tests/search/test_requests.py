@@ -3,7 +3,7 @@
 import pytest
 
 from paperreader.domain.results import Ranking
-from paperreader.library.view_types import SearchView
+from paperreader.library.finding.view_types import SearchView
 from paperreader.search import dictionary
 from paperreader.search.framing import unframed
 from paperreader.search.glossary import glosses

@@ -2,7 +2,7 @@
 
 import pytest
 
-from paperreader.library import documents
+from paperreader.library.pdfs import documents
 from tests import samples
 from tests.pdfs import one_page_pdf
 from tests.servers import Reply, arxiv_api, preprint

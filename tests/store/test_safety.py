@@ -11,7 +11,7 @@ import pytest
 
 from paperreader import Library, PaperReaderError
 from paperreader.domain.marks import Marks
-from paperreader.library.view_types import SearchView
+from paperreader.library.finding.view_types import SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.store import schema
 from paperreader.store.facts import facts_of

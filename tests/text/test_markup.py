@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from paperreader.spans import Look
 from paperreader.text.folding import squeezed, words
 from paperreader.text.markup import plain, render
-from paperreader.text.spans import Look
 from tests.shared import SHARED, conference_rows, needs_shared
 from tests.soup import markup_soup
 

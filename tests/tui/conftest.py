@@ -1,6 +1,6 @@
 import pytest
 
-from paperreader.library.browsing import triage
+from paperreader.reader import triage
 
 
 @pytest.fixture(autouse=True)

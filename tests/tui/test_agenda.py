@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from paperreader.library import planner
+from paperreader.library.finding import planner
 from tests.programmes import IDS, SCHEDULED
 from tests.servers import site_files
 from tests.tui.driver import reading

@@ -8,7 +8,7 @@ import pytest
 from textual import events
 
 from paperreader.domain.marks import UNMARKED
-from paperreader.library.view_types import SearchView
+from paperreader.library.finding.view_types import SearchView
 from paperreader.tui.commands.table import COMMANDS
 from tests.conftest import FUZZ
 from tests.locks import write_lock

@@ -10,10 +10,10 @@ from textual.theme import BUILTIN_THEMES
 
 from paperreader.domain.marks import Marks
 from paperreader.index.vectors import Vectors
-from paperreader.library.browsing import triage
-from paperreader.library.view_types import RecommendedView
-from paperreader.library.views import Views
+from paperreader.library.finding.view_types import RecommendedView
+from paperreader.library.finding.views import Views
 from paperreader.library.workspace import Workspace
+from paperreader.reader import triage
 from paperreader.system.settings import Folders
 from tests.pdfs import one_page_pdf
 from tests.samples import ABSTRACTS, PAPERS

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from paperreader.domain.marks import Marks
-from paperreader.library.view_types import RecommendedView
+from paperreader.library.finding.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.samples import import_paths, paper

@@ -8,9 +8,9 @@ from paperreader.cite.markdown import inert_link
 from paperreader.domain.agenda import Stop, by_session
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper, code_links, labelled_title, page_link, standing
+from paperreader.spans import one_line, printable
 from paperreader.text.key_sentence import key_sentence
 from paperreader.text.markup import plain_line
-from paperreader.text.spans import one_line, printable
 
 AGENDA_TITLE = "Agenda"
 _MOST_AUTHORS = 6

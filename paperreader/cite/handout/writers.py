@@ -8,9 +8,9 @@ from paperreader.cite.handout.contents import Blurb, Handout, Section, by_tag
 from paperreader.cite.markdown import escaped, highlight_item
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper
+from paperreader.spans import one_line, printable
 from paperreader.system.progress import counted
 from paperreader.system.settings import ASSETS
-from paperreader.text.spans import one_line, printable
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">

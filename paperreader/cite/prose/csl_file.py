@@ -13,8 +13,8 @@ from citeproc.source.json import CiteProcJSON
 from paperreader.cite.citation import separated
 from paperreader.domain.paper import Paper
 from paperreader.domain.reference import ROLES
+from paperreader.spans import one_line
 from paperreader.system.errors import PaperReaderError, explaining
-from paperreader.text.spans import one_line
 
 _LARGEST_STYLE = 5_000_000
 

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 from paperreader.cite.citation import separated
 from paperreader.domain.paper import Paper, work_of
 from paperreader.domain.reference import Work
+from paperreader.spans import one_line
 from paperreader.system.errors import explaining
 from paperreader.text.folding import fold
-from paperreader.text.spans import one_line
 
 # Stand in an entry for what depends on the other entries. No paper's text can hold them.
 LETTER, NAMES_END = "\x01", "\x02"

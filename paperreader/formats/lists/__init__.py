@@ -10,7 +10,7 @@ from paperreader.formats.lists.abstracts import abstracts_in
 from paperreader.formats.lists.earning import refusal
 from paperreader.formats.lists.entries import entries_in
 from paperreader.formats.lists.outline import markdown_outline, plain_outline
-from paperreader.text.spans import as_seen
+from paperreader.spans import as_seen
 
 _MARKDOWN = re.compile(
     r"^[ \t]*(?:#{1,6} \S|\|?[ :]*-{2,}[ :]*\||<(?:details|table|h\d|li)\b"

@@ -8,8 +8,8 @@ from urllib.parse import urljoin, urlsplit
 from paperreader.domain.records import Entry
 from paperreader.domain.venues import Placement, read_track
 from paperreader.formats.fields import record_from
+from paperreader.spans import one_line
 from paperreader.text.identifiers import forum_url
-from paperreader.text.spans import one_line
 
 _ABSTRACT_PAGE = re.compile(r"/hash/(\w+)-Abstract([\w-]*)\.html$")
 # NeurIPS's page for a year may list one small track, and link to the volume with all the rest.

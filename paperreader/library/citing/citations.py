@@ -11,7 +11,7 @@ from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper
 from paperreader.library.mirrors.bib.links import BibLinks
-from paperreader.library.pdf_files import Completion
+from paperreader.library.pdfs.files import Completion
 from paperreader.search.query import parse_query, tags_asked_for
 from paperreader.store.database import Database
 from paperreader.store.keys import Keys, Use

@@ -5,8 +5,8 @@ import os
 import re
 
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
-from paperreader.library import import_messages
-from paperreader.library.importer import Request
+from paperreader.library.ingest import messages as import_messages
+from paperreader.library.ingest.importer import Request
 from paperreader.system.progress import counted
 from paperreader.text.identifiers import public_id
 from paperreader.tui.commands.parts import Parts

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from paperreader.domain.model import SIZE
 from paperreader.domain.results import Ranking
 from paperreader.domain.venues import COPILOT_SIZE, editions
-from paperreader.library.import_messages import omissions
+from paperreader.library.ingest.messages import omissions
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.jobs import CancelledError
 from paperreader.tui.commands import inbox

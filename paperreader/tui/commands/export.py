@@ -11,7 +11,7 @@ from paperreader.cite.styles import FORMATS, Style
 from paperreader.domain.privacy import Private, private_fields
 from paperreader.library.agenda_files import AGENDA_FORMATS, AgendaFormat, write_agenda
 from paperreader.library.citing.citations import sharing_for
-from paperreader.library.view_types import BOOKMARKS, BookmarksView, SearchView
+from paperreader.library.finding.view_types import BOOKMARKS, BookmarksView, SearchView
 from paperreader.system.errors import explaining
 from paperreader.system.progress import counted
 from paperreader.tui.commands.parts import Parts

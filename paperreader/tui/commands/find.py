@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from paperreader.domain.results import Topic
-from paperreader.library.browsing.listing import Place
-from paperreader.library.view_types import (
+from paperreader.library.finding.view_types import (
     AgendaView,
     BookmarksView,
     RecommendedView,
@@ -15,6 +14,7 @@ from paperreader.library.view_types import (
     TopicView,
     View,
 )
+from paperreader.reader.listing import Place
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.tui.commands.parts import Parts

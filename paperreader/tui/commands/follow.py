@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from paperreader.domain.citations import CitedWork
 from paperreader.domain.marks import UNMARKED
-from paperreader.library import import_messages
-from paperreader.library.view_types import ReferencesView, SearchView
+from paperreader.library.finding.view_types import ReferencesView, SearchView
+from paperreader.library.ingest import messages as import_messages
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.bibliography import LABEL, in_brief
 from paperreader.tui.commands.paper import match_references

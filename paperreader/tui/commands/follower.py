@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from paperreader.domain.results import Ranking
-from paperreader.library.browsing.browser import Browser
 from paperreader.library.changes import Changed
 from paperreader.library.workspace import Workspace
+from paperreader.reader.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.commands.jobs import EMBEDDING, EXCHANGING, INDEXING, INDEXING_PDFS, Jobs
 from paperreader.tui.commands.runner import Runner

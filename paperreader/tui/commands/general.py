@@ -3,7 +3,7 @@
 import asyncio
 from itertools import groupby
 
-from paperreader.text.spans import Look
+from paperreader.spans import Look
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.commands.table import COMMANDS
 from paperreader.tui.render.items import Item, nearest_first

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from paperreader.library.browsing.listing import Place
-from paperreader.library.view_types import InboxView
+from paperreader.library.finding.view_types import InboxView
+from paperreader.reader.listing import Place
 from paperreader.tui.commands.jobs import DOWNLOADING
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.screens.prompt import Prompt

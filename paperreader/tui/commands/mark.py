@@ -3,8 +3,8 @@
 import asyncio
 import re
 
-from paperreader.library.browsing.mark_queue import LibraryEdit, Step
 from paperreader.library.changes import Changed
+from paperreader.reader.mark_queue import LibraryEdit, Step
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.tui.commands.parts import Parts

@@ -4,10 +4,10 @@ import asyncio
 from contextlib import closing
 from pathlib import Path
 
-from paperreader.library.browsing.reading import Reading
 from paperreader.library.changes import Changed
-from paperreader.library.pdf_files import version_of
-from paperreader.library.pdf_reader import PdfReader
+from paperreader.library.pdfs.files import version_of
+from paperreader.library.pdfs.pdf_reader import PdfReader
+from paperreader.reader.reading import Reading
 from paperreader.system.desktop import has_desktop
 from paperreader.system.desktop.programs import open_at_page, open_file
 from paperreader.system.errors import PaperReaderError

@@ -12,7 +12,7 @@ from paperreader.tui.commands.runner import Runner
 from paperreader.tui.screens.main import MainScreen
 
 if TYPE_CHECKING:
-    from paperreader.library.browsing.pointer import Pointer
+    from paperreader.reader.pointer import Pointer
     from paperreader.system.desktop.clipboard import Delivery
     from paperreader.tui.paper.panes import PaperPanes
 

@@ -4,8 +4,8 @@ import asyncio
 from contextlib import suppress
 
 from paperreader.domain.results import QueryMode
-from paperreader.library.browsing.browser import Browser
-from paperreader.library.meaning import Meaning
+from paperreader.library.finding.meaning import Meaning
+from paperreader.reader.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.screens.main import MainScreen
 

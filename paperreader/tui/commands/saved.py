@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from paperreader.domain.marks import rows_by_tag
-from paperreader.library.view_types import SearchView, View
+from paperreader.library.finding.view_types import SearchView, View
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.commands.parts import Parts
 from paperreader.tui.render.items import Item, containing

@@ -7,8 +7,8 @@ from textual import events
 from textual.strip import Strip
 
 from paperreader.domain.document import Spot
-from paperreader.library.browsing.reading import Reading
-from paperreader.text.spans import Look
+from paperreader.reader.reading import Reading
+from paperreader.spans import Look
 from paperreader.tui.paper.text import PaperText
 from paperreader.tui.render.items import Item, containing
 from paperreader.tui.render.typeset import Run, spread

@@ -8,9 +8,9 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from paperreader.domain.document import PICTURE_KINDS, Cutout, Spot
-from paperreader.library.browsing.reading import Reading
-from paperreader.library.pdf_reader import PdfReader
-from paperreader.text.spans import Look
+from paperreader.library.pdfs.pdf_reader import PdfReader
+from paperreader.reader.reading import Reading
+from paperreader.spans import Look
 from paperreader.tui.paper.graphics import Graphics
 from paperreader.tui.paper.outline import OutlinePane
 from paperreader.tui.paper.picture import PicturePane

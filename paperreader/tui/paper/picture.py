@@ -11,7 +11,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from paperreader.domain.document import Cutout
-from paperreader.library.pdf_reader import PdfReader
+from paperreader.library.pdfs.pdf_reader import PdfReader
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.paper.encoding import Display, Encoded, encoded
 from paperreader.tui.render.typeset import Line, Run, run, shortened, wrapped

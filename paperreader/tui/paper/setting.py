@@ -7,9 +7,9 @@ from itertools import pairwise
 from rich.cells import cell_len
 
 from paperreader.domain.document import Block
-from paperreader.library.browsing.reading import Reading
+from paperreader.reader.reading import Reading
+from paperreader.spans import Look, one_line
 from paperreader.text.bibliography import LABEL, in_brief
-from paperreader.text.spans import Look, one_line
 from paperreader.tui.render.typeset import (
     Line,
     Paragraph,

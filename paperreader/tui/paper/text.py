@@ -9,9 +9,9 @@ from textual.strip import Strip
 
 from paperreader.domain.anchors import Stretch
 from paperreader.domain.document import PICTURE_KINDS, Spot
-from paperreader.library.browsing.pointer import Pointer
-from paperreader.library.browsing.reading import Reading
-from paperreader.text.spans import Look
+from paperreader.reader.pointer import Pointer
+from paperreader.reader.reading import Reading
+from paperreader.spans import Look
 from paperreader.tui.paper.setting import foot_lines, paragraph_of, star_places, with_stars
 from paperreader.tui.render.typeset import (
     GAP,

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import ARXIV
 from paperreader.domain.results import Ranking
-from paperreader.library.browsing.listing import Listing
-from paperreader.library.meaning import Meaning
-from paperreader.library.view_types import SearchView
+from paperreader.library.finding.meaning import Meaning
+from paperreader.library.finding.view_types import SearchView
+from paperreader.reader.listing import Listing
 from paperreader.tui.render.typeset import Line, Run, run
 
 Focus = Literal["list", "search", "paper", "reviews", "whole", "picture"]

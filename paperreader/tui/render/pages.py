@@ -9,9 +9,9 @@ from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper, details, standing
 from paperreader.domain.records import Post
 from paperreader.domain.results import Reason
+from paperreader.spans import Look
 from paperreader.text.key_sentence import key_sentence
 from paperreader.text.markup import plain_line, render
-from paperreader.text.spans import Look
 from paperreader.tui.render.typeset import (
     GAP,
     Line,

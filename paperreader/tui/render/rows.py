@@ -9,9 +9,9 @@ from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper, edition
 from paperreader.domain.results import Passage
+from paperreader.spans import Look, one_line
 from paperreader.system.progress import counted
 from paperreader.text.markup import is_prose, plain, render
-from paperreader.text.spans import Look, one_line
 from paperreader.tui.render.typeset import (
     Line,
     Run,

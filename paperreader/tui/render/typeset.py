@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
-from paperreader.text.spans import Look, Span, printable
+from paperreader.spans import Look, Span, printable
 from paperreader.tui.theme import Role, style_of
 
 # All else is one cell wide: Latin, Greek, punctuation, and the signs that the screen is drawn with.

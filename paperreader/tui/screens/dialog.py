@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from paperreader.text.spans import one_line
+from paperreader.spans import one_line
 from paperreader.tui.render.typeset import Paragraph, run
 from paperreader.tui.widgets.page import Page
 

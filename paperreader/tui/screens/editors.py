@@ -12,10 +12,10 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static, TextArea
 
-from paperreader.library.browsing.notes import NoteDraft
+from paperreader.reader.notes import NoteDraft
+from paperreader.spans import one_line, printable
 from paperreader.system.desktop.programs import edit
 from paperreader.system.errors import PaperReaderError
-from paperreader.text.spans import one_line, printable
 from paperreader.tui.screens.dialog import Dialog
 
 _PATIENCE_SECONDS = 0.2

@@ -6,8 +6,8 @@ from textual.binding import BindingType
 
 from paperreader.domain.marks import Marks
 from paperreader.domain.records import ImportReport
-from paperreader.library import import_messages
-from paperreader.text.spans import Look
+from paperreader.library.ingest import messages as import_messages
+from paperreader.spans import Look
 from paperreader.tui.render.typeset import GAP, Paragraph, run
 from paperreader.tui.screens.dialog import Sheet, listed
 from paperreader.tui.screens.prompt import Prompt, complete_path

@@ -11,8 +11,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from paperreader.domain.results import Ranking
-from paperreader.library.browsing.browser import Browser
-from paperreader.library.meaning import Meaning
+from paperreader.library.finding.meaning import Meaning
+from paperreader.reader.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.render import captions
 from paperreader.tui.render.captions import KeyNames
@@ -23,7 +23,7 @@ from paperreader.tui.widgets.panes import Panes
 from paperreader.tui.widgets.search_line import SearchLine
 
 if TYPE_CHECKING:
-    from paperreader.library.view_types import View
+    from paperreader.library.finding.view_types import View
     from paperreader.tui.paper.panes import PaperPanes
 
 

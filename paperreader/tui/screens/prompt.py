@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from paperreader.text.spans import one_line, printable
+from paperreader.spans import one_line, printable
 from paperreader.tui.screens.dialog import Dialog
 from paperreader.tui.widgets.line_input import LineInput
 

@@ -6,7 +6,7 @@ from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from paperreader.text.spans import Look, one_line
+from paperreader.spans import Look, one_line
 from paperreader.tui.render.captions import Hint
 from paperreader.tui.render.typeset import Line, Run, run, spread, width_of, wrapped
 from paperreader.tui.theme import Role

@@ -13,8 +13,8 @@ from textual.strip import Strip
 from textual.suggester import Suggester
 from textual.widgets import Input
 
+from paperreader.spans import one_line
 from paperreader.system.errors import PaperReaderError
-from paperreader.text.spans import one_line
 from paperreader.tui.render.typeset import Run, highlighted, run, width_of
 from paperreader.tui.widgets.canvas import painted
 

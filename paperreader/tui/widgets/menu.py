@@ -11,7 +11,7 @@ from textual.visual import RenderOptions, Visual
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from paperreader.text.spans import Look
+from paperreader.spans import Look
 from paperreader.tui.render.items import Item
 from paperreader.tui.render.typeset import Line, Run, run, spread
 from paperreader.tui.widgets.canvas import painted

@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from paperreader.domain.results import Ranking
-from paperreader.library.browsing.listing import Listing
+from paperreader.reader.listing import Listing
 from paperreader.tui.render.rows import (
     Layout,
     headings,

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 from paperreader.domain.highlights import in_order
 from paperreader.domain.marks import Marks
 from paperreader.domain.results import Reason
-from paperreader.library.browsing.listing import Listing
-from paperreader.library.views import Views
+from paperreader.library.finding.views import Views
+from paperreader.reader.listing import Listing
+from paperreader.spans import Look
 from paperreader.text.key_sentence import key_sentence
 from paperreader.text.sentences import sentences
-from paperreader.text.spans import Look
 from paperreader.tui.loader import Loader
 from paperreader.tui.render.pages import abstract_anchors, paper_page
 from paperreader.tui.render.typeset import Line, Paragraph, Run, text_of, with_look
 from paperreader.tui.widgets.page import Page, SetLine
 
 if TYPE_CHECKING:
-    from paperreader.library.browsing.pointer import Pointer
+    from paperreader.reader.pointer import Pointer
 
 
 class ReadingPane(Page, can_focus=True):
@@ -100,7 +100,7 @@ class ReadingPane(Page, can_focus=True):
     def pointer(self) -> "Pointer | None":
         """What the mouse has selected of the abstract, or else the sentence at the cursor."""
         from paperreader.domain.document import Spot
-        from paperreader.library.browsing.pointer import Pointer
+        from paperreader.reader.pointer import Pointer
 
         row, paper, abstract = self._listing.row, self._listing.paper, self._abstract()
         if not (row and paper and abstract):

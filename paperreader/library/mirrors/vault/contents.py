@@ -8,8 +8,8 @@ from itertools import groupby
 from paperreader.cite.markdown import highlight_blocks, inert, inert_link, own_markdown
 from paperreader.domain.paper import Paper, code_links, labelled_title, page_link
 from paperreader.library.mirrors.vault.front_matter import Properties
+from paperreader.spans import one_line
 from paperreader.text.identifiers import public_id
-from paperreader.text.spans import one_line
 
 _SIGNS_IN_WORDS = {"+": "plus", "#": "sharp", "&": "-and-"}
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paperreader.domain.paper import Paper, labelled_title
+from paperreader.library.finding.views import Views
 from paperreader.library.mirrors.authorship import Authorship
 from paperreader.library.mirrors.mirror import rewrite
 from paperreader.library.mirrors.vault import contents, folder
 from paperreader.library.mirrors.vault.note_file import NoteFile
 from paperreader.library.mirrors.vault.revising import Revision
-from paperreader.library.views import Views
 from paperreader.store.database import Database
 from paperreader.store.papers import Papers
 from paperreader.store.preferences import Preferences
@@ -174,7 +174,7 @@ class Update:
 
     def _references(self, paper: Paper) -> list[str]:
         if paper.pdf_path:
-            from paperreader.library.pdf_reader import PdfReader
+            from paperreader.library.pdfs.pdf_reader import PdfReader
 
             reader = PdfReader(Path(paper.pdf_path), self._cache)
             with suppress(PaperReaderError), closing(reader):  # `p` and `doctor` say why

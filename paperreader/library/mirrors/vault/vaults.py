@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from paperreader.index.text_shards import stamp_of
+from paperreader.library.finding.views import Views
 from paperreader.library.mirrors.mirror import Mirror
 from paperreader.library.mirrors.vault.update import Memo, Update, VaultChange
-from paperreader.library.pdf_files import PdfFiles
-from paperreader.library.views import Views
+from paperreader.library.pdfs.files import PdfFiles
 from paperreader.store.database import Database, locked
 from paperreader.store.keys import Use
 from paperreader.store.marks import MarkStore

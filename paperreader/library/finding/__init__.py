@@ -1,0 +1,1 @@
+"""Finding papers: the views that a list can show, and the indexes behind them."""

@@ -1,0 +1,1 @@
+"""Bringing papers into the library: from files, links, whole venues and the arXiv inbox."""

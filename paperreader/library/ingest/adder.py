@@ -1,0 +1,133 @@
+"""Adding papers by their links or ids, and filling in those that a list only named."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from paperreader.domain.marks import UNMARKED, Marks
+from paperreader.domain.paper import edition
+from paperreader.domain.records import LOOKED_UP, Batch, Details, ImportReport, Record, Skip, Trust
+from paperreader.domain.venues import event_at
+from paperreader.formats.limits import TooLargeError
+from paperreader.library.ingest.importer import Importer, Request
+from paperreader.sources.source import Context, Source
+from paperreader.sources.table import SOURCES
+from paperreader.store.database import Database
+from paperreader.store.fingerprints import of_event
+from paperreader.store.identity import Identity
+from paperreader.store.matching.evidence import is_on_page, titles_alike
+from paperreader.store.papers import Papers
+from paperreader.store.records import Records
+from paperreader.store.touched import note_asked_for
+from paperreader.system.errors import PaperReaderError
+from paperreader.system.progress import Progress, counted
+from paperreader.text.pasted_ids import Named, named_in
+
+MOST_AT_ONCE = 10_000
+_ID_KINDS = {source.id_kind for source in SOURCES.values()}
+_NOT_AN_ID = "it is no link or id of arXiv, OpenReview, a conference or its proceedings, and no DOI"
+
+
+class Added(NamedTuple):
+    # Repeats it, without the network.
+    request: Request
+    # Its `skipped` are what did not arrive.
+    report: ImportReport
+
+
+class Adder:
+    def __init__(
+        self, database: Database, importer: Importer, context: Callable[[Progress], Context]
+    ) -> None:
+        self._database, self._records = database, Records(database)
+        self._papers, self._importer, self._context = Papers(database), importer, context
+
+    def add(self, texts: Iterable[str], marks: Marks, progress: Progress) -> Added:
+        """What arrives is kept, whatever else fails."""
+        wanted, here, failed = self._sorted_out(texts)
+        before, context, batches = self._papers.by_row(here), self._context(progress), []
+        for name, source in SOURCES.items():
+            if ids := [id for kind, id in wanted if kind is (source.id_kind or source)]:
+                entries = list(map(self._if_own, _looked_up(source(context), ids)))
+                failed += [one for one in entries if isinstance(one, Skip)]
+                if found := [one for one in entries if isinstance(one, Record)]:
+                    batches.append(Batch(f"{LOOKED_UP}{name}", source.trust, found))
+        whole = [row for row, is_whole in here.items() if is_whole]
+        present = Batch(LOOKED_UP, Trust.FILE, (), present=[before[row].id for row in whole])
+        request = Request(marks=marks, looked_up=(present, *batches))
+        if batches or (whole and marks != UNMARKED):
+            report = self._importer.run(request, progress=progress)
+        else:
+            note_asked_for(self._database, whole)
+            report = ImportReport(unchanged=len(whole), details=Details(rows=whole))
+        report.skipped += failed
+        for row, new in self._papers.by_row(here).items():
+            if (old := before[row]).source_title and not titles_alike(old, new):
+                report.remarks.append(f"By its link, “{old.title}” is “{new.title}”.")
+        return Added(request, report)
+
+    def _if_own(self, entry: Record | Skip) -> Record | Skip:
+        """An id that was read off a first page counts only if its title is that page's."""
+        if isinstance(entry, Skip):
+            return entry
+        for _, id in Identity.of(entry).ids:
+            if (row := self._papers.with_alias(id)) and self._records.is_read_off_pdf(row):
+                (page,) = self._papers.at([row])
+                if not is_on_page(page, entry.paper):
+                    return Skip(
+                        page.key,
+                        f"{id}, on its first page, is that of “{entry.paper.title}”. Take it out "
+                        f"with `paperreader edit {page.key}`",
+                    )
+        return entry
+
+    def _sorted_out(
+        self, texts: Iterable[str]
+    ) -> tuple[list[tuple[object, str]], dict[int, bool], list[Skip]]:
+        """What to ask for; by row, whether a paper that is here is whole; and what is no id."""
+        named = [one for text in texts for one in self._named_in(text.strip())]
+        bare, here, failed = set(self._papers.bare()), {}, []
+        wanted: dict[tuple[object, str], None] = {}
+        for typed, kind, id in named:
+            if row := self._papers.find(id or typed) or self._at_event(typed):
+                here[row] = row not in bare
+                if row in bare:
+                    # arXiv's comes last, and needs no login and few requests.
+                    public = [one for one in self._papers.aliases(row) if one[0] in _ID_KINDS]
+                    wanted[public[-1]] = None
+            elif kind:
+                wanted[kind, id] = None
+            elif source := next((one for one in SOURCES.values() if one.has_page(typed)), None):
+                wanted[source, typed] = None
+            else:
+                failed.append(Skip(typed[:100], _NOT_AN_ID))
+        if len(wanted) > MOST_AT_ONCE:
+            raise PaperReaderError(
+                f"That is more than the limit of {MOST_AT_ONCE:,} papers at once."
+            )
+        return list(wanted), here, failed
+
+    def _at_event(self, link: str) -> int | None:
+        """Two sites may give one number to different papers."""
+        if not (found := event_at(link)):
+            return None
+        papers = self._papers.by_row(self._papers.sharing(of_event(found[1])))
+        return next((row for row, one in papers.items() if edition(one) == str(found[0])), None)
+
+    def _named_in(self, text: str) -> list[Named]:
+        named = named_in(text)
+        # A citation key, or the link of a paper that is here, need be known to no service.
+        return [Named(text)] if len(named) == 1 and self._papers.find(text) else named
+
+
+def _looked_up(source: Source, ids: Sequence[str]) -> Iterator[Record | Skip]:
+    waiting = dict.fromkeys(ids)
+    try:
+        for id, entry in source.look_up(ids):
+            del waiting[id]
+            yield entry
+    except (PaperReaderError, TooLargeError) as error:
+        first, *others = waiting
+        cause = (
+            f"The reply from {source.title} {error}" if isinstance(error, TooLargeError) else error
+        )
+        yield Skip(f"{first} and {counted(len(others), 'other')}" if others else first, str(cause))

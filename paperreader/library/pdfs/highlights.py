@@ -1,0 +1,107 @@
+"""Highlights against today's PDF and abstract: where they are, and new ones from a quote."""
+
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from paperreader.domain.anchors import LONGEST, Anchors
+from paperreader.domain.document import Annotation, Spot
+from paperreader.domain.highlights import Highlight, in_order, name_for
+from paperreader.domain.paper import Paper, published_pages
+from paperreader.library.pdfs.pdf_reader import PdfReader
+from paperreader.system.errors import PaperReaderError
+from paperreader.text.folding import letters
+from paperreader.text.sentences import sentences
+
+_PLACE = ("page", "page_label", "section", "offset", "trouble")
+
+
+def placed(paper: Paper, cache: Path) -> Paper:
+    """With its highlights' pages and sections as they are today. Without its PDF, as stored."""
+    in_abstract = [one for one in paper.highlights if not one.page]
+    in_pdf = [one for one in paper.highlights if one.page]
+    if in_abstract:
+        anchors = Anchors.of_abstract(paper.abstract)
+        in_abstract = [anchors.find(one).highlight for one in in_abstract]
+    if in_pdf and paper.pdf_path:
+        with suppress(PaperReaderError), closing(PdfReader(Path(paper.pdf_path), cache)) as pdf:
+            in_pdf = _placed_in(pdf, paper, in_pdf)
+    return replace(paper, marks=replace(paper.marks, highlights=in_order(in_abstract + in_pdf)))
+
+
+def _placed_in(pdf: PdfReader, paper: Paper, highlights: list[Highlight]) -> list[Highlight]:
+    """What was found is cached with the blocks, since paired machines may have different PDFs."""
+    known = pdf.load(".places")
+    places, page_count = known.get("all", {}), known.get("pages", 0)
+    if due := [highlight for highlight in highlights if highlight.name not in places]:
+        document = pdf.whole()
+        anchors, page_count = Anchors(document), document.pages
+        for found in (anchors.find(highlight).highlight for highlight in due):
+            places[found.name] = {name: getattr(found, name) for name in _PLACE}
+        pdf.save(".places", all=places, pages=page_count)
+    return [
+        _on_published_page(highlight._replace(**places[highlight.name]), paper, page_count)
+        for highlight in highlights
+    ]
+
+
+def _on_published_page(highlight: Highlight, paper: Paper, page_count: int) -> Highlight:
+    """A file that counts from 1, and is as long as the entry's `pages`, has those pages."""
+    published = published_pages(paper)
+    if (
+        highlight.page
+        and len(published) == page_count
+        and highlight.cited_page == str(highlight.page)
+    ):
+        return highlight._replace(page_label=str(published.start + highlight.page - 1))
+    return highlight
+
+
+def quoted(paper: Paper, quote: str, cache: Path) -> list[Highlight]:
+    """One for each place that has these words: in the PDF, which has pages, or the abstract."""
+    if len(quote) > LONGEST:
+        raise PaperReaderError(f"A highlight may have {LONGEST:,} characters at most.")
+    found, lack = [], f"Its PDF is not here: `paperreader pdf {paper.key}` downloads it."
+    if paper.pdf_path:
+        try:
+            with closing(PdfReader(Path(paper.pdf_path), cache)) as pdf:
+                document = pdf.whole()
+            found, lack = Anchors(document).quoted(quote), "Nor does its PDF."
+            found = [_on_published_page(new, paper, document.pages) for new in found]
+        except PaperReaderError as error:
+            lack = str(error)
+    if found := found or Anchors.of_abstract(paper.abstract).quoted(quote):
+        return found
+    raise PaperReaderError(f"The abstract of {paper.key} does not have those words. {lack}")
+
+
+def with_words(highlights: Iterable[Highlight], quote: str) -> list[Highlight]:
+    """Those that are this quote; failing that, those that hold it."""
+    wanted, own = letters(quote), [(one, letters(one.text or one.comment)) for one in highlights]
+    same = [one for one, words in own if words == wanted]
+    return same or [one for one, words in own if wanted and wanted in words]
+
+
+def written_into(pdf: PdfReader) -> tuple[Highlight, ...]:
+    """By another viewer. They get the words that we would have given them."""
+    if not (annotations := pdf.annotations()):
+        return ()
+    anchors = Anchors(pdf.whole())
+    return tuple(_adopted(one, anchors) for one in annotations if one.text or one.comment)
+
+
+def _adopted(annotation: Annotation, anchors: Anchors) -> Highlight:
+    page, text, comment, before, after, is_beside = annotation
+    text = text[:LONGEST] if letters(text) else ""
+    name = name_for(text or comment, 0 if text else page)
+    own = Highlight(name, text, page, comment, before, after)
+    stretches = anchors.find(own).stretches
+    with suppress(PaperReaderError):  # it is too long, and stays as the page has it
+        if stretches and is_beside:
+            number, at, _ = stretches[0]
+            start, end = next(one for one in sentences(anchors.blocks[number].text) if at < one[1])
+            own = anchors.between(Spot(number, start), Spot(number, end))
+        elif stretches:
+            own = anchors.spanning(stretches)
+    return own._replace(comment=comment)

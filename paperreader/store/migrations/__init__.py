@@ -1,0 +1,1 @@
+"""Upgrading a library that an earlier release wrote."""
