@@ -1,6 +1,6 @@
 """Invented papers. None of these texts or people is real."""
 
-from paperreader.library.ingest.importer import Request
+from paperreader.library.ingest.request import Request
 from paperreader.text.identifiers import forum_url
 
 STARTER_PAPERS = 19
@@ -103,4 +103,4 @@ def ids(papers):
 
 
 def import_paths(workspace, paths, venue=None):
-    return workspace.importer.run(Request(tuple(paths), venue))
+    return workspace.editing.importer.run(Request(tuple(paths), venue))

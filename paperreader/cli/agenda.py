@@ -11,6 +11,7 @@ from paperreader.cite.sharing import Sharing
 from paperreader.cli import console, parameters
 from paperreader.domain.agenda import Stop, by_session
 from paperreader.domain.paper import Paper
+from paperreader.library.agenda_files import AGENDA_FORMATS, write_agenda
 
 
 @parameters.dashed_command("agenda --ics iclr.ics")
@@ -29,8 +30,6 @@ def agenda(
     force: bool,
 ) -> None:
     """Print when and where the bookmarks are presented, or the papers that match QUERY."""
-    from paperreader.library.agenda_files import AGENDA_FORMATS, write_agenda
-
     workspace, text = console.indexed_workspace(query), " ".join(query)
     views = workspace.views
     if text:

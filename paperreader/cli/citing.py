@@ -9,6 +9,7 @@ from click.shell_completion import CompletionItem
 
 from paperreader.cite.styles import FORMATS, STYLES, format_for, style_named
 from paperreader.cli import console, parameters
+from paperreader.library.citing.citations import sharing_for
 from paperreader.library.finding.view_types import BOOKMARKS
 from paperreader.system.desktop import programs
 from paperreader.system.desktop.clipboard import copy
@@ -48,7 +49,7 @@ class _StyleName(click.ParamType[str]):
 def cite(ids: tuple[str, ...], style: str, copying: bool) -> None:
     """Print a citation (default: BibTeX)."""
     workspace = console.workspace()
-    citation = workspace.citations.cite(workspace.views.rows_of(ids), style, ids)
+    citation = workspace.writing.citations.cite(workspace.views.rows_of(ids), style, ids)
     console.put(citation.text)
     console.warn(citation.warnings)
     if copying:
@@ -74,17 +75,15 @@ def export(
     query: tuple[str, ...], name: str | None, path: Path | None, notes: bool | None, force: bool
 ) -> None:
     """Write the bookmarks, or the papers that match QUERY."""
-    from paperreader.library.citing.citations import sharing_for
-
     workspace, sharing = console.workspace(), sharing_for(" ".join(query), notes)
     rows = workspace.views.matching(" ".join(query) if query else BOOKMARKS)
     if not rows:
         console.say_none_found(query)
     warnings: list[str] = []
     name = name or (format_for(path) if path else "bibtex")
-    pieces = workspace.citations.export(rows, name, warnings.append, sharing)
+    pieces = workspace.writing.citations.export(rows, name, warnings.append, sharing)
     if path and path != Path("-"):
-        workspace.outputs.write(path, pieces, force)
+        workspace.writing.outputs.write(path, pieces, force)
         console.say(f"Wrote {counted(len(rows), 'paper')} to {path}.")
     else:
         for piece in pieces:
@@ -97,7 +96,7 @@ def export(
 @click.argument("name", metavar="ID")
 def edit(name: str) -> None:
     """Correct a paper's facts, as BibTeX, in $EDITOR. Later downloads leave your changes alone."""
-    correction = console.workspace().correction(name)
+    correction = console.workspace().editing.correction(name)
     programs.edit(correction.path)
     console.say(correction.save())
 
@@ -112,7 +111,7 @@ def bib(path: Path, query: tuple[str, ...], stop: bool, prune: bool) -> None:
 
     Your own entries and comments stay as they are.
     """
-    links = console.workspace().links
+    links = console.workspace().writing.links
     if stop:
         links.unlink(path)
         console.say(f"{path} is no longer updated.")

@@ -12,6 +12,7 @@ from paperreader.cli.progress import BAR
 from paperreader.domain.model import SIZE
 from paperreader.domain.paper import Paper, standing
 from paperreader.domain.results import Ranking
+from paperreader.library.upkeep import Chore
 from paperreader.library.workspace import Workspace
 from paperreader.spans import printable
 from paperreader.system.errors import PaperReaderError
@@ -31,24 +32,26 @@ def workspace(exchanges_first: bool = True) -> Workspace:
     opened = click.get_current_context().with_resource(_kept_up(folders))
     if exchanges_first:
         # The linked files follow at once, so that they are seen as the other devices left them.
-        warn(opened.exchange(BAR) + opened.refresh_links())
+        warn(
+            opened.upkeep.catch_up(Chore.EXCHANGE, BAR) + opened.upkeep.catch_up(Chore.LINKED_FILES)
+        )
     return opened
 
 
 @contextmanager
 def _kept_up(folders: Folders) -> Iterator[Workspace]:
     """Whatever a command changes, the index and the linked files follow before it ends."""
-    with closing(Workspace(folders, indexes_at_once=True)) as opened:
+    with closing(Workspace(folders)) as opened:
         try:
             yield opened
         finally:
             if not isinstance(sys.exception(), KeyboardInterrupt):
-                warn(opened.finish(BAR))
+                warn(opened.upkeep.keep_up(BAR))
 
 
 def indexed_workspace(query: Sequence[str] = ()) -> Workspace:
     opened = workspace()
-    opened.prepare(BAR, " ".join(query))
+    opened.upkeep.prepare_search(BAR, " ".join(query))
     return opened
 
 

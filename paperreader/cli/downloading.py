@@ -10,6 +10,7 @@ from paperreader.cli.progress import BAR
 from paperreader.domain.venues import COPILOT_SIZE, editions
 from paperreader.domain.venues import venues as venue_table
 from paperreader.library.ingest import messages as import_messages
+from paperreader.library.pdfs.files import version_of
 from paperreader.system.desktop.programs import open_file
 from paperreader.system.progress import counted
 
@@ -49,7 +50,7 @@ def sync(names: tuple[str, ...], source: str | None) -> None:
     """
     workspace = console.workspace()
     for name in names or ["iclr2026"]:
-        report = workspace.downloader.sync(name, source, BAR)
+        report = workspace.online.downloader.sync(name, source, BAR)
         put_report(report, f"{name}: ")
         if report.added and report.lacks_ratings:
             console.say(
@@ -75,7 +76,7 @@ def add(links: tuple[str, ...], tags: tuple[str, ...], bookmark: bool, fill: boo
         texts += [start if views.find(start) else line for line, start in starts]
     if fill:
         texts += workspace.views.bare_among(workspace.views.all_rows())
-    report = workspace.adder.add(texts, marks, BAR).report
+    report = workspace.online.adder.add(texts, marks, BAR).report
     console.put_papers(workspace.views.papers(report.details.rows), as_data=False)
     summary = import_messages.additions(report) if texts else "There is nothing to look up."
     given = import_messages.consequences(report, marks) if report.details.rows else []
@@ -98,7 +99,7 @@ def venues(remove: str | None) -> None:
     """List the venues that are here, and those that can be downloaded."""
     workspace = console.workspace()
     if remove:
-        put_removal(workspace.history.remove_venue(remove))
+        put_removal(workspace.editing.history.remove_venue(remove))
         return
     console.put("In the library:")
     for (venue, year), count in workspace.views.editions().items():
@@ -118,11 +119,9 @@ def venues(remove: str | None) -> None:
 @parameters.ids_argument
 def pdf(ids: tuple[str, ...]) -> None:
     """Download PDFs, print their paths, and open the first in the system's viewer."""
-    from paperreader.library.pdfs.files import version_of
-
     workspace = console.workspace()
     rows = workspace.views.rows_of(ids)
-    paths = list(workspace.documents.pdfs(rows, BAR).values())
+    paths = list(workspace.online.fetcher.pdfs(rows, BAR).values())
     if paths:
         console.put("\n".join(map(str, paths)))
         if len(rows) == 1 and version_of(paths[0]):

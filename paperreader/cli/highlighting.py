@@ -7,6 +7,7 @@ import click
 
 from paperreader.cli import console, parameters
 from paperreader.cli.progress import BAR
+from paperreader.library.pdfs.highlights import quoted, with_words
 from paperreader.spans import printable
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -25,8 +26,6 @@ def highlight() -> None:
 @click.option("--comment", metavar="TEXT", help="In place of the one that it has.")
 def add(name: str, quote: str, comment: str | None) -> None:
     """Highlight QUOTE, which must be in the PDF or the abstract."""
-    from paperreader.library.pdfs.highlights import quoted
-
     workspace = console.workspace()
     paper = workspace.views.paper(name)
     new, *others = quoted(paper, quote, workspace.folders.blocks)
@@ -45,8 +44,6 @@ def add(name: str, quote: str, comment: str | None) -> None:
 @click.argument("quote")
 def remove(name: str, quote: str) -> None:
     """Take off the highlight that is QUOTE, or the one that holds it."""
-    from paperreader.library.pdfs.highlights import with_words
-
     workspace = console.workspace()
     paper = workspace.views.paper(name)
     found = with_words(paper.highlights, quote)
@@ -92,7 +89,7 @@ def vault(folder: Path, query: tuple[str, ...], stop: bool) -> None:
 
     Or for each that matches QUERY. What you write in those files stays.
     """
-    vaults = console.workspace().vaults
+    vaults = console.workspace().writing.vaults
     if stop:
         vaults.unlink(folder)
         console.say(f"{folder} is no longer updated.")

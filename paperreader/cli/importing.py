@@ -10,6 +10,7 @@ from paperreader.cli.progress import BAR
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.records import Done, ImportReport
 from paperreader.library.ingest import messages as import_messages
+from paperreader.library.ingest.request import Request
 from paperreader.reader.session import open_next_on
 from paperreader.spans import one_line
 
@@ -59,11 +60,9 @@ def import_(
     Reads PDF, CSV, TSV, xlsx, JSON, JSON Lines, BibTeX, RIS, EndNote, RefWorks, MEDLINE, text and
     Markdown; also .gz files, folders, and - for standard input.
     """
-    from paperreader.library.ingest.importer import Request
-
     request = Request(files, venue, encoding, marks_from(tags, bookmark), colleague=colleague)
     workspace = console.workspace()
-    report = workspace.importer.run(request, dry_run, BAR)
+    report = workspace.editing.importer.run(request, dry_run, BAR)
     if dry_run:
         _put_trial(report, request.marks)
         return
@@ -79,7 +78,7 @@ def import_(
 @click.argument("path", metavar="FILE", type=parameters.FILE)
 def attach(name: str, path: Path) -> None:
     """Make any PDF this paper's. The file stays where it is."""
-    done = console.workspace().importer.attach(name, path)
+    done = console.workspace().editing.importer.attach(name, path)
     console.put(one_line(done.message))
     console.say(f"To take it back: paperreader imports --undo {done.number}")
 
@@ -96,7 +95,7 @@ def imports(number: str | None) -> None:
     wanted = None if number is None else number.strip().lower()
     if wanted is not None and wanted != "last" and not (wanted.isdecimal() and len(wanted) < 16):
         raise click.BadParameter("give a number from the list, or last.", param_hint="--undo")
-    history = console.workspace().history
+    history = console.workspace().editing.history
     if wanted:
         console.put(one_line(history.undo(None if wanted == "last" else int(wanted)).message))
         return
@@ -114,7 +113,7 @@ def imports(number: str | None) -> None:
 @click.option("--force", is_flag=True, help="Also papers that you have marked or cited.")
 def remove(ids: tuple[str, ...], force: bool) -> None:
     """Remove papers from the library."""
-    put_removal(console.workspace().history.remove(ids, force))
+    put_removal(console.workspace().editing.history.remove(ids, force))
 
 
 def put_removal(done: Done) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+from paperreader.library.workspace import Workspace
 from paperreader.spans import one_line
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
@@ -24,7 +25,6 @@ def launch(first: Callable[["Browser"], object] = lambda _: None) -> int:
     try:
         _attach_keyboard()
         gc.disable()  # launch makes many objects and frees none; the reader turns it on again
-        from paperreader.library.workspace import Workspace
         from paperreader.tui.app import Reader
 
         with closing(Workspace(Folders.find())) as workspace:

@@ -21,7 +21,9 @@ _file_argument = click.argument("path", metavar="FILE", type=parameters.FILE)
 @parameters.force_option
 def backup(path: Path, force: bool) -> None:
     """Save your marks, notes, keys and settings, their papers, and all that you imported."""
-    console.say(f"Saved {counted(console.workspace().backup(path, force), 'paper')} to {path}.")
+    console.say(
+        f"Saved {counted(console.workspace().writing.backup(path, force), 'paper')} to {path}."
+    )
 
 
 @click.command(epilog="Example: paperreader restore marks.json")
@@ -29,7 +31,7 @@ def backup(path: Path, force: bool) -> None:
 def restore(path: Path) -> None:
     """Merge a backup into this library."""
     workspace = console.workspace()
-    restored = workspace.restore(path)
+    restored = workspace.editing.restore(path)
     console.say(f"Restored {counted(restored.papers, 'paper')}, with their marks.")
     console.warn(restored.warnings)
 
@@ -65,13 +67,10 @@ def pair(folder: Path | None, stop: bool) -> None:
 
 
 def _config(folders: Folders) -> Finding:
-    from paperreader.tui.commands.table import COMMANDS, rebound
-    from paperreader.tui.theme import check_theme
+    from paperreader.tui.keymap import configured_commands  # it loads Textual
 
     try:
-        settings = load_settings(folders)
-        rebound(COMMANDS, settings.keys, folders.config_file)
-        check_theme(settings.theme, folders.config_file)
+        configured_commands(load_settings(folders), folders.config_file)
     except PaperReaderError as error:
         return Finding("fault", "config", str(error))
     state = "" if folders.config_file.exists() else " (not there; the defaults apply)"

@@ -14,14 +14,13 @@ if TYPE_CHECKING:
 
 def _new_display() -> "Display":
     """Rich is slow to import, and most commands have no progress to show."""
-    from rich import progress
-    from rich.console import Console
+    from rich import console, progress
 
     display = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.TaskProgressColumn(),
-        console=Console(stderr=True),
+        console=console.Console(stderr=True),
         transient=True,
         redirect_stdout=False,
         redirect_stderr=False,

@@ -6,6 +6,7 @@ import textwrap
 
 import click
 
+from paperreader.cite.document_text import as_markdown
 from paperreader.cite.json_text import as_json
 from paperreader.cli import console, parameters
 from paperreader.cli.progress import BAR
@@ -66,7 +67,7 @@ def show(name: str, reviews: bool, refresh: bool, as_data: bool) -> None:
     (paper,) = workspace.views.papers([row])
     thread = workspace.documents.saved_reviews(row) if reviews and not refresh else None
     if thread is None and (reviews or refresh):
-        thread = workspace.documents.fetch_reviews(row, BAR)
+        thread = workspace.online.fetcher.reviews(row, BAR)
     if as_data:
         console.put_json(
             as_json(paper) | ({"reviews": list(map(_post_json, thread))} if thread else {})
@@ -89,8 +90,6 @@ def show(name: str, reviews: bool, refresh: bool, as_data: bool) -> None:
 @parameters.json_option
 def read(name: str, as_data: bool) -> None:
     """Print a whole paper as Markdown. Its PDF is downloaded first, if it is not here."""
-    from paperreader.cite.document_text import as_markdown
-
     workspace = console.workspace()
     (row,) = workspace.views.rows_of([name])
     document = workspace.documents.read(row, BAR)

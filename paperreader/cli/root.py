@@ -22,7 +22,10 @@ from paperreader.cli import (
     reading,
     suggesting,
 )
+from paperreader.cli.launch import launch
 from paperreader.cli.progress import BAR
+from paperreader.library.ingest.request import Request
+from paperreader.library.upkeep import Chore
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
@@ -84,13 +87,10 @@ def root() -> None:
 @click.option("--venue", hidden=True)
 @click.option("--encoding", hidden=True)
 def _open_files(files: tuple[Path, ...], venue: str | None, encoding: str | None) -> None:
-    from paperreader.cli.launch import launch
-    from paperreader.library.ingest.importer import Request
-
     request = Request(files, venue, encoding)
     with closing(Workspace(Folders.find())) as workspace:
-        report = workspace.importer.run(request, progress=BAR)
-        warnings = workspace.refresh_links()
+        report = workspace.editing.importer.run(request, progress=BAR)
+        warnings = workspace.upkeep.catch_up(Chore.LINKED_FILES)
     importing.put_report(report)
     console.warn(warnings)
     # The reader indexes them in the background.

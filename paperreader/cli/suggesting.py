@@ -50,7 +50,7 @@ def _put_view(workspace: Workspace, view: View, limit: int, as_data: bool) -> in
     console.say_how_ranked(workspace, results.ranking)
     found, is_strong = [], True
     for row, paper in workspace.views.by_row(results.rows[: limit or None]).items():
-        reason = workspace.views.reason(row, results.liked)
+        reason = workspace.views.engine.recommender.reason(row, results.liked)
         why = {
             "nearest": reason and reason.nearest.id,
             "shared_terms": reason.terms if reason else [],
@@ -119,13 +119,13 @@ def inbox(follow: tuple[str, ...], unfollow: tuple[str, ...], as_data: bool) -> 
     """Fetch what arXiv has announced since the last time, and list what you have not seen."""
     workspace = console.workspace()
     if follow or unfollow:
-        followed = workspace.inbox.follow(follow, unfollow)
+        followed = workspace.online.inbox.follow(follow, unfollow)
         console.say(f"Following {', '.join(followed) or 'no category'}.")
         if as_data:
             console.put_json(followed)
         return
-    fetched = workspace.inbox.fetch(BAR)
-    workspace.prepare(BAR)
+    fetched = workspace.online.inbox.fetch(BAR)
+    workspace.upkeep.prepare_search(BAR)
     view = workspace.inbox_view()
     left = _put_view(workspace, view, 0, as_data)
     console.say(f"{fetched.message} {left:,} left in the inbox. {view.expiry}".strip())
@@ -155,12 +155,13 @@ def topics(query: tuple[str, ...], as_data: bool) -> None:
 )
 @click.option("--remove", is_flag=True, help="Remove the model and the vectors.")
 def model(remove: bool) -> None:
-    meaning = console.workspace().meaning
+    workspace = console.workspace()
+    meaning = workspace.meaning
     if remove:
         removed = "Removed the model's download and vectors."
         console.say(removed if meaning.remove() else "There is no model to remove.")
         return
-    meaning.fetch(BAR)
+    workspace.online.fetch_model(meaning, BAR)
     count = meaning.embed(BAR)
     while meaning.missing() and (more := meaning.embed(BAR)):  # imported meanwhile
         count += more

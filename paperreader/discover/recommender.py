@@ -89,14 +89,6 @@ class Recommender:
         order, strong = _taking_turns(order, strong, interests)
         return self._described(order, strong, _ranked_by(results, ranking), liked)
 
-    def prepare_for_mark(self, rows: Sequence[int]) -> None:
-        """While the first is being read: what a mark on it, and the move to the next, will need."""
-        index, _ = self._searcher.snapshot()
-        self._searcher.profiles(index).of(rows)
-        if vectors := self._searcher.current.vectors(index):
-            for row in vectors.having(rows[:1]):
-                vectors.cosines_with(row)
-
     def reason(self, row: int, liked: Sequence[int]) -> Reason | None:
         index, _ = self._searcher.snapshot()
         profiles, vectors = self._searcher.profiles(index), self._searcher.current.vectors(index)

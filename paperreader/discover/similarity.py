@@ -65,9 +65,7 @@ class Nearness:
         best: Scores = np.zeros((0, vectors.columns.size), np.float32)
         if self._known and self._known[0] is vectors and self._known[1] <= wanted:
             _, done, best = self._known
-        if len(new := sorted(wanted - done)) == 1:
-            best = _inserted(best, vectors.cosines_with(new[0]))[-self._count :]
-        elif new:
+        if new := sorted(wanted - done):
             for cosines in vectors.nearest(vectors.of(new), self._count):
                 best = _inserted(best, cosines)[-self._count :]
         self._known = vectors, wanted, best

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from paperreader.domain.venues import known_venue
 
 ORAL, POSTER, WORKSHOP = "oral", "poster", "workshop"
 
@@ -106,10 +109,6 @@ def _times(start: str, end: str, venue: str | None, year: int | None, place: str
 
 
 def _zone(venue: str | None, year: int | None, place: str) -> tzinfo | None:
-    from zoneinfo import ZoneInfo
-
-    from paperreader.domain.venues import known_venue
-
     name = (known := known_venue(venue)) and known.zone(year, place)
     return ZoneInfo(name) if name else None
 

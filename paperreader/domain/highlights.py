@@ -1,6 +1,7 @@
 """A highlight. It holds its own words and context, so that it outlasts the text's layout."""
 
 from collections.abc import Iterable, Mapping
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from paperreader.text.folding import letters
@@ -58,8 +59,6 @@ class Highlight(NamedTuple):
 
 def name_for(text: str, occurrence: int = 0) -> str:
     """The same on any machine. `occurrence` counts the earlier places that have these words."""
-    from hashlib import blake2b  # a launch needs none
-
     return blake2b(f"{occurrence} {letters(text)}".encode(), digest_size=6).hexdigest()
 
 

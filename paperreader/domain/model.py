@@ -1,5 +1,6 @@
 """The embedding model: where it is published, and what its files must be."""
 
+import hashlib
 from pathlib import Path
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -14,7 +15,5 @@ DIMENSIONS = 384
 
 
 def checksum(path: Path) -> str:
-    import hashlib  # a launch needs none
-
     with path.open("rb") as source:
         return hashlib.file_digest(source, "sha256").hexdigest()

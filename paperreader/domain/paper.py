@@ -17,6 +17,7 @@ from paperreader.domain.reference import (
     Work,
     csl_item,
 )
+from paperreader.domain.venues import PROCEEDINGS_TRACKS, known_venue
 from paperreader.spans import Look
 from paperreader.text.identifiers import Kind, is_code_link, public_id
 from paperreader.text.markup import plain, plain_line, render
@@ -219,8 +220,6 @@ def outlet_of(paper: Paper) -> dict[str, str]:
 
 
 def _implied_outlet(paper: Paper) -> dict[str, str]:
-    from paperreader.domain.venues import PROCEEDINGS_TRACKS, known_venue
-
     if not has_venue(paper):
         found = public_id(paper.url or "") or public_id(paper.id)
         is_on_arxiv = found and found[0] is Kind.ARXIV

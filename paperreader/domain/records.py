@@ -142,16 +142,6 @@ class ImportReport:
         )
 
 
-class Listener:
-    """Hears of papers as they are stored, before the commit."""
-
-    def added(self, row: int) -> None:
-        """A record has made a new paper."""
-
-    def changed(self, rows: Iterable[int]) -> None:
-        """These may change, or be merged away."""
-
-
 CauseKind = Literal["import", "restore", "removal"]
 
 

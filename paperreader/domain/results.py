@@ -3,14 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from paperreader.domain.agenda import Stop
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import PLACE_LENGTH
 from paperreader.domain.paper import Paper
-
-if TYPE_CHECKING:
-    from paperreader.domain.agenda import Stop
 
 SORTS = ("match", "rating", "title", "added", "bookmarked")
 
@@ -68,7 +66,7 @@ class Results:
     first_weak: int | None = None
     ranking: Ranking = Ranking.TERMS
     # For an agenda, where a paper may stand twice: what each row is, and the place to open at.
-    stops: Sequence["Stop"] = ()
+    stops: Sequence[Stop] = ()
     start: int = 0
     passages: Passages | None = None
     # For the inbox: by row, the saved searches that find it.

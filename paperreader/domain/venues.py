@@ -11,6 +11,7 @@ from paperreader.domain.reference import UNPUBLISHED
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import ASSETS
 from paperreader.text.folding import words
+from paperreader.text.pasted_ids import event_page
 
 COPILOT_SIZE = "up to 91 MB"
 
@@ -99,8 +100,6 @@ def editions() -> list[Edition]:
 
 def event_at(link: str) -> tuple[Edition, str] | None:
     """The edition and the event's id, of a page in a conference's programme."""
-    from paperreader.text.pasted_ids import event_page
-
     site, year, event = event_page(link) or ("", 0, "")
     venue = next((one for one in venues().values() if one.site == site), None)
     return (Edition(venue, year), event) if venue else None

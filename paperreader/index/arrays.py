@@ -3,7 +3,6 @@
 import json
 import math
 import mmap
-import sys
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -101,8 +100,3 @@ class Packed:
     def array(self, name: str) -> NDArray[Any]:
         kind, shape, offset = self._contents[name]
         return np.frombuffer(self._data, kind, math.prod(shape), offset).reshape(shape)
-
-    def release_pages(self) -> None:
-        """Leave what has been read to the system's cache. A lookup maps far more than it reads."""
-        if sys.platform != "win32":
-            self._data.madvise(mmap.MADV_DONTNEED)

@@ -1,75 +1,46 @@
-"""Bringing the index up to date: one builder at a time, and only for papers that changed."""
+"""Bringing the index of papers up to date. Only papers that have changed are indexed again."""
 
-import shutil
-from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
 
-from paperreader.index import manifest
 from paperreader.index.arrays import Integers, Packed, save
 from paperreader.index.columns import Columns, current_rows
-from paperreader.index.head_start import HeadStart
-from paperreader.index.lock import only_builder
-from paperreader.index.segment_build import SegmentBuild
+from paperreader.index.segment_build import build_segment
+from paperreader.index.shelf import Share, updating, worth_keeping
 from paperreader.store.papers import Papers
-from paperreader.system.errors import explaining
-from paperreader.system.progress import SILENT, Progress
+from paperreader.system.progress import Progress
 
 _SMALL_SEGMENT = 1000
-_MOST_SMALL_SEGMENTS = 4
-# Each holds one open file, and adds to the time of every query.
+# Each segment holds one file open, and adds to the time of every query.
 _MOST_SEGMENTS = 20
 
 
-def update_index(
-    root: Path,
-    papers: Papers,
-    progress: Progress = SILENT,
-    thorough: bool = False,
-    begun: HeadStart | None = None,
-) -> int:
-    """Returns how many papers were indexed. What was `begun` may lack the last changes."""
-    build, ahead = (begun.build, begun.revisions) if begun else (None, {})
-    with explaining(f"write the search index in {root}"), ExitStack() as held:
-        if build is None:
-            held.enter_context(only_builder(root, progress))
+def update_index(root: Path, papers: Papers, progress: Progress, thorough: bool) -> int:
+    """Put all papers that the index lacks into one new segment. Return how many they were."""
+    with updating(root, "the search index", progress, thorough) as shelf:
         revisions = Columns(papers).revisions
-        missing = revisions > 0
-        listed = manifest.read_manifest(root, thorough)
-        kept = {}
-        for name, rows in _worth_keeping(root, list(listed), revisions).items():
-            kept[name] = listed[name]
-            missing[rows] = False
-        rows = np.setdiff1d(np.flatnonzero(missing), list(ahead)).astype(np.int64)
-        due = dict(zip(rows.tolist(), revisions[rows].tolist(), strict=True))
-        indexed = dict(sorted((due | ahead).items()))
-        if indexed:
-            build = build or held.enter_context(closing(SegmentBuild(root, papers)))
-            numbers, stamps = np.array(list(indexed)), np.array(list(indexed.values()))
-            save(build.folder, rows=numbers, revisions=stamps)
-            build.finish(rows, progress)
-            kept[build.folder.name] = manifest.take_inventory(build.folder)
-        manifest.write_manifest(root, kept)
-        for path in root.iterdir():
-            if path.is_dir() and path.name not in kept:
-                # Windows will not delete what a reader has mapped; a later build will.
-                shutil.rmtree(path, ignore_errors=True)
-        return len(indexed)
+        kept = _segments_to_keep([root / name for name in shelf.parts], revisions)
+        outdated = shelf.parts.keys() - kept.keys()
+        is_missing = revisions > 0
+        for rows in kept.values():
+            is_missing[rows] = False
+        if len(missing := np.flatnonzero(is_missing)):
+            with shelf.new_part(replacing=outdated) as folder:
+                save(folder, rows=missing, revisions=revisions[missing])
+                build_segment(folder, papers, missing, progress)
+        shelf.drop(outdated)
+        return len(missing)
 
 
-def _worth_keeping(root: Path, names: list[str], revisions: Integers) -> dict[str, Integers]:
-    """The up-to-date rows of each segment that is not mostly outdated, nor small among many."""
-    kept = {}
-    for name in names:
-        array = Packed(root / name).array
-        rows = array("rows")
-        current = current_rows(rows, array("revisions"), revisions)
-        if len(current) * 2 >= len(rows):
-            kept[name] = current
-    large = {name: rows for name, rows in kept.items() if len(rows) >= _SMALL_SEGMENT}
-    if len(kept) - len(large) >= _MOST_SMALL_SEGMENTS:
-        kept = large
+def _segments_to_keep(folders: list[Path], revisions: Integers) -> dict[str, Integers]:
+    """Return the segments that need not be built again, each with its up-to-date rows."""
+    current, shares = {}, {}
+    for folder in folders:
+        array = Packed(folder).array
+        current[folder.name] = current_rows(array("rows"), array("revisions"), revisions)
+        shares[folder.name] = Share(len(current[folder.name]), len(array("rows")))
+    kept = worth_keeping(shares, _SMALL_SEGMENT)
     if len(kept) >= _MOST_SEGMENTS:
-        return dict(sorted(kept.items(), key=lambda one: -len(one[1]))[: _MOST_SEGMENTS // 2])
-    return kept
+        kept = kept[: _MOST_SEGMENTS // 2]
+    return {name: current[name] for name in kept}

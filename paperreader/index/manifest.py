@@ -1,18 +1,17 @@
-"""Which segments make up the index. Swapping this one file is what publishes a build."""
+"""The list of an index's parts. Replacing this one file is what publishes a build."""
 
 import json
-import os
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from paperreader.system.files import write_atomically
+from paperreader.system.files import stamp_of, write_atomically
 
 # Raise this whenever analysis, weights or the arrays change: older indexes are then rebuilt.
-FORMAT = 2
+FORMAT = 3
 NAME = "manifest.json"
 
-# For each file of a segment: its size, modification time and checksum.
+# For each file of a part: its size, modification time and checksum.
 Inventory = dict[str, list[int]]
 
 
@@ -25,6 +24,7 @@ def _checksum(path: Path) -> int:
 
 
 def take_inventory(folder: Path) -> Inventory:
+    """Describe the files of a part, so that damage to them can be noticed later."""
     return {
         path.relative_to(folder).as_posix(): [stat.st_size, stat.st_mtime_ns, _checksum(path)]
         for path in folder.rglob("*")
@@ -45,7 +45,7 @@ def _is_whole(folder: Path, inventory: Inventory, thorough: bool) -> bool:
 
 
 def read_manifest(root: Path, thorough: bool = False) -> dict[str, Inventory]:
-    """The segments that are whole. Anything else is as good as missing, and will be rebuilt."""
+    """Return the undamaged parts. Any other counts as missing, and will be built again."""
     try:
         manifest = json.loads((root / NAME).read_bytes())
         segments = manifest["segments"] if manifest["format"] == FORMAT else {}
@@ -62,9 +62,6 @@ def write_manifest(root: Path, segments: Mapping[str, Inventory]) -> None:
     write_atomically(root / NAME, [json.dumps({"format": FORMAT, "segments": segments}).encode()])
 
 
-def built_at(root: Path) -> int | None:
-    """A number that changes with each build."""
-    try:
-        return os.stat(f"{root}/{NAME}").st_mtime_ns
-    except OSError:
-        return None
+def built_at(root: Path) -> str | None:
+    """Return a stamp that changes with each build, or None if there is no index."""
+    return stamp_of(f"{root}/{NAME}")

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from paperreader.domain.model import CHECKSUMS, checksum
+from paperreader.system.files import stamp_of
 
 if TYPE_CHECKING:
     from paperreader.index.embedder import Embedder
 
 _NO_RUNTIME = (
-    "Ranking by meaning needs onnxruntime, tokenizers and simsimd, which are not all installed: "
+    "Ranking by meaning needs onnxruntime and tokenizers, which are not both installed: "
     "some systems have no build of them."
 )
 
@@ -36,7 +37,7 @@ class Model:
 
     @cached_property
     def can_run(self) -> bool:
-        return all(map(find_spec, ("onnxruntime", "tokenizers", "simsimd")))
+        return all(map(find_spec, ("onnxruntime", "tokenizers")))
 
     @property
     def is_present(self) -> bool:
@@ -70,12 +71,9 @@ class Model:
             return self._embedder
 
     def stamp(self) -> object:
-        """It differs once the files do."""
-        try:
-            found = [os.stat(f"{self.folder}/{name}") for name in CHECKSUMS]  # on each letter
-        except OSError:
-            return None
-        return [(one.st_size, one.st_mtime_ns) for one in found]
+        """Return a value that changes with the model's files, or None if one is missing."""
+        stamps = [stamp_of(f"{self.folder}/{name}") for name in CHECKSUMS]
+        return stamps if all(stamps) else None
 
     def _check(self) -> _Checked:
         with self._checking:

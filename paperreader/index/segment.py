@@ -31,8 +31,7 @@ NO_HITS = Hits(np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 class Segment:
     def __init__(self, folder: Path) -> None:
-        self.file = Packed(folder)
-        array = self.file.array
+        array = Packed(folder).array
         self.rows, self.revisions = array("rows"), array("revisions")
         self.vocabulary = Vocabulary(array)
         self._heavy = {key.decode(): place for place, key in enumerate(array("heavy_prefixes"))}

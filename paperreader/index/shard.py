@@ -3,90 +3,98 @@
 import gc
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from paperreader.domain.paper import Paper
 from paperreader.index import acronyms
 from paperreader.index.arrays import Integers, as_texts, place_keys, save
-from paperreader.index.document import SATURATION, form_bit, passages, word_weights
-from paperreader.index.whoosh_index import Document, Occurrences, read_occurrences, write_index
+from paperreader.index.document import FIELD_NUMBERS, SATURATION, form_bit, passages, word_weights
+from paperreader.index.whoosh_index import (
+    GAP,
+    Occurrences,
+    WhooshEntry,
+    read_occurrences,
+    write_index,
+)
 from paperreader.system.errors import explaining
 from paperreader.system.progress import Progress
 from paperreader.text.folding import words
-from paperreader.text.markup import plain
 from paperreader.text.terms import clipped, term
-
-
-class _Memo(dict[str, Any]):
-    """Twice as quick as a function's own cache, for a million words."""
-
-    def __init__(self, function: Callable[[str], Any]) -> None:
-        self._function = function
-
-    def __missing__(self, word: str) -> Any:
-        return self.setdefault(word, self._function(word))
-
-
-def warm_up(_progress: Progress) -> None:
-    plain(r"$\alpha$")  # loads the table of symbols
 
 
 def build_shard(
     whoosh: Path, folder: Path, papers: Mapping[int, Paper], progress: Progress
 ) -> None:
-    """Write a Whoosh index, and export its postings as arrays into `folder`."""
-    vocabulary: Counter[str] = Counter()
-    definitions: Counter[str] = Counter()
-    forms = bytearray()
-    term_of, form_of = _Memo(term).__getitem__, _Memo(form_bit).__getitem__
+    """Write a Whoosh index into `whoosh`, and its postings as arrays into `folder`."""
+    wording = _Wording()
 
-    def documents() -> Iterator[tuple[int, Document]]:
+    def entries() -> Iterator[WhooshEntry]:
         for done, (row, paper) in enumerate(papers.items()):
             if done % 100 == 0:
                 progress.step("", done / len(papers) / 2)
-            document = []
-            for texts in passages(paper):
-                found: list[str] = []
-                for text in texts:
-                    found += words(text)
-                    found.append("")
-                vocabulary.update(found)
-                forms.extend(map(form_of, filter(None, found)))
-                document.append(list(map(term_of, found)))
-            definitions.update({*acronyms.definitions(f"{paper.title}. {paper.abstract}")})
-            yield row, document
+            yield WhooshEntry({"row": row, "id": paper.id}, wording.terms_of(paper))
 
-    was_collecting = gc.isenabled()
-    gc.disable()  # Whoosh makes millions of tuples and no cycles
-    try:
-        with explaining("write the search index"):
-            write_index(whoosh, documents())
-            progress.step("", 0.75)
-            occurrences = read_occurrences(whoosh)
-            folder.mkdir()
-            del vocabulary[""]
-            save(
-                folder,
-                terms=as_texts(occurrences.vocabulary),
-                words=as_texts(map(clipped, vocabulary)),
-                word_terms=as_texts(map(term, vocabulary)),
-                word_counts=np.array(list(vocabulary.values()), np.int32),
-            )
-            _save_postings(folder, occurrences, np.frombuffer(forms, np.uint8))
-            _save_pairs(folder, occurrences)
-            (folder / "acronyms.json").write_text(json.dumps(definitions), encoding="ascii")
-    finally:
-        if was_collecting:
-            gc.enable()
+    with _without_collector(), explaining("write the search index"):
+        write_index(whoosh, ["row", "id"], FIELD_NUMBERS, entries())
+        progress.step("", 0.75)
+        occurrences = read_occurrences(whoosh)
+        folder.mkdir()
+        save(
+            folder,
+            terms=as_texts(occurrences.vocabulary),
+            words=as_texts(map(clipped, wording.counts)),
+            word_terms=as_texts(map(term, wording.counts)),
+            word_counts=np.array(list(wording.counts.values()), np.int32),
+        )
+        _save_postings(folder, occurrences, np.frombuffer(wording.forms, np.uint8))
+        _save_pairs(folder, occurrences)
+        (folder / "acronyms.json").write_text(json.dumps(wording.definitions), encoding="ascii")
     progress.step("", 1)
 
 
+class _Wording:
+    """Turns papers into terms, and notes what the terms no longer tell about the words."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        # The `form_bit` of every word, in reading order.
+        self.forms = bytearray()
+        # How many papers give each definition of an acronym.
+        self.definitions: Counter[str] = Counter()
+
+    def terms_of(self, paper: Paper) -> dict[str, list[str]]:
+        """Return the terms of each field."""
+        self.definitions.update({*acronyms.definitions(f"{paper.title}. {paper.abstract}")})
+        fields: dict[str, list[str]] = {name: [] for name in FIELD_NUMBERS}
+        for terms, texts in zip(fields.values(), passages(paper), strict=True):
+            for text in texts:
+                found = words(text)
+                self.counts.update(found)
+                self.forms.extend(map(form_bit, found))
+                terms += [*map(term, found), GAP]
+            while terms and terms[-1] == GAP:
+                terms.pop()
+        return fields
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Pause the garbage collector. Whoosh makes millions of tuples, and no cycles."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
 def _save_postings(folder: Path, found: Occurrences, forms: Integers) -> None:
-    """For each term and paper: its fields and forms, and its BM25F weight before idf."""
+    """Save, for each term and paper, its fields and forms, and its BM25F weight before idf."""
     texts = np.cumsum(np.diff(found.rows * 8 + found.fields, prepend=-1) != 0)
     weights = word_weights(found.fields, found.positions, np.bincount(texts)[texts])
     keys, postings = np.unique(found.terms.astype(np.int64) << 32 | found.rows, return_inverse=True)
@@ -105,7 +113,7 @@ def _save_postings(folder: Path, found: Occurrences, forms: Integers) -> None:
 
 
 def _save_pairs(folder: Path, found: Occurrences) -> None:
-    """Every place where one term follows another, sorted by the two terms."""
+    """Save every place where one term follows another, sorted by the two terms."""
     firsts = np.flatnonzero(np.diff(place_keys(found.rows, found.fields, found.positions)) == 1)
     pairs = found.terms[firsts].astype(np.int64) << 32 | found.terms[firsts + 1]
     firsts = firsts[np.argsort(pairs, kind="stable")]

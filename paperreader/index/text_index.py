@@ -1,26 +1,28 @@
-"""Searching the text of PDFs. Whoosh is imported at the first search."""
+"""Searching the text of PDFs."""
 
 import math
 import threading
 import time
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from paperreader.domain.results import Passage
 from paperreader.index.manifest import built_at, read_manifest
-from paperreader.index.text_shards import FIELD, WORDS, Stored, files_in, stamp_of
+from paperreader.index.text_shards import FIELD, WORDS, Stored, files_in
+from paperreader.index.whoosh_index import FieldReader
+from paperreader.system.files import stamp_of
 from paperreader.text.terms import term
 
-if TYPE_CHECKING:
-    from paperreader.index.whoosh_index import FieldReader
-
+# For each document, the positions of a term or phrase in it.
+_Postings = dict[int, "array[int]"]
 _MOST_COMPLETIONS = 12
 # While a word is typed, the files are looked at this often, and not at each letter.
 _FRESH_SECONDS = 3.0
@@ -28,15 +30,16 @@ _SATURATION = 3
 
 
 class _Shard:
+    """One part of the index, which remembers the last terms and texts that it has read."""
+
     def __init__(self, folder: Path) -> None:
-        self._folder, self.files = folder, files_in(folder)
+        self._folder = folder
+        self.files = files_in(folder)
         self.positions = lru_cache(maxsize=64)(lambda term: self.reader.positions(term))
         self.stored = lru_cache(maxsize=8)(lambda number: Stored(**self.reader.stored(number)))
 
     @cached_property
-    def reader(self) -> "FieldReader":
-        from paperreader.index.whoosh_index import FieldReader
-
+    def reader(self) -> FieldReader:
         return FieldReader(self._folder / WORDS, FIELD)
 
 
@@ -48,25 +51,27 @@ class _Text(NamedTuple):
 
 
 class Found(NamedTuple):
-    """Of a word or a phrase."""
+    """Where a word or a phrase stands in the PDFs."""
 
-    # By row, where it stands.
+    # Its positions, by row.
     positions: dict[int, Sequence[int]]
+    # How many PDFs were searched.
     among: int
 
     def weights(self) -> list[float]:
+        """Return the BM25 score of each paper in `positions`."""
         idf = math.log(1 + (self.among + 1) / (len(self.positions) + 0.5))
-        return [idf * len(own) / (len(own) + _SATURATION) for own in self.positions.values()]
+        return [idf * count / (count + _SATURATION) for count in map(len, self.positions.values())]
 
 
 class TextIndex:
-    """As it is now, whichever process last built it. Several threads may use one."""
+    """The index of PDFs, whichever process last built it. Several threads may use one."""
 
     def __init__(self, root: Path, files: Callable[[], Mapping[int, str]]) -> None:
         """`files` gives each paper's PDF, by row."""
         self._root, self.files = root, files
         self._lock = threading.RLock()
-        self._built_at: int | None = None
+        self._built_at: str | None = None
         self._shards: dict[str, _Shard] = {}
         self._by_stamp: dict[str, _Text] = {}
         self._last: tuple[float, Texts] | None = None
@@ -76,11 +81,13 @@ class TextIndex:
         return built_at(self._root) is not None
 
     def lately(self) -> "Texts":
+        """Like `now`, but the answer may be a few seconds old."""
         last, is_same_index = self._last, built_at(self._root) == self._built_at
         is_fresh = last and is_same_index and time.monotonic() < last[0] + _FRESH_SECONDS
         return last[1] if last and is_fresh else self.now()
 
     def now(self) -> "Texts":
+        """Return the PDFs that are here and indexed at this moment."""
         files = self.files()
         with self._lock:
             if (stamp := built_at(self._root)) != self._built_at:
@@ -121,7 +128,7 @@ class Texts:
         return [text.trouble for text in self._texts.values() if text.trouble]
 
     def _find(self, words: tuple[str, ...], may_be_unfinished: bool = False) -> Found:
-        """Those words in a row. The last is completed only if it finds nothing as it is."""
+        """Find these words in a row. The last is completed only if it finds nothing as it is."""
         *head, last = map(term, words)
         if may_be_unfinished and head and len(last) < 3 and last.isascii():
             return self.find(words[:-1], False)  # too many words begin so
@@ -137,20 +144,23 @@ class Texts:
         with self._lock:
             for shard in self._shards:
                 with suppress(OSError):  # a builder has just replaced it
-                    ends = _united([shard.positions(one) for one in last(shard)])
+                    ends = _united([shard.positions(ending) for ending in last(shard)])
                     by_shard[shard] = _phrase([*map(shard.positions, head), ends]) if ends else {}
         found = (
-            (row, by_shard.get(one.shard, {}).get(one.number)) for row, one in self._texts.items()
+            (row, by_shard.get(text.shard, {}).get(text.number))
+            for row, text in self._texts.items()
         )
         return {row: positions for row, positions in found if positions}
 
     def passage(self, row: int, wanted: Sequence[Found]) -> Passage | None:
-        """The first piece of a paper that has most of what was found."""
-        if not (own := [one.positions[row] for one in wanted if row in one.positions]):
+        """Return the first piece of a paper that has most of the wanted words."""
+        if not (hits := [found.positions[row] for found in wanted if row in found.positions]):
             return None
         stored = self._stored(row)
-        pieces = [{bisect_right(stored.positions, at) - 1 for at in one[:200]} for one in own]
-        best = min(set().union(*pieces), key=lambda n: (-sum(n in one for one in pieces), n))
+        pieces = [
+            {bisect_right(stored.positions, at) - 1 for at in places[:200]} for places in hits
+        ]
+        best = min(set().union(*pieces), key=lambda n: (-sum(n in having for having in pieces), n))
         return Passage(stored.pages[best], stored.texts[best])
 
     def references(self, row: int) -> list[str]:
@@ -163,36 +173,28 @@ class Texts:
 
 
 def _completions(shard: _Shard, word: str) -> list[str]:
-    """The index has stems, and a word that is being typed may have passed the end of its own."""
+    """Return the terms that a half-typed word may become. It may be longer than its stem."""
     passed = [word[:end] for end in range(max(4, len(word) - 4), len(word))]
     return [*islice(shard.reader.terms_starting(word), _MOST_COMPLETIONS), *passed[::-1][:4]]
 
 
-def _united(postings: Sequence[dict[int, bytes]]) -> dict[int, bytes]:
-    united: dict[int, bytes] = {}
-    for own in postings:
-        united |= {number: united.get(number, b"") + packed for number, packed in own.items()}
+def _united(postings: Sequence[_Postings]) -> _Postings:
+    """Return the places where any of several terms stands."""
+    united: _Postings = {}
+    for of_term in postings:
+        for number, positions in of_term.items():
+            united[number] = united[number] + positions if number in united else positions
     return united
 
 
-def _phrase(postings: Sequence[dict[int, bytes]]) -> dict[int, Sequence[int]]:
-    """By document, where the terms stand one after another."""
+def _phrase(postings: Sequence[_Postings]) -> dict[int, Sequence[int]]:
+    """Return, for each document, where these terms stand one after another."""
     if len(postings) == 1:
-        return {number: memoryview(packed).cast("i") for number, packed in postings[0].items()}
-    numbers = sorted(set(postings[0]).intersection(*postings[1:]))
-    starts = np.zeros(0, np.int64)
-    rarest_first = sorted(enumerate(postings), key=lambda one: sum(map(len, one[1].values())))
-    for turn, (place, own) in enumerate(rarest_first if numbers else ()):
-        packed = [own[number] for number in numbers]
-        documents = (np.array(numbers, np.int64) << 32).repeat([len(one) // 4 for one in packed])
-        keys = documents + np.frombuffer(b"".join(packed), np.int32) - place
-        keys.sort(kind="stable")  # they are in order already, but for completions
-        starts = (
-            starts[keys.take(keys.searchsorted(starts), mode="clip") == starts] if turn else keys
-        )
-    positions = starts.astype(np.int32).data
-    found, firsts = np.unique(starts >> 32, return_index=True)
-    bounds = pairwise([*firsts.tolist(), len(starts)])
-    return {
-        number: positions[slice(*own)] for number, own in zip(found.tolist(), bounds, strict=True)
-    }
+        return dict(postings[0])
+    found: dict[int, Sequence[int]] = {}
+    for number in set(postings[0]).intersection(*postings[1:]):
+        starts = set(postings[0][number])
+        for offset, of_term in enumerate(postings[1:], 1):
+            starts.intersection_update(np.subtract(of_term[number], offset).tolist())
+        found[number] = sorted(starts)
+    return found

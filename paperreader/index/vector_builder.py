@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
@@ -13,11 +12,12 @@ import numpy as np
 from paperreader.domain.paper import Paper
 from paperreader.index.arrays import Integers, Scores
 from paperreader.index.columns import Columns
-from paperreader.index.lock import only_builder
-from paperreader.index.vectors import RECORD, is_whole, quantised, read_records
+from paperreader.index.vectors import RECORD, is_whole, quantised, read_records, vector_file
 from paperreader.store.papers import Papers
 from paperreader.system.errors import explaining
+from paperreader.system.locks import exclusively
 from paperreader.system.progress import Progress, counted
+from paperreader.system.threads import side_by_side
 from paperreader.text.markup import plain
 
 Embed = Callable[[str], Scores]
@@ -26,21 +26,29 @@ _MOST_THREADS = 4
 
 
 def text_of(paper: Paper) -> str:
+    """Return what the model reads of a paper."""
     body = paper.abstract or plain(paper.summary or paper.tldr or "")
     return body if paper.provisional_title else f"{paper.title}. {body}"
 
 
 def update_vectors(
-    path: Path,
+    folder: Path,
+    model: str,
     papers: Papers,
     load: Callable[[], Embed],
     progress: Progress,
     first: Collection[int] = (),
     most: int | None = None,
 ) -> int:
-    """Returns how many papers it embedded: none, if there are more than `most` to do."""
-    with explaining(f"write {path}"), only_builder(path.parent, progress, wait=most is None):
-        for other in path.parent.iterdir():
+    """Embed the papers that lack a vector, starting with the rows in `first`. Return how many.
+
+    `model` is the model's name. Nothing is embedded if there are more than `most` to do.
+    """
+    path = vector_file(folder, model)
+    lock = exclusively(folder.with_suffix(".lock"), "indexing", progress, wait=most is None)
+    with explaining(f"write {path}"), lock:
+        folder.mkdir(exist_ok=True)
+        for other in folder.iterdir():
             if other != path:  # of another model
                 with suppress(OSError):
                     other.unlink()
@@ -61,7 +69,7 @@ def update_vectors(
 
 
 def _renew_unchanged(file: BinaryIO, papers: Papers, revisions: Integers) -> list[int]:
-    """Keep the vectors of papers whose other facts changed. Returns the rows that need one."""
+    """Keep the vectors of papers whose other facts changed. Return the rows that need one."""
     records = read_records(Path(file.name), len(revisions))
     missing, changed = [], []
     stored, whole, vectors = records["revision"].tolist(), is_whole(records), records["vector"]
@@ -79,14 +87,12 @@ def _renew_unchanged(file: BinaryIO, papers: Papers, revisions: Integers) -> lis
 
 
 def _embedded(papers: Papers, rows: list[int], embed: Embed) -> Iterator[tuple[int, Paper, Scores]]:
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        try:
-            for start in range(0, len(rows), _BATCH):
-                batch = papers.by_row(rows[start : start + _BATCH])
-                vectors = pool.map(lambda paper: embed(text_of(paper)), batch.values())
-                yield from zip(batch, batch.values(), vectors, strict=True)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    embedders = [embed] * min(os.cpu_count() or 1, _MOST_THREADS)
+    for start in range(0, len(rows), _BATCH):
+        batch = papers.by_row(rows[start : start + _BATCH])
+        vectors = side_by_side(lambda work, paper: work(text_of(paper)), embedders, batch.values())
+        with closing(vectors):
+            yield from zip(batch, batch.values(), vectors, strict=True)
 
 
 def _fingerprint(paper: Paper) -> int:

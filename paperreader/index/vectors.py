@@ -56,7 +56,6 @@ class Vectors:
         self.has[: len(records)] &= records["revision"] == columns.revisions[: len(records)]
         self.has[: len(records)] &= is_whole(records)
         self.count = int(self.has.sum())
-        self._last_compared: tuple[int, Scores] | None = None
 
     def of(self, rows: Sequence[int] | Integers) -> Scores:
         """Each of the rows must have one."""
@@ -77,23 +76,12 @@ class Vectors:
         return average
 
     def cosines(self, vector: Scores) -> Scores:
-        """By row. NumPy would first turn each byte into a float, and take four times as long."""
-        import simsimd  # it is installed only where the model can run
-
-        products = np.zeros(self.columns.size, np.float32)
-        products[: len(self._matrix)] = simsimd.cdist(quantised(vector[None]), self._matrix, "dot")
-        return products / np.float32(_SCALE**2)
-
-    def cosines_with(self, row: int) -> Scores:
-        """The last are kept, so that they can be worked out before they are needed."""
-        if (last := self._last_compared) is None or last[0] != row:
-            last = self._last_compared = row, self.cosines(self.of([row])[0])
-        return last[1]
+        """Return the cosine of each row's vector with this one."""
+        cosines: Scores = self.nearest(vector[None], 1)[0]
+        return cosines
 
     def nearest(self, vectors: Scores, count: int) -> Scores:
         """For each row, in a column: its highest cosines with these vectors, in rising order."""
-        if len(vectors) == 1:
-            return self.cosines(vectors[0])[None]
         wanted, count = quantised(vectors).astype(np.float32), min(count, len(vectors))
         best = np.zeros((count, self.columns.size), np.float32)
         buffer = np.empty((_BLOCK, DIMENSIONS), np.float32)
@@ -101,7 +89,8 @@ class Vectors:
             part = self._matrix[start : start + _BLOCK]
             buffer[: len(part)] = part
             products = buffer[: len(part)] @ wanted.T
-            products.sort(axis=1)
+            if len(wanted) > 1:
+                products.sort(axis=1)
             best[:, start : start + len(part)] = products[:, -count:].T
         best /= np.float32(_SCALE**2)
         return best

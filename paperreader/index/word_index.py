@@ -22,6 +22,7 @@ from paperreader.index.segment import NO_HITS, Hits, Segment
 from paperreader.index.text_index import TextIndex
 from paperreader.index.vectors import Vectors, vector_file
 from paperreader.store.papers import Papers
+from paperreader.system.files import stamp_of
 from paperreader.system.settings import Folders
 from paperreader.text.terms import term
 
@@ -169,21 +170,14 @@ class CurrentIndex:
                 self._opened = state, Index(self._root, self._papers, self.texts)
             return self._opened[1]
 
-    def release_pages(self) -> None:
-        """Or a long sitting would end with the whole index in this process's memory."""
-        opened = self._opened
-        for segment in opened[1].segments if opened else ():
-            segment.file.release_pages()
-
     def vectors(self, index: Index) -> Vectors | None:
         """None unless there is a model, and some paper has its vector from it."""
         if not (name := self.model.name):
             return None
         path = vector_file(self._folders.vectors, name)
-        try:
-            state = (index.columns, path, (found := path.stat()).st_mtime_ns, found.st_size)
-        except OSError:
+        if not (stamp := stamp_of(path)):
             return None
+        state = index.columns, stamp
         with self._lock:
             if self._vectors is None or self._vectors[0] != state:
                 self._vectors = state, Vectors(path, index.columns)

@@ -49,8 +49,8 @@ def write_agenda(
     papers = {row: sharing.filtered(paper, kind.policy) for row, paper in whole.items()}
     written = kind.write(workspace.views, [stop for stop in stops if stop.row in papers], papers)
     is_earlier_agenda = kind.sign.encode() in start_of(path)[:1000]
-    workspace.outputs.write(path, written.pieces, overwrite or is_earlier_agenda)
-    workspace.citations.keep_handed_out(list(papers))
+    workspace.writing.outputs.write(path, written.pieces, overwrite or is_earlier_agenda)
+    workspace.writing.citations.keep_handed_out(list(papers))
     return f"Wrote {written.contents} to {path}. {written.remark}".strip()
 
 

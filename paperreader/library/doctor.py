@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from paperreader.library.finding.meaning import Meaning
 from paperreader.library.pdfs.files import absence_of
+from paperreader.library.upkeep import Chore
 from paperreader.library.workspace import Workspace
 from paperreader.system.desktop import has_desktop, is_remote
 from paperreader.system.errors import PaperReaderError
@@ -51,7 +52,7 @@ def examine(folders: Folders, progress: Progress) -> Iterator[Finding]:
 
 def _data(workspace: Workspace) -> Iterator[Finding]:
     folders = workspace.folders
-    if damage := workspace.damage():
+    if damage := workspace.store.database.damage():
         raise PaperReaderError(damage)
     if not os.access(folders.data, os.W_OK) or not os.access(folders.database, os.W_OK):
         raise PaperReaderError(
@@ -63,12 +64,12 @@ def _data(workspace: Workspace) -> Iterator[Finding]:
         yield Finding(
             "note", "disk", f"only {free // 10**6} MB are free. Free some before a download."
         )
-    for name in workspace.links.queries():
+    for name in workspace.writing.links.queries():
         if not os.access(os.path.dirname(name), os.W_OK):
             yield Finding(
                 "fault", "bib", f"cannot write {name}. Run: paperreader bib --stop {name}"
             )
-    for name in workspace.vaults.queries():
+    for name in workspace.writing.vaults.queries():
         if not os.access(name, os.W_OK):
             yield Finding(
                 "fault", "vault", f"cannot write in {name}. Run: paperreader vault --stop {name}"
@@ -76,7 +77,7 @@ def _data(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _pairing(workspace: Workspace, progress: Progress) -> Iterator[Finding]:
-    if workspace.is_paired:
+    if workspace.upkeep.is_due(Chore.EXCHANGE):
         devices = workspace.devices
         warnings = devices.exchange(progress)
         troubles = warnings if devices.failure else devices.troubles()

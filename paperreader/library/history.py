@@ -8,10 +8,8 @@ from paperreader.domain.paper import ARXIV
 from paperreader.domain.records import Cause, Done
 from paperreader.domain.venues import read_placement
 from paperreader.library.changes import Announcer, Changed
-from paperreader.store.database import Database
+from paperreader.store import Store
 from paperreader.store.history import Fate, bring_back, remove_papers, take_back
-from paperreader.store.log import Log
-from paperreader.store.papers import Papers
 from paperreader.store.touched import Touch, touches_by_row
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
@@ -26,12 +24,12 @@ _REASONS_TO_STAY = {
 
 
 class History:
-    def __init__(self, database: Database, changes: Announcer) -> None:
-        self._database, self._changes, self._papers = database, changes, Papers(database)
+    def __init__(self, store: Store, changes: Announcer) -> None:
+        self._store, self._changes, self._papers = store, changes, store.papers
 
     def causes(self) -> list[Cause]:
         """The oldest first."""
-        return Log(self._database).causes()
+        return self._store.log.causes()
 
     def undo(self, number: int | None) -> Done:
         """Take back an import, restore or removal. With no `number`, the latest of those."""
@@ -43,7 +41,7 @@ class History:
         with self._changing():
             if not (rows := self._papers.rows_of(names)):
                 return Done("Removed 0 papers.")
-            touched = touches_by_row(self._database, rows)
+            touched = touches_by_row(self._store, rows)
             wanted = [row for row in rows if touched[row] & _MARKED_OR_CITED]
             if wanted and not force:
                 keys = ", ".join(paper.key for paper in self._papers.at(sorted(wanted)[:5]))
@@ -54,7 +52,7 @@ class History:
                 )
             (first,) = self._papers.at(rows[:1])
             more = f" and {len(rows) - 1:,} more" if rows[1:] else ""
-            number = remove_papers(self._database, rows, f"“{first.title}”{more}")
+            number = remove_papers(self._store, rows, f"“{first.title}”{more}")
         marked = f" ({len(wanted):,} marked or cited)" if wanted else ""
         return Done(f"Removed {counted(len(rows), 'paper')}{marked}.", number)
 
@@ -77,11 +75,11 @@ class History:
             rows = [row for edition in here for row in self._papers.of_edition(*edition)]
             reasons = {
                 row: next((reason for reason in _REASONS_TO_STAY if touch & reason), None)
-                for row, touch in touches_by_row(self._database, rows).items()
+                for row, touch in touches_by_row(self._store, rows).items()
             }
             rows = [row for row in rows if not reasons[row]]
             subject = ARXIV if is_all_arxiv else " ".join(str(part) for part in here[0] if part)
-            number = remove_papers(self._database, rows, subject, is_local=True) if rows else None
+            number = remove_papers(self._store, rows, subject, is_local=True) if rows else None
         counts = Counter(reasons.values())
         kept = ", and ".join(
             f"{counts[reason]:,} {words}"
@@ -92,9 +90,9 @@ class History:
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        with self._database.large_transaction():
+        with self._store.database.large_transaction():
             yield
-        self._database.give_back_room()
+        self._store.database.vacuum()
         self._changes.announce(Changed.PAPERS)
 
     def _standing(self, number: int | None) -> Cause:
@@ -110,13 +108,13 @@ class History:
         return cause
 
     def _bring_back(self, removal: Cause) -> Done:
-        ids = tuple(self._papers.ids(bring_back(self._database, removal.number)).values())
+        ids = tuple(self._papers.ids(bring_back(self._store, removal.number)).values())
         if not ids:
             return Done(f"Nothing came back: the import of {removal.subject} has been taken back.")
         return Done(f"Restored {removal.subject}.", ids=ids)
 
     def _take_back(self, cause: Cause) -> Done:
-        fates = take_back(self._database, cause.number)
+        fates = take_back(self._store, cause.number)
         parts = [
             f"{counted(fates[Fate.REMOVED], 'paper')} removed",
             f"{fates[Fate.REVERTED]:,} put back as before",

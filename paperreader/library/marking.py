@@ -4,19 +4,17 @@ from collections.abc import Iterable, Mapping
 
 from paperreader.domain.marks import Edit, MarkChange, Marks, bookmarked_rows
 from paperreader.library.changes import Announcer, Changed
-from paperreader.store.database import Database
-from paperreader.store.marks import MarkStore
-from paperreader.store.papers import Papers
+from paperreader.store import Store
 
 
 class Marking:
-    def __init__(self, database: Database, store: MarkStore, changes: Announcer) -> None:
-        self._database, self._store, self._changes = database, store, changes
-        self._papers = Papers(database)
+    def __init__(self, store: Store, changes: Announcer) -> None:
+        self._store = store
+        self._changes = changes
 
     def all(self) -> Mapping[int, Marks]:
         """The stored marks, by row."""
-        return self._store.all()
+        return self._store.marks.all()
 
     def bookmarks(self) -> list[int]:
         return bookmarked_rows(self.all())
@@ -29,13 +27,13 @@ class Marking:
         self, edits: Mapping[str, Edit], may_be_gone: bool = False
     ) -> dict[str, MarkChange]:
         # By id, since an import that is ahead in the lock may merge a paper into another row.
-        with self._database.transaction():
+        with self._store.database.transaction():
             ids = {
-                self._papers.rows_of([id])[0]: id
+                self._store.papers.rows_of([id])[0]: id
                 for id in edits
-                if not may_be_gone or self._papers.find(id)
+                if not may_be_gone or self._store.papers.find(id)
             }
-            changed = self._store.change({row: edits[id] for row, id in ids.items()})
+            changed = self._store.marks.change({row: edits[id] for row, id in ids.items()})
         if changed:
             self._changes.announce(Changed.MARKS)
         return {ids[row]: change for row, change in changed.items()}

@@ -45,7 +45,7 @@ class Outputs:
             return "part of the library"
         if path == self._folders.config_file.resolve():
             return "your settings"
-        linked = (Path(name).resolve() for name in self._preferences.get(BIB_FILES, {}))
+        linked = (Path(name).resolve() for name in self._preferences.get(BIB_FILES))
         return "a linked .bib file, which is up to date already" if path in linked else ""
 
 

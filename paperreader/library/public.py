@@ -7,18 +7,18 @@ import warnings
 from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from paperreader.domain.document import Document
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import ImportReport
 from paperreader.library.finding.view_types import RecommendedView, SearchView, SimilarView, View
+from paperreader.library.ingest.request import Request
+from paperreader.library.upkeep import Chore
 from paperreader.library.workspace import Workspace
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.settings import Folders
-
-if TYPE_CHECKING:
-    from paperreader.domain.document import Document
 
 
 class Library:
@@ -26,13 +26,13 @@ class Library:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        workspace.changes.subscribe(lambda _: _warn(workspace.keep_up()))
-        _warn(workspace.exchange())
+        workspace.changes.subscribe(lambda _: _warn(workspace.upkeep.keep_up()))
+        _warn(workspace.upkeep.catch_up(Chore.EXCHANGE))
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None) -> Self:
         """The library in `home`, else in PAPERREADER_HOME, else in the user data directory."""
-        return cls(Workspace(Folders.find(home), indexes_at_once=True))
+        return cls(Workspace(Folders.find(home)))
 
     def close(self) -> None:
         self._workspace.close()
@@ -47,9 +47,7 @@ class Library:
         self, path: str | os.PathLike[str], *, venue: str | None = None, encoding: str | None = None
     ) -> ImportReport:
         """Import a file or folder, all or nothing, and index it."""
-        from paperreader.library.ingest.importer import Request
-
-        return self._workspace.importer.run(Request((Path(path),), venue, encoding))
+        return self._workspace.editing.importer.run(Request((Path(path),), venue, encoding))
 
     def get(self, id: str) -> Paper:
         return self._workspace.views.paper(id)
@@ -60,7 +58,7 @@ class Library:
         """The best matches. A `limit` of 0 or None gives all."""
         return self._listed(SearchView(query=query, sort=sort), limit)
 
-    def read(self, id: str) -> "Document":
+    def read(self, id: str) -> Document:
         """The paper's whole text. Its PDF is downloaded first, if it is not here."""
         (row,) = self._workspace.views.rows_of([id])
         return self._workspace.documents.read(row)
@@ -90,14 +88,14 @@ class Library:
         """A citation of these papers. What it lacks is reported with `warnings.warn`."""
         names = [ids] if isinstance(ids, str) else list(ids)
         rows = self._workspace.views.rows_of(names)
-        citation = self._workspace.citations.cite(rows, os.fspath(style), names)
-        _warn([*citation.warnings, *self._workspace.keep_up()])
+        citation = self._workspace.writing.citations.cite(rows, os.fspath(style), names)
+        _warn([*citation.warnings, *self._workspace.upkeep.keep_up()])
         return citation.text
 
     def _listed(self, view: View, limit: int | None) -> list[Paper]:
         if limit is not None and limit < 0:
             raise PaperReaderError("A limit cannot be negative; 0 gives all papers.")
-        self._workspace.prepare(query=view.query)
+        self._workspace.upkeep.prepare_search(query=view.query)
         views = self._workspace.views
         return views.papers(views.results(view).rows[: limit or None])
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from paperreader.spans import one_line
 from paperreader.store.database import as_json, storable
-from paperreader.store.sync.parcels import Parcel
+from paperreader.store.parcels import Parcel
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import remove_if_abandoned, write_atomically
 

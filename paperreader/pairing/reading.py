@@ -11,7 +11,7 @@ from paperreader.pairing.preferences import SUBJECT, check_preferences
 from paperreader.spans import one_line
 from paperreader.store.checks import DAMAGE, checked_number
 from paperreader.store.database import as_json
-from paperreader.store.sync.parcels import Parcel, Parcels
+from paperreader.store.parcels import Parcel, Parcels
 from paperreader.store.sync.unpacking import END_OF_TIME, check_paper
 
 _DEVICE = re.compile(r"[0-9a-f]{12}")

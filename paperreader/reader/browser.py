@@ -5,27 +5,26 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import MarkChange
 from paperreader.library.changes import Changed
 from paperreader.library.finding.view_types import RecommendedView
+from paperreader.library.upkeep import Chore
 from paperreader.library.workspace import Workspace
+from paperreader.reader.library_edits import LibraryEdits
 from paperreader.reader.listing import Listing
 from paperreader.reader.mark_queue import MarkQueue
 from paperreader.reader.navigator import Load, Navigator, load_at_once
+from paperreader.reader.notes import NoteDraft, recover_drafts
+from paperreader.reader.reading import Reading
 from paperreader.reader.session import load_session, save_session
 from paperreader.reader.triage import Triage
-from paperreader.store.preferences import MOST_SEARCHES, NEWS
+from paperreader.store.preferences import MOST_SEARCHES, NEWS, PAST_SEARCHES, SAVED_SEARCHES
 from paperreader.system.errors import PaperReaderError
-from paperreader.system.serial_worker import SerialWorker
-
-if TYPE_CHECKING:
-    from paperreader.reader.library_edits import LibraryEdits
-    from paperreader.reader.notes import NoteDraft
-    from paperreader.reader.reading import Reading
+from paperreader.system.threads import SerialWorker
 
 T = TypeVar("T")
 _NOTICEABLE_SECONDS = 0.025
@@ -43,7 +42,8 @@ class Browser:
     """
 
     def __init__(self, workspace: Workspace, load: Load = load_at_once) -> None:
-        self._workspace, self._preferences = workspace, workspace.preferences
+        self._workspace = workspace
+        self._preferences = workspace.store.preferences
         self._writes, self._files, self._exchanges = SerialWorker(), SerialWorker(), SerialWorker()
         self._queue = queue = MarkQueue(workspace.marks, workspace.changes, self._writes)
         self.views = workspace.views.with_marks(lambda: queue.shown)
@@ -51,7 +51,8 @@ class Browser:
         self._session = load_session(workspace.folders)
         self.navigator = Navigator(self.views, self.listing, queue, load, self._session)
         self.triage = Triage(self.listing, queue, self.navigator)
-        self.searches: list[str] = workspace.preferences.get("history", [])
+        self.edits = LibraryEdits(workspace, self.listing, queue, self.navigator)
+        self.searches: list[str] = workspace.store.preferences.get(PAST_SEARCHES)
         self._look_for_news()
         self.reading: Reading | None = None
         self._place_saved_at = 0.0
@@ -60,12 +61,6 @@ class Browser:
         workspace.changes.subscribe(self._follow)
         if any(workspace.folders.drafts.glob("*.md")):
             self._report(self._writes, self._recover_drafts)
-
-    @cached_property
-    def edits(self) -> "LibraryEdits":
-        from paperreader.reader.library_edits import LibraryEdits
-
-        return LibraryEdits(self._workspace, self.listing, self._queue, self.navigator)
 
     @property
     def unsaved(self) -> int:
@@ -89,15 +84,14 @@ class Browser:
         """With the other devices. Gives warnings; or None, if there is too much for a thread."""
 
         def if_quick() -> list[str] | None:
-            is_long = self._workspace.is_paired and not self._workspace.devices.is_quick()
-            return None if is_long else self._workspace.exchange()
+            upkeep = self._workspace.upkeep
+            is_long = upkeep.is_due(Chore.EXCHANGE) and not self._workspace.devices.is_quick()
+            return None if is_long else upkeep.catch_up(Chore.EXCHANGE)
 
         return self._exchanges.submit(if_quick)
 
-    def note(self, on: Highlight | None = None) -> "NoteDraft | None":
+    def note(self, on: Highlight | None = None) -> NoteDraft | None:
         """The paper's note, or a comment, to write in. One that was not stored comes back."""
-        from paperreader.reader.notes import NoteDraft
-
         row, paper, workspace = self.listing.row, self.listing.paper, self._workspace
         if not (row and paper):
             return None
@@ -129,28 +123,28 @@ class Browser:
 
     def remember_search(self, query: str) -> None:
         def save() -> None:
-            searches = _with_last(self._preferences.get("history", []), query)
-            self._preferences.set("history", searches[-MOST_SEARCHES:])
+            searches = _with_last(self._preferences.get(PAST_SEARCHES), query)
+            self._preferences.set(PAST_SEARCHES, searches[-MOST_SEARCHES:])
 
         if query:
             self.searches = _with_last(self.searches, query)
             self._report(self._files, save)
 
     def save_search(self, query: str, on: bool) -> None:
-        others = [one for one in self._preferences.get("saved_searches", []) if one != query]
-        self._preferences.set("saved_searches", [*others, query] if on else others)
+        others = [one for one in self._preferences.get(SAVED_SEARCHES) if one != query]
+        self._preferences.set(SAVED_SEARCHES, [*others, query] if on else others)
 
     def rank_new(self) -> None:
         """Take up the offer of the new papers, ranked for this user."""
         self.listing.offers_new = False
-        self._report(self._files, lambda: self._preferences.remember(NEWS, False))
+        self._report(self._files, lambda: self._preferences.set(NEWS, False))
         self.navigator.enter(RecommendedView("is:new "))
 
     def _look_for_news(self) -> None:
         is_worth_it = len(self.listing.new_rows) >= _FEWEST_TO_RANK
-        self.listing.offers_new = is_worth_it and self._preferences.recalled(NEWS, False)
+        self.listing.offers_new = is_worth_it and self._preferences.get(NEWS)
 
-    def begin_reading(self, reading: "Reading") -> None:
+    def begin_reading(self, reading: Reading) -> None:
         self.reading, self._place_saved_at = reading, time.monotonic()
         self.navigator.hold(True)
 
@@ -215,7 +209,7 @@ class Browser:
 
     def _follow(self, change: Changed) -> None:
         if change in Changed.PAPERS | Changed.MARKS:
-            self._report(self._files, self._workspace.refresh_links)
+            self._report(self._files, lambda: self._workspace.upkeep.catch_up(Chore.LINKED_FILES))
 
     def _report(self, worker: SerialWorker, work: Callable[[], Iterable[str] | None]) -> None:
         """What the work returns or raises is told to the user at the next `catch_up`."""
@@ -228,8 +222,6 @@ class Browser:
         worker.submit(lambda: list(work() or ())).add_done_callback(ended)
 
     def _recover_drafts(self) -> Iterable[str]:
-        from paperreader.reader.notes import recover_drafts
-
         workspace = self._workspace
         return recover_drafts(workspace.folders.drafts, workspace.views, workspace.marks)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from paperreader.domain.records import Done, ImportReport
-from paperreader.library.ingest.importer import Request
+from paperreader.library.ingest.request import Request
 from paperreader.library.workspace import Workspace
 from paperreader.reader.listing import Listing
 from paperreader.reader.mark_queue import LibraryEdit, MarkQueue
@@ -28,7 +28,9 @@ class LibraryEdits:
 
     def restore_earlier(self) -> LibraryEdit | None:
         """Undo a removal from the shell or another evening, if nothing was imported since."""
-        standing = [cause for cause in self._workspace.history.causes() if not cause.is_undone]
+        standing = [
+            cause for cause in self._workspace.editing.history.causes() if not cause.is_undone
+        ]
         if not (standing and standing[-1].kind == "removal"):
             return None
         edit = self._removal((), standing[-1].number)
@@ -36,7 +38,7 @@ class LibraryEdits:
         return edit
 
     def _removal(self, ids: Sequence[str], cause: int | None = None) -> LibraryEdit:
-        history = self._workspace.history
+        history = self._workspace.editing.history
         done = Done("", cause, tuple(ids))
         return LibraryEdit(lambda ids: history.remove(ids, force=True), history.undo, done)
 
@@ -44,11 +46,11 @@ class LibraryEdits:
         """After an import: make it a step of undo."""
 
         def repeat(_ids: Sequence[str]) -> Done:
-            report = self._workspace.importer.run(request)
+            report = self._workspace.editing.importer.run(request)
             return Done(f"{request.name}: {report}.", report.details.number)
 
         if cause := report.details.number:  # or else all were here, and nothing changed
-            undo = self._workspace.history.undo
+            undo = self._workspace.editing.history.undo
             self._queue.record(LibraryEdit(repeat, undo, Done("", cause), is_import=True))
 
     def take_in(self, request: Request, report: ImportReport) -> None:

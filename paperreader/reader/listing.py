@@ -1,9 +1,12 @@
 """What the list pane shows: a view, its rows, and the cursor among them."""
 
+from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, filterfalse
 from operator import indexOf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from paperreader.domain.agenda import Stop
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.paper import Paper
@@ -12,9 +15,6 @@ from paperreader.library.finding.view_types import SearchView, View
 from paperreader.library.finding.views import Views
 from paperreader.reader.mark_queue import MarkQueue
 from paperreader.system.errors import LibraryUpgradedError
-
-if TYPE_CHECKING:
-    from paperreader.domain.agenda import Stop
 
 _GONE = Paper(source_title="(removed)")
 _UNREADABLE = Paper(source_title="(cannot be read)")
@@ -69,7 +69,7 @@ class Listing:
         return None if paper is _GONE or paper is _UNREADABLE else paper
 
     @property
-    def stop(self) -> "Stop | None":
+    def stop(self) -> Stop | None:
         return self.stops[self.cursor] if self.stops else None
 
     @property
@@ -104,7 +104,7 @@ class Listing:
         """How many of the `counted_rows` have been read, or judged. Every frame asks."""
         rows, seen = self.counted_rows, self._queue.seen_rows
         if self._seen[0] is not rows or self._seen[1] is not seen:
-            self._seen = rows, seen, _count_among(rows, seen) if seen else 0
+            self._seen = rows, seen, len(set(seen).intersection(rows)) if seen else 0
         return self._seen[2]
 
     def is_news(self, row: int) -> bool:
@@ -233,22 +233,6 @@ class Listing:
             self.show(results, Place(self.view))
 
 
-def _count_among(rows: Sequence[int], wanted: Collection[int]) -> int:
-    if not isinstance(rows, memoryview):
-        return len(set(wanted).intersection(rows))
-    from paperreader.index.arrays import is_among
-
-    return int(is_among(rows, wanted).sum())
-
-
 def _spliced(head: Sequence[int], rows: Sequence[int], gone: Collection[int]) -> Sequence[int]:
-    """`head`, and then the `rows` that are not `gone`."""
-    if not isinstance(rows, memoryview):
-        return [*head, *(row for row in rows if row not in gone)]
-    import numpy as np  # it made these rows, and is ten times as quick on 50,000
-
-    from paperreader.index.arrays import is_among
-    from paperreader.search.searcher import as_ints
-
-    rest = np.asarray(rows)[~is_among(rows, gone)]
-    return as_ints(np.concatenate([np.array(head, np.int32), rest]))
+    """Return `head`, and then the `rows` that are not `gone`."""
+    return array("i", chain(head, filterfalse(set(gone).__contains__, rows)))

@@ -14,7 +14,7 @@ from paperreader.domain.records import Done
 from paperreader.library.changes import Announcer, Changed
 from paperreader.library.marking import Marking
 from paperreader.system.errors import LibraryUpgradedError, PaperReaderError
-from paperreader.system.serial_worker import SerialWorker
+from paperreader.system.threads import SerialWorker
 
 _NUMBERS = itertools.count()
 

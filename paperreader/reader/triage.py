@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import Edit, Marks, rows_by_tag, tags_in
@@ -12,9 +12,7 @@ from paperreader.library.finding.view_types import View
 from paperreader.reader.listing import Listing
 from paperreader.reader.mark_queue import LibraryEdit, MarkQueue, Step
 from paperreader.reader.navigator import Navigator
-
-if TYPE_CHECKING:
-    from paperreader.reader.pointer import Pointer
+from paperreader.reader.pointer import Pointer
 
 SEEING_SECONDS = 2.0
 _NEVER = float("inf")
@@ -60,7 +58,7 @@ class Triage:
         if self._listing.row != self._resting[0]:
             self._resting = self._listing.row, time.monotonic() + SEEING_SECONDS
 
-    def see_if_rested(self) -> None:
+    def mark_seen_if_due(self) -> None:
         """A paper that the cursor has stayed on for a while has been seen."""
         row, due = self._resting
         if row == self._listing.row and time.monotonic() >= due:
@@ -78,7 +76,7 @@ class Triage:
         """Put the typed tags in place of the `old`, and leave each paper's others."""
         self._change(targets, lambda marks: marks.without_tags(old).with_tags(tags_in(typed)))
 
-    def toggle_highlight(self, pointer: "Pointer") -> list[Highlight]:
+    def toggle_highlight(self, pointer: Pointer) -> list[Highlight]:
         """Returns those that it took off. A selection takes off only what is the very same."""
         marks, target = self._listing.marks_of(pointer.row), {pointer.row: pointer.id}
         old = [] if pointer.is_selection else pointer.touched(marks)

@@ -9,6 +9,7 @@ from paperreader.index.arrays import Scores
 from paperreader.index.text_index import Found, Texts
 from paperreader.index.word_index import Index
 from paperreader.search.query import Filter, Query, Words, leaves, needs_texts
+from paperreader.store.matching.references import ReferenceMatcher
 from paperreader.system.progress import counted
 from paperreader.text.folding import fold
 
@@ -59,8 +60,6 @@ class Inside:
         return "" if self._texts else "No PDF is here to search: import a folder of them."
 
     def citing(self, name: str) -> list[int]:
-        from paperreader.store.matching.references import ReferenceMatcher
-
         papers = self._index.papers
         if not (self._texts and (cited := papers.find(name))):
             return []

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
 from paperreader.domain.records import PdfFile
-from paperreader.store.database import AMONG, Database, storable
-from paperreader.store.log import PDF, Change
+from paperreader.store.database import AMONG, Database
+from paperreader.store.log.encoding import PDF
 
 # Written as the index has it.
 IS_PDF = f"field GLOB '{PDF}*'"
@@ -30,10 +30,6 @@ class Attachment(NamedTuple):
     is_chosen: bool
     # Where it has been seen, the latest first.
     paths: list[str]
-
-
-def pdf_change(now: Change, digest: str, name: str, is_chosen: bool = False) -> Change:
-    return now.setting(PDF + digest, {"name": storable(name), "is_chosen": is_chosen})
 
 
 def path_from(stored: str) -> str:

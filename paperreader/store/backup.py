@@ -6,12 +6,13 @@ from datetime import date
 from pathlib import Path
 
 from paperreader.domain.records import Trust
+from paperreader.store import Store
 from paperreader.store.attachments import ATTACHMENTS, IS_PDF
-from paperreader.store.database import AMONG, Database
+from paperreader.store.database import AMONG
 from paperreader.store.deleted import SETTLED_JSON
 from paperreader.store.facts import LISTS
-from paperreader.store.keys import Use
-from paperreader.store.marks import HIGHLIGHT
+from paperreader.store.log.actions import Use
+from paperreader.store.log.encoding import HIGHLIGHT
 from paperreader.store.papers import COLUMN_FACTS
 from paperreader.store.records import IS_USERS_RECORD, OF_PAPER
 from paperreader.system.errors import explaining
@@ -64,44 +65,44 @@ _ENTRIES = f"""
 """
 
 
-def write_backup(database: Database, folders: Folders, path: Path, overwrite: bool) -> int:
+def write_backup(store: Store, folders: Folders, path: Path, overwrite: bool) -> int:
     """Returns how many papers it holds: all but those that a download would bring back."""
-    return _write(database, folders, path, _PRECIOUS, _RECORDS, overwrite)
+    return _write(store, folders, path, _PRECIOUS, _RECORDS, overwrite)
 
 
-def rotate_backups(database: Database, folders: Folders) -> None:
+def rotate_backups(store: Store, folders: Folders) -> None:
     """Keep today's marks, and those of the last few days on which they changed."""
     with explaining(f"write a backup in {folders.backups}"):
         folders.backups.mkdir(0o700, exist_ok=True)
         today = folders.backups / f"marks-{date.today()}.json"
         # A library made anew after damage must not replace the backup that is to restore it.
-        birth = database.value("SELECT value FROM meta WHERE name = 'library'")
-        _write(database, folders, today.with_stem(f"{today.stem}-{birth}"), _IN_USE, "NULL", True)
+        birth = store.database.value("SELECT value FROM meta WHERE name = 'library'")
+        _write(store, folders, today.with_stem(f"{today.stem}-{birth}"), _IN_USE, "NULL", True)
         for old in sorted(folders.backups.glob(f"marks-*-{birth}.json"))[:-_KEPT_DAYS]:
             old.unlink(missing_ok=True)
 
 
 def _write(
-    database: Database, folders: Folders, path: Path, chosen: str, records: str, overwrite: bool
+    store: Store, folders: Folders, path: Path, chosen: str, records: str, overwrite: bool
 ) -> int:
     with explaining(f"read {folders.config_file}"):
         has_config = folders.config_file.is_file()
         config = folders.config_file.read_text("utf-8", "replace") if has_config else None
 
     def pieces() -> Iterator[bytes]:
-        found = database.all("SELECT * FROM preferences")
+        found = store.database.all("SELECT * FROM preferences")
         preferences = {name: json.loads(value) for name, value in found}
         head = {"paperreader_backup": FORMAT, "preferences": preferences, "config": config}
         yield json.dumps(head)[:-1].encode() + b', "papers": [\n'
         for start in range(0, len(rows), _AT_A_TIME):
             part = json.dumps(rows[start : start + _AT_A_TIME])
             yield b",\n" if start else b""
-            yield database.value(_ENTRIES.format(records=records), (part,))
+            yield store.database.value(_ENTRIES.format(records=records), (part,))
         yield b"\n]}\n"
 
-    with database.transaction(writing=False):
+    with store.database.transaction(writing=False):
         # As one value: for each row that it fetches, a thread must wait for its turn.
         sql = f"SELECT json_group_array(row) FROM papers WHERE row IN ({chosen})"
-        rows = json.loads(database.value(sql))
+        rows = json.loads(store.database.value(sql))
         write_atomically(path, pieces(), overwrite, is_private=True)
     return len(rows)

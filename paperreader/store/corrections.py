@@ -3,52 +3,60 @@
 from paperreader.cite.bibtex_fields import FIELDS
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record, Trust
+from paperreader.domain.reference import Reference
+from paperreader.store import Store
 from paperreader.store.applying import Applier
-from paperreader.store.database import Database
 from paperreader.store.facts import ORIGINAL, RETYPED, Facts, facts_of, paper_from
-from paperreader.store.keys import Keys, Use
-from paperreader.store.log import CORRECTION, Log
+from paperreader.store.log.actions import Correct, Use
 from paperreader.store.merging import VARIABLE_OF
-from paperreader.store.papers import Papers
-from paperreader.store.records import Records, SourcedRecord
+from paperreader.store.records import SourcedRecord
 from paperreader.store.writer import PaperWriter
 from paperreader.system.errors import PaperReaderError
 
 
-def correct(database: Database, id: str, shown: Paper, typed: Paper) -> list[str]:
-    """Both are as read from BibTeX. Returns the fields in which they differ."""
+def correct(store: Store, id: str, shown: Paper, typed: Paper) -> list[str]:
+    """Store how `typed` differs from `shown`, and return the names of those BibTeX fields.
+
+    Both papers are as read from BibTeX: the entry that the user was given, and the one they saved.
+    """
     before, after = _fields(shown), _fields(typed)
     tags = [tag for tag in before | after if before.get(tag) != after.get(tag)]
-    changes = _changed_facts(facts_of(shown), facts_of(typed))
-    with database.transaction():
-        (row,) = Papers(database).rows_of([id])
-        reference = Papers(database).one(row).source_reference
-        # What we write ourselves is written anew from its facts, in the form that each style needs.
-        variables = {VARIABLE_OF.get(name, name) for name in changes}
-        rewritten = {tag for variable in variables for tag in FIELDS.get(variable, ())}
-        is_own = "bibtex" in reference.originals
-        for tag in tags:
-            is_printed = tag not in ("abstract", "keywords") or (
-                is_own and tag in reference.retyped
-            )
-            if is_printed and (is_own or tag not in rewritten or tag not in after):
-                changes[RETYPED + tag] = after.get(tag, "")
-            elif tag in reference.retyped:
-                changes[RETYPED + tag] = None
-        if changes:
-            paper = paper_from({name: one for name, one in changes.items() if one is not None})
-            trust = dict.fromkeys(changes, int(Trust.EDIT))
-            given = SourcedRecord(Record(paper), "edit", Trust.EDIT, trust)
-            change = Records(database).add(Log(database).now().setting(CORRECTION), given)
-            Applier(database).apply(change, row)
+    facts = _changed_facts(facts_of(shown), facts_of(typed))
+    with store.database.transaction():
+        (row,) = store.papers.rows_of([id])
+        facts |= _retyped(tags, after, facts, store.papers.one(row).source_reference)
+        if facts:
+            paper = paper_from({name: value for name, value in facts.items() if value is not None})
+            trust = dict.fromkeys(facts, int(Trust.EDIT))
+            record = store.records.add(SourcedRecord(Record(paper), "edit", Trust.EDIT, trust))
+            Applier(store).apply(store.log.now().change(Correct(record, Trust.EDIT)), row)
         if typed.key != shown.key:
-            if not Keys(database).choose(row, typed.key, Use.CITED):
+            if not store.keys.choose(row, typed.key, Use.CITED):
                 raise PaperReaderError(f"the key {typed.key} is in use for another paper")
-            PaperWriter(database).touch(row)
+            PaperWriter(store).touch(row)
             tags.append("key")
         if tags:
-            database.advance("marks")  # so that the daily backup takes it
+            store.database.advance("marks")  # so that the daily backup takes it
     return ["type" if tag == "@" else tag for tag in tags]
+
+
+def _retyped(tags: list[str], typed: dict[str, str], facts: Facts, reference: Reference) -> Facts:
+    """Return the changed fields that must be printed just as typed. None undoes an earlier one.
+
+    In an entry that we wrote ourselves, the fields that we derive from the changed `facts` are
+    left out, since each style writes them in its own form.
+    """
+    variables = {VARIABLE_OF.get(name, name) for name in facts}
+    rewritten = {tag for variable in variables for tag in FIELDS.get(variable, ())}
+    is_users_entry, retyped = "bibtex" in reference.originals, Facts()
+    for tag in tags:
+        was_retyped = tag in reference.retyped
+        is_printed = tag not in ("abstract", "keywords") or (is_users_entry and was_retyped)
+        if is_printed and (is_users_entry or tag not in rewritten or tag not in typed):
+            retyped[RETYPED + tag] = typed.get(tag, "")
+        elif was_retyped:
+            retyped[RETYPED + tag] = None
+    return retyped
 
 
 def _fields(paper: Paper) -> dict[str, str]:

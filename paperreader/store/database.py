@@ -73,6 +73,11 @@ class Database:
             self._connections[thread] = connection
         return self._connections[thread]
 
+    @property
+    def is_in_transaction(self) -> bool:
+        """Whether this thread has a transaction open."""
+        return self._connection().in_transaction
+
     def all(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         """Run a statement. It waits in short spells for other writers, so ctrl+c still works."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -96,7 +101,7 @@ class Database:
 
     @contextmanager
     def transaction(self, writing: bool = True, is_trial: bool = False) -> Iterator[None]:
-        if self._connection().in_transaction:
+        if self.is_in_transaction:
             yield
             return
         self.all("BEGIN IMMEDIATE" if writing else "BEGIN")
@@ -134,7 +139,7 @@ class Database:
                 f"{lacking / 1e6 + 1:,.0f} MB, and try again."
             )
 
-    def give_back_room(self) -> None:
+    def vacuum(self) -> None:
         """Shrink the file, if much of it is free. It stays as it is if the disk is too full."""
         sql = "SELECT * FROM pragma_freelist_count, pragma_page_count, pragma_page_size"
         ((free, pages, size),) = self.all(sql)
@@ -212,17 +217,6 @@ class Database:
         else:
             advice = "Run `paperreader doctor`."
         return PaperReaderError(f"Cannot use {self.path}: {error}. Nothing was changed. {advice}")
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Against other processes, where importing filelock would be a tenth of a command's time."""
-    try:
-        with closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS)) as lock:
-            lock.execute("BEGIN IMMEDIATE")
-            yield
-    except sqlite3.Error as error:
-        raise PaperReaderError(f"Cannot lock {path}: {error}.") from error
 
 
 def _code(error: sqlite3.Error) -> str:

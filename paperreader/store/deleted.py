@@ -1,14 +1,14 @@
 """What the user has deleted from a paper's marks, so that it neither returns nor is passed on."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from typing import Any
 
 from paperreader.domain.marks import Marks
-from paperreader.store.database import Database
-from paperreader.store.log import SETTLED, Change, Log
-from paperreader.store.marks import HIGHLIGHT, TAG, MarkStore, paragraphs_by_checksum
-from paperreader.store.papers import Papers
+from paperreader.store import Store
+from paperreader.store.log.actions import SetNote, SetTag, Settle, TextAction
+from paperreader.store.log.change import Change
+from paperreader.store.log.encoding import HIGHLIGHT, SETTLED, TAG, field_of
+from paperreader.store.log.marks import paragraphs_by_checksum
 
 # For a backup: the same as `Deleted.settled` of the row `papers.row`, as a list in JSON.
 SETTLED_JSON = f"""json((
@@ -23,11 +23,6 @@ SETTLED_JSON = f"""json((
 ))"""
 
 
-def settled_change(now: Change, field: str, replaces: list[int]) -> Change:
-    """Return the change that stands for the user's deletions from one field, in a restore."""
-    return now.setting(SETTLED + field, {"replaces": replaces})
-
-
 class Deleted:
     """The deletions that one paper's changes record."""
 
@@ -35,9 +30,8 @@ class Deleted:
         # The fields of the log on which the user has had the last word, each with checksums of
         # the paragraphs that they have changed or deleted there.
         self.settled: dict[str, set[int]] = {}
-        for change in filter(_settles, changes):
-            checksums = self.settled.setdefault(change.field.removeprefix(SETTLED), set())
-            checksums.update(change.value["replaces"] if change.value else ())
+        for settled in filter(None, map(_settled_by, changes)):
+            self.settled.setdefault(settled.field, set()).update(settled.replaces)
 
     def taken_from(self, marks: Marks, current: Marks) -> Marks:
         """Return `marks` without what the user has deleted, and `current` therefore lacks."""
@@ -56,17 +50,17 @@ class Deleted:
         note = self._left_of("note", marks.note, current)
         return replace(marks, note=note, tags=tuple(tags), highlights=tuple(highlights))
 
-    def taken_from_value(
-        self, field: str, value: Mapping[str, Any], current: Marks
-    ) -> dict[str, Any]:
-        """The same, for the value of a change to a note or a highlight."""
-        if field == "note":
-            return {**value, "text": self._left_of(field, value["text"], current)}
-        if field in self.settled and not current.highlight(field.removeprefix(HIGHLIGHT)):
-            return {"replaces": value["replaces"]}
-        if "comment" in value:
-            return {**value, "comment": self._left_of(field, value["comment"], current)}
-        return dict(value)
+    def taken_from_action(self, action: TextAction, current: Marks) -> TextAction:
+        """Return a change to a note or a highlight without the text that the user has deleted."""
+        field = field_of(action)
+        if isinstance(action, SetNote):
+            return replace(action, text=self._left_of(field, action.text, current))
+        if field in self.settled and not current.highlight(action.name):
+            return replace(action, fields={})
+        if "comment" in action.fields:
+            comment = self._left_of(field, action.fields["comment"], current)
+            return replace(action, fields={**action.fields, "comment": comment})
+        return action
 
     def _left_of(self, field: str, text: str, current: Marks) -> str:
         """A paragraph that was replaced by a longer one is not gone."""
@@ -80,29 +74,31 @@ class Deleted:
         return "\n\n".join(part for part in text.split("\n\n") if part not in gone)
 
 
-def erase_deleted_text(database: Database, rows: Collection[int]) -> set[int]:
+def erase_deleted_text(store: Store, rows: Collection[int]) -> set[int]:
     """Take the text that has since been deleted out of this device's own changes to these papers.
 
     Returns the rows in which there was any.
     """
-    log, marks, erased = Log(database), MarkStore(database), set()
-    for row in Papers(database).ids(rows):
-        changes = log.of_row(row)
-        deleted, current = Deleted(changes), marks.of(row)
-        for change in (change for change in changes if _has_text(change) and not change.parcel):
-            if (
-                left := deleted.taken_from_value(change.field, change.value, current)
-            ) != change.value:
-                log.write(change._replace(value=left), row, change.paper)
-                erased.add(row)
+    erased = set()
+    for row in store.papers.ids(rows):
+        changes = store.log.of_row(row)
+        deleted, current = Deleted(changes), store.marks.of(row)
+        for change in changes:
+            if isinstance(change.action, TextAction) and not change.parcel:
+                left = deleted.taken_from_action(change.action, current)
+                if left != change.action:
+                    store.log.write(change._replace(action=left), row, change.paper)
+                    erased.add(row)
     return erased
 
 
-def _has_text(change: Change) -> bool:
-    return change.field == "note" or change.field.startswith(HIGHLIGHT)
-
-
-def _settles(change: Change) -> bool:
-    if change.field.startswith(TAG):
-        return change.cause is None and change.value is None
-    return (_has_text(change) and change.cause is None) or change.field.startswith(SETTLED)
+def _settled_by(change: Change) -> Settle | None:
+    """Return the field in which a change shows that the user deleted or rewrote something."""
+    action = change.action
+    if isinstance(action, Settle):
+        return action
+    if change.cause is None and isinstance(action, TextAction):
+        return Settle(field_of(action), action.replaces)
+    if change.cause is None and isinstance(action, SetTag) and action.spelling is None:
+        return Settle(field_of(action), ())
+    return None

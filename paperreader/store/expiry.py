@@ -4,9 +4,8 @@ import json
 import time
 
 from paperreader.domain.records import INBOX, INBOX_REVISIONS
-from paperreader.store.database import AMONG, Database
-from paperreader.store.papers import Papers
-from paperreader.store.records import Records
+from paperreader.store import Store
+from paperreader.store.database import AMONG
 from paperreader.store.replaying import replay
 from paperreader.store.touched import Touch, touches_by_row
 
@@ -25,21 +24,21 @@ _TEACHING = f"""
 """
 
 
-def expire(database: Database, days: int) -> int:
+def expire(store: Store, days: int) -> int:
     """They leave the log too, so the library does not grow. Returns how many."""
     before = (time.time() - days * 86_400) * 1000
-    with database.transaction():
-        old = touches_by_row(database, [row for (row,) in database.all(_OLD, (before,))])
+    with store.database.transaction():
+        old = touches_by_row(store, [row for (row,) in store.database.all(_OLD, (before,))])
         rows = {row for row, touch in old.items() if touch in Touch.DISMISSED}
-        teaching = database.all(_TEACHING, (json.dumps([*rows]), TEACHING_DISMISSALS))
+        teaching = store.database.all(_TEACHING, (json.dumps([*rows]), TEACHING_DISMISSALS))
         if rows := rows.difference(row for (row,) in teaching):
             sql = f"DELETE FROM changes WHERE row {AMONG} AND parcel IS NULL RETURNING cause"
-            causes = {cause for (cause,) in database.all(sql, (json.dumps([*rows]),))}
-            replay(database, rows)
-            Records(database).drop_unused()
-            database.all(
+            causes = {cause for (cause,) in store.database.all(sql, (json.dumps([*rows]),))}
+            replay(store, rows)
+            store.records.drop_unused()
+            store.database.all(
                 f"DELETE FROM causes WHERE number {AMONG} "
                 "AND number NOT IN (SELECT cause FROM changes WHERE cause)",
                 (json.dumps([*causes]),),
             )
-    return len(rows) - len(Papers(database).ids(rows))  # a paired device may still have some
+    return len(rows) - len(store.papers.ids(rows))  # a paired device may still have some

@@ -1,5 +1,6 @@
 """Hashes by which a paper is recognised in another source. They are stored: never change them."""
 
+import hashlib
 import re
 
 from paperreader.text.folding import fold, squeezed
@@ -12,8 +13,6 @@ _MOST_SENTENCES = 16
 
 
 def digest(data: str | bytes) -> int:
-    import hashlib  # a launch needs none
-
     raw = data.encode(errors="replace") if isinstance(data, str) else data
     return int.from_bytes(hashlib.blake2b(raw, digest_size=7).digest())
 

@@ -3,7 +3,7 @@
 import pickle
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os.path import basename
 from typing import IO
 
@@ -15,22 +15,20 @@ from paperreader.domain.records import (
     LOOKED_UP,
     Batch,
     ImportReport,
-    Listener,
     PdfFile,
     Record,
     Skip,
     Trust,
 )
+from paperreader.store import Store
 from paperreader.store.applying import Applied, Applier
-from paperreader.store.attachments import Attachments, pdf_change
-from paperreader.store.database import Database
 from paperreader.store.deleted import Deleted
-from paperreader.store.keys import MOST_CITED, Keys
-from paperreader.store.log import ASKED_FOR, CORRECTION, RECORD, Change, Log
-from paperreader.store.marks import FROM, MarkStore, differences
-from paperreader.store.papers import Papers
-from paperreader.store.preferences import NEWS, Preferences
-from paperreader.store.records import Records, SourcedRecord
+from paperreader.store.keys import MOST_CITED
+from paperreader.store.log.actions import AddSource, AskFor, AttachPdf, Correct, SetColleague
+from paperreader.store.log.change import Stamp
+from paperreader.store.log.marks import differences
+from paperreader.store.preferences import NEWS
+from paperreader.store.records import SourcedRecord
 from paperreader.store.writer import Outcome
 from paperreader.system.errors import explaining
 from paperreader.system.progress import SILENT, Progress, counted, first_few
@@ -45,68 +43,57 @@ _HAS_MET_MARKS = (
 
 
 def add_batches(
-    database: Database,
+    store: Store,
     batches: Iterable[Batch],
     progress: Progress = SILENT,
     marks: Marks = UNMARKED,
     is_trial: bool = False,
-    listener_for: Callable[[int], Listener] = lambda _: Listener(),
 ) -> ImportReport:
-    """Every paper gains `marks`. A trial gives the same report, and stores nothing."""
-    report, log = ImportReport(), Log(database)
+    """Import some batches, and give each of their papers `marks`.
+
+    A trial gives the same report, and stores nothing.
+    """
+    report = ImportReport()
     with explaining("write a temporary file"), tempfile.TemporaryFile() as file:
         # All is read first, so that bad input changes nothing and the write lock is brief.
         spool = _Spool(file)
         read = [spool.read(batch, report, progress) for batch in batches]
-        with database.large_transaction(is_trial):
+        with store.database.large_transaction(is_trial):
             is_starter = any(batch.trust is Trust.STARTER for batch in read)
-            now = log.begin("import", _subject([batch.origin for batch in read]), is_starter)
-            has_bookmarks = any(one.bookmarked for one in MarkStore(database).all().values())
-            intake = _Intake(database, now, marks, report, listener_for(spool.count))
-            if all(batch.origin.startswith(LOOKED_UP) for batch in read):
-                intake.give_each(now.setting(ASKED_FOR, True))
-            intake.count_in(id for batch in read for id in batch.present)
-            intake.locate(pdf for batch in read for pdf in batch.pdfs)
-            intake.add_all(spool, progress)
-            intake.take_highlights(pdf for batch in read for pdf in batch.annotated)
-            if colleague := next((batch.colleague for batch in read), ""):
-                intake.replace_marks_of(colleague)
-            programmes = [batch.origin for batch in read if batch.is_whole_programme]
-            if dropped := sum(map(intake.drop_slots_not_in, programmes)):
-                progress.note(
-                    f"Gone from the programme, and so without a slot: {counted(dropped, 'paper')}."
-                )
-            log.end(now, str(report))
-            if database.value(_HAS_MET_MARKS, (now.cause,)):
-                database.advance("marks")
+            now = store.log.begin("import", _subject([batch.origin for batch in read]), is_starter)
+            has_bookmarks = bool(store.papers.bookmarked())
+            _Intake(store, now, marks, report).run(read, spool, progress)
+            store.log.end(now, str(report))
+            if store.database.value(_HAS_MET_MARKS, (now.cause,)):
+                store.database.advance("marks")
             if report.added and has_bookmarks and read[0].origin != INBOX:
-                Preferences(database).remember(NEWS, True)
-            etags = [etag for batch in read for etag in batch.etags.items()]
-            database.each("INSERT OR REPLACE INTO etags VALUES (?, ?)", etags)
+                store.preferences.set(NEWS, True)
+            for batch in read:
+                store.downloads.save_etags(batch.etags)
     return report
 
 
-def attach(database: Database, row: int, pdf: PdfFile) -> int:
+def attach(store: Store, row: int, pdf: PdfFile) -> int:
     """Make it a paper's main PDF. Returns the number under which that can be taken back."""
-    log, name = Log(database), basename(pdf.path)
+    log, name = store.log, basename(pdf.path)
     now = log.begin("import", name)
-    Applier(database).apply(pdf_change(now, pdf.digest, name, is_chosen=True), row)
-    Attachments(database).locate(pdf)
-    _give_highlights(database, now, row, pdf)
-    log.end(now, f"attached to {Keys(database).current(row)}")
-    database.advance("papers")
-    database.advance("marks")
+    Applier(store).apply(now.change(AttachPdf(pdf.digest, name, is_chosen=True)), row)
+    store.attachments.locate(pdf)
+    _give_highlights(store, now, row, pdf)
+    log.end(now, f"attached to {store.keys.current(row)}")
+    store.database.advance("papers")
+    store.database.advance("marks")
     return now.cause or 0
 
 
-def _give_highlights(database: Database, now: Change, row: int, pdf: PdfFile) -> int:
+def _give_highlights(store: Store, now: Stamp, row: int, pdf: PdfFile) -> int:
     """Import the PDF's highlights, except those the user edited or removed. Returns how many."""
-    marks, applier = MarkStore(database), Applier(database)
+    marks, applier = store.marks, Applier(store)
     had = len(marks.of(row).highlights)
-    settled = Deleted(Log(database).of_row(row)).settled
-    for field, value in differences(UNMARKED, UNMARKED.with_highlights(pdf.highlights)).items():
+    settled = Deleted(store.log.of_row(row)).settled
+    for field, action in differences(UNMARKED, UNMARKED.with_highlights(pdf.highlights)).items():
         if field not in settled:
-            applier.apply(now.setting(field, value), row)
+            applier.apply(now.change(action), row)
     return len(marks.of(row).highlights) - had
 
 
@@ -146,17 +133,18 @@ class _Spool:
         report.remarks += batch.remarks
         return batch._replace(entries=())
 
-    def value_for(self, record: Record) -> dict[str, bool]:
-        """What the import as a whole shows of one record, which its change must keep."""
-        paper = record.paper
+    def action_for(self, given: SourcedRecord, number: int) -> AddSource:
+        """Return the action for a stored record, with what the import as a whole shows of it."""
+        record, paper = given.record, given.record.paper
         if self._has_events and _is_bare_abstract(record):  # the other half of another record
-            return {"is_part": True}
+            return AddSource(number, given.trust, is_part=True)
         is_own = bool(paper.key and paper.source_reference.originals)
-        flags = {
-            "is_filed": is_own and self._own_entries[paper.venue, paper.year] <= MOST_CITED,
-            "revives_nothing": paper.marks != UNMARKED and not record.states_marks,
-        }
-        return {name: True for name, is_set in flags.items() if is_set}
+        return AddSource(
+            number,
+            given.trust,
+            is_filed=is_own and self._own_entries[paper.venue, paper.year] <= MOST_CITED,
+            revives_nothing=paper.marks != UNMARKED and not record.states_marks,
+        )
 
     def __iter__(self) -> Iterator[SourcedRecord]:
         """Bare abstracts come last, when their papers are in."""
@@ -172,19 +160,18 @@ class _Spool:
 
 
 class _Intake:
-    def __init__(
-        self,
-        database: Database,
-        now: Change,
-        marks: Marks,
-        report: ImportReport,
-        listener: Listener,
-    ) -> None:
-        self._database, self._now, self._report, self._listener = database, now, report, listener
-        self._papers, self._records = Papers(database), Records(database)
-        self._applier, self._attachments = Applier(database), Attachments(database)
+    """Stores the records of one import, and fills in its report."""
+
+    def __init__(self, store: Store, now: Stamp, marks: Marks, report: ImportReport) -> None:
+        self._store = store
+        self._now = now
+        self._report = report
+        self._papers = store.papers
+        self._records = store.records
+        self._attachments = store.attachments
+        self._applier = Applier(store)
         self._moved: list[str] = []
-        self._given_marks = [now.setting(*pair) for pair in differences(UNMARKED, marks).items()]
+        self._for_each_paper = list(map(now.change, differences(UNMARKED, marks).values()))
         self._added: set[int] = set()
         self._with_pdf: set[int] = set()
         self._met: dict[int, None] = {}
@@ -192,35 +179,46 @@ class _Intake:
         self._counts = Counter[Outcome]()
         self._theirs: dict[int, Other] = {}
 
-    def give_each(self, change: Change) -> None:
-        """Log this change for every paper of the import, as its marks are."""
-        self._given_marks.append(change)
+    def run(self, batches: Sequence[Batch], spool: _Spool, progress: Progress) -> None:
+        """Store the spool's records, and all else that their batches say."""
+        if all(batch.origin.startswith(LOOKED_UP) for batch in batches):
+            self._for_each_paper.append(self._now.change(AskFor()))
+        self._count_in(id for batch in batches for id in batch.present)
+        self._locate(pdf for batch in batches for pdf in batch.pdfs)
+        self._add_all(spool, progress)
+        self._take_highlights(pdf for batch in batches for pdf in batch.annotated)
+        if colleague := next((batch.colleague for batch in batches), ""):
+            self._replace_marks_of(colleague)
+        programmes = [batch.origin for batch in batches if batch.is_whole_programme]
+        if dropped := sum(map(self._drop_slots_not_in, programmes)):
+            papers = counted(dropped, "paper")
+            progress.note(f"Gone from the programme, and so without a slot: {papers}.")
 
-    def count_in(self, ids: Iterable[str]) -> None:
+    def _count_in(self, ids: Iterable[str]) -> None:
         for row in filter(None, map(self._papers.find, ids)):
             self._meet(row)
         self._counts[Outcome.UNCHANGED] += len(self._met)
 
-    def locate(self, pdfs: Iterable[PdfFile]) -> None:
+    def _locate(self, pdfs: Iterable[PdfFile]) -> None:
         for pdf in pdfs:
             if self._attachments.locate(pdf):
                 self._moved.append(basename(pdf.path))
-            self._database.advance("papers")
+            self._store.database.advance("papers")
 
-    def take_highlights(self, pdfs: Iterable[PdfFile]) -> None:
+    def _take_highlights(self, pdfs: Iterable[PdfFile]) -> None:
         count = sum(
-            _give_highlights(self._database, self._now, row, pdf)
+            _give_highlights(self._store, self._now, row, pdf)
             for pdf in pdfs
             for row in self._attachments.rows_with(pdf.digest)
         )
         if count:
             self._report.remarks.append(f"Brought in from PDFs: {counted(count, 'highlight')}.")
 
-    def add_all(self, spool: _Spool, progress: Progress) -> None:
+    def _add_all(self, spool: _Spool, progress: Progress) -> None:
         for done, given in enumerate(spool):
             if done % 250 == 0:
                 progress.step("Storing", done, spool.count)
-            self._add(given, spool.value_for(given.record))
+            self._add(given, spool.action_for(given, self._records.add(given)))
         report, details = self._report, self._report.details
         if self._repeats:
             places = "; ".join(
@@ -233,7 +231,7 @@ class _Intake:
         details.number, details.rows = self._now.cause or 0, list(self._met)
         first = self._papers.by_row(details.rows[:_FIRST_FEW])
         details.first = [(paper, row in self._added) for row, paper in first.items()]
-        details.bare = self._database.value(
+        details.bare = self._store.database.value(
             "SELECT count(*) FROM papers WHERE added = ? AND source_abstract || authors = '[]' "
             f"AND (SELECT max(trust) FROM changes WHERE row = papers.row) <= {Trust.FILE}",
             (self._now.time,),
@@ -242,37 +240,37 @@ class _Intake:
         report.added, report.unchanged = len(self._added), self._counts[Outcome.UNCHANGED]
         report.updated = self._counts.total() - report.added - report.unchanged
 
-    def replace_marks_of(self, colleague: str) -> None:
-        field = FROM + colleague.casefold()
+    def _replace_marks_of(self, colleague: str) -> None:
+        name = colleague.casefold()
         gone = [
             row
-            for row, marks in MarkStore(self._database).all().items()
+            for row, marks in self._store.marks.all().items()
             if marks.other(colleague) and row not in self._theirs
         ]
         for row in gone:
-            self._applier.apply(self._now.setting(field), row)
+            self._applier.apply(self._now.change(SetColleague(name, None)), row)
         for row, theirs in self._theirs.items():
-            self._applier.apply(self._now.setting(field, theirs._asdict()), row)
-        self._database.advance("marks")
+            self._applier.apply(self._now.change(SetColleague(name, theirs)), row)
+        self._store.database.advance("marks")
         dropped = f", and {len(gone):,} no longer" if gone else ""
         count = counted(len(self._theirs), "paper")
         self._report.remarks.append(f"Under {colleague}'s name: {count}{dropped}.")
 
-    def drop_slots_not_in(self, origin: str) -> int:
+    def _drop_slots_not_in(self, origin: str) -> int:
         """Of the papers that this programme once had, and has no more."""
         absent = [row for row in self._records.rows_from(origin) if row not in self._met]
         rows = [row for row, paper in self._papers.each(absent) if paper.slots]
-        self._listener.changed(rows)
         no_slots = Record(Paper(talks=(UNSCHEDULED,), posters=(UNSCHEDULED,)))
         for row in rows:
             given = SourcedRecord(no_slots, origin, Trust.CONFERENCE)
-            self._applier.apply(self._records.add(self._now.setting(CORRECTION), given), row)
+            self._applier.apply(
+                self._now.change(Correct(self._records.add(given), given.trust)), row
+            )
         return len(rows)
 
-    def _add(self, given: SourcedRecord, value: dict[str, bool]) -> None:
-        record, is_part = given.record, "is_part" in value
-        change = self._records.add(self._now.setting(RECORD, value or None), given)
-        if not (applied := self._applier.apply_source(change, given)):
+    def _add(self, given: SourcedRecord, source: AddSource) -> None:
+        record, is_part = given.record, source.is_part
+        if not (applied := self._applier.apply_source(self._now.change(source), source, given)):
             self._report.skipped.append(Skip(record.place, "no paper has this event id"))
             return
         row, outcome = applied.row, applied.outcome
@@ -280,10 +278,8 @@ class _Intake:
             outcome = Outcome.UPDATED
         self._remark_on(given, applied, is_part)
         self._with_pdf.update([row] if record.pdfs else [])
-        self._listener.changed(applied.joined)
         if outcome is Outcome.ADDED:
             self._added.add(row)
-            self._listener.added(row)
         elif twins := list(applied.joined)[1:]:
             if not self._added.issuperset(applied.joined):
                 self._added.discard(row)
@@ -310,14 +306,14 @@ class _Intake:
         """Returns whether any is new to the paper."""
         is_new = any(row not in self._attachments.rows_with(pdf.digest) for pdf in pdfs)
         for pdf in reversed(pdfs):
-            self._applier.apply(pdf_change(self._now, pdf.digest, basename(pdf.path)), row)
-        self.locate(pdfs)
+            self._applier.apply(self._now.change(AttachPdf(pdf.digest, basename(pdf.path))), row)
+        self._locate(pdfs)
         return is_new
 
     def _meet(self, row: int) -> None:
         """The marks follow each record, since its paper may come apart from another's later."""
         self._met[row] = None
-        for change in self._given_marks:
+        for change in self._for_each_paper:
             self._applier.apply(change, row)
 
     def _remark_on(self, given: SourcedRecord, applied: Applied, is_part: bool) -> None:
@@ -330,7 +326,7 @@ class _Intake:
         elif applied.joined and not (is_part or applied.remark):
             remarks.append(self._of_merge(record, given.origin, applied))
         if applied.is_key_refused:
-            key, own = record.paper.key, Keys(self._database).current(applied.row)
+            key, own = record.paper.key, self._store.keys.current(applied.row)
             remarks.append(f"the key {key} is in use for another paper; cite this one as {own}")
         remarks.append(record.remark)
         self._report.remarks += [f"{record.place}: {text}." for text in remarks if text]

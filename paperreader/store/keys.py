@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Container, Iterable, Sequence
-from enum import IntEnum
 
 from paperreader.cite.keys import candidate_keys
 from paperreader.domain.paper import Paper
 from paperreader.store.database import AMONG, Database, as_json
-from paperreader.store.log import KEY, Change, Log
+from paperreader.store.log.actions import Use, UseKey
+from paperreader.store.log.change import Change
+from paperreader.store.log.table import Log
 from paperreader.store.papers import Papers
-from paperreader.store.traces import leave_traces
+from paperreader.store.traces import Traces
 
 # More of one venue than this, at once, is a copy of its proceedings and not a bibliography.
 MOST_CITED = 100
@@ -19,25 +20,14 @@ _A_FEW = 5
 _IS_HERE = "removed_id = ''"
 
 
-class Use(IntEnum):
-    # It is in a table: it goes on working, though the paper may get a better one.
-    LISTED = 0
-    # It may be in a manuscript, so the paper keeps it.
-    FIXED = 1
-    # It is in a bibliography of the user's: the paper is backed up daily, and outlasts its venue.
-    FILED = 2
-    # The user has asked for it, so the paper also outlasts the import that brought it.
-    CITED = 3
-
-
-def key_change(now: Change, key: str, use: int, is_main: bool = False) -> Change:
-    """`is_main` if the paper goes by it."""
-    return now.setting(KEY + key.lower(), {"key": key, "use": int(use), "is_main": is_main})
-
-
 class Keys:
-    def __init__(self, database: Database) -> None:
-        self._database, self._papers, self._log = database, Papers(database), Log(database)
+    """The table of citation keys, and the rules for which paper has which key."""
+
+    def __init__(self, database: Database, log: Log, papers: Papers, traces: Traces) -> None:
+        self._database = database
+        self._log = log
+        self._papers = papers
+        self._traces = traces
 
     def fixed(self, row: int) -> list[str]:
         """Those that have left from this device come first."""
@@ -110,7 +100,7 @@ class Keys:
             now = self._log.now()
             for row, key in self._database.all(due, given):
                 self._note(row, key, use)
-                self._log.write(key_change(now, key, use, is_main=use > Use.LISTED), row)
+                self._log.write(now.change(UseKey(key, use, is_main=use > Use.LISTED)), row)
             self._database.advance("marks")
 
     def choose(self, row: int, key: str, use: Use) -> bool:
@@ -119,11 +109,9 @@ class Keys:
             if not self.adopt(row, key, use):
                 return False
             is_main = self.current(row).lower() == key.lower()
-            change = key_change(self._log.now(), key, use, is_main)
-            own = (
-                one.value for one in self._log.of_row(row) if not one.parcel and one.cause is None
-            )
-            if change.value not in own:
+            change = self._log.now().change(UseKey(key, use, is_main))
+            own = (old for old in self._log.of_row(row) if not old.parcel and old.cause is None)
+            if all(old.action != change.action for old in own):
                 self._log.write(change, row)
                 self._database.advance("marks")
             return True
@@ -131,22 +119,23 @@ class Keys:
     def rename(self, row: int, key: str) -> None:
         """Log that the paper goes by this key, which must be free or its own. Its others stay."""
         with self._database.transaction():
-            change = key_change(self._log.now(), key, Use.FIXED, is_main=True)
-            self.apply(change, row)
+            action = UseKey(key, Use.FIXED, is_main=True)
+            change = self._log.now().change(action)
+            self.apply(change, action, row)
             self._log.write(change, row)
             self._database.advance("marks")
 
-    # The rest only derive: their callers log the cause.
+    # The methods below only write what is derived. Their callers log the change.
 
-    def apply(self, change: Change, row: int) -> bool:
-        """Returns whether the paper answers to the change's key."""
-        key, use = change.value["key"], Use(change.value["use"])
+    def apply(self, change: Change, action: UseKey, row: int) -> bool:
+        """Carry out a change's action. Returns whether the key now names this paper."""
+        key, use = action.key, action.use
         is_own = not change.parcel
         if change.cause is None and use > Use.LISTED:  # it may be in a manuscript, and must win
             sql = "DELETE FROM keys WHERE key = ? AND row != ? AND (is_own = ? OR NOT use)"
             self._database.all(sql, (key, row, is_own))
         is_adopted = self.adopt(row, key, use, is_own)
-        if is_adopted and change.value["is_main"] and (is_own or not self._has_fixed(row, True)):
+        if is_adopted and action.is_main and (is_own or not self._has_fixed(row, True)):
             self._set(row, key)
         return is_adopted
 
@@ -162,12 +151,11 @@ class Keys:
         self._note(row, key, use, is_own)
         return True
 
-    def reserve(self, change: Change, row: int) -> None:
-        """Keep a key for a paper that is not here."""
-        key, use = change.value["key"], Use(change.value["use"])
-        leave_traces(self._database, row, [change.paper])
-        if self._make_way(row, key, use):
-            self._note(row, key, use, removed_id=change.paper)
+    def reserve(self, action: UseKey, row: int, removed_id: str) -> None:
+        """Keep a key for a paper that is not here, under the id that it had."""
+        self._traces.add(row, [removed_id])
+        if self._make_way(row, action.key, action.use):
+            self._note(row, action.key, action.use, removed_id=removed_id)
 
     def has_reserved(self) -> bool:
         return bool(self._database.value("SELECT 1 FROM keys WHERE removed_id != '' LIMIT 1"))
@@ -188,7 +176,7 @@ class Keys:
             tried.append(key)
             if key not in avoid and self._holder(key) in (None, row):
                 break
-        leave_traces(self._database, row, tried)
+        self._traces.add(row, tried)
         return key
 
     def _holder(self, key: str) -> int | None:
@@ -207,7 +195,7 @@ class Keys:
 
     def _make_way(self, row: int, key: str, use: Use, is_own: bool = True) -> bool:
         """Another paper gives up a key that has not left the program. Returns if it is free."""
-        leave_traces(self._database, row, [key])
+        self._traces.add(row, [key])
         holder = self._holder(key)
         if not holder or holder == row:
             return True

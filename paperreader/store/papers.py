@@ -249,11 +249,13 @@ class Papers:
 
     def editions(self) -> dict[tuple[str | None, int | None], int]:
         """Counted once for each revision, since a launch asks twice."""
-        if (revision := self.revision()) != self._counted[0]:
+        revision, (known_revision, counts) = self.revision(), self._counted
+        if revision != known_revision or self._database.is_in_transaction:
             sql = "SELECT venue, year, count(*) FROM papers GROUP BY venue, year"
             counts = {(venue, year): count for venue, year, count in self._database.all(sql)}
-            self._counted = revision, counts
-        return self._counted[1]
+            if not self._database.is_in_transaction:  # more papers may follow under this revision
+                self._counted = revision, counts
+        return counts
 
     def containing(self, words: Sequence[str], fields: Iterable[str], rows: list[int]) -> list[int]:
         """Which of these rows hold the words in order, in the stored text: slow and rough."""

@@ -13,7 +13,9 @@ from paperreader.store.database import AMONG, Database, as_json, storable
 from paperreader.store.facts import SourcedPaper, facts_from_json, facts_json, facts_of, paper_from
 from paperreader.store.fingerprints import digest
 from paperreader.store.identity import Identity
-from paperreader.store.log import CORRECTION, RECORD, Change
+from paperreader.store.log.actions import Arrival, RecordAction
+from paperreader.store.log.change import Change
+from paperreader.store.log.encoding import CORRECTION
 from paperreader.store.merging import merged
 
 # Of a change and its record: whether no download would bring that back.
@@ -91,8 +93,8 @@ class Records:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, change: Change, given: SourcedRecord) -> Change:
-        """Returns the change, with this record."""
+    def add(self, given: SourcedRecord) -> int:
+        """Store a record, unless the same one is there already, and return its number."""
         body = as_json(given.as_json(), is_sorted=True)
         name = digest(f"{given.origin}\n{given.trust and int(given.trust)}\n{body}")
         # Columns that are not used, such as a count of citations, do not make a record new.
@@ -103,7 +105,7 @@ class Records:
             "ON CONFLICT (digest) DO UPDATE SET body = excluded.body RETURNING number",
             (name, storable(given.origin), body),
         )
-        return change._replace(record=number, trust=given.trust)
+        return int(number)
 
     def drop_unused(self, among: Iterable[int | None] | None = None) -> None:
         used = "SELECT 1 FROM changes WHERE record = records.number"
@@ -113,22 +115,24 @@ class Records:
         else:
             self._database.all(f"{sql} AND number {AMONG}", (json.dumps(list(among)),))
 
-    def of_change(self, change: Change) -> SourcedRecord:
+    def of_action(self, action: RecordAction) -> SourcedRecord:
+        """Return the record that an action refers to."""
         sql = "SELECT origin, unpacked(body) FROM records WHERE number = ?"
-        ((origin, body),) = self._database.all(sql, (change.record,))
-        return SourcedRecord.from_json(origin, change.trust, json.loads(body))
+        ((origin, body),) = self._database.all(sql, (action.record,))
+        return SourcedRecord.from_json(origin, action.trust, json.loads(body))
 
     def repeated_in(self, change: Change) -> int | None:
         """The paper's row, if this record is what its origin last said of one."""
         found = self._database.all(
-            f"SELECT row, time FROM changes JOIN papers USING (row) WHERE field = '{RECORD}' "
+            "SELECT row, time FROM changes JOIN papers USING (row) "
+            f"WHERE field = '{Arrival.IMPORTED}' "
             "AND record = ? AND time < ? ORDER BY number DESC LIMIT 1",
             (change.record, change.time),
         )
         for row, time in found:
             has_said_more = self._database.value(
                 "SELECT 1 FROM changes JOIN records ON record = records.number WHERE row = ? "
-                f"AND time > ? AND time < ? AND field IN ('{RECORD}', '{CORRECTION}') "
+                f"AND time > ? AND time < ? AND field IN ('{Arrival.IMPORTED}', '{CORRECTION}') "
                 "AND origin = (SELECT origin FROM records WHERE number = ?)",
                 (row, time, change.time, change.record),
             )

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from paperreader.domain.records import Record, Trust
 from paperreader.spans import one_line
-from paperreader.store.applying import Applier, alias_change
-from paperreader.store.attachments import Attachments, pdf_change
+from paperreader.store import Store
+from paperreader.store.applying import Applier
 from paperreader.store.backup import FORMAT
 from paperreader.store.checks import (
     DAMAGE,
@@ -18,15 +18,30 @@ from paperreader.store.checks import (
     checked_record,
     checked_trust,
 )
-from paperreader.store.database import Database
-from paperreader.store.deleted import settled_change
 from paperreader.store.facts import FACTS, check_facts, checked, facts_from_json, paper_from
 from paperreader.store.identity import Alias
-from paperreader.store.keys import Keys, Use, key_change
-from paperreader.store.log import ATTACHED, RESTORED, Change, Log
+from paperreader.store.log.actions import (
+    Action,
+    AddAlias,
+    AddSource,
+    Arrival,
+    AttachPdf,
+    KeepRecord,
+    Settle,
+    Use,
+    UseKey,
+)
+from paperreader.store.log.change import Stamp
 from paperreader.store.migrations.old_shapes import backup_entry
-from paperreader.store.preferences import BIB_FILES, FOLLOWED, SIGNATURES, VAULTS, Preferences
-from paperreader.store.records import Records, SourcedRecord
+from paperreader.store.preferences import (
+    BIB_FILES,
+    CHOICES,
+    LISTS,
+    PAST_SEARCHES,
+    VAULTS,
+    Preferences,
+)
+from paperreader.store.records import SourcedRecord
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import write_atomically
 from paperreader.system.progress import counted
@@ -34,7 +49,7 @@ from paperreader.system.settings import Folders
 from paperreader.text.identifiers import Kind
 
 _LARGEST = 500_000_000
-_LISTS = ("history", "saved_searches", FOLLOWED, SIGNATURES)
+_LISTS = (PAST_SEARCHES, *LISTS)
 _LINKED = {BIB_FILES: "bib", VAULTS: "vault"}
 
 
@@ -56,62 +71,60 @@ class _Saved(NamedTuple):
     keys: list[tuple[str, Use]]
     records: list[SourcedRecord]
     pdfs: list[_SavedPdf]
-    # Fields of the log, each with checksums of what the user had deleted there.
-    settled: list[tuple[str, list[int]]]
+    settled: list[Settle]
 
 
-def restore_backup(database: Database, folders: Folders, path: Path) -> Restored:
+def restore_backup(store: Store, folders: Folders, path: Path) -> Restored:
     saved, preferences, config = _read(path)
-    with database.large_transaction():
-        log = Log(database)
+    with store.database.large_transaction():
+        log = store.log
         now = log.begin("restore", path.name)
-        applier = Applier(database)
-        warnings = [text for one in saved for text in _restore_paper(database, applier, now, one)]
+        applier = Applier(store)
+        warnings = [text for one in saved for text in _restore_paper(store, applier, now, one)]
         log.end(now, f"{counted(len(saved), 'paper')} restored")
-        database.advance("papers")
-        database.advance("marks")
-        warnings += _restore_preferences(Preferences(database), preferences)
+        store.database.advance("papers")
+        store.database.advance("marks")
+        warnings += _restore_preferences(store.preferences, preferences)
     if config is not None:
         warnings += _restore_config(folders, config)
     return Restored(len(saved), warnings)
 
 
-def _restore_paper(database: Database, applier: Applier, now: Change, saved: _Saved) -> list[str]:
-    records = Records(database)
-    applied = applier.apply_source(records.add(now.setting(RESTORED), saved.whole), saved.whole)
+def _restore_paper(store: Store, applier: Applier, now: Stamp, saved: _Saved) -> list[str]:
+    """Restore one paper, and return a warning for each of its keys that another paper has here."""
+    source = AddSource(store.records.add(saved.whole), saved.whole.trust, Arrival.RESTORED)
+    applied = applier.apply_source(now.change(source), source, saved.whole)
     assert applied  # it is no part of a record
-    row = applied.row
-    for alias in saved.aliases:
-        applier.apply(alias_change(now, alias), row)
-    for record in saved.records:
-        applier.apply(records.add(now.setting(ATTACHED), record), row)
-    for field, replaces in saved.settled:
-        applier.apply(settled_change(now, field, replaces), row)
+    actions: list[Action] = [
+        *(AddAlias(*alias) for alias in saved.aliases),
+        *(KeepRecord(store.records.add(record), record.trust) for record in saved.records),
+        *saved.settled,
+        *(AttachPdf(pdf.digest, pdf.name, bool(pdf.is_chosen)) for pdf in reversed(saved.pdfs)),
+    ]
+    for action in actions:
+        applier.apply(now.change(action), applied.row)
     for pdf in reversed(saved.pdfs):
-        applier.apply(pdf_change(now, pdf.digest, pdf.name, bool(pdf.is_chosen)), row)
-        Attachments(database).recall(pdf.digest, pdf.paths)
+        store.attachments.recall(pdf.digest, pdf.paths)
     return [
-        f"The key {key} is another paper's here; use {Keys(database).current(row)}."
+        f"The key {key} is another paper's here; use {store.keys.current(applied.row)}."
         for key, use in saved.keys
-        if not applier.apply(key_change(now, key, use), row) and use > Use.LISTED
+        if not applier.apply(now.change(UseKey(key, use)), applied.row) and use > Use.LISTED
     ]
 
 
 def _restore_preferences(preferences: Preferences, saved: dict[str, Any]) -> list[str]:
-    for name in ("style", "theme"):
-        if name in saved and preferences.get(name) is None:
-            preferences.set(name, str(saved[name]))
-    for name in ("translations", "one_line"):
-        if name in saved and preferences.get(name) is None:
-            preferences.set(name, bool(saved[name]))
-    for name in _LISTS:
-        if queries := [*map(str, saved.get(name, [])), *preferences.get(name, [])]:
-            preferences.set(name, list(dict.fromkeys(queries)))
+    """Take the choices that are not made here, and join the lists. Returns warnings."""
+    for choice in CHOICES:
+        if choice.name in saved and preferences.stored(choice) is None:
+            preferences.set(choice, type(choice.default)(saved[choice.name]))
+    for key in _LISTS:
+        if members := [*map(str, saved.get(key.name, [])), *preferences.get(key)]:
+            preferences.set(key, list(dict.fromkeys(members)))
     # A path from another machine is not ours to write to unasked.
     return [
         f"To keep {name} up to date here, run `paperreader {command}` on it."
-        for kind, command in _LINKED.items()
-        for name in sorted(saved.get(kind, {}).keys() - preferences.get(kind, {}).keys())
+        for key, command in _LINKED.items()
+        for name in sorted(saved.get(key.name, {}).keys() - preferences.get(key).keys())
     ]
 
 
@@ -137,10 +150,10 @@ def _read(path: Path) -> tuple[list[_Saved], dict[str, Any], str | None]:
         if (version := backup["paperreader_backup"]) > FORMAT:
             raise PaperReaderError(f"{path} is from a newer paperreader. Upgrade to restore it.")
         preferences = checked(backup["preferences"], dict)
-        for name in _LISTS:
-            checked(preferences.get(name, []), list)
-        for name in _LINKED:
-            checked(preferences.get(name, {}), dict)
+        for key in _LISTS:
+            checked(preferences.get(key.name, []), list)
+        for links in _LINKED:
+            checked(preferences.get(links.name, {}), dict)
         entries = backup["papers"]
         if version <= 2:
             entries = [backup_entry(entry, version) for entry in entries]
@@ -178,5 +191,5 @@ def _saved(entry: Any) -> _Saved:
     )
 
 
-def _settled(given: Any) -> tuple[str, list[int]]:
-    return checked(given["field"], str), list(map(checked_number, given["replaces"]))
+def _settled(given: Any) -> Settle:
+    return Settle(checked(given["field"], str), tuple(map(checked_number, given["replaces"])))

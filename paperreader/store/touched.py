@@ -7,11 +7,22 @@ from enum import Flag, auto
 
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.records import Trust
-from paperreader.store import log
-from paperreader.store.database import Database
-from paperreader.store.keys import Use
-from paperreader.store.log import Change, Log
-from paperreader.store.marks import MarkStore, with_changes
+from paperreader.store import Store
+from paperreader.store.log.actions import (
+    Action,
+    AddSource,
+    Arrival,
+    AskFor,
+    AttachPdf,
+    BringBack,
+    MarkAction,
+    RecordAction,
+    SetMark,
+    Use,
+    UseKey,
+)
+from paperreader.store.log.change import Change
+from paperreader.store.log.marks import with_changes
 
 
 class Touch(Flag):
@@ -45,9 +56,9 @@ _BY_USE = {Use.FIXED: Touch.HANDLED, Use.FILED: Touch.FILED, Use.CITED: Touch.CI
 
 def touches(changes: Sequence[Change]) -> Touch:
     """Return the ways in which these changes, all of one paper and in order, touch it."""
-    found = _of_marks(with_changes(UNMARKED, (change for change in changes if change.is_mark)))
+    found = _of_marks(with_changes(UNMARKED, changes))
     for change in changes:
-        found |= _of_record(change) if change.record else _of_change(change)
+        found |= _of_action(change.action)
     return found
 
 
@@ -58,31 +69,36 @@ def _of_marks(marks: Marks) -> Touch:
     )
 
 
-def _of_record(change: Change) -> Touch:
-    if change.trust == Trust.EDIT:
+def _of_record(action: RecordAction) -> Touch:
+    if action.trust == Trust.EDIT:
         return Touch.CORRECTED
-    if change.value and change.value.get("is_filed"):
+    if isinstance(action, AddSource) and action.is_filed:
         return Touch.IMPORTED | Touch.FILED
-    is_users = change.field == log.RESTORED or change.trust in (Trust.LIST, Trust.FILE)
-    return Touch.IMPORTED if is_users else Touch.NONE
+    is_restored = isinstance(action, AddSource) and action.arrival is Arrival.RESTORED
+    return Touch.IMPORTED if is_restored or action.trust in (Trust.LIST, Trust.FILE) else Touch.NONE
 
 
-def _of_change(change: Change) -> Touch:
-    if change.field.startswith(log.KEY):
-        return _BY_USE.get(change.value["use"], Touch.NONE)
-    if change.field.startswith(log.PDF):
-        return Touch.ATTACHED
-    if change.field in (log.ASKED_FOR, log.RETURNED):
-        return Touch.ASKED_FOR
-    return _IN_PASSING.get(change.field, Touch.EVER_MARKED) if change.is_mark else Touch.NONE
+def _of_action(action: Action) -> Touch:
+    match action:
+        case RecordAction():
+            return _of_record(action)
+        case UseKey(use=use):
+            return _BY_USE.get(use, Touch.NONE)
+        case AttachPdf():
+            return Touch.ATTACHED
+        case AskFor() | BringBack():
+            return Touch.ASKED_FOR
+        case SetMark(name):
+            return _IN_PASSING.get(name, Touch.EVER_MARKED)
+    return Touch.EVER_MARKED if isinstance(action, MarkAction) else Touch.NONE
 
 
-def touches_by_row(database: Database, rows: Sequence[int]) -> dict[int, Touch]:
+def touches_by_row(store: Store, rows: Sequence[int]) -> dict[int, Touch]:
     """Return how each paper has been touched, counting the marks that imports brought."""
     changes: dict[int, list[Change]] = defaultdict(list)
-    for change in Log(database).of_rows(rows):
+    for change in store.log.of_rows(rows):
         changes[change.row].append(change)
-    marks = MarkStore(database).all()
+    marks = store.marks.all()
     return {row: touches(changes[row]) | _of_marks(marks.get(row, UNMARKED)) for row in rows}
 
 
@@ -99,11 +115,10 @@ def needs_paper(change: Change) -> bool:
     return bool(change.cause and touches([change]) & Touch.WANTED)
 
 
-def note_asked_for(database: Database, rows: Sequence[int]) -> None:
+def note_asked_for(store: Store, rows: Sequence[int]) -> None:
     """Log that the user has named these papers, so that they stay."""
-    with database.transaction():
-        changes = Log(database)
-        own = (change for change in changes.of_rows(rows) if change.cause is None)
-        noted = {change.row for change in own if change.field == log.ASKED_FOR}
+    with store.database.transaction():
+        own = (change for change in store.log.of_rows(rows) if change.cause is None)
+        noted = {change.row for change in own if isinstance(change.action, AskFor)}
         for row in set(rows) - noted:
-            changes.write(changes.now().setting(log.ASKED_FOR, True), row)
+            store.log.write(store.log.now().change(AskFor()), row)

@@ -17,20 +17,29 @@ _NEIGHBOURS = f"""
 """
 
 
-def leave_traces(database: Database, row: int, traces: Iterable[str | int | None]) -> None:
-    hashes = {digest(one.lower()) if isinstance(one, str) else one for one in traces if one}
-    database.each("INSERT OR IGNORE INTO traces VALUES (?, ?)", [(row, one) for one in hashes])
+class Traces:
+    """The table of traces. A trace is given as a text, or as a fingerprint."""
 
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
-def has_trace(database: Database, text: str) -> bool:
-    return bool(database.value("SELECT 1 FROM traces WHERE trace = ?", (digest(text.lower()),)))
+    def add(self, row: int, traces: Iterable[str | int | None]) -> None:
+        """Note that a paper has these traces. Empty ones are ignored."""
+        given = filter(None, traces)
+        hashes = {digest(trace.lower()) if isinstance(trace, str) else trace for trace in given}
+        sql = "INSERT OR IGNORE INTO traces VALUES (?, ?)"
+        self._database.each(sql, [(row, trace) for trace in hashes])
 
+    def has(self, text: str) -> bool:
+        """Whether any paper has this trace, even a paper that was removed."""
+        sql = "SELECT 1 FROM traces WHERE trace = ?"
+        return bool(self._database.value(sql, (digest(text.lower()),)))
 
-def neighbourhood(database: Database, rows: Iterable[int]) -> set[int]:
-    """These rows, and all that a chain of traces leads to."""
-    found, latest = set[int](), set(rows)
-    while latest:
-        found |= latest
-        given = json.dumps(list(latest))
-        latest = {row for (row,) in database.all(_NEIGHBOURS, (given, given))} - found
-    return found
+    def neighbourhood(self, rows: Iterable[int]) -> set[int]:
+        """Return these rows, and all that a chain of shared traces leads to."""
+        found, latest = set[int](), set(rows)
+        while latest:
+            found |= latest
+            given = json.dumps(list(latest))
+            latest = {row for (row,) in self._database.all(_NEIGHBOURS, (given, given))} - found
+        return found

@@ -9,16 +9,14 @@ from itertools import count
 
 from paperreader.domain.marks import UNMARKED
 from paperreader.domain.paper import code_links
-from paperreader.store.database import AMONG, Database, as_json
+from paperreader.store import Store
+from paperreader.store.database import AMONG, as_json
 from paperreader.store.facts import LISTS, SourcedPaper, facts_json, facts_of
 from paperreader.store.fingerprints import digest
 from paperreader.store.identity import Alias, Identity
-from paperreader.store.keys import Keys
-from paperreader.store.marks import MarkStore
 from paperreader.store.merging import merged
-from paperreader.store.papers import COLUMN_FACTS, COLUMNS, Papers
+from paperreader.store.papers import COLUMN_FACTS, COLUMNS
 from paperreader.store.schema import DERIVED_TABLES, OUTLASTING_REMOVAL
-from paperreader.store.traces import leave_traces
 from paperreader.text.folding import words
 from paperreader.text.identifiers import Kind
 
@@ -36,19 +34,21 @@ class Outcome(Enum):
 
 
 class PaperWriter:
-    def __init__(self, database: Database) -> None:
-        self._database, self._papers, self._keys = database, Papers(database), Keys(database)
+    def __init__(self, store: Store) -> None:
+        self._store, self._papers, self._keys = store, store.papers, store.keys
         self._has_reserved_keys = self._keys.has_reserved()
 
     @cached_property
     def _revision(self) -> int:
-        return self._database.advance("papers")
+        return self._store.database.advance("papers")
 
     def add(self, row: int, new: SourcedPaper, identity: Identity, time: int) -> None:
         alias = self._best_alias(identity, row)
         paper = replace(new.paper, id=alias[1])
         paper = replace(paper, key=self._keys.free_key(paper, row))
-        self._database.all(_INSERT, (row, time, *self._values(SourcedPaper(paper, new.trust))))
+        self._store.database.all(
+            _INSERT, (row, time, *self._values(SourcedPaper(paper, new.trust)))
+        )
         self.add_aliases(row, {alias, *identity.ids})
         self.add_fingerprints(row, identity.to_file())
         if self._has_reserved_keys:
@@ -68,37 +68,39 @@ class PaperWriter:
         paper = replace(sourced.paper, id=self._improved_id(row, old.paper.id, identity))
         if not twins and paper.id == old.paper.id and facts_of(paper) == facts_of(old.paper):
             sql = "UPDATE papers SET trust = ? WHERE row = ?"
-            self._database.all(sql, (as_json(sourced.trust), row))
+            self._store.database.all(sql, (as_json(sourced.trust), row))
             return Outcome.UNCHANGED
         fixed, key = self._keys.fixed(row), old.paper.key
         if key.lower() not in map(str.lower, fixed):
             key = fixed[0] if fixed else self._keys.free_key(paper, row)
         values = self._values(SourcedPaper(replace(paper, key=key), sourced.trust))
-        self._database.all(_UPDATE, (*values, row))
+        self._store.database.all(_UPDATE, (*values, row))
         return Outcome.UPDATED
 
     def add_aliases(self, row: int, aliases: Collection[Alias]) -> None:
         sql = "INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)"
-        self._database.each(sql, [(alias, kind, row) for kind, alias in aliases])
-        leave_traces(self._database, row, (alias for _, alias in aliases))
+        self._store.database.each(sql, [(alias, kind, row) for kind, alias in aliases])
+        self._store.traces.add(row, (alias for _, alias in aliases))
 
     def add_fingerprints(self, row: int, fingerprints: Iterable[int]) -> None:
         sql = "INSERT OR IGNORE INTO fingerprints VALUES (?, ?)"
-        self._database.each(sql, [(fingerprint, row) for fingerprint in fingerprints])
+        self._store.database.each(sql, [(fingerprint, row) for fingerprint in fingerprints])
 
     def set_id(self, row: int, alias: Alias) -> None:
         """Unless it is another paper's, or this one has a better."""
         aliases = self._papers.aliases(row)
         if alias in aliases and alias[0] == aliases[0][0]:
-            self._database.all("UPDATE papers SET id = ? WHERE row = ?", (alias[1], row))
+            self._store.database.all("UPDATE papers SET id = ? WHERE row = ?", (alias[1], row))
 
     def touch(self, row: int) -> None:
         """For a change that is not in the paper's own row, so that what follows papers sees it."""
-        self._database.all("UPDATE papers SET revision = ? WHERE row = ?", (self._revision, row))
+        self._store.database.all(
+            "UPDATE papers SET revision = ? WHERE row = ?", (self._revision, row)
+        )
 
     def remove(self, rows: Collection[int]) -> None:
         """Their keys stay theirs, for when they come back."""
-        self._database.all(
+        self._store.database.all(
             "UPDATE keys SET removed_id = papers.id FROM papers "
             f"WHERE papers.row = keys.row AND keys.row {AMONG}",
             (json.dumps(list(rows)),),
@@ -109,7 +111,7 @@ class PaperWriter:
         given = (json.dumps(list(rows)),)
         for table in (*DERIVED_TABLES, "papers"):
             if table not in keeping:
-                self._database.all(f"DELETE FROM {table} WHERE row {AMONG}", given)
+                self._store.database.all(f"DELETE FROM {table} WHERE row {AMONG}", given)
 
     def _improved_id(self, row: int, id: str, identity: Identity) -> str:
         self.add_aliases(row, identity.ids)
@@ -137,11 +139,13 @@ class PaperWriter:
 
     def _absorb(self, row: int, twin: int) -> None:
         """Hand all that a second copy has to the paper, and delete it."""
-        marks = MarkStore(self._database)
+        marks = self._store.marks
         if (theirs := marks.of(twin)) != UNMARKED:
             marks.put(row, marks.of(row).joined_with(theirs))
         for table in ("changes", *DERIVED_TABLES):
-            self._database.all(f"UPDATE OR IGNORE {table} SET row = ? WHERE row = ?", (row, twin))
+            self._store.database.all(
+                f"UPDATE OR IGNORE {table} SET row = ? WHERE row = ?", (row, twin)
+            )
         self.forget([twin])
 
     def _values(self, sourced: SourcedPaper) -> list[object]:

@@ -12,6 +12,9 @@ from pathlib import Path
 
 from paperreader.system.errors import PaperReaderError, explaining
 
+if sys.platform != "win32":
+    import fcntl
+
 _ABANDONED_SECONDS = 60
 _OWNER_ONLY, _GROUP_AND_OTHERS = 0o600, 0o077
 _TRIES_ON_WINDOWS = 40
@@ -24,9 +27,9 @@ def write_atomically(
     sweep: bool = True,
     is_private: bool = False,
 ) -> None:
-    """Replace a file in one step. Only its owner can read one that `is_private`.
+    """Replace a file in one step. If it `is_private`, only its owner can read it.
 
-    To `sweep` up what a killed writer left takes a look at every file in the folder.
+    `sweep` deletes what killed writers left behind, which takes a look at the whole folder.
     """
     with explaining(f"write {path}"):
         if path.exists() and not overwrite:
@@ -58,8 +61,6 @@ def folder_lock(folder: Path) -> Iterator[None]:
     """Keep other libraries' writers out of a folder, with no lock file among the user's own."""
     with ExitStack() as stack:
         if sys.platform != "win32":
-            import fcntl
-
             with suppress(OSError):  # some network disks have no locks
                 stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
@@ -67,7 +68,7 @@ def folder_lock(folder: Path) -> Iterator[None]:
 
 
 def make_private(path: Path) -> bool:
-    """Let only the owner use a file or folder. Returns whether others could until now.
+    """Let only the owner use a file or folder. Return whether others could until now.
 
     A folder that has other uses, such as the user's home or /tmp, is left as it is.
     """
@@ -81,17 +82,26 @@ def make_private(path: Path) -> bool:
 
 
 def remove_if_abandoned(draft: Path) -> None:
-    """By a writer that was killed."""
+    """Delete a half-written file if it is so old that its writer must have been killed."""
     with suppress(OSError):
         if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
             draft.unlink()
 
 
 def _replace(draft: Path, target: Path) -> None:
-    """Windows refuses for as long as another program, such as BibTeX, has the target open."""
+    """Rename, and on Windows try again: it refuses for as long as the target is open elsewhere."""
     for _ in range(_TRIES_ON_WINDOWS if sys.platform == "win32" else 0):
         with suppress(PermissionError):
             draft.replace(target)
             return
         time.sleep(0.05)
     draft.replace(target)
+
+
+def stamp_of(path: str | Path) -> str | None:
+    """Return a text that changes whenever the file does, or None if there is no such file."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    return f"{found.st_size} {found.st_mtime_ns} {path}"

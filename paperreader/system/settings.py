@@ -1,6 +1,7 @@
 """Where things are kept, and config.toml."""
 
 import os
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -67,8 +68,6 @@ def load_settings(folders: Folders) -> Settings:
 
 
 def _read_toml(path: Path) -> dict[str, object]:
-    import tomllib
-
     try:
         with explaining(f"read {path}"):
             return tomllib.loads(path.read_text(encoding="utf-8-sig"))

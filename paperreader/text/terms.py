@@ -9,7 +9,7 @@ import Stemmer
 from paperreader.text.folding import words
 
 TERM_BYTES = 24
-_SPELLINGS = [
+SPELLINGS = [
     (re.compile(r"(?<=\w{2}[iy])z(?=e|ing|ation|ab)"), "s"),
     (re.compile(r"(?<=\w{3})our(?=s?$|ed|ing|al|hood|ful|ab|ite)"), "or"),
     (re.compile(r"(?<=\w{2}[tb])re(?=[sd]?$)"), "er"),
@@ -18,7 +18,8 @@ _SPELLINGS = [
     (re.compile(r"^artefact"), "artifact"),
 ]
 _MAY_DIFFER = re.compile(r"z|our|[tb]re|logue|nce|artef")
-_ACRONYM_PLURAL = re.compile(r".{2,}[^s]s|[^aeiou][^aeious]s")
+# The stemmer leaves the plural of an acronym alone: LLMs, GPUs.
+ACRONYM_PLURAL = re.compile(r"^(.{2,}[^s]|[^aeiou][^aeious])s$")
 _STEMMER = Stemmer.Stemmer("english", 0)
 _STEMMER_LOCK = threading.Lock()  # a Stemmer is not safe to share between threads
 
@@ -30,14 +31,11 @@ def clipped(word: str, size: int = TERM_BYTES) -> str:
 @lru_cache(maxsize=1 << 16)
 def term(word: str) -> str:
     """The term for one folded word."""
-    for pattern, spelling in _SPELLINGS if _MAY_DIFFER.search(word) else ():
+    for pattern, spelling in SPELLINGS if _MAY_DIFFER.search(word) else ():
         word = pattern.sub(spelling, word)
     with _STEMMER_LOCK:
         stem: str = _STEMMER.stemWord(word)
-    # The stemmer leaves the plural of an acronym alone: LLMs, GPUs.
-    if stem.endswith("s") and _ACRONYM_PLURAL.fullmatch(stem):
-        stem = stem[:-1]
-    return clipped(stem)
+    return clipped(ACRONYM_PLURAL.sub(r"\1", stem) if stem.endswith("s") else stem)
 
 
 def terms(text: str) -> tuple[str, ...]:

@@ -11,8 +11,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from string import digits
+from typing import TYPE_CHECKING
 
-from textual import events, work
+from textual import events
 from textual.app import App
 from textual.driver import Driver
 from textual.screen import Screen
@@ -23,17 +24,17 @@ from paperreader.library.workspace import Workspace
 from paperreader.reader.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.markup import plain
-from paperreader.tui.commands.follower import Follower
-from paperreader.tui.commands.jobs import Jobs
-from paperreader.tui.commands.parts import Parts
-from paperreader.tui.commands.refiner import Refiner, search_as_typed
-from paperreader.tui.commands.runner import Remainder, Runner
-from paperreader.tui.commands.table import COMMANDS, Command, imported, rebound
 from paperreader.tui.driver import without_kitty_keys
+from paperreader.tui.follower import Follower
+from paperreader.tui.jobs import Jobs
+from paperreader.tui.keymap import Command, configured_commands
 from paperreader.tui.loader import PATIENCE_SECONDS, Loader
+from paperreader.tui.parts import Parts
+from paperreader.tui.refiner import Refiner, search_as_typed
 from paperreader.tui.render.captions import KeyNames
+from paperreader.tui.runner import Remainder, Runner
 from paperreader.tui.screens.main import MainScreen
-from paperreader.tui.theme import THEMES, check_theme, theme_for
+from paperreader.tui.theme import THEMES, theme_for
 from paperreader.tui.type_ahead import TypeAhead
 from paperreader.tui.widgets.bars import BottomBar
 from paperreader.tui.widgets.page import Page
@@ -42,10 +43,22 @@ from paperreader.tui.widgets.paper_list import PaperList
 from paperreader.tui.widgets.reading_pane import ReadingPane
 from paperreader.tui.widgets.search_line import SearchLine
 
+if TYPE_CHECKING:
+    from paperreader.tui.commands.table import Functions
+
 _MOST_DIGITS = 6
 
 
+def _commands() -> "Functions":
+    """Import the commands, which the first frame does not need."""
+    from paperreader.tui.commands.table import FUNCTIONS
+
+    return FUNCTIONS
+
+
 class Reader(App[None], inherit_bindings=False):
+    """The full-screen reader. `first` is called once it has drawn its first frame."""
+
     TITLE = "paperreader"
     CSS_PATH = "reader.tcss"
     # Textual's own finds its commands after a pause, so a burst of keys would outrun it.
@@ -57,9 +70,8 @@ class Reader(App[None], inherit_bindings=False):
         super().__init__()
         self._workspace, self._first = workspace, first
         self.failure: BaseException | None = None
-        settings, config = workspace.settings, workspace.folders.config_file
-        commands = rebound(COMMANDS, settings.keys, config)
-        check_theme(settings.theme, config)
+        settings = workspace.settings
+        commands = configured_commands(settings, workspace.folders.config_file)
         self._commands = {command.name: command for command in commands}
         taken = {key for command in commands for key in command.keys}
         for binding in (binding for command in commands for binding in command.bindings(taken)):
@@ -70,21 +82,26 @@ class Reader(App[None], inherit_bindings=False):
         self._count = ""  # the digits typed before a command
         for theme in THEMES.values():
             self.register_theme(theme)
-        chosen = settings.theme or workspace.preferences.get("theme", "")
+        chosen = settings.theme or workspace.choices.theme.get()
         self.theme = theme_for(chosen, self.console.color_system)
         self._make_parts(workspace, commands)
 
     def _make_parts(self, workspace: Workspace, commands: list[Command]) -> None:
-        """Each is given only parts that were made before it."""
+        """Make the widgets and helpers. Each is given only parts that were made before it."""
         keys = KeyNames({command.name: command.keys for command in commands})
         self._searches, self._reasons = Loader(self), Loader(self)
         self.browser = browser = Browser(workspace, self._searches.load)
         listing, views, meaning = browser.listing, browser.views, workspace.meaning
         search = partial(search_as_typed, browser, meaning)
-        line = SearchLine(search, views.completion, views.may_complete, lambda: browser.searches)
+        line = SearchLine(
+            search,
+            lambda query: views.engine.facets.completion(query),
+            views.may_complete,
+            lambda: browser.searches,
+        )
         panes = Panes(PaperList(listing), ReadingPane(listing, views, self._reasons))
-        panes.papers.is_one_line = workspace.preferences.get("one_line", False)
-        panes.page.shows_translations = workspace.preferences.get("translations", True)
+        panes.papers.is_one_line = workspace.choices.one_line.get()
+        panes.page.shows_translations = workspace.choices.translations.get()
         self._main = main = MainScreen(browser, meaning, keys, line, panes)
         self._line, self._bar = line, main.bar
         self.type_ahead = TypeAhead(self, super().on_event, lambda: main.bar.say(""))
@@ -115,20 +132,21 @@ class Reader(App[None], inherit_bindings=False):
         self.call_after_refresh(self._runner.run, self._start)
 
     async def _start(self) -> None:
-        """After the first frame: load the search engine, so that the first key finds it ready."""
+        """After the first frame: load the commands and the search engine, ready for a key."""
         self.set_interval(1, self._tick)
         self._first(self.browser)
         self._follow(Changed.QUEUE)
         if not self.browser.listing.view.is_plain:
             self.browser.navigator.reload()
         if self.browser.listing.view.suggests_later:
-            self._runner.run(partial(imported("find.suggest"), self._parts))
-        self._runner.run(self._follower.index)
+            self._runner.run(lambda: _commands().on_return(self._parts))
+        self._runner.run(self._follower.update_indexes)
         self.run_worker(self._follower.keep_exchanging(), group="loading")
         await self._runner.aside(asyncio.to_thread(self._warm_up))
 
     def _warm_up(self) -> None:
         try:
+            _commands()
             self.browser.views.engine.warm_up()
             plain(r"$\alpha$")  # loads the table of symbols
         finally:
@@ -142,7 +160,7 @@ class Reader(App[None], inherit_bindings=False):
         except PaperReaderError as error:
             self._bar.warn(error)
         if self._main.is_showing_abstract:
-            self.browser.triage.see_if_rested()
+            self.browser.triage.mark_seen_if_due()
         self.browser.remember_place()
 
     def _follow(self, change: Changed) -> None:
@@ -153,23 +171,11 @@ class Reader(App[None], inherit_bindings=False):
             if not error:
                 self._refiner.restart()
             self._main.show(error)
-            release = self.browser.views.release_memory
-            asyncio.get_running_loop().call_later(PATIENCE_SECONDS, release)  # once it is drawn
 
     async def _load_reasons(self) -> None:
         async for error in self._reasons.arrivals():
             if error:
                 self._bar.warn(error)
-            self._use_pause()
-
-    @work(group="pause", exclusive=True)
-    async def _use_pause(self) -> None:
-        await asyncio.sleep(PATIENCE_SECONDS)
-        listing, views = self.browser.listing, self.browser.views
-        if listing.view.after_mark == "rerank":
-            rows = list(listing.rows[listing.cursor : listing.cursor + 2])
-            await asyncio.to_thread(views.prepare_for_mark, rows)
-        views.release_memory()
 
     async def on_event(self, event: events.Event) -> None:
         if not self.type_ahead.take(event):
@@ -187,8 +193,7 @@ class Reader(App[None], inherit_bindings=False):
 
         def start() -> Remainder:
             self._parts.count = count
-            remainder: Remainder = imported(command.function)(self._parts, *command.arguments)
-            return remainder
+            return _commands().by_name[name](self._parts)
 
         async def once_listed() -> None:
             await self._searches.finished()
@@ -228,15 +233,15 @@ class Reader(App[None], inherit_bindings=False):
         self._main.show()
 
     def on_page_link_clicked(self, event: Page.LinkClicked) -> None:
-        self._runner.run(partial(imported("fetch.open_url"), self._parts, event.url))
+        self._runner.run(lambda: _commands().on_link(self._parts, event.url))
 
     def leave_soon(self) -> None:
-        """For a signal's handler, which may run while the event loop sleeps."""
+        """Quit from a signal's handler, which may run while the event loop sleeps."""
         with suppress(RuntimeError):  # the loop has ended already
             asyncio.get_running_loop().call_soon_threadsafe(self.exit)
 
     def _handle_exception(self, error: Exception) -> None:
-        """Leave it to the launcher: Textual's report prints every variable, secrets too."""
+        """Leave the error to the launcher: Textual's report prints every variable, secrets too."""
         if self.is_headless:
             super()._handle_exception(error)
         else:

@@ -37,9 +37,9 @@ def measure(scratch):
 
 def _read_a_day(home):
     with closing(Workspace(Folders.find(home))) as workspace:
-        workspace.inbox.follow(["cs.LG"])
-        assert not workspace.inbox.fetch(SILENT).has_failed
-        workspace.prepare()
+        workspace.online.inbox.follow(["cs.LG"])
+        assert not workspace.online.inbox.fetch(SILENT).has_failed
+        workspace.upkeep.prepare_search()
         ids = [one.id for one in workspace.views.papers(workspace.inbox_view().rows[:DAILY])]
         workspace.marks.change(ids[:KEPT], lambda marks: marks.with_bookmark(True))
         workspace.marks.change(ids[-DISMISSED:], lambda marks: marks.with_dismissal(True))

@@ -4,6 +4,7 @@ import shutil
 from contextlib import ExitStack, closing
 from statistics import median
 
+from paperreader.library.upkeep import Chore
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.benchmarks.engine import CONFERENCE
@@ -30,11 +31,11 @@ def _paired(stock, folder, count, stack):
     one.marks.change(ids[: count // TAGS], lambda marks: marks.with_tags(tags))
     for workspace in (one, other, one, other):
         workspace.devices.pair(folder / "shared")
-        assert not workspace.exchange()
+        assert not workspace.upkeep.catch_up(Chore.EXCHANGE)
     return one, other, ids
 
 
 def _exchange_one(one, other, ids, turn):
     one.marks.change([ids[turn]], lambda marks: marks.with_bookmark(True))
-    assert not one.exchange() + other.exchange()
+    assert not one.exchange() + other.upkeep.catch_up(Chore.EXCHANGE)
     assert other.views.paper(ids[turn]).bookmarked

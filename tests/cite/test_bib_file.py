@@ -126,7 +126,7 @@ def test_only_a_bibliography_is_linked(workspace, shell, write, name, text):
     shell("bookmark", "add", "Kelp000001")
     path = write(name, text)
     assert "not a .bib file" in shell("bib", path, code=1).stderr
-    assert path.read_text() == text and not workspace.links.queries()
+    assert path.read_text() == text and not workspace.writing.links.queries()
 
 
 def test_a_bookmark_writes_one_entry_however_many_there_are(workspace, shell, monkeypatch):

@@ -103,7 +103,7 @@ def test_the_real_papers_compile(workspace, tmp_path, write):
     ]
     import_paths(workspace, paths)
     rows = workspace.views.all_rows()
-    text = compiled(tmp_path, workspace.citations.cite(rows, "bibtex").text)
+    text = compiled(tmp_path, workspace.writing.citations.cite(rows, "bibtex").text)
     items = dict(re.findall(r"\\bibitem\{([a-z0-9]+)\}(.*?)(?=\\bibitem|$)", text))
     assert len(items) == len(rows)
     for case, paper in zip(cases, workspace.views.papers(rows[-len(cases) :]), strict=True):

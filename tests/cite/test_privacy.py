@@ -96,7 +96,7 @@ def test_nothing_that_is_made_for_others_has_one(planted, shell, library):
         made[suffix] = Path(f"agenda{suffix}").read_text().replace("\n ", "")
     shell("bib", "linked.bib")
     made["linked"] = Path("linked.bib").read_text()
-    citations, row = workspace.citations, workspace.views.find(IDS[0])
+    citations, row = workspace.writing.citations, workspace.views.find(IDS[0])
     for name in STYLES:
         highlight = workspace.views.paper(IDS[0]).highlights[0]
         made[f"quote {name}"] = citations.quote(row, highlight, name).text

@@ -8,7 +8,8 @@ import pytest
 
 import paperreader
 from paperreader.cli.root import root
-from paperreader.tui.commands.table import COMMANDS, imported
+from paperreader.tui.commands.table import FUNCTIONS
+from paperreader.tui.keymap import COMMANDS
 from tests.samples import PAPERS
 
 PROJECT = Path(__file__).parents[2]
@@ -134,7 +135,7 @@ def test_the_links_between_the_docs_lead_somewhere():
 
 
 def test_every_key_leads_to_a_function():
-    assert [one.name for one in COMMANDS if not callable(imported(one.function))] == []
+    assert [command.name for command in COMMANDS] == list(FUNCTIONS.by_name)
 
 
 def test_a_command_with_no_progress_to_show_builds_no_bar(stocked):

@@ -65,8 +65,8 @@ def test_recommendations_depend_on_the_marks_alone(either, seed):
 
 def test_a_paper_is_never_explained_by_itself(either):
     rows = either.views.rows_of(["Kelp000001", "Kelp000002"])
-    assert either.views.reason(rows[0], rows).nearest.id == "Kelp000002"
-    assert either.views.reason(rows[0], rows[:1]) is None
+    assert either.views.engine.recommender.reason(rows[0], rows).nearest.id == "Kelp000002"
+    assert either.views.engine.recommender.reason(rows[0], rows[:1]) is None
 
 
 def test_a_tag_and_a_query_narrow_to_one_project(either, shell):
@@ -95,7 +95,10 @@ def test_many_marks_cost_no_more_reading_than_a_few_hundred(workspace, write, mo
     read, real = [], profiles.profile_of
     monkeypatch.setattr(profiles, "profile_of", lambda *given: read.append(1) or real(*given))
     results = workspace.views.results(RecommendedView())
-    assert workspace.views.reason(results.rows[0], results.liked) and len(read) < 300
+    assert (
+        workspace.views.engine.recommender.reason(results.rows[0], results.liked)
+        and len(read) < 300
+    )
 
 
 def test_what_a_draft_cites_is_listed_apart(either, shell, write):
@@ -152,7 +155,7 @@ def test_the_overview(workspace, write):
         for n in range(4)
     ]
     import_paths(workspace, [write("a.json", years)])
-    workspace.history.remove_venue("iclr2025")
+    workspace.editing.history.remove_venue("iclr2025")
     workspace.indexer.update()
     workspace.marks.change(["Bread00001"], lambda _: Marks(read=True))
     overview = workspace.views.engine.overview(workspace.views.all_rows())

@@ -278,7 +278,7 @@ def test_the_shared_lists(tmp_path):
             for paper, facts in zip(workspace.views.papers(details.rows), expected, strict=True):
                 facts["authors"] = tuple(facts.get("authors", paper.authors))
                 assert {fact: getattr(paper, fact) for fact in facts} == facts
-            workspace.history.undo(details.number)
+            workspace.editing.history.undo(details.number)
 
 
 @pytest.mark.parametrize(

@@ -131,7 +131,6 @@ def test_one_vector_gives_exactly_the_cosines_that_it_gives_among_others(
     stocked, workspace, tmp_path
 ):
     """Two libraries compute them, and a suggestion must not depend on the order of the marks."""
-    pytest.importorskip("simsimd")
     columns = workspace.indexer.current.get().columns
     records = np.zeros(columns.size - 2, RECORD)  # the last papers have no vector yet
     records["vector"] = np.random.default_rng(0).integers(-127, 128, (len(records), DIMENSIONS))

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 
-@pytest.mark.parametrize("missing", ["onnxruntime", "tokenizers", "simsimd"])
+@pytest.mark.parametrize("missing", ["onnxruntime", "tokenizers"])
 def test_everything_works_by_words_and_doctor_says_why(
     stocked, shell, server, monkeypatch, missing
 ):

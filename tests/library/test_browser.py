@@ -128,7 +128,7 @@ def test_a_failed_mark_is_no_step_and_a_failed_undo_can_be_tried_again(browser, 
 
 
 def test_a_linked_file_is_complete_when_the_browser_closes(workspace, tmp_path):
-    workspace.links.link(tmp_path / "refs.bib", "tag:thesis")
+    workspace.writing.links.link(tmp_path / "refs.bib", "tag:thesis")
     browser = Browser(workspace)
     browser.navigator.search("otters")
     browser.triage.retag(browser.listing.targets(), [], "thesis")
@@ -142,7 +142,7 @@ def test_each_change_is_announced_once_whoever_made_it(workspace, other, write):
     workspace.marks.change([OTTERS], lambda marks: replace(marks, read=True))
     workspace.changes.poll()
     import_paths(other, [write("a.json", [{"title": "On Herons"}])])
-    other.keep_up()
+    other.upkeep.keep_up()
     workspace.changes.poll()
     workspace.changes.poll()
     assert heard == [Changed.MARKS, Changed.PAPERS, Changed.INDEX]

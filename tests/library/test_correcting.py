@@ -9,7 +9,7 @@ from tests.servers import site_files
 
 
 def correct(workspace, name, *pairs):
-    correction = workspace.correction(name)
+    correction = workspace.editing.correction(name)
     text = correction.text
     for old, new in zip(pairs[::2], pairs[1::2], strict=True):
         assert old in text

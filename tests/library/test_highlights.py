@@ -243,8 +243,8 @@ def test_an_imported_pdfs_highlights_go_when_it_is_taken_back(stocked, shell, wr
 def test_a_quotation_has_its_page(workspace, style, quoted):
     highlight = Highlight("a", "Half (50%) said “no” today.", 5)
     (row,) = workspace.views.rows_of([KEY])
-    assert workspace.citations.quote(row, highlight, style).text.splitlines()[0] == quoted
-    in_abstract = workspace.citations.quote(row, highlight._replace(page=None), style).text
+    assert workspace.writing.citations.quote(row, highlight, style).text.splitlines()[0] == quoted
+    in_abstract = workspace.writing.citations.quote(row, highlight._replace(page=None), style).text
     assert "p. 5" not in in_abstract and "None" not in in_abstract
 
 

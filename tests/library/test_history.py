@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from paperreader import PaperReaderError
 from paperreader.domain.marks import Marks
-from paperreader.library.ingest.importer import Request
+from paperreader.library.ingest.request import Request
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.samples import import_paths
@@ -84,7 +84,7 @@ def written(kind, records):
 def run(workspace, name, kind, records, marks, is_trial=False):
     path = workspace.folders.data / f"{name}.{kind}"
     path.write_text(written(kind, records))
-    return workspace.importer.run(Request((path,), marks=marks), is_trial=is_trial)
+    return workspace.editing.importer.run(Request((path,), marks=marks), is_trial=is_trial)
 
 
 def fresh(folder):
@@ -101,7 +101,7 @@ def test_imports_and_their_undoing_leave_the_library_as_it_was(imports):
             assert contents(workspace) == states[-1]
             assert run(workspace, place, *one) == trial
         for state in reversed(states):
-            workspace.history.undo(None)
+            workspace.editing.history.undo(None)
             assert contents(workspace) == state
 
 
@@ -113,7 +113,7 @@ def test_undoing_in_any_order_leaves_only_what_was_there(imports, chance):
         numbers = [run(workspace, n, *one).details.number for n, one in enumerate(unmarked)]
         chance.shuffle(numbers)
         for number in numbers:
-            workspace.history.undo(number)
+            workspace.editing.history.undo(number)
             assert all(
                 views.paper(one.id) == views.paper(one.key)
                 for one in views.papers(views.all_rows())
@@ -127,11 +127,11 @@ def test_a_removal_and_its_undoing_leave_the_library_as_it_was(imports):
         for place, one in enumerate(imports):
             run(workspace, place, *one)
         before, views = contents(workspace), workspace.views
-        done = workspace.history.remove(
+        done = workspace.editing.history.remove(
             [one.id for one in views.papers(views.all_rows()[17:])], True
         )
         assert len(views.all_rows()) == 17
-        workspace.history.undo(done.number)
+        workspace.editing.history.undo(done.number)
         assert contents(workspace) == before
 
 
@@ -139,14 +139,14 @@ def listed(workspace, marks=Marks(bookmarked=True, tags=("group",))):  # noqa: B
     links = zip(TITLES, LINKS[:2], strict=False)
     text = "".join(f"- [{title}]({link})\n" for title, link in links)
     text += "- https://openreview.net/forum?id=Kelp000001"
-    return workspace.importer.run(Request(text=text, marks=marks))
+    return workspace.editing.importer.run(Request(text=text, marks=marks))
 
 
 def test_marks_made_since_are_kept_with_their_papers(workspace):
     listed(workspace)
     workspace.marks.change(["Paper00000", "Kelp000001"], lambda one: replace(one, note="mine"))
     workspace.marks.change(["Paper00001"], lambda one: replace(one, read=True))
-    message = workspace.history.undo(None).message
+    message = workspace.editing.history.undo(None).message
     assert "1 paper removed" in message and "1 kept" in message
     assert [workspace.views.paper(id).marks for id in ("Paper00000", "Kelp000001")] == [
         Marks(note="mine")
@@ -156,22 +156,22 @@ def test_marks_made_since_are_kept_with_their_papers(workspace):
 
 def test_a_paper_cited_since_stays_and_one_that_a_linked_file_took_does_not(workspace, tmp_path):
     listed(workspace, Marks())
-    workspace.citations.cite(workspace.views.rows_of(["Paper00000"]), "bibtex", [])
-    workspace.history.undo(None)
+    workspace.writing.citations.cite(workspace.views.rows_of(["Paper00000"]), "bibtex", [])
+    workspace.editing.history.undo(None)
     assert workspace.views.find("Paper00000") and not workspace.views.find("Paper00001")
-    workspace.links.link(tmp_path / "refs.bib", "is:bookmarked")
+    workspace.writing.links.link(tmp_path / "refs.bib", "is:bookmarked")
     listed(workspace)
-    workspace.keep_up()
-    workspace.history.undo(None)
+    workspace.upkeep.keep_up()
+    workspace.editing.history.undo(None)
     assert not workspace.views.find("Paper00001")
 
 
 def test_a_paper_corrected_since_stays_whole(workspace):
     listed(workspace)
-    correction = workspace.correction("Paper00000")
+    correction = workspace.editing.correction("Paper00000")
     correction.write(correction.text.replace("url =", "year = {2024},\n  url ="))
     correction.save()
-    assert "1 kept" in workspace.history.undo(None).message
+    assert "1 kept" in workspace.editing.history.undo(None).message
     paper = workspace.views.paper("Paper00000")
     assert (paper.title, paper.year, paper.marks) == (TITLES[0], 2024, Marks())
 
@@ -180,19 +180,19 @@ def test_what_a_later_import_said_stays(workspace, write):
     first = [{"title": TITLES[0], "url": LINKS[0], "area": "birds", "abstract": "Wrong."}]
     number = import_paths(workspace, [write("a.json", first)]).details.number
     import_paths(workspace, [write("b.json", [{"title": TITLES[0], "url": LINKS[0], "rating": 7}])])
-    workspace.history.undo(number)
+    workspace.editing.history.undo(number)
     paper = workspace.views.paper("Paper00000")
     assert (paper.title, paper.rating, paper.area, paper.abstract) == (TITLES[0], 7, None, "")
     with pytest.raises(PaperReaderError, match="taken back already"):
-        workspace.history.undo(number)
+        workspace.editing.history.undo(number)
     assert import_paths(workspace, [write("a.json", first)]).updated == 1
 
 
 def test_a_removed_paper_rejoins_the_copy_that_came_since(workspace):
     listed(workspace)
-    number = workspace.history.remove(["Paper00000"], force=True).number
+    number = workspace.editing.history.remove(["Paper00000"], force=True).number
     listed(workspace, Marks(tags=("later",)))
     count = len(workspace.views.all_rows())
-    workspace.history.undo(number)
+    workspace.editing.history.undo(number)
     assert len(workspace.views.all_rows()) == count
     assert workspace.views.paper("Paper00000").marks == Marks(True, tags=("group", "later"))

@@ -9,6 +9,7 @@ import pytest
 
 from paperreader.sources import arxiv as source
 from paperreader.store import expiry
+from paperreader.store.preferences import SAVED_SEARCHES
 from tests.arxiv import Calendar, cut_off, emptied, throttled
 from tests.servers import Reply, arxiv_day, preprint
 from tests.tui.driver import reading
@@ -79,7 +80,7 @@ def test_no_more_than_thirty_days_are_made_up(arxiv, shell):
 
 def test_it_ranks_by_the_bookmarks_and_names_saved_searches(workspace, arxiv, shell):
     arxiv.go_on(1)
-    workspace.preferences.set("saved_searches", ["storks", "no such words"])
+    workspace.store.preferences.set(SAVED_SEARCHES, ["storks", "no such words"])
     fetched(shell)
     arxiv.go_on(1)
     egrets, terns = arxiv.ids[7], arxiv.ids[11]
@@ -151,7 +152,7 @@ async def test_keys_work_it_down_to_empty(server, workspace):
         preprint(f"2612.0000{n}", f"On {bird}", bird) for n, bird in enumerate(["A", "B", "C"])
     ]
     server.routes["/rss/cs.LG"] = arxiv_day(birds)
-    workspace.preferences.set("saved_searches", ["title:on title:b"])
+    workspace.store.preferences.set(SAVED_SEARCHES, ["title:on title:b"])
     async with reading(workspace) as reader:
         await reader.press("D", *"cs.LG")
         await reader.until("Follow arXiv cs.LG")

@@ -15,12 +15,9 @@ import pytest
 
 from paperreader import PaperReaderError
 from paperreader.domain.marks import Marks
-from paperreader.library.ingest.importer import Request
+from paperreader.library.ingest.request import Request
 from paperreader.library.workspace import Workspace
 from paperreader.store.facts import facts_of
-from paperreader.store.keys import Keys
-from paperreader.store.log import Log
-from paperreader.store.papers import Papers
 from paperreader.store.replaying import replay
 from paperreader.store.touched import outlasts_its_import
 from paperreader.system.settings import Folders
@@ -95,8 +92,7 @@ def subject_in(value):
 
 def contents(workspace):
     """By id, all that a user can learn of each paper."""
-    database = workspace._database
-    papers, keys = Papers(database), Keys(database)
+    papers, keys = workspace.store.papers, workspace.store.keys
     return {
         paper.id: {
             **facts_of(paper),
@@ -153,21 +149,21 @@ class Trial:
     def _import(self, path):
         tags = self.chance.choice([(), (), ("group",), ("Group", "b")])
         request = Request((path,), marks=Marks(bookmarked=self.chance.random() < 0.3, tags=tags))
-        self._in_one_or_both(lambda workspace: workspace.importer.run(request))
+        self._in_one_or_both(lambda workspace: workspace.editing.importer.run(request))
 
     def back_up(self):
         self.backups.append(path := self.folder / f"backup-{len(self.backups)}")
-        self.ours.backup(path, overwrite=False)
+        self.ours.writing.backup(path, overwrite=False)
 
     def restore(self):
         if self.backups:
             path = self.chance.choice(self.backups)
-            self._in_one_or_both(lambda workspace: workspace.restore(path))
+            self._in_one_or_both(lambda workspace: workspace.editing.restore(path))
 
     def _in_one_or_both(self, step):
         step(self.ours)
         if self.chance.random() < 0.45:
-            self.doomed.append(self.ours.history.causes()[-1].number)
+            self.doomed.append(self.ours.editing.history.causes()[-1].number)
         else:
             step(self.other)
 
@@ -175,14 +171,14 @@ class Trial:
         if self.doomed:
             cause, log = (
                 self.doomed.pop(self.chance.randrange(len(self.doomed))),
-                Log(self.ours._database),
+                self.ours.store.log,
             )
             # Taking back another import may have joined a paper of the user's to one of this.
             for changes in map(log.of_row, log.rows_of(cause)):
                 if changes[0].cause == cause and outlasts_its_import(changes):
                     papers = self.ours.views.papers([changes[0].row])
                     self.excepted.update(map(subject_in, papers))
-            self.ours.history.undo(cause)
+            self.ours.editing.history.undo(cause)
             self.check()
 
     def mark(self):
@@ -206,14 +202,14 @@ class Trial:
     def cite(self):
         id, libraries = self._choose()
         for workspace in libraries:
-            workspace.citations.cite(workspace.views.rows_of([id]), "latex")
+            workspace.writing.citations.cite(workspace.views.rows_of([id]), "latex")
             self.keys.add(workspace.views.paper(id).key)
 
     def edit(self):
         id, libraries = self._choose()
         field = self.chance.choice(["year = {2001}", "year = {2002}", "pages = {1--9}"])
         for workspace in libraries:
-            correction = workspace.correction(id)
+            correction = workspace.editing.correction(id)
             text = re.sub(rf"\n  {field.split()[0]} = .*", "", correction.text)
             correction.write(text.replace(",\n", f",\n  {field},\n", 1))
             try:
@@ -225,19 +221,19 @@ class Trial:
         id, libraries = self._choose()
         if libraries:
             self.removals.append(
-                [(one, one.history.remove([id], True).number) for one in libraries]
+                [(one, one.editing.history.remove([id], True).number) for one in libraries]
             )
 
     def bring_back(self):
         if self.removals:
             for workspace, number in self.removals.pop(self.chance.randrange(len(self.removals))):
-                workspace.history.undo(number)
+                workspace.editing.history.undo(number)
             self.check()
 
     def _choose(self):
         """A paper, and the libraries in which the user can do the same to it."""
         ours, theirs = contents(self.ours), contents(self.other)
-        log = Log(self.ours._database)
+        log = self.ours.store.log
         touched = set().union(*map(log.rows_of, self.doomed))
         alike = [
             id
@@ -282,7 +278,7 @@ def test_a_library_is_as_if_undone_imports_had_never_run(new_home, tmp_path, see
         trial.check()
         # And all that is stored for speed follows from the log.
         for workspace in (ours, other):
-            stored, database = contents(workspace), workspace._database
+            stored, database = contents(workspace), workspace.store.database
             with database.transaction():
-                replay(database, range(Papers(database).next_row()))
+                replay(workspace.store, range(workspace.store.papers.next_row()))
             assert contents(workspace) == stored

@@ -101,7 +101,7 @@ def test_a_quotation_cites_the_printed_page(library, shell, write, pdf, pages, l
     (listed,) = json.loads(shell("highlight", "list", "--json").stdout)
     assert (listed["page"], listed["page_label"]) == (2, label)
     workspace, (highlight,) = library._workspace, library.highlights("k")
-    quoted = workspace.citations.quote(workspace.views.find("k"), highlight, "latex")
+    quoted = workspace.writing.citations.quote(workspace.views.find("k"), highlight, "latex")
     assert quoted.text.endswith(f"\\cite[p.~{label or 2}]{{k}}")
     assert any("Check the page" in warning for warning in quoted.warnings) == (label == "2")
     shell("vault", "notes")

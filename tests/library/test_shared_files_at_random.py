@@ -14,7 +14,8 @@ from dataclasses import replace
 import pytest
 
 from paperreader.domain.highlights import Highlight, name_for
-from paperreader.library.ingest.importer import Request
+from paperreader.library.ingest.request import Request
+from paperreader.library.upkeep import Chore
 from paperreader.library.workspace import Workspace
 from paperreader.system.settings import Folders
 from tests.conftest import FUZZ
@@ -84,7 +85,7 @@ class Trial:
             self.steps.append(f"{self.libraries.index(self.library)} {step.__name__}")
             print(self.steps[-1])
             step()
-            self.library.workspace.refresh_links()
+            self.library.workspace.upkeep.catch_up(Chore.LINKED_FILES)
             self.check()
 
     def word(self):
@@ -102,22 +103,22 @@ class Trial:
         records = [record_of(subject, self.chance) for subject in self.chance.sample(SUBJECTS, 2)]
         marked = [record | {"bookmarked": self.chance.random() < 0.8} for record in records]
         (path := self.folder / f"{self.word()}.json").write_text(json.dumps(marked))
-        self.library.workspace.importer.run(Request((path,)))
+        self.library.workspace.editing.importer.run(Request((path,)))
 
     def undo(self):
-        history = self.library.workspace.history
+        history = self.library.workspace.editing.history
         if standing := [cause for cause in history.causes() if not cause.is_undone]:
             history.undo(self.chance.choice(standing).number)
 
     def exchange(self):
-        self.library.workspace.exchange()
+        self.library.workspace.upkeep.catch_up(Chore.EXCHANGE)
 
     def link_bib(self):
-        self.library.workspace.links.link(self.bib, "is:bookmarked")
+        self.library.workspace.writing.links.link(self.bib, "is:bookmarked")
 
     def prune(self):
         (self.bib.parent / "main.tex").write_text(f"\\cite{{{','.join(self.cited)}}}")
-        self.library.workspace.links.link(self.bib, "is:bookmarked", prune=True)
+        self.library.workspace.writing.links.link(self.bib, "is:bookmarked", prune=True)
         entries = self._entries()
         self.subjects = {
             key: self.subjects[key] for key in {*entries, *self.cited} & {*self.subjects}
@@ -125,7 +126,7 @@ class Trial:
         self.corrections = {key: word for key, word in self.corrections.items() if key in entries}
 
     def link_vault(self):
-        self.library.workspace.vaults.link(self.vault, "")
+        self.library.workspace.writing.vaults.link(self.vault, "")
 
     def bookmark(self):
         self._change(lambda marks: marks.with_bookmark(not marks.bookmarked))
@@ -150,7 +151,7 @@ class Trial:
 
     def correct(self):
         for paper in self._some_papers():
-            correction = self.library.workspace.correction(paper.id)
+            correction = self.library.workspace.editing.correction(paper.id)
             text = re.sub(r"\n  series = .*", "", correction.text)
             correction.write(text.replace(",\n", f",\n  series = {{{self.word()}}},\n", 1))
             correction.save()
@@ -159,9 +160,11 @@ class Trial:
     def cite(self):
         workspace = self.library.workspace
         for paper in self._some_papers():
-            key = workspace.citations.cite(workspace.views.rows_of([paper.id]), "latex").text[6:-1]
-            if workspace.links.queries():
-                workspace.refresh_links()
+            key = workspace.writing.citations.cite(
+                workspace.views.rows_of([paper.id]), "latex"
+            ).text[6:-1]
+            if workspace.writing.links.queries():
+                workspace.upkeep.catch_up(Chore.LINKED_FILES)
                 entries = self._entries()
                 assert key in entries or not paper.bookmarked
                 assert subject_in(entries.get(key, paper.title)) == subject_in(paper.title), (

@@ -8,7 +8,6 @@ import pytest
 
 from paperreader import Library
 from paperreader.domain.marks import Marks
-from paperreader.store.log import Log
 from tests.samples import ABSTRACTS, import_paths, paper
 
 TIDES = paper("Tides00001", "On Tides", "Moons, and seas.", venue=None)
@@ -25,7 +24,7 @@ def numbers(shell):
 
 
 def correct_year(workspace, id, year):
-    correction = workspace.correction(id)
+    correction = workspace.editing.correction(id)
     text = re.sub(r"\n  year = .*", "", correction.text)
     correction.write(text.replace(",\n", f",\n  year = {{{year}}},\n", 1))
     correction.save()
@@ -75,12 +74,12 @@ def test_a_file_imported_twice_stays_until_both_are_taken_back(shell, write):
 def test_a_restore_does_not_revive_an_older_correction(workspace, write, tmp_path):
     import_paths(workspace, [write("a.json", [TIDES])])
     correct_year(workspace, "Tides00001", 2001)
-    workspace.backup(tmp_path / "backup.json", overwrite=False)
+    workspace.writing.backup(tmp_path / "backup.json", overwrite=False)
     correct_year(workspace, "Tides00001", 2002)
-    workspace.restore(tmp_path / "backup.json")
+    workspace.editing.restore(tmp_path / "backup.json")
     first = import_paths(workspace, [write("b.json", [TIDES | {"rating": 4}])])
     import_paths(workspace, [write("c.json", [TIDES | {"area": "seas"}])])
-    workspace.history.undo(first.details.number)
+    workspace.editing.history.undo(first.details.number)
     tides = workspace.views.paper("Tides00001")
     assert (tides.year, tides.rating, tides.area) == (2002, None, "seas")
 
@@ -98,7 +97,7 @@ def test_a_removal_does_not_keep_the_facts_of_an_import_that_was_taken_back(shel
 def test_a_restore_is_listed_and_can_be_taken_back(shell, write, tmp_path):
     with Library.open(tmp_path / "other") as other:
         other.import_file(write("a.json", [TIDES]))
-        other._workspace.backup(tmp_path / "saved.json", overwrite=False)
+        other._workspace.writing.backup(tmp_path / "saved.json", overwrite=False)
     shell("restore", "saved.json")
     assert "saved.json: 1 paper restored" in shell("imports").stdout
     shell("imports", "--undo", numbers(shell)[0])
@@ -109,9 +108,9 @@ def test_papers_that_a_backup_has_apart_stay_apart(workspace, write, tmp_path):
     editions = BIB + BIB.replace("mykey", "older").replace("2020", "2010")
     import_paths(workspace, [write("my.bib", editions)])
     correct_year(workspace, "older", 2020)
-    workspace.backup(tmp_path / "saved.json", overwrite=False)
+    workspace.writing.backup(tmp_path / "saved.json", overwrite=False)
     with Library.open(tmp_path / "other") as other:
-        other._workspace.restore(tmp_path / "saved.json")
+        other._workspace.editing.restore(tmp_path / "saved.json")
         assert other.get("mykey").id != other.get("older").id
 
 
@@ -132,9 +131,9 @@ def test_removing_a_venue_is_listed_frees_disk_and_can_be_taken_back(shell, writ
 
 def test_a_restored_note_is_kept_beside_one_that_contains_its_letters(workspace, tmp_path):
     workspace.marks.change(["Kelp000001"], lambda _: Marks(note="relevant"))
-    workspace.backup(tmp_path / "backup.json", overwrite=False)
+    workspace.writing.backup(tmp_path / "backup.json", overwrite=False)
     workspace.marks.change(["Kelp000001"], lambda _: Marks(note="irrelevant"))
-    workspace.restore(tmp_path / "backup.json")
+    workspace.editing.restore(tmp_path / "backup.json")
     assert workspace.views.paper("Kelp000001").note == "relevant\n\nirrelevant"
 
 
@@ -153,7 +152,7 @@ def test_an_imported_tag_joins_its_other_spelling(shell, write):
     ],
 )
 def test_the_log_does_not_grow_with_the_keys_pressed(workspace, edit):
-    log, row, sizes = Log(workspace._database), workspace.views.find("Kelp000001"), []
+    log, row, sizes = workspace.store.log, workspace.views.find("Kelp000001"), []
     for _ in range(3):
         for _ in range(10):
             workspace.marks.change(["Kelp000001"], edit)

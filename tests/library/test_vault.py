@@ -206,7 +206,7 @@ class Neighbours:
             ]
         )
         self.workspace.marks.change([chance.choice(self.ids)], change)
-        self.workspace.keep_up()
+        self.workspace.upkeep.keep_up()
 
     def write(self):
         """On a line of its own, or into one, anywhere: the markers and the properties too."""
@@ -236,11 +236,11 @@ class Neighbours:
 def test_no_byte_of_the_users_is_lost(workspace, seed):
     both = Neighbours(workspace, chance := random.Random(seed))
     workspace.marks.change(both.ids, lambda marks: marks.with_bookmark(True))
-    workspace.vaults.link(both.root, "")
+    workspace.writing.vaults.link(both.root, "")
     for step in chance.choices([both.mark, both.write, both.spoil, both.move], [9, 7, 1, 1], k=40):
         step()
         everything = b"\n".join(path.read_bytes() for path in both.root.rglob("*.md"))
         assert [everything.count(own) for own in both.written] == [1] * len(both.written)
     workspace.marks.change(both.ids, lambda marks: replace(marks, note="The last word."))
-    workspace.keep_up()
+    workspace.upkeep.keep_up()
     assert sum(b"The last word." in one.read_bytes() for one in both.root.rglob("*.md")) == 2

@@ -118,7 +118,8 @@ def test_every_state_can_be_searched_for(workspace):
 
 def test_a_view_is_parsed_without_numpy():
     code = (
-        "import sys, paperreader.tui.app; from paperreader.library.finding.view_types import SearchView; "
+        "import sys, paperreader.tui.app; "
+        "from paperreader.library.finding.view_types import SearchView; "
         "print(SearchView('tag:sea').project, 'numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "sea False\n"

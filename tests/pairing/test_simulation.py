@@ -15,12 +15,13 @@ from paperreader.cite.sharing import with_only
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import Marks
 from paperreader.domain.privacy import Private
-from paperreader.library.ingest.importer import Request
+from paperreader.library.ingest.request import Request
+from paperreader.library.upkeep import Chore
 from paperreader.library.workspace import Workspace
 from paperreader.pairing.folder import Folder
 from paperreader.store.database import Database
 from paperreader.store.facts import facts_of
-from paperreader.store.papers import Papers
+from paperreader.store.preferences import SAVED_SEARCHES
 from paperreader.store.replaying import replay
 from paperreader.system.settings import Folders
 from tests.conftest import FUZZ
@@ -48,7 +49,7 @@ class Device:
         self.workspace = Workspace(Folders.find(self.home))
 
     def papers(self):
-        return Papers(self.workspace._database).by_row(Papers(self.workspace._database).rows())
+        return self.workspace.store.papers.by_row(self.workspace.store.papers.rows())
 
     def words(self):
         return set(
@@ -61,12 +62,12 @@ class Device:
 
     def contents(self):
         """But for keys: each device goes on citing by those that it has handed out."""
-        store, preferences = Papers(self.workspace._database), self.workspace.preferences
+        store, preferences = self.workspace.store.papers, self.workspace.store.preferences
         papers = {
             paper.id: (facts_of(with_only(Private.MARKS, paper)), store.aliases(row), paper.marks)
             for row, paper in self.papers().items()
         }
-        return papers, sorted(preferences.get("saved_searches", []))
+        return papers, sorted(preferences.get(SAVED_SEARCHES))
 
 
 class Simulation:
@@ -81,7 +82,7 @@ class Simulation:
         self.device, self.steps = self.devices[0], []
         # Every file that has been in any folder; and the words that nobody has deleted.
         self.ever, self.words = {}, set()
-        monkeypatch.setattr("paperreader.store.log.time", SimpleNamespace(time=self.now))
+        monkeypatch.setattr("paperreader.store.log.table.time", SimpleNamespace(time=self.now))
 
     def now(self):
         return 1_800_000_000 + len(self.steps) + self.device.clock_error
@@ -106,7 +107,7 @@ class Simulation:
         pytest.fail("The devices never stop writing.")
 
     def exchange(self):
-        self.device.workspace.exchange()
+        self.device.workspace.upkeep.catch_up(Chore.EXCHANGE)
         assert not self.device.workspace.devices.failure
         self.ever |= self.device.own_files()
 
@@ -135,7 +136,7 @@ class Simulation:
         with self.monkeypatch.context() as patch, suppress(Killed):
             for owner, name in ((Database, "all"), (Folder, "write"), (Folder, "remove")):
                 patch.setattr(owner, name, dying(getattr(owner, name)))
-            self.device.workspace.exchange()
+            self.device.workspace.upkeep.catch_up(Chore.EXCHANGE)
         self.ever |= self.device.own_files()
         self.device.reopen()
 
@@ -174,10 +175,12 @@ class Simulation:
         path.write_text(written(kind, [random_record(self.chance, one) for one in subjects]))
         marks = Marks(tags=self.chance.choice([(), (), ("group",)]))
         colleague = self.chance.choice([None, None, None, "Bo"])
-        self.device.workspace.importer.run(Request((path,), marks=marks, colleague=colleague))
+        self.device.workspace.editing.importer.run(
+            Request((path,), marks=marks, colleague=colleague)
+        )
 
     def undo(self):
-        history = self.device.workspace.history
+        history = self.device.workspace.editing.history
         if standing := [one for one in history.causes() if not one.is_undone]:
             had = self.device.words()
             history.undo(self.chance.choice(standing).number)
@@ -225,15 +228,15 @@ class Simulation:
 
     def remove(self):
         paper = self._paper()
-        self.device.workspace.history.remove([paper.id], force=True)
+        self.device.workspace.editing.history.remove([paper.id], force=True)
         self.words -= set(re.findall(r"word\d+", paper.marks.writing))
 
     def cite(self):
         workspace, id = self.device.workspace, self._paper().id
-        workspace.citations.cite(workspace.views.rows_of([id]), "latex")
+        workspace.writing.citations.cite(workspace.views.rows_of([id]), "latex")
 
     def correct(self):
-        correction = self.device.workspace.correction(self._paper().id)
+        correction = self.device.workspace.editing.correction(self._paper().id)
         text = re.sub(r"\n  year = .*", "", correction.text)
         correction.write(text.replace(",\n", f",\n  year = {{{2000 + len(self.steps) % 9}}},\n", 1))
         try:
@@ -242,9 +245,9 @@ class Simulation:
             correction.discard()
 
     def save_search(self):
-        preferences = self.device.workspace.preferences
-        searches = {*preferences.get("saved_searches", [])} ^ {self.chance.choice(SUBJECTS)}
-        preferences.set("saved_searches", sorted(searches))
+        preferences = self.device.workspace.store.preferences
+        searches = {*preferences.get(SAVED_SEARCHES)} ^ {self.chance.choice(SUBJECTS)}
+        preferences.set(SAVED_SEARCHES, sorted(searches))
 
 
 @pytest.fixture(scope="module")
@@ -264,8 +267,8 @@ def test_three_devices_end_alike_with_no_word_lost(new_home, tmp_path, monkeypat
         assert others == [first, first], simulation.steps
         for device in simulation.devices:
             assert simulation.words <= device.words(), simulation.steps
-            with (database := device.workspace._database).transaction():
-                replay(database, range(Papers(database).next_row()))
+            with (store := device.workspace.store).database.transaction():
+                replay(store, range(store.papers.next_row()))
             assert device.contents() == first
     finally:
         for device in simulation.devices:

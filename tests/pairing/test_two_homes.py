@@ -69,7 +69,7 @@ def test_two_edits_of_one_note_both_survive(laptop, desk, apart):
 def test_the_later_wins_though_its_clock_is_a_day_behind(laptop, desk, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(
-            "paperreader.store.log.time", SimpleNamespace(time=lambda: time.time() + 86400)
+            "paperreader.store.log.table.time", SimpleNamespace(time=lambda: time.time() + 86400)
         )
         laptop("bookmark", "add", KELP)
     desk("bookmark", "remove", KELP)
@@ -117,7 +117,7 @@ def test_downloads_paths_and_pdfs_stay_here(machine, tmp_path, shared, write, la
 def test_followed_categories_are_carried(laptop, desk):
     laptop("inbox", "--follow", "cs.LG")
     with Library.open(desk.home) as library:
-        assert library._workspace.followed() == ["cs.LG"]
+        assert library._workspace.choices.followed.get() == ["cs.LG"]
 
 
 def test_a_missing_folder_is_a_warning_and_changes_wait(laptop, desk, shared):

@@ -2,14 +2,16 @@
 
 import json
 import random
+import subprocess
+import sys
 from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from whoosh import query
+from whoosh import index, query
 
-from paperreader.index import segment_build, whoosh_index
+from paperreader.index import segment_build
 from paperreader.index.document import FIELD_NUMBERS
 from paperreader.library.finding.view_types import SearchView
 from paperreader.library.workspace import Workspace
@@ -54,7 +56,7 @@ def engines(tmp_path_factory):
         assert len(folders) > 2
         yield (
             workspace,
-            [stack.enter_context(whoosh_index.index.open_dir(one).searcher()) for one in folders],
+            [stack.enter_context(index.open_dir(one).searcher()) for one in folders],
         )
 
 
@@ -109,3 +111,37 @@ def test_same_matches_for_a_prefix(engines, prefix):
     reference = query.Or([_leaf("title", [word])[1] for word in WORDS if word.startswith(prefix)])
     found = workspace.views.results(SearchView(query=f"title:{prefix}"), typing=True)
     assert set(found.rows) == _whoosh_rows(searchers, reference) != set()
+
+
+STOCK_SEARCH = """
+import sys
+sys.modules.update(paperreader=None, numpy=None, Stemmer=None)  # none of them can be imported
+from whoosh import index, qparser
+shard = index.open_dir(sys.argv[1])
+with shard.searcher() as searcher:
+    wanted = qparser.MultifieldParser(["title", "abstract"], shard.schema).parse(sys.argv[2])
+    print(*(hit["id"] for hit in searcher.search(wanted)))
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("Optimizing LLMs", ["Lamp000001"]),
+        ('"colours of lamps"', ["Lamp000001"]),
+        ("wick", ["Lamp000002", "Lamp000001"]),
+        ('"lamps optimise"', []),
+    ],
+)
+def test_stock_whoosh_opens_and_searches_a_shard(workspace, write, typed, found):
+    workspace.indexer.update()
+    earlier = set(workspace.folders.index.glob("*/whoosh-*"))
+    papers = [
+        paper("Lamp000001", "The color of lamps", "We optimise an LLM with one wick."),
+        paper("Lamp000002", "Wicks", "A wick, and another wick."),
+    ]
+    import_paths(workspace, [write("a.json", papers)])
+    workspace.indexer.update()
+    (shard,) = set(workspace.folders.index.glob("*/whoosh-*")) - earlier
+    command = [sys.executable, "-W", "ignore", "-c", STOCK_SEARCH, shard, typed]
+    assert subprocess.check_output(command, text=True).split() == found

@@ -61,7 +61,7 @@ def test_it_follows_the_files_and_is_rebuilt_when_lost(library, stocked, write, 
         assert len(library.search("text:harbour text:lamps")) == number + 1
     shards = [one for one in (stocked / "cache/texts").iterdir() if one.is_dir()]
     assert len(shards) <= 5
-    for path in (path for shard in shards for path in shard.rglob("*.seg")):
+    for path in (path for shard in shards for path in shard.rglob("*.pst")):
         path.write_bytes(b"x" * path.stat().st_size)
     assert "Urchin" in shell("search", "text:moon").stdout
     shutil.rmtree(stocked / "cache")

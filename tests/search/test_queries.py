@@ -131,7 +131,7 @@ def test_each_filter_counts_what_choosing_it_shows(workspace):
     ],
 )
 def test_completion(workspace, typed, completed):
-    assert workspace.views.completion(typed) == completed
+    assert workspace.views.engine.facets.completion(typed) == completed
 
 
 def test_highlights_cover_endings_and_variants(workspace):
@@ -167,7 +167,7 @@ def test_any_text_is_a_query(workspace, text, typing):
     results = workspace.views.results(SearchView(query=text), typing=typing)
     assert len(set(results.rows)) == len(workspace.views.papers(results.rows)) == len(results.rows)
     assert all(0 <= start < end for start, end in results.highlighter.ranges("Kelp C++ 中文 é"))
-    workspace.views.completion(text)
+    workspace.views.engine.facets.completion(text)
 
 
 def test_threads_that_search_at_once_open_the_index_once(workspace, monkeypatch):

@@ -123,7 +123,7 @@ def test_a_browser_check_that_comes_as_a_page(server, shell):
 def test_an_expired_token_is_replaced_by_one_new_login(server, login, workspace):
     server.routes |= openreview_routes(review_thread("Kelp000001"))
     workspace.login.token = "an hour old"
-    assert workspace.documents.fetch_reviews(workspace.views.find("Kelp000001"), SILENT)
+    assert workspace.online.fetcher.reviews(workspace.views.find("Kelp000001"), SILENT)
     assert [request.path for request in server.requests] == ["/notes", "/login", "/notes"]
     assert workspace.login.token == TOKEN
 

@@ -33,7 +33,7 @@ def test_a_pointer_is_followed_once_with_the_size_shown(server, workspace):
 
     server.routes |= copilot_files([row(reviews="Fine. " * 400_000, rating_avg=[6.5, 1])])
     for added in (1, 0):
-        assert workspace.downloader.sync("iclr2026", "papercopilot", Heard()).added == added
+        assert workspace.online.downloader.sync("iclr2026", "papercopilot", Heard()).added == added
     assert [request.path for request in server.requests] == [COPILOT, f"/media{COPILOT}", COPILOT]
     size = len(server.routes[f"/media{COPILOT}"])
     assert any(label.endswith("of 2.4 MB") and total == size for label, total in steps)

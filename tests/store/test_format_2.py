@@ -8,6 +8,7 @@ import pytest
 
 from paperreader.domain.marks import Marks
 from paperreader.library.workspace import Workspace
+from paperreader.store.preferences import ONE_LINE, SAVED_SEARCHES
 from paperreader.system.settings import Folders
 
 FORMAT_2 = Path(__file__).with_name("format-2")
@@ -28,13 +29,13 @@ def assert_is_whole(workspace):
     assert list(map(str, lamps.slots)) == [
         "Thu 23 Apr 10:30–13:00 · Poster Session 1 · Pavilion 3 · board 95"
     ]
-    entry = workspace.citations.cite(workspace.views.rows_of(["own:tides"]), "bibtex").text
+    entry = workspace.writing.citations.cite(workspace.views.rows_of(["own:tides"]), "bibtex").text
     assert entry.startswith("@article{own:tides,") and "On {T}ides" in entry
     assert "volume = {4}" in entry  # as corrected
     assert workspace.views.paper("2601.00001").title == "On Knots and Their Ropes"
-    assert workspace.preferences.get("saved_searches", []) == [
+    assert workspace.store.preferences.get(SAVED_SEARCHES) == [
         "lamps"
-    ] and workspace.preferences.get("one_line", False)
+    ] and workspace.store.preferences.get(ONE_LINE)
 
 
 def test_the_library_opens_whole(opened):
@@ -42,12 +43,12 @@ def test_the_library_opens_whole(opened):
 
 
 def test_its_imports_and_removals_can_still_be_taken_back(opened):
-    *_, listing, removal = opened.history.causes()
+    *_, listing, removal = opened.editing.history.causes()
     for cause in (removal, listing):
-        opened.history.undo(cause.number)
+        opened.editing.history.undo(cause.number)
     assert opened.views.paper("Hives00001").bookmarked and not opened.views.find("2601.00001")
 
 
 def test_the_backup_restores_whole(workspace):
-    workspace.restore(FORMAT_2 / "backup.json")
+    workspace.editing.restore(FORMAT_2 / "backup.json")
     assert_is_whole(workspace)

@@ -15,8 +15,7 @@ from paperreader.library.finding.view_types import SearchView
 from paperreader.library.workspace import Workspace
 from paperreader.store import schema
 from paperreader.store.facts import facts_of
-from paperreader.store.papers import Papers
-from paperreader.store.records import Records
+from paperreader.store.preferences import PAST_SEARCHES
 from paperreader.system.settings import Folders
 from tests.samples import PAPERS, import_paths, paper
 from tests.servers import site_files
@@ -30,8 +29,8 @@ def assert_holds_the_format_1_marks(workspace):
     assert (lamps.title, lamps.authors, lamps.rating) == ("On Lamps at k²", ("Ada Test",), 6.5)
     assert (hives.marks, tides.marks) == (Marks(dismissed=True), Marks(read=True))
     assert lamps.key == "paperlighthouses"  # pinned before it had a title
-    assert workspace.citations.style == "apa"
-    assert workspace.preferences.get("history", []) == ["lamps"]
+    assert workspace.writing.citations.style == "apa"
+    assert workspace.store.preferences.get(PAST_SEARCHES) == ["lamps"]
 
 
 def test_a_format_1_library_opens_whole(home, write):
@@ -41,7 +40,7 @@ def test_a_format_1_library_opens_whole(home, write):
         assert_holds_the_format_1_marks(workspace)
         row = workspace.views.find("Lamps00001")
         assert workspace.documents.saved_reviews(row)[0].kind == "Decision"
-        assert workspace.links.queries() == {"/example/refs.bib": "tag:thesis"}
+        assert workspace.writing.links.queries() == {"/example/refs.bib": "tag:thesis"}
         # Its fingerprints still recognise its papers.
         again = write(
             "a.json",
@@ -51,7 +50,7 @@ def test_a_format_1_library_opens_whole(home, write):
 
 
 def test_a_format_1_backup_restores_whole(workspace):
-    workspace.restore(FORMAT_1 / "backup.json")
+    workspace.editing.restore(FORMAT_1 / "backup.json")
     assert_holds_the_format_1_marks(workspace)
 
 
@@ -60,12 +59,12 @@ def test_restoring_merges_and_loses_nothing(workspace, tmp_path, write):
         ["Kelp000001"], lambda _: Marks(bookmarked=True, tags=("a",), note="theirs")
     )
     workspace.folders.config_file.write_text('theme = "light"')
-    workspace.backup(tmp_path / "b.json", overwrite=False)
+    workspace.writing.backup(tmp_path / "b.json", overwrite=False)
     with closing(Workspace(Folders.find(tmp_path / "other"))) as other:
         import_paths(other, [write("k.json", [paper("Kelp000001", "Newer", "")])])
         other.marks.change(["Kelp000001"], lambda _: Marks(read=True, tags=("b",), note="ours"))
         for _ in range(2):
-            other.restore(tmp_path / "b.json")
+            other.editing.restore(tmp_path / "b.json")
         found = other.views.paper("Kelp000001")
         assert found.marks == Marks(True, False, True, ("a", "b"), "theirs\n\nours")
         assert (found.title, found.rating, other.settings.theme) == ("Newer", 8, "light")
@@ -74,14 +73,14 @@ def test_restoring_merges_and_loses_nothing(workspace, tmp_path, write):
 @pytest.mark.parametrize("content", ["", "[]", '{"paperreader_backup": 1, "papers": [{}]}'])
 def test_a_bad_backup_is_refused(workspace, write, content):
     with pytest.raises(PaperReaderError, match="not a paperreader backup"):
-        workspace.restore(write("b.json", content))
+        workspace.editing.restore(write("b.json", content))
 
 
 def test_a_backup_with_an_infinite_rating_is_refused(stocked, workspace, tmp_path):
-    workspace.backup(path := tmp_path / "b.json", overwrite=False)
+    workspace.writing.backup(path := tmp_path / "b.json", overwrite=False)
     path.write_text(re.sub(r'("rating": ?)[\d.]+', r"\1Infinity", path.read_text(), count=1))
     with pytest.raises(PaperReaderError, match="is damaged"):
-        workspace.restore(path)
+        workspace.editing.restore(path)
 
 
 def test_marks_are_backed_up_and_a_new_library_does_not_replace_them(stocked):
@@ -127,7 +126,7 @@ def test_an_unusable_library_is_explained_and_left_alone(stocked, spoil, cause):
     [("max_page_count = 1", "disk may be full"), ("query_only = 1", "read-only")],
 )
 def test_a_write_that_cannot_happen_is_explained(workspace, pragma, advice):
-    workspace._database.all(f"PRAGMA {pragma}")
+    workspace.store.database.all(f"PRAGMA {pragma}")
     with pytest.raises(PaperReaderError, match=advice):
         workspace.marks.change(["Kelp000001"], lambda marks: replace(marks, note="x" * 100_000))
     assert workspace.marks.all() == {}
@@ -138,7 +137,7 @@ def test_a_first_import_that_fills_the_disk_gives_the_room_back(
     library, home, write, monkeypatch, is_log_full
 ):
     many = [paper(f"Many{n:06}", f"Lamp {n}", "Wick. " * 20_000) for n in range(40)]
-    database = library._workspace._database
+    database = library._workspace.store.database
     if is_log_full:
         database.all("PRAGMA max_page_count = 1000")
     else:
@@ -152,7 +151,7 @@ def test_a_first_import_that_fills_the_disk_gives_the_room_back(
 @pytest.mark.parametrize(
     "spoil", [lambda _: None, lambda data: data[: len(data) // 2], lambda data: bytes(len(data))]
 )
-@pytest.mark.parametrize("pattern", ["manifest.json", "*/arrays.bin", "*/whoosh-*/*.seg"])
+@pytest.mark.parametrize("pattern", ["manifest.json", "*/arrays.bin", "*/whoosh-*/*.pst"])
 def test_a_damaged_index_heals_itself(stocked, spoil, pattern):
     (path,) = (stocked / "cache/index").glob(pattern)
     data = spoil(path.read_bytes())
@@ -170,8 +169,8 @@ def test_a_backup_holds_what_cannot_be_downloaded_again(library, shell, write, s
     assert "Saved 2 papers" in shell("backup", "b.json").stderr
     with closing(Workspace(Folders.find(tmp_path / "other"))) as other:
         for _ in range(2):
-            other.restore(tmp_path / "b.json")
-        other.backup(tmp_path / "c.json", overwrite=False)
+            other.editing.restore(tmp_path / "b.json")
+        other.writing.backup(tmp_path / "c.json", overwrite=False)
         assert other.views.paper("Mine:1") == library.get("Mine:1")
     first, second = (json.loads((tmp_path / name).read_bytes()) for name in ("b.json", "c.json"))
     assert first["papers"] == second["papers"]
@@ -182,8 +181,8 @@ def test_a_migrated_paper_keeps_its_trust_and_has_a_record(home, write):
     home.mkdir()
     shutil.copy(FORMAT_1 / "library.sqlite", home)
     with closing(Workspace(Folders.find(home))) as workspace:
-        row, records = workspace.views.find("Lamps00001"), Records(workspace._database)
+        row, records = workspace.views.find("Lamps00001"), workspace.store.records
         stored = workspace.views.paper("Lamps00001")
         assert facts_of(records.uncorrected(row)) == facts_of(stored)
-        assert Papers(workspace._database).sourced(row).trust == dict.fromkeys(facts_of(stored), 20)
+        assert workspace.store.papers.sourced(row).trust == dict.fromkeys(facts_of(stored), 20)
     assert (home / "backups/format-1.sqlite").exists()

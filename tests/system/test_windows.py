@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,8 +12,8 @@ import pytest
 
 from paperreader.cli import console, root
 from paperreader.system import files
+from paperreader.system.child import ChildProcess
 from paperreader.system.desktop import programs
-from paperreader.system.jobs import Job
 
 WINDOWS = SimpleNamespace(platform="win32", stdout=sys.__stdout__)
 
@@ -22,7 +23,8 @@ def has_no_input(_progress):
 
 
 def test_a_job_does_not_wait_on_its_standard_input():
-    assert Job(has_no_input).result()
+    with closing(ChildProcess()) as child:
+        assert child.call(has_no_input, ())
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ async def test_a_category_of_arxiv(workspace, server):
         await reader.until("arXiv q-bio.pe")
         await reader.press("enter")
         await reader.until("1 new paper in q-bio.PE")
-    assert workspace.followed() == ["q-bio.PE"]
+    assert workspace.choices.followed.get() == ["q-bio.PE"]
 
 
 async def test_pasted_links_are_added_shown_and_undone(workspace, server):

@@ -5,7 +5,7 @@ import threading
 from paperreader.domain.marks import Marks
 from paperreader.domain.model import CHECKSUMS
 from paperreader.index.model import Model
-from paperreader.tui.commands import refiner
+from paperreader.tui import refiner
 from tests.servers import serve_model
 from tests.tui.driver import reading
 

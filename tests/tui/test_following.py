@@ -2,6 +2,7 @@
 
 import pytest
 
+from paperreader.library.upkeep import Chore
 from tests.pdfs import article
 from tests.servers import arxiv_api, preprint
 from tests.tui.driver import reading
@@ -104,4 +105,4 @@ async def test_pairing_names_the_devices_of_the_folder_first(workspace, machine,
         await reader.press("ctrl+p", *"Pair", "enter", *"shared", "enter")
         await reader.until(device)
         await reader.press("enter")
-    assert not workspace.is_paired
+    assert not workspace.upkeep.is_due(Chore.EXCHANGE)

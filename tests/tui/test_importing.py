@@ -2,6 +2,7 @@ import pytest
 from textual import events
 
 from paperreader.domain.marks import Marks
+from paperreader.store.preferences import TRANSLATIONS
 from tests.samples import import_paths
 from tests.tui.driver import reading
 
@@ -97,4 +98,4 @@ async def test_translations_stand_under_the_original_until_hidden(workspace, wri
         assert reader.find("论苍鹭")[1] < reader.find("Birds.")[1] < reader.find("涉禽")[1]
         await reader.press("Z")
         assert "Birds." in reader.text and "涉禽" not in reader.text
-    assert not workspace.preferences.get("translations", True)
+    assert not workspace.store.preferences.get(TRANSLATIONS)

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from paperreader import Library
+from paperreader.store.preferences import PAST_SEARCHES
 from tests.locks import write_lock
 from tests.samples import ids
 from tests.terminal import READER, Terminal
@@ -309,4 +310,4 @@ def test_chinese_arrives_whole_in_a_note_a_tag_and_the_search_line(opened, way):
     assert leave(reader) == 0
     assert (stored().note, stored().tags) == (CHINESE, (CHINESE,))
     with Library.open() as library:
-        assert library._workspace.preferences.get("history")[-1] == CHINESE
+        assert library._workspace.store.preferences.get(PAST_SEARCHES)[-1] == CHINESE

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from paperreader.tui.commands.table import COMMANDS
+from paperreader.tui.keymap import COMMANDS
 from paperreader.tui.paper.setting import _folded
 from tests.conftest import FUZZ
 from tests.pdfs import kelp_paper, scan

@@ -9,7 +9,7 @@ from textual import events
 
 from paperreader.domain.marks import UNMARKED
 from paperreader.library.finding.view_types import SearchView
-from paperreader.tui.commands.table import COMMANDS
+from paperreader.tui.keymap import COMMANDS
 from tests.conftest import FUZZ
 from tests.locks import write_lock
 from tests.programmes import IDS, SCHEDULED

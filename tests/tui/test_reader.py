@@ -154,7 +154,7 @@ async def test_copying_remembers_the_style_and_warns(workspace):
         assert "\\cite{iclr2026high}" in reader.text
         await reader.press("enter")
         assert "sent to the terminal" in reader.text and "no authors" in reader.text
-        assert workspace.citations.style == "latex"
+        assert workspace.writing.citations.style == "latex"
 
 
 async def test_export_asks_before_overwriting_and_a_linked_file_follows(workspace, write):
@@ -339,11 +339,8 @@ async def test_correcting_refuses_bad_text_and_keeps_it(workspace):
         assert workspace.views.paper(reader.current).title.endswith(" Again")
 
 
-@pytest.mark.parametrize("module", ["find", "mark", "move"])
-def test_the_everyday_keys_load_little_at_their_first_press(module):
-    script = (
-        "import sys, paperreader.tui.app; loaded = set(sys.modules); "
-        f"import paperreader.tui.commands.{module}; print(*set(sys.modules) - loaded)"
-    )
-    added = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert set(added) <= {f"paperreader.tui.commands.{module}", "paperreader.tui.render.items"}
+def test_the_first_frame_loads_none_of_the_slow_libraries():
+    script = "import sys, paperreader.tui.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    slow = {"numpy", "whoosh", "httpx", "pypdfium2", "bibtexparser", "icalendar", "yaml", "PIL"}
+    assert not slow.intersection(loaded)

@@ -8,7 +8,7 @@ from rich.style import Style
 
 from paperreader.domain.highlighter import Highlighter
 from paperreader.formats.services.openreview_threads import thread_from
-from paperreader.store.preferences import save_reviews
+from paperreader.store.preferences import THEME
 from tests.programmes import IDS, SCHEDULED
 from tests.servers import review_thread, site_files
 from tests.tui.driver import reading
@@ -67,9 +67,9 @@ async def test_screen(workspace, server, shell, snapshot, name, theme, size):
         server.routes |= site_files(SCHEDULED)
         shell("sync")
         shell("bookmark", "add", IDS[0], IDS[3], IDS[4], IDS[6])
-    workspace.preferences.set("theme", theme)
+    workspace.store.preferences.set(THEME, theme)
     (first,) = workspace.views.papers([1])
-    save_reviews(workspace._database, first.id, thread_from(review_thread("a"), "a"))
+    workspace.store.downloads.save_reviews(first.id, thread_from(review_thread("a"), "a"))
     async with reading(workspace, size) as reader:
         await reader.press(*SCREENS[name])
         await reader.until("suggested") if name == "agenda" else await reader.press()

@@ -8,6 +8,7 @@ import pytest
 from paperreader.domain.marks import Marks
 from paperreader.library.finding.view_types import RecommendedView
 from paperreader.library.workspace import Workspace
+from paperreader.store.preferences import SAVED_SEARCHES
 from paperreader.system.settings import Folders
 from tests.samples import import_paths, paper
 from tests.shared import DATA, needs_shared
@@ -168,10 +169,10 @@ async def test_a_saved_search_counts_its_unread_papers(workspace, shell, tmp_pat
         assert reader.text.startswith(" / kelp")
         shell("backup", "b.json")
         await reader.press("S", "down", "enter")
-    assert workspace.preferences.get("saved_searches", []) == []
+    assert workspace.store.preferences.get(SAVED_SEARCHES) == []
     with closing(Workspace(Folders.find(tmp_path / "other"))) as other:
-        other.restore(tmp_path / "b.json")
-        assert other.preferences.get("saved_searches", []) == ["kelp"]
+        other.editing.restore(tmp_path / "b.json")
+        assert other.store.preferences.get(SAVED_SEARCHES) == ["kelp"]
 
 
 async def test_new_papers_are_offered_once_ranked_for_the_user(workspace, herons):
@@ -188,7 +189,7 @@ async def test_new_papers_are_offered_once_ranked_for_the_user(workspace, herons
 
 @needs_shared
 async def test_from_a_conference_to_a_project_in_a_few_keys_and_thousands_at_once(home):
-    with closing(Workspace(Folders.find(home), indexes_at_once=True)) as workspace:
+    with closing(Workspace(Folders.find(home))) as workspace:
         import_paths(workspace, [DATA / "iclr2026.csv"])
         workspace.indexer.update()
         async with reading(workspace) as reader:

@@ -6,6 +6,7 @@ from itertools import chain
 
 from paperreader.cite import styles
 from paperreader.cite.citation import Citation, Warn
+from paperreader.cite.quotation import quotation
 from paperreader.cite.sharing import Sharing
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import Marks
@@ -13,11 +14,9 @@ from paperreader.domain.paper import Paper
 from paperreader.library.mirrors.bib.links import BibLinks
 from paperreader.library.pdfs.files import Completion
 from paperreader.search.query import parse_query, tags_asked_for
-from paperreader.store.database import Database
-from paperreader.store.keys import Keys, Use
-from paperreader.store.papers import Papers
-from paperreader.store.preferences import Preferences
-from paperreader.store.records import Records
+from paperreader.store import Store
+from paperreader.store.log.actions import Use
+from paperreader.store.preferences import STYLE
 from paperreader.store.touched import note_asked_for
 
 
@@ -27,18 +26,18 @@ def sharing_for(query: str, notes: bool | None) -> Sharing:
 
 
 class Citations:
-    def __init__(self, database: Database, links: BibLinks, completed: Completion) -> None:
-        self._database, self._links, self._completed = database, links, completed
-        self._papers, self._keys = Papers(database), Keys(database)
-        self._preferences = Preferences(database)
+    def __init__(self, store: Store, links: BibLinks, completed: Completion) -> None:
+        self._store, self._links, self._completed = store, links, completed
+        self._papers, self._keys = store.papers, store.keys
+        self._preferences = store.preferences
 
     @property
     def style(self) -> str:
         """The style that the user last chose in the reader."""
-        return str(self._preferences.get("style", "bibtex"))
+        return str(self._preferences.get(STYLE))
 
     def choose_style(self, name: str) -> None:
-        self._preferences.set("style", name)
+        self._preferences.set(STYLE, name)
 
     def preview(self, rows: Sequence[int], style: str) -> Citation:
         return styles.write(self._each(rows, {}), styles.style_named(style))
@@ -46,7 +45,7 @@ class Citations:
     def cite(self, rows: Sequence[int], style: str, names: Sequence[str] = ()) -> Citation:
         """A paper that has several keys is cited by the one among `names`."""
         chosen = styles.style_named(style)
-        warnings = self._links.clear_keys(rows, Use.CITED)
+        warnings = self._links.assign_keys(rows, Use.CITED)
         asked = {name.strip().lower() for name in names}
         others = self._other_keys(rows, lambda key: key.lower() in asked, warnings.append)
         keys = {row: own[:1] for row, own in others.items()}
@@ -55,9 +54,7 @@ class Citations:
         return styles.write(self._each(rows, keys), chosen).warning_first(warnings)
 
     def quote(self, row: int, highlight: Highlight, style: str) -> Citation:
-        from paperreader.cite.quotation import quotation
-
-        warnings = self._links.clear_keys([row], Use.CITED)
+        warnings = self._links.assign_keys([row], Use.CITED)
         alone = replace(self._papers.one(row), marks=Marks(highlights=(highlight,)))
         ((_, paper),) = self._completed([(row, alone)])  # it finds the page as printed
         return quotation(paper, paper.highlights[0], style).warning_first(warnings)
@@ -68,7 +65,7 @@ class Citations:
         """Yield the text in pieces, with a newline at its end."""
         style = styles.style_named(name, exporting=True)
         is_listing = style in styles.LISTINGS.values()
-        for warning in self._links.clear_keys(rows, Use.LISTED if is_listing else Use.FIXED):
+        for warning in self._links.assign_keys(rows, Use.LISTED if is_listing else Use.FIXED):
             warn(warning)
         if name.lower() in styles.HANDOUTS:
             self.keep_handed_out(rows)
@@ -85,7 +82,7 @@ class Citations:
 
     def keep_handed_out(self, rows: Sequence[int]) -> None:
         """Note that these papers are in a hand-out, so that they stay in the library."""
-        note_asked_for(self._database, self._keys.selection_among(rows))
+        note_asked_for(self._store, self._keys.selection_among(rows))
 
     def _other_keys(
         self, rows: Sequence[int], is_wanted: Callable[[str], bool], warn: Warn
@@ -104,7 +101,7 @@ class Citations:
         return keys
 
     def _each(self, rows: Sequence[int], keys: Mapping[int, Sequence[str]]) -> Iterator[Paper]:
-        records = Records(self._database)
+        records = self._store.records
         return chain.from_iterable(
             [records.as_cited(row, paper, key) for key in keys.get(row, ())] or [paper]
             for row, paper in self._completed(self._papers.each(rows))

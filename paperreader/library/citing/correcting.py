@@ -15,10 +15,9 @@ from paperreader.domain.venues import read_year
 from paperreader.formats.bibtex import read_text
 from paperreader.formats.limits import TooLargeError
 from paperreader.library.changes import Announcer, Changed
+from paperreader.store import Store
 from paperreader.store.corrections import correct
-from paperreader.store.database import Database
 from paperreader.store.fingerprints import digest
-from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError, explaining
 
 _REFUSAL = "% Not saved: "
@@ -26,9 +25,9 @@ _ADVICE = "% To give up these changes, empty this text."
 
 
 class Correction:
-    def __init__(self, database: Database, changes: Announcer, drafts: Path, name: str) -> None:
-        self._database, self._changes = database, changes
-        (self.paper,) = Papers(database).named([name])
+    def __init__(self, store: Store, changes: Announcer, drafts: Path, name: str) -> None:
+        self._store, self._changes = store, changes
+        (self.paper,) = store.papers.named([name])
         # What the user edits, and beside it what they were given.
         self.path = drafts / f"entry-{digest(self.paper.id):014x}.bib"
         self._given = self.path.with_suffix(".given")
@@ -61,7 +60,7 @@ class Correction:
             try:
                 shown, typed = _parsed(self._read(self._given)), _parsed(text)
                 _check(shown, typed)
-                changed = correct(self._database, self.paper.id, shown, typed)
+                changed = correct(self._store, self.paper.id, shown, typed)
             except PaperReaderError as error:
                 cause = str(error).rstrip(".")
                 self.write(f"{_REFUSAL}{cause}.\n{_ADVICE}\n{text}")
@@ -72,7 +71,7 @@ class Correction:
         if not changed:
             return "Nothing was changed."
         self._changes.announce(Changed.PAPERS)
-        key = Papers(self._database).named([self.paper.id])[0].key
+        key = self._store.papers.named([self.paper.id])[0].key
         is_second = "key" in changed and key != typed.key
         both = f" That key is in use, so it stays, and {typed.key} works too." if is_second else ""
         return f"Corrected the {', '.join(changed)} of {key}.{both}"

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from paperreader.discover.overview import overview
 from paperreader.discover.recommender import Recommender
+from paperreader.discover.related_work import related_work
 from paperreader.discover.topics import topics_of
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.results import Chart, QueryMode, RelatedWork, Results, Topic
+from paperreader.formats.draft import read_draft
 from paperreader.index.word_index import CurrentIndex
 from paperreader.library.finding.planner import Planner
 from paperreader.search.facets import Facets
-from paperreader.search.query import being_typed
 from paperreader.search.searcher import Searcher
 from paperreader.store.papers import Papers
 
@@ -33,9 +34,6 @@ class Engine:
     @property
     def facets(self) -> Facets:
         return self._facets_of(self.searcher.snapshot()[0])
-
-    def may_complete(self, query: str) -> bool:
-        return being_typed(query) is not None
 
     def search_among(
         self, rows: Sequence[int], query: str, typing: bool, mode: QueryMode
@@ -69,9 +67,6 @@ class Engine:
         return replace(found, rows=order, liked=ranked.liked, searches=names)
 
     def related(self, draft: Path, query: str, tag: str, limit: int | None) -> RelatedWork:
-        from paperreader.discover.related_work import related_work
-        from paperreader.formats.draft import read_draft
-
         return related_work(self.searcher, self.papers, read_draft(draft), query, tag, limit)
 
     def topics(self, rows: Sequence[int]) -> list[Topic]:

@@ -1,4 +1,4 @@
-"""The embedding model and the papers' vectors: fetching, building, and what they still lack."""
+"""The embedding model and the papers' vectors: building them, and what they still lack."""
 
 import shutil
 from collections.abc import Callable, Collection
@@ -20,6 +20,8 @@ _FEW_PAPERS = 300
 
 
 class Meaning:
+    """The model that ranks by meaning, and the vectors that it gives the papers."""
+
     def __init__(
         self,
         folders: Folders,
@@ -40,23 +42,18 @@ class Meaning:
         """Whether a download would help."""
         return self.model.can_run and not (self.has_model or self.model.is_users)
 
-    def fetch(self, progress: Progress) -> None:
-        if self.can_fetch:
-            from paperreader.sources.model import download_model
-
-            download_model(self.model.folder, progress)
-
     def remove(self) -> bool:
-        """Whether there was anything. The folder that PAPERREADER_MODEL names stays."""
-        found = [one for one in (self._folders.model, self._folders.vectors) if one.exists()]
-        found = [one for one in found if not (self.model.is_users and one == self.model.folder)]
+        """Delete the downloaded model and the vectors. Return whether there was anything."""
+        users_model = self.model.folder if self.model.is_users else None
+        folders = self._folders.model, self._folders.vectors
+        found = [folder for folder in folders if folder.exists() and folder != users_model]
         for folder in found:
             with explaining(f"remove {folder}"):
                 shutil.rmtree(folder)
         return bool(found)
 
     def missing(self) -> int:
-        """How many papers a model that is here has still to read."""
+        """Return how many papers lack a vector, or 0 if there is no model."""
         if not self.has_model:
             return 0
         index = self._indexer.current.get()
@@ -64,18 +61,20 @@ class Meaning:
         return index.columns.count - (vectors.count if vectors else 0)
 
     def embed(self, progress: Progress = SILENT, most: int | None = None) -> int:
-        """Returns how many papers got a vector."""
+        """Give the papers their vectors, unless more than `most` lack one. Return how many."""
         from paperreader.index.vector_builder import update_vectors
-        from paperreader.index.vectors import vector_file
 
         if not self.has_model:
             raise PaperReaderError(
                 self.model.trouble or "There is no model: run `paperreader model`."
             )
-        path = vector_file(self._folders.vectors, self.model.name)
-        return update_vectors(path, self._papers, self._embedding, progress, self._marked(), most)
+        folder, name = self._folders.vectors, self.model.name
+        return update_vectors(
+            folder, name, self._papers, self._embedding, progress, self._marked(), most
+        )
 
     def embed_a_few(self, progress: Progress = SILENT) -> None:
+        """Embed the papers that lack a vector, but only if that takes a few seconds at most."""
         with suppress(PaperReaderError):  # they are ranked by words, and a search will say so
             if self.missing():
                 self.embed(progress, most=_FEW_PAPERS)

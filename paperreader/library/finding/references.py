@@ -6,9 +6,8 @@ from paperreader.domain.citations import CitedWork
 from paperreader.domain.document import Document
 from paperreader.library.finding.indexer import Indexer
 from paperreader.library.pdfs.documents import Documents
-from paperreader.store.database import Database
+from paperreader.store import Store
 from paperreader.store.matching.references import ReferenceMatcher
-from paperreader.store.papers import Papers
 from paperreader.system.progress import Progress
 from paperreader.text.bibliography import family_name, ids_in, title_in
 from paperreader.text.folding import squeezed
@@ -18,8 +17,8 @@ _MOST_CITING = 200
 
 
 class References:
-    def __init__(self, database: Database, documents: Documents, indexer: Indexer) -> None:
-        self._matcher = ReferenceMatcher(Papers(database))
+    def __init__(self, store: Store, documents: Documents, indexer: Indexer) -> None:
+        self._matcher = ReferenceMatcher(store.papers)
         self._documents, self._indexer = documents, indexer
 
     def of_paper(self, row: int, progress: Progress) -> list[CitedWork]:

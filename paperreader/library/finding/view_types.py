@@ -7,15 +7,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, Self
 
+from paperreader.domain.agenda import Stop
 from paperreader.domain.marks import Marks, bookmarked_rows
 from paperreader.domain.paper import Paper
 from paperreader.domain.results import QueryMode, Results
+from paperreader.search.query import Filter, asks_for, clause, parse_query, tag_in
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 
 if TYPE_CHECKING:
-    from paperreader.domain.agenda import Stop
     from paperreader.library.finding.engine import Engine
 
 BOOKMARKS = "is:bookmarked"
@@ -32,7 +33,7 @@ class Listed(Protocol):
     rows: Sequence[int]
 
     @property
-    def stop(self) -> "Stop | None": ...
+    def stop(self) -> Stop | None: ...
 
     def paper_of(self, row: int) -> Paper: ...
 
@@ -82,14 +83,10 @@ class View:
         return self.query
 
     def asks_for(self, state: str) -> bool:
-        from paperreader.search.query import asks_for, parse_query
-
         return asks_for(parse_query(self.query, True), state)
 
     @property
     def wanted_tag(self) -> str:
-        from paperreader.search.query import parse_query, tag_in
-
         return tag_in(parse_query(self.query, True))
 
     @property
@@ -97,8 +94,6 @@ class View:
         """The tag that it lists the papers of, or recommends for."""
         if not (self.is_search and self.query):
             return ""
-        from paperreader.search.query import Filter, parse_query
-
         return self.wanted_tag if isinstance(parse_query(self.query, True), Filter) else ""
 
     @property
@@ -150,8 +145,6 @@ class SearchView(View):
 
     @classmethod
     def of_tag(cls, tag: str) -> Self:
-        from paperreader.search.query import clause
-
         return cls(clause("tag", tag))
 
     def results(self, engine: "Engine", typing: bool, mode: QueryMode) -> Results:

@@ -1,18 +1,18 @@
 """Looking at the papers. The search engine is loaded when something first needs it."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from paperreader.domain.marks import Marks
+from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.paper import Paper
-from paperreader.domain.results import QueryMode, Ranking, Reason, Results
+from paperreader.domain.results import QueryMode, Ranking, Results
 from paperreader.library.finding.indexer import Indexer
-from paperreader.library.finding.view_types import BOOKMARKS, ImportView, View
-from paperreader.library.pdfs.files import Completion
+from paperreader.library.finding.view_types import BOOKMARKS, ImportView, InboxView, View
+from paperreader.library.pdfs.files import PdfFiles
+from paperreader.library.pdfs.highlights import placed
+from paperreader.search.query import as_text_query, being_typed, needs_index, parse_query
 from paperreader.store.papers import Papers
-from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 
 if TYPE_CHECKING:
@@ -23,78 +23,88 @@ _LONGEST_LIST = 3000
 
 
 class Views:
-    """Several threads may use one. A paper is known by its row."""
+    """Finds papers, by name or by view. Several threads may use one."""
 
     def __init__(
         self,
         papers: Papers,
         indexer: Indexer,
         marks: Callable[[], Mapping[int, Marks]],
-        completed: Completion,
+        pdfs: PdfFiles,
     ) -> None:
-        self._papers, self._indexer, self._marks = papers, indexer, marks
-        self._completed = completed
+        self._papers = papers
+        self._indexer = indexer
+        self._marks = marks
+        self._pdfs = pdfs
         self._loading = threading.Lock()
-        self._engine: Engine | None = None
+        # None until `engine` is first used. Use this where waiting for it would hold up a key.
+        self.loaded_engine: Engine | None = None
         # The store's own look-ups, which the front ends may use as they are.
-        self.without_pdfs, self.all_rows = papers.by_row, papers.rows
-        self.find, self.rows_of, self.ids = papers.find, papers.rows_of, papers.ids
-        self.newest, self.editions, self.aliases = papers.newest, papers.editions, papers.aliases
+        self.without_pdfs = papers.by_row
+        self.all_rows = papers.rows
+        self.find = papers.find
+        self.rows_of = papers.rows_of
+        self.ids = papers.ids
+        self.newest = papers.newest
+        self.editions = papers.editions
+        self.aliases = papers.aliases
 
     def with_marks(self, marks: Callable[[], Mapping[int, Marks]]) -> "Views":
-        """The same papers, filtered and ranked by other marks than the stored ones."""
-        return Views(self._papers, self._indexer, marks, self._completed)
+        """Return views of the same papers that filter and rank by other marks than the stored."""
+        return Views(self._papers, self._indexer, marks, self._pdfs)
 
     @property
     def engine(self) -> "Engine":
-        """The first use is slow: the reader makes it off the keyboard's thread."""
+        """The search engine. Loading it is slow, so the reader does that on another thread."""
         with self._loading:
-            if self._engine is None:
+            if self.loaded_engine is None:
                 from paperreader.library.finding.engine import Engine
 
-                self._engine = Engine(self._indexer.current, self._papers, self._marks)
-            return self._engine
+                self.loaded_engine = Engine(self._indexer.current, self._papers, self._marks)
+            return self.loaded_engine
 
     def paper(self, name: str) -> Paper:
-        """By its id, citation key or URL."""
+        """Return the paper with this id, citation key or URL."""
         return self.papers(self.rows_of([name]))[0]
 
+    def completed(self, papers: Iterable[tuple[int, Paper]]) -> Iterator[tuple[int, Paper]]:
+        """Add what this machine's files tell: the paths of PDFs, and the pages of highlights."""
+        for row, paper in self._pdfs.added_to(papers):
+            yield row, placed(paper, self._pdfs.cache) if paper.highlights else paper
+
     def by_row(self, rows: Iterable[int]) -> dict[int, Paper]:
-        return dict(self._completed(self._papers.by_row(rows).items()))
+        return dict(self.completed(self._papers.by_row(rows).items()))
 
     def papers(self, rows: Iterable[int]) -> list[Paper]:
         return list(self.by_row(rows).values())
 
     def bare_among(self, rows: Iterable[int]) -> list[str]:
-        """The ids of those that looking up their links would fill in."""
+        """Return the ids of those papers that have little more than a link, to be looked up."""
         bare = set(self._papers.bare())
         return [paper.id for _, paper in self._papers.each([row for row in rows if row in bare])]
 
     def results(
         self, view: View, typing: bool = False, mode: QueryMode = QueryMode.MEANING
     ) -> Results:
-        """While `typing`, the query's last word may be unfinished."""
+        """Return the rows of a view. While `typing`, the query's last word may be unfinished."""
         engine = self.engine
         return engine.searcher.sorted(view.results(engine, typing, mode), view.sort)
 
     def plain_results(self, view: View) -> Results:
+        """Return the rows of a view that needs no search, without loading the engine."""
         return Results(view.plain_rows(self._papers, self._marks()))
 
     def matching(self, query: str) -> Sequence[int]:
-        """Exactly what a query says, with no correction: for exports and .bib files."""
+        """Return the rows that match a query exactly as typed. Exports and .bib files use this."""
         if query.strip() == BOOKMARKS:
             return self._papers.bookmarked()
-        from paperreader.search.query import needs_index, parse_query
-
         if needs_index(parse_query(query)):
             self._indexer.update()
         self._indexer.prepare_texts(query)
         return self.engine.searcher.search(query, False, QueryMode.LITERAL).rows
 
     def offer_inside(self, view: View, results: Results) -> str:
-        """What to say of the papers that a plain search would find only in their PDFs."""
-        from paperreader.search.query import as_text_query
-
+        """Return a hint that more papers match inside their PDFs, or "" if none does."""
         # Any PDF has most words of a long question somewhere.
         is_question = results.ranking is not Ranking.TERMS and len(view.query.split()) > 4
         if is_question or not (self.has_texts and (asked := as_text_query(view.query))):
@@ -111,30 +121,18 @@ class Views:
         return self._indexer.current.texts.exists
 
     def of_import(self, name: str, rows: Sequence[int]) -> ImportView | None:
-        """None unless its papers are a selection from the library."""
+        """Return a view of an import's papers, or None if they are a whole conference."""
         is_selection = 0 < len(rows) < min(_LONGEST_LIST, sum(self.editions().values()))
         return ImportView(name=name, rows=tuple(rows)) if is_selection else None
 
-    @property
-    def has_suggestions(self) -> bool:
-        """Whether the planner's are up to date. It never waits for the engine to load."""
-        return self._engine is not None and self._engine.planner.is_ranked
-
-    def release_memory(self) -> None:
-        """For a pause. It never waits for the engine to load."""
-        if self._engine is not None:
-            self._indexer.current.release_pages()
-
-    def prepare_for_mark(self, rows: Sequence[int]) -> None:
-        with suppress(PaperReaderError):  # the mark itself will report it
-            self.engine.recommender.prepare_for_mark(rows)
-
-    def reason(self, row: int, liked: Sequence[int]) -> Reason | None:
-        return self.engine.recommender.reason(row, liked)
+    def inbox(self, searches: Sequence[str], days: int) -> InboxView:
+        """Return a view of the inbox's papers that are unseen now. They stay in it until judged."""
+        marks = self._marks()
+        unseen = (row for row in self._papers.from_inbox() if not marks.get(row, UNMARKED).is_seen)
+        return InboxView(
+            rows=tuple(sorted(unseen, reverse=True)), searches=tuple(searches), days=days
+        )
 
     def may_complete(self, query: str) -> bool:
-        """A quick test of whether `completion` is worth asking now."""
-        return self._engine is not None and self._engine.may_complete(query)
-
-    def completion(self, query: str) -> str | None:
-        return self.engine.facets.completion(query)
+        """Whether the engine is loaded, and might complete the end of this query. It is quick."""
+        return self.loaded_engine is not None and being_typed(query) is not None

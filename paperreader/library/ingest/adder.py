@@ -8,15 +8,14 @@ from paperreader.domain.paper import edition
 from paperreader.domain.records import LOOKED_UP, Batch, Details, ImportReport, Record, Skip, Trust
 from paperreader.domain.venues import event_at
 from paperreader.formats.limits import TooLargeError
-from paperreader.library.ingest.importer import Importer, Request
+from paperreader.library.ingest.importer import Importer
+from paperreader.library.ingest.request import Request
 from paperreader.sources.source import Context, Source
 from paperreader.sources.table import SOURCES
-from paperreader.store.database import Database
+from paperreader.store import Store
 from paperreader.store.fingerprints import of_event
 from paperreader.store.identity import Identity
 from paperreader.store.matching.evidence import is_on_page, titles_alike
-from paperreader.store.papers import Papers
-from paperreader.store.records import Records
 from paperreader.store.touched import note_asked_for
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
@@ -36,10 +35,10 @@ class Added(NamedTuple):
 
 class Adder:
     def __init__(
-        self, database: Database, importer: Importer, context: Callable[[Progress], Context]
+        self, store: Store, importer: Importer, context: Callable[[Progress], Context]
     ) -> None:
-        self._database, self._records = database, Records(database)
-        self._papers, self._importer, self._context = Papers(database), importer, context
+        self._store, self._records = store, store.records
+        self._papers, self._importer, self._context = store.papers, importer, context
 
     def add(self, texts: Iterable[str], marks: Marks, progress: Progress) -> Added:
         """What arrives is kept, whatever else fails."""
@@ -57,7 +56,7 @@ class Adder:
         if batches or (whole and marks != UNMARKED):
             report = self._importer.run(request, progress=progress)
         else:
-            note_asked_for(self._database, whole)
+            note_asked_for(self._store, whole)
             report = ImportReport(unchanged=len(whole), details=Details(rows=whole))
         report.skipped += failed
         for row, new in self._papers.by_row(here).items():

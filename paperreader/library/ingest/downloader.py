@@ -8,8 +8,7 @@ from paperreader.library.ingest.importer import Importer
 from paperreader.sources.failures import OfflineError
 from paperreader.sources.source import Context
 from paperreader.sources.table import SOURCES
-from paperreader.store.database import Database
-from paperreader.store.papers import Papers
+from paperreader.store import Store
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress
 
@@ -18,9 +17,9 @@ LIST_SOURCES = tuple(name for name, source in SOURCES.items() if source.has_list
 
 class Downloader:
     def __init__(
-        self, database: Database, importer: Importer, context: Callable[[Progress], Context]
+        self, store: Store, importer: Importer, context: Callable[[Progress], Context]
     ) -> None:
-        self._papers, self._importer, self._context = Papers(database), importer, context
+        self._papers, self._importer, self._context = store.papers, importer, context
 
     def sync(self, name: str, source: str | None, progress: Progress) -> ImportReport:
         """With no `source`: each that offers the list, until one gives it."""

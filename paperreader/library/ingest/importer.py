@@ -4,63 +4,35 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Marks
-from paperreader.domain.records import (
-    Batch,
-    Done,
-    Entry,
-    ImportReport,
-    Listener,
-    PdfFile,
-    Record,
-    Skip,
-)
+from paperreader.domain.records import Batch, Done, Entry, ImportReport, PdfFile, Record, Skip
+from paperreader.formats import pdfs_in, placed_batch, read_paths
 from paperreader.library.changes import Announcer, Changed
-from paperreader.library.finding.indexer import Indexer
-from paperreader.store.database import Database
+from paperreader.library.ingest.colleagues import as_theirs, checked_name
+from paperreader.library.ingest.pdf_import import PdfImport
+from paperreader.library.ingest.request import PASTED, Request
+from paperreader.library.pdfs.highlights import written_into
+from paperreader.library.pdfs.pdf_reader import PdfReader, read_each
+from paperreader.store import Store
 from paperreader.store.intake import add_batches, attach
-from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.progress import SILENT, Progress
 
-PASTED = "pasted text"
-
-
-class Request(NamedTuple):
-    paths: tuple[Path, ...] = ()
-    # For the papers that name none.
-    venue: str | None = None
-    encoding: str | None = None
-    # What each of its papers gains.
-    marks: Marks = UNMARKED
-    # In place of files.
-    text: str = ""
-    looked_up: tuple[Batch, ...] = ()
-    # Whose export it is, if not the user's.
-    colleague: str | None = None
-
-    @property
-    def name(self) -> str:
-        names = ", ".join(path.name or str(path) for path in self.paths[:3])
-        return names or ("links" if self.looked_up else PASTED)
-
 
 class Importer:
-    def __init__(
-        self, database: Database, changes: Announcer, indexer: Indexer | None, pdf_cache: Path
-    ) -> None:
-        """With an `indexer`, indexing starts while the papers are being stored."""
-        self._indexer, self._pdf_cache = indexer, pdf_cache
-        self._database, self._changes, self._papers = database, changes, Papers(database)
+    """Reads files and stores their papers. Each import is one transaction."""
+
+    def __init__(self, store: Store, changes: Announcer, pdf_cache: Path) -> None:
+        self._store = store
+        self._papers = store.papers
+        self._changes = changes
+        self._pdf_cache = pdf_cache
 
     def run(
         self, request: Request, is_trial: bool = False, progress: Progress = SILENT
     ) -> ImportReport:
-        """A trial gives the same report, and stores nothing."""
-        from paperreader.formats import pdfs_in, read_paths
-
+        """Import what the request names. A trial gives the same report, but stores nothing."""
         if request.looked_up:
             return self.add(request.looked_up, progress, request.marks, is_trial)
         if request.text:
@@ -71,8 +43,6 @@ class Importer:
         batches = read_paths(request.paths, request.venue, request.encoding, self._papers.known_as)
         pdfs = {path: found for path in request.paths if (found := pdfs_in(path))}
         if request.colleague is not None:
-            from paperreader.library.ingest.colleagues import as_theirs, checked_name
-
             if pdfs:
                 raise PaperReaderError("--from takes a colleague's export. Import PDFs without it.")
             name = checked_name(request.colleague)
@@ -91,11 +61,8 @@ class Importer:
         is_trial: bool,
         progress: Progress,
     ) -> ImportReport:
-        """They come after the lists, whose papers they may be."""
-        from paperreader.formats import placed_batch
-        from paperreader.library.ingest.pdf_import import PdfImport
-
-        reading = PdfImport(self._database, self._pdf_cache)
+        """Import the PDFs after the lists, since they may be papers of those lists."""
+        reading = PdfImport(self._store, self._pdf_cache)
         folders = [path for path in pdfs if path.is_dir()]
         named = [path for path in pdfs if path not in folders]
         groups = [(path, pdfs[path]) for path in folders]
@@ -120,7 +87,7 @@ class Importer:
         return report
 
     def _annotated(self, batch: Batch, progress: Progress) -> Batch:
-        """With what viewers have written into its PDFs."""
+        """Return the batch with the highlights that other viewers have written into its PDFs."""
 
         def entries() -> Iterator[Entry]:
             for entry in batch.entries:
@@ -134,10 +101,7 @@ class Importer:
         return batch._replace(entries=entries(), annotated=pdfs)
 
     def _with_highlights(self, pdfs: Sequence[PdfFile], progress: Progress) -> Iterator[PdfFile]:
-        """A file that cannot be read has none, and is attached all the same."""
-        from paperreader.library.pdfs.highlights import written_into
-        from paperreader.library.pdfs.pdf_reader import read_each
-
+        """Yield those PDFs that have highlights, each with them. An unreadable file has none."""
         paths = [Path(pdf.path) for pdf in pdfs]
         with closing(read_each(paths, self._pdf_cache, written_into)) as results:
             for done, (pdf, (_, found)) in enumerate(zip(pdfs, results, strict=True)):
@@ -146,18 +110,15 @@ class Importer:
                     yield pdf._replace(highlights=found)
 
     def attach(self, name: str, path: Path) -> Done:
-        """Any PDF, as a paper's main one. It can be taken back like an import."""
-        from paperreader.library.pdfs.highlights import written_into
-        from paperreader.library.pdfs.pdf_reader import PdfReader
-
+        """Make a PDF the main file of the paper named. This can be taken back like an import."""
         with closing(PdfReader(path, self._pdf_cache)) as reader:
             pdf = PdfFile(reader.digest, str(path.absolute()))
             with suppress(PaperReaderError):  # one that cannot be read is attached all the same
                 pdf = pdf._replace(highlights=written_into(reader))
                 reader.first_page()  # it is cached, and tells a later version from another paper
-        with self._database.transaction():
+        with self._store.database.transaction():
             (row,) = self._papers.rows_of([name])
-            number, paper = attach(self._database, row, pdf), self._papers.one(row)
+            number, paper = attach(self._store, row, pdf), self._papers.one(row)
         self._changes.announce(Changed.PAPERS)
         return Done(f"Attached {path} to {paper.key}: {paper.title}", number)
 
@@ -168,14 +129,8 @@ class Importer:
         marks: Marks = UNMARKED,
         is_trial: bool = False,
     ) -> ImportReport:
-        indexer = None if is_trial else self._indexer
-        listener_for = indexer.head_start if indexer else lambda _: Listener()
-        try:
-            report = add_batches(self._database, batches, progress, marks, is_trial, listener_for)
-        except BaseException:
-            if indexer:
-                indexer.close()
-            raise
+        """Store records that have been read or downloaded already."""
+        report = add_batches(self._store, batches, progress, marks, is_trial)
         if not is_trial:
             self._changes.announce(Changed.PAPERS)
         return report

@@ -10,16 +10,15 @@ from paperreader.library.changes import Announcer, Changed
 from paperreader.library.ingest.importer import Importer
 from paperreader.sources.arxiv import LONG_DELAY, USUAL_DELAY, Arxiv, categories_in
 from paperreader.sources.source import Context
-from paperreader.store.database import Database
+from paperreader.store import Store
 from paperreader.store.expiry import expire
-from paperreader.store.papers import Papers
-from paperreader.store.preferences import FOLLOWED, Preferences
-from paperreader.store.traces import has_trace
+from paperreader.store.preferences import FOLLOWED, Memo
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
 
 _MOST_MISSED = timedelta(days=30)
-_DAYS = "inbox-days"
+# For each category, its `_Days` in ISO form.
+_DAYS = Memo[dict[str, list[str]]]("inbox-days", {})
 
 
 class Fetched(NamedTuple):
@@ -37,23 +36,23 @@ class _Days(NamedTuple):
 class Inbox:
     def __init__(
         self,
-        database: Database,
+        store: Store,
         changes: Announcer,
         importer: Importer,
         context: Callable[[Progress], Context],
         kept_days: int,
     ) -> None:
-        self._database, self._changes, self._importer = database, changes, importer
+        self._store, self._changes, self._importer = store, changes, importer
         self._context, self._kept_days = context, kept_days
-        self._papers, self._preferences = Papers(database), Preferences(database)
+        self._papers, self._preferences = store.papers, store.preferences
 
     def follow(self, added: Iterable[str], dropped: Iterable[str] = ()) -> list[str]:
         """Returns those that are followed now. It asks nothing of arXiv."""
         new, gone = (
             [one for name in own for one in categories_in(name)] for own in (added, dropped)
         )
-        with self._database.transaction():
-            old = self._preferences.get(FOLLOWED, [])
+        with self._store.database.transaction():
+            old = self._preferences.get(FOLLOWED)
             if unknown := [one for one in gone if one not in old]:
                 raise PaperReaderError(f"You do not follow {unknown[0]}.")
             followed = [one for one in dict.fromkeys([*old, *new]) if one not in gone]
@@ -62,12 +61,12 @@ class Inbox:
 
     def fetch(self, progress: Progress) -> Fetched:
         """What arrives is kept. Whatever fails is asked for again the next time."""
-        if not (categories := self._preferences.get(FOLLOWED, [])):
+        if not (categories := self._preferences.get(FOLLOWED)):
             raise PaperReaderError(
                 "You follow no category yet. Start with: paperreader inbox --follow cs.LG"
             )
         kept_days, arxiv = self._kept_days, Arxiv(self._context(progress))
-        stored = self._preferences.recalled(_DAYS, {})
+        stored = self._preferences.get(_DAYS)
         days = {
             one: _Days(*map(date.fromisoformat, stored[one])) for one in stored.keys() & categories
         }
@@ -83,8 +82,8 @@ class Inbox:
         if batches := [batch for batch in batches if batch.entries]:
             skipped = self._importer.add(batches, progress).skipped
             said += [f"Skipped {place}: {reason}." for place, reason in skipped]
-        self._preferences.remember(_DAYS, {one: [*map(str, own)] for one, own in days.items()})
-        if gone := kept_days and expire(self._database, kept_days):
+        self._preferences.set(_DAYS, {one: [*map(str, own)] for one, own in days.items()})
+        if gone := kept_days and expire(self._store, kept_days):
             self._changes.announce(Changed.PAPERS)
             said.append(f"{counted(gone, 'paper')} of over {kept_days} days ago left.")
         return Fetched(" ".join([*said, *arrivals.failures]), bool(arrivals.failures))
@@ -95,7 +94,7 @@ class Inbox:
         for entry in entries:
             id = entry.place.removeprefix("arXiv:")
             row = self._papers.with_alias(id)
-            if row not in had and (row or not has_trace(self._database, id)):
+            if row not in had and (row or not self._store.traces.has(id)):
                 found.setdefault(id, entry)
         return list(found.values())
 

@@ -9,18 +9,17 @@ from paperreader.domain.document import FirstPage
 from paperreader.domain.records import Batch, Entry, PdfFile, Record, Skip, Trust
 from paperreader.library.pdfs.contents import PdfContents
 from paperreader.library.pdfs.pdf_reader import PdfReader, read_each
-from paperreader.store.attachments import Attachment, Attachments
-from paperreader.store.database import Database
-from paperreader.store.papers import Papers
+from paperreader.store import Store
+from paperreader.store.attachments import Attachment
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, first_few
 
 
 class PdfImport:
-    def __init__(self, database: Database, cache: Path) -> None:
-        self._papers, self._cache = Papers(database), cache
+    def __init__(self, store: Store, cache: Path) -> None:
+        self._papers, self._cache = store.papers, cache
         self._contents = PdfContents(self._papers, cache)
-        self._attached = Attachments(database).all()
+        self._attached = store.attachments.all()
         self._by_digest: dict[str, list[Attachment]] = {}
         for one in self._attached:
             self._by_digest.setdefault(one.digest, []).append(one)

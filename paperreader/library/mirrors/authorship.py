@@ -9,12 +9,11 @@ import os
 
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record
-from paperreader.store.database import Database
+from paperreader.store import Store
 from paperreader.store.identity import Identity, clashing_kinds
 from paperreader.store.matching.evidence import details_clash, share_no_author
 from paperreader.store.matching.matcher import Matcher
-from paperreader.store.papers import Papers
-from paperreader.store.preferences import SIGNATURES, Preferences
+from paperreader.store.preferences import SIGNATURES
 from paperreader.store.written import Ledger
 from paperreader.text.identifiers import Kind
 
@@ -22,16 +21,16 @@ from paperreader.text.identifiers import Kind
 class Authorship:
     """Answers those two questions during one pass over a linked file."""
 
-    def __init__(self, database: Database, kind: str) -> None:
-        self._database, self._papers = database, Papers(database)
-        self._signatures: list[str] = Preferences(database).get(SIGNATURES, [])
-        self.ledger = Ledger(database, kind)
+    def __init__(self, store: Store, kind: str) -> None:
+        self._store, self._papers = store, store.papers
+        self._signatures: list[str] = store.preferences.get(SIGNATURES)
+        self.ledger = Ledger(store.database, kind)
 
     def signature(self) -> str:
         """Return the signature for a new piece. It is made when it is first needed."""
         if not self._signatures:
-            with self._database.transaction():
-                preferences = Preferences(self._database)
+            with self._store.database.transaction():
+                preferences = self._store.preferences
                 self._signatures = preferences.get(SIGNATURES) or [os.urandom(4).hex()]
                 preferences.set(SIGNATURES, self._signatures)
         return self._signatures[0]
@@ -50,7 +49,7 @@ class Authorship:
         `stated_id` is the id in its marker, which the paper has in the library that wrote it.
         """
         identity = Identity.of(Record(described))
-        if rows := Matcher(self._database).rows(described, identity):
+        if rows := Matcher(self._store).rows(described, identity):
             return rows
         if not (row := self._papers.with_alias(stated_id)):
             return []

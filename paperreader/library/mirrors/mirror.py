@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
-from paperreader.store.database import Database
-from paperreader.store.preferences import UNCLAIMED_LINKS, Preferences
+from paperreader.store import Store
+from paperreader.store.preferences import UNCLAIMED_LINKS, Preference
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import folder_lock, write_atomically
 
@@ -19,11 +19,11 @@ class Mirror(ABC):
     """Keeps the paths of one kind in step with their queries."""
 
     # The preference that lists the paths, and the command that links one.
-    preference: ClassVar[str]
+    preference: ClassVar[Preference[dict[str, str]]]
     command: ClassVar[str]
 
-    def __init__(self, database: Database) -> None:
-        self._database, self._preferences = database, Preferences(database)
+    def __init__(self, store: Store) -> None:
+        self._store, self._preferences = store, store.preferences
 
     @abstractmethod
     def _follow(self, name: str, query: str) -> Sequence[str]:
@@ -35,14 +35,14 @@ class Mirror(ABC):
 
     def queries(self) -> dict[str, str]:
         """Return the query that each linked path follows."""
-        return dict(self._preferences.get(self.preference, {}))
+        return dict(self._preferences.get(self.preference))
 
     def _note_link(self, path: Path, query: str) -> None:
-        with self._database.transaction():
+        with self._store.database.transaction():
             self._preferences.set(self.preference, self.queries() | {os.path.abspath(path): query})
 
     def unlink(self, path: Path) -> None:
-        with self._database.transaction():
+        with self._store.database.transaction():
             links = self.queries()
             if links.pop(os.path.abspath(path), None) is None:
                 raise PaperReaderError(f"{path} is not being kept up to date.")
@@ -65,7 +65,7 @@ class Mirror(ABC):
 
         They are known by saying what the library says, so this must run before any paper changes.
         """
-        unclaimed, warnings = self._preferences.recalled(UNCLAIMED_LINKS, []), list[str]()
+        unclaimed, warnings = self._preferences.get(UNCLAIMED_LINKS), list[str]()
         for name, query in self.queries().items():
             if name in unclaimed:
                 with suppress(PaperReaderError):  # `refresh` reports it, and this is tried again
@@ -74,8 +74,8 @@ class Mirror(ABC):
         return warnings
 
     def _note_claimed(self, name: str) -> None:
-        unclaimed = self._preferences.recalled(UNCLAIMED_LINKS, [])
-        self._preferences.remember(UNCLAIMED_LINKS, [other for other in unclaimed if other != name])
+        unclaimed = self._preferences.get(UNCLAIMED_LINKS)
+        self._preferences.set(UNCLAIMED_LINKS, [other for other in unclaimed if other != name])
 
 
 def read_text(path: Path, most_megabytes: int) -> str | None:

@@ -9,7 +9,9 @@ from typing import Any
 
 from paperreader.document.checks import digest_of
 from paperreader.domain.document import Document
+from paperreader.library.pdfs.pdf_reader import PdfReader
 from paperreader.store.attachments import Attachment
+from paperreader.store.matching.evidence import is_version_of
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.files import write_atomically
@@ -70,9 +72,6 @@ class PdfContents:
                 write_atomically(self._file, [json.dumps(self._known).encode()], sweep=False)
 
     def _is_new_version(self, path: Path, attachment: Attachment) -> bool:
-        from paperreader.library.pdfs.pdf_reader import PdfReader
-        from paperreader.store.matching.evidence import is_version_of
-
         paper = self._papers.one(attachment.row)
         # The earlier content is gone, but the cache may still have what was read of it.
         before = PdfReader(path, self._cache, attachment.digest)

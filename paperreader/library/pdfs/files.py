@@ -13,10 +13,9 @@ from urllib.parse import unquote
 
 from paperreader.domain.paper import Paper
 from paperreader.library.pdfs.contents import PdfContents
-from paperreader.store.attachments import Attachment, Attachments
-from paperreader.store.database import Database
-from paperreader.store.keys import Keys
-from paperreader.store.papers import Papers
+from paperreader.store import Store
+from paperreader.store.attachments import Attachment
+from paperreader.store.log.actions import Use
 from paperreader.system.errors import PaperReaderError
 
 # Gives papers, each with its row, what only this machine's files can tell.
@@ -49,10 +48,12 @@ class _Pdf(NamedTuple):
 class PdfFiles:
     """Each answer looks at the disk, since files come, go and change behind our back."""
 
-    def __init__(self, database: Database, folder: Callable[[], Path], cache: Path) -> None:
+    def __init__(self, store: Store, folder: Callable[[], Path], cache: Path) -> None:
         """`folder` is where downloads go, and `cache` where the blocks of PDFs do."""
-        self._database, self.folder = database, folder
-        self._contents = PdfContents(Papers(database), cache)
+        self._store = store
+        self.folder = folder
+        self.cache = cache
+        self._contents = PdfContents(store.papers, cache)
         self._known: tuple[object, dict[int, list[_Pdf]]] = None, {}
 
     def of(self, row: int) -> Path | None:
@@ -95,6 +96,11 @@ class PdfFiles:
             )
             yield from islice(filter(holds, paths), 1)
 
+    def keep_name(self, row: int, path: Path) -> None:
+        """Fix the paper's key if this file is a download, since those are found by their keys."""
+        if path.parent == self.folder():
+            self._store.keys.hand_out([row], Use.CITED)
+
     def download_path(self, key: str, is_preprint: bool = False) -> Path:
         name = _UNSAFE_IN_NAME.sub(lambda sign: f"%{ord(sign[0]):X}", key)
         return self.folder() / f"{name}{_PREPRINT if is_preprint else ''}.pdf"
@@ -104,14 +110,14 @@ class PdfFiles:
         names: list[str] = []
         with suppress(OSError, PaperReaderError):  # a bad config.toml is reported elsewhere
             names = [name for name in os.listdir(self.folder()) if name.endswith(".pdf")]
-        database = self._database
-        state = names, database.revision("papers"), names and database.revision("marks")
+        store = self._store
+        state = names, store.database.revision("papers"), names and store.database.revision("marks")
         if state != self._known[0]:
             known: dict[int, list[_Pdf]] = {}
-            for one in Attachments(database).all():
+            for one in store.attachments.all():
                 known.setdefault(one.row, []).append(_Pdf(one.name, one.paths, one))
             keys = {name: unquote(name[:-4].removesuffix(_PREPRINT)) for name in names}
-            rows = Keys(database).rows_named(keys.values()) if keys else {}
+            rows = store.keys.rows_named(keys.values()) if keys else {}
             for name in sorted(keys, key=lambda name: _PREPRINT in name):
                 if row := rows.get(keys[name]):
                     known.setdefault(row, []).append(_Pdf(name, [str(self.folder() / name)]))

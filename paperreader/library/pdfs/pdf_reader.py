@@ -1,21 +1,22 @@
 """Reading a PDF in a child process, so that no file can crash or hang the caller; and the cache."""
 
 import json
-import queue
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from paperreader.document.checks import digest_of
+from paperreader.document.tasks import read_annotations, read_blocks, read_first_page
 from paperreader.domain.document import Annotation, Block, Document, FirstPage
+from paperreader.system.child import ChildProcess, ChildStoppedError
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.files import write_atomically
-from paperreader.system.jobs import ChildProcess, ChildStoppedError
 from paperreader.system.progress import SILENT, Progress
+from paperreader.system.threads import side_by_side
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 # Raise it when the parser's results change, so that old blocks are made again.
 _PARSER = 4
 # For one page, or one picture.
@@ -26,7 +27,7 @@ _CHILDREN = 2
 
 
 class PdfReader:
-    """For one file at a time. Its methods wait, and may be called on any thread, one at a time."""
+    """Reads a PDF, or what is cached of it. Any thread may call its methods, one at a time."""
 
     def __init__(self, path: Path, cache: Path, digest: str = "") -> None:
         """With a `digest`, the cache is asked for that content, whatever the file has now."""
@@ -34,7 +35,7 @@ class PdfReader:
         self._child: ChildProcess | None = None
 
     def turn_to(self, path: Path) -> None:
-        """The child stays, since starting one takes as long as ten pages."""
+        """Go on with another file. The child stays: starting one takes as long as ten pages."""
         self.path, self._digest = path, ""
 
     def cached_first_page(self) -> FirstPage | None:
@@ -45,28 +46,31 @@ class PdfReader:
     def first_page(self) -> FirstPage:
         if cached := self.cached_first_page():
             return cached
-        page: FirstPage = self.call("paperreader.document.first_page:first_page_of")
+        page = self.call(read_first_page, ())
         self.save(".first", page=page._asdict())
         return page
 
     def annotations(self) -> list[Annotation]:
         with suppress(TypeError, KeyError):
-            return [Annotation(**one) for one in self.load(".annotations")["all"]]
-        found: list[Annotation] = self.call("paperreader.document.annotations:annotations_of")
-        self.save(".annotations", all=[one._asdict() for one in found])
+            return [Annotation(**stored) for stored in self.load(".annotations")["all"]]
+        found = self.call(read_annotations, ())
+        self.save(".annotations", all=[annotation._asdict() for annotation in found])
         return found
 
     def opening(self) -> Document:
-        """The whole of it if that is cached, and else its first pages."""
+        """Return the whole document if it is cached, and otherwise only its first pages."""
         return self.cached() or self._parsed(_FIRST_PAGES, SILENT)
 
     def whole(self, progress: Progress = SILENT) -> Document:
         return self.cached() or self._parsed(None, progress)
 
     def call(
-        self, function: str | Callable[..., T], *arguments: object, progress: Progress = SILENT
+        self,
+        function: Callable[[Path, *Arguments, Progress], T],
+        arguments: tuple[*Arguments],
+        progress: Progress = SILENT,
     ) -> T:
-        """In the child, with the path before the arguments."""
+        """Call a function in the child process, with the PDF's path as its first argument."""
         self._child = child = self._child or ChildProcess(_MOST_MEMORY)
         try:
             return child.call(function, (self.path, *arguments), progress, PATIENCE_SECONDS)
@@ -78,7 +82,7 @@ class PdfReader:
             ) from error
 
     def close(self) -> None:
-        """It also ends a call that another thread is waiting for."""
+        """End the child process, and with it any call that another thread is waiting for."""
         if child := self._child:
             self._child = None
             child.close()
@@ -89,6 +93,7 @@ class PdfReader:
         return self._digest
 
     def cached(self) -> Document | None:
+        """Return the whole document if it has been parsed before."""
         with suppress(ValueError, TypeError, KeyError):
             stored = self.load("")
             blocks = tuple(map(Block.from_stored, stored["blocks"]))
@@ -98,9 +103,7 @@ class PdfReader:
         return None
 
     def _parsed(self, pages: int | None, progress: Progress) -> Document:
-        document: Document = self.call(
-            "paperreader.document.parsing:parse", pages, progress=progress
-        )
+        document = self.call(read_blocks, (pages,), progress)
         if document.is_whole:
             blocks = [block.stored() for block in document.blocks]
             self.save(
@@ -113,7 +116,7 @@ class PdfReader:
         return document
 
     def load(self, kind: str) -> dict[str, Any]:
-        """From the cache. Empty unless this parser has left it, whole."""
+        """Return what `save` has cached, or {} if it is missing, damaged or outdated."""
         with suppress(OSError, ValueError, TypeError, KeyError):
             stored = json.loads((self._cache / f"{self.digest}{kind}.json").read_bytes())
             if stored["parser"] == _PARSER:
@@ -121,6 +124,7 @@ class PdfReader:
         return {}
 
     def save(self, kind: str, **values: object) -> None:
+        """Cache some values under the file's content. A failure to do so is ignored."""
         text = json.dumps({"parser": _PARSER, **values})
         with suppress(OSError, PaperReaderError):
             self._cache.mkdir(parents=True, exist_ok=True)
@@ -130,26 +134,16 @@ class PdfReader:
 def read_each(
     paths: Sequence[Path], cache: Path, read: Callable[[PdfReader], T]
 ) -> Generator[tuple[Path, T | PaperReaderError], None, None]:
-    """In order, two at a time. A file that cannot be read gives its error, and stops no other."""
-    readers = [PdfReader(Path(), cache) for _ in range(_CHILDREN)]
-    idle: queue.SimpleQueue[PdfReader] = queue.SimpleQueue()
-    for reader in readers:
-        idle.put(reader)
+    """Yield each path with `read`'s result, in order. A file that fails gives its error."""
 
-    def attempt(path: Path) -> T | PaperReaderError:
-        reader = idle.get()
+    def attempt(reader: PdfReader, path: Path) -> T | PaperReaderError:
+        reader.turn_to(path)
         try:
-            reader.turn_to(path)
             return read(reader)
         except PaperReaderError as error:
             return error
-        finally:
-            idle.put(reader)
 
-    pool = ThreadPoolExecutor(_CHILDREN)
-    try:
-        yield from zip(paths, pool.map(attempt, paths), strict=True)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        for reader in readers:
-            reader.close()
+    with ExitStack() as stack:
+        readers = [stack.enter_context(closing(PdfReader(Path(), cache))) for _ in range(_CHILDREN)]
+        results = stack.enter_context(closing(side_by_side(attempt, readers, paths)))
+        yield from zip(paths, results, strict=True)

@@ -17,26 +17,42 @@ CERTAIN = 5
 # In words.
 _FULL_ABSTRACT = 60
 _PUBLISHED_PREPRINTS = (*DRAFTS, "article-journal", "paper-conference", "chapter")
+_ONLINE_WORKS = ("webpage", "document", "software", "dataset")
 _SMALL_WORDS = {"the", "of", "and", "on", "in", "for", "proceedings", "proc"}
 
 
 def details_clash(one: Paper, other: Paper) -> bool:
-    """Whether their venues, types, years or places in a volume tell them apart."""
+    """Whether their venues, types, years or places in a volume tell two papers apart."""
     has_venues = has_venue(one) and has_venue(other)
     if has_venues and not _is_same_venue(str(one.venue), str(other.venue)):
         return True
     kinds = [_type(one), _type(other)]
-    is_draft = any(kind in DRAFTS for kind in kinds)
     # Within one venue the type is only how somebody chose to cite it.
-    is_other_type = all(kinds) and kinds[0] != kinds[1] and not has_venues
-    if is_other_type and not (is_draft and all(kind in _PUBLISHED_PREPRINTS for kind in kinds)):
+    if not has_venues and _types_clash(kinds):
         return True
-    slack = 0 if has_venues else 3 if is_draft else 0 if all(kinds) else 2
+    slack = 0 if has_venues else _years_of_slack(kinds)
     if one.year and other.year and abs(one.year - other.year) > slack:
         return True
-    if all(kind in ("webpage", "document", "software", "dataset") for kind in kinds):
+    if all(kind in _ONLINE_WORKS for kind in kinds):
         return _differ(one.url, other.url) or _differ(one.year, other.year)
-    return not is_draft and _places_differ(one, other)
+    return not _has_draft(kinds) and _places_differ(one, other)
+
+
+def _has_draft(kinds: Sequence[str]) -> bool:
+    return any(kind in DRAFTS for kind in kinds)
+
+
+def _types_clash(kinds: Sequence[str]) -> bool:
+    """Whether two types differ, other than as a preprint and its published version do."""
+    is_publication = _has_draft(kinds) and all(kind in _PUBLISHED_PREPRINTS for kind in kinds)
+    return _differ(*kinds) and not is_publication
+
+
+def _years_of_slack(kinds: Sequence[str]) -> int:
+    """Return how far the years of one work may differ between accounts of these types."""
+    if _has_draft(kinds):
+        return 3
+    return 0 if all(kinds) else 2
 
 
 def _type(paper: Paper) -> str:
@@ -96,7 +112,7 @@ def _under_one_title(new: Paper, old: Paper) -> float:
     return 1 + overlap if overlap > 0.4 or (has_same_lead and is_one_page) else 0
 
 
-def belies_id(new: Paper, old: Paper, kind: Kind) -> bool:
+def contradicts_id(new: Paper, old: Paper, kind: Kind) -> bool:
     """Whether two works only share an id: chapters do, and so do entries copied from another."""
     is_cited = new.source_reference.variables or old.source_reference.variables
     is_revision = new.venue == old.venue == ARXIV
@@ -107,18 +123,22 @@ def belies_id(new: Paper, old: Paper, kind: Kind) -> bool:
         return signs_differ(new, old) or (are_strangers and _differ(_type(new), _type(old)))
     if new.source_abstract and old.source_abstract and _overlap(new, old, 1) > 0.6:
         return False
-    has_other_lead = _are_strangers(_people(new)[:1], _people(old)[:1])
     is_draft = is_preprint(new) or is_preprint(old)
-    # A title may change on the way to print, but hardly between two entries of one kind.
-    are_entries = new.source_reference.originals and old.source_reference.originals
-    is_one_stage = are_entries and is_preprint(new) == is_preprint(old)
-    is_suspect = has_other_lead or kind is Kind.DOI or is_one_stage
-    return bool(
+    return (
         are_strangers
-        or (is_suspect and not titles_alike(new, old))
+        or (_needs_like_titles(new, old, kind) and not titles_alike(new, old))
         or (not is_draft and _places_differ(new, old))
         or signs_differ(new, old)
     )
+
+
+def _needs_like_titles(new: Paper, old: Paper, kind: Kind) -> bool:
+    """Whether a shared id is too weak to outweigh different titles."""
+    has_other_lead = _are_strangers(_people(new)[:1], _people(old)[:1])
+    # A title may change on the way to print, but hardly between two entries of one kind.
+    are_entries = bool(new.source_reference.originals and old.source_reference.originals)
+    is_one_stage = are_entries and is_preprint(new) == is_preprint(old)
+    return has_other_lead or kind is Kind.DOI or is_one_stage
 
 
 def is_on_page(page: Paper, paper: Paper) -> bool:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Trust
-from paperreader.store.attachments import Attachments
-from paperreader.store.database import Database
+from paperreader.store import Store
 from paperreader.store.identity import Identity, clashing_kinds
 from paperreader.store.matching.evidence import (
     details_clash,
@@ -19,8 +18,7 @@ from paperreader.store.matching.evidence import (
 )
 from paperreader.store.matching.matcher import MOST_CANDIDATES
 from paperreader.store.matching.titles import TitleIndex, is_revision
-from paperreader.store.papers import Papers
-from paperreader.store.records import Records, SourcedRecord
+from paperreader.store.records import SourcedRecord
 from paperreader.text.folding import squeezed, words
 from paperreader.text.identifiers import Kind
 
@@ -41,10 +39,10 @@ def _without_links(given: SourcedRecord) -> SourcedRecord:
 
 
 class ListEntryMatcher:
-    def __init__(self, database: Database, made: Container[int]) -> None:
+    def __init__(self, store: Store, made: Container[int]) -> None:
         """`made` are the rows that this import has made so far. It has none under two titles."""
-        self._database, self._papers, self._made = database, Papers(database), made
-        self._attachments, self._records = Attachments(database), Records(database)
+        self._store, self._papers, self._made = store, store.papers, made
+        self._attachments, self._records = store.attachments, store.records
         self._near: list[int] = []
 
     def take_near(self) -> list[str]:
@@ -112,7 +110,7 @@ class ListEntryMatcher:
     def _is_only_listed(self, row: int) -> bool:
         """An earlier record of this import may have filled it."""
         sql = "SELECT max(trust) FROM changes WHERE row = ?"
-        return row in self._listed and self._database.value(sql, (row,)) == Trust.LIST
+        return row in self._listed and self._store.database.value(sql, (row,)) == Trust.LIST
 
     def _despite_link(self, given: SourcedRecord, linked: dict[int, Paper]) -> Match:
         """Papers are renamed, and lists copy the link of the line above."""
@@ -160,7 +158,7 @@ class ListEntryMatcher:
         return rows if len(rows) == 1 else []
 
     def _is_revised(self, new: Paper, row: int) -> bool:
-        title = self._database.value("SELECT source_title FROM papers WHERE row = ?", (row,))
+        title = self._store.database.value("SELECT source_title FROM papers WHERE row = ?", (row,))
         return bool(title) and is_revision(new.title, Paper(source_title=title).title)
 
     def _possible(self, new: Paper, identity: Identity, rows: Iterable[int]) -> dict[int, Paper]:
@@ -195,5 +193,5 @@ class ListEntryMatcher:
         return TitleIndex(self._earlier_titles().items())
 
     def _earlier_titles(self, condition: str = "") -> dict[int, str]:
-        found = self._database.all(f"SELECT row, sort_title FROM papers {condition}")
+        found = self._store.database.all(f"SELECT row, sort_title FROM papers {condition}")
         return {row: title for row, title in found if row not in self._made}

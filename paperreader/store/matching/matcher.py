@@ -3,11 +3,9 @@
 from collections.abc import Callable, Collection
 
 from paperreader.domain.paper import Paper, is_preprint
-from paperreader.store.database import Database
+from paperreader.store import Store
 from paperreader.store.identity import Identity, clashing_kinds
-from paperreader.store.matching.evidence import CERTAIN, belies_id, details_clash, likeness
-from paperreader.store.papers import Papers
-from paperreader.store.records import Records
+from paperreader.store.matching.evidence import CERTAIN, contradicts_id, details_clash, likeness
 from paperreader.text.identifiers import Kind
 
 # Bounds the work for a title or sentence that thousands of papers share.
@@ -16,8 +14,8 @@ _BY_ID = 2 * CERTAIN
 
 
 class Matcher:
-    def __init__(self, database: Database) -> None:
-        self._papers, self._records = Papers(database), Records(database)
+    def __init__(self, store: Store) -> None:
+        self._papers, self._records = store.papers, store.records
 
     def rows(
         self, new: Paper, identity: Identity, may_match: Callable[[int], bool] = lambda _: True
@@ -62,7 +60,7 @@ class Matcher:
         for kind, alias in identity.ids:
             if row := self._papers.with_alias(alias):
                 versions = self._versions(row, self._papers.one(row))
-                if not all(belies_id(new, one, kind) for one in versions):
+                if not all(contradicts_id(new, one, kind) for one in versions):
                     rows.append(row)
         return rows
 

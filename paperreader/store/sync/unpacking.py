@@ -1,22 +1,21 @@
 """Reading another device's parcel. Nothing in it is trusted to have the right shape."""
 
 import json
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from paperreader.domain.marks import UNMARKED
 from paperreader.spans import one_line
-from paperreader.store import log
 from paperreader.store.checks import checked_key, checked_marks, checked_number, checked_record
 from paperreader.store.facts import checked
-from paperreader.store.keys import Use
-from paperreader.store.log import Change
-from paperreader.store.marks import with_value
-from paperreader.store.sync.parcels import Parcel
-from paperreader.text.identifiers import Kind
+from paperreader.store.log import actions
+from paperreader.store.log.change import ELSEWHERE, Change
+from paperreader.store.log.encoding import decode
+from paperreader.store.log.marks import with_action
+from paperreader.store.parcels import Parcel
 
 # In milliseconds, the year 4199.
 END_OF_TIME = 2**46
-_WITH_RECORD = (*log.SOURCE_FIELDS, log.CORRECTION, log.ATTACHED)
 
 # A record, as every device knows it: the time of its change, and its digest.
 Anchor = tuple[int, int]
@@ -44,63 +43,69 @@ def unpacked(parcel: Parcel) -> list[Sent]:
 
 
 def _change(given: Any, parcel: str, anchor: Anchor) -> Change:
-    cause = log.ELSEWHERE if given["has_cause"] else None
+    """Read one change. Its record has the number 0 until it is stored here."""
     trust = given["record"]["trust"] if "record" in given else None
-    time, device, field, value = (given[name] for name in ("time", "device", "field", "value"))
-    change = Change(
-        time, device, cause, field, value, trust=trust, parcel=parcel, anchor_time=anchor[0]
-    )
-    return change._replace(
-        paper=checked(given["paper"], str), first_number=checked_number(given["turn"])
+    return Change(
+        given["time"],
+        given["device"],
+        ELSEWHERE if given["has_cause"] else None,
+        decode(checked(given["field"], str), given["value"], 0, trust),
+        paper=checked(given["paper"], str),
+        parcel=parcel,
+        first_number=checked_number(given["turn"]),
+        anchor_time=anchor[0],
     )
 
 
 def check_paper(parcel: Parcel) -> int:
-    """Returns its latest time. Raises one of `DAMAGE` if it could not be applied."""
+    """Return the time of a parcel's latest change. Raises one of `DAMAGE` if any is malformed."""
     sent = unpacked(parcel)
     for change, record, _ in sent:
         checked(change.device, str)
-        if checked(change.field, str) in _WITH_RECORD:
+        if isinstance(action := change.action, actions.RecordAction):
             checked_number(record["digest"])
-            checked_record(
-                change.trust and checked_number(change.trust), record["origin"], record["body"]
-            )
-            checked(change.value, dict | None)
+            trust = action.trust and checked_number(action.trust)
+            checked_record(trust, record["origin"], record["body"])
         else:
             checked(record, type(None))
-            _check_value(change.field, change.value)
-    return max((checked_number(one.change.time, END_OF_TIME) for one in sent), default=0)
+            _check_action(action)
+    return max((checked_number(change.time, END_OF_TIME) for change, _, _ in sent), default=0)
 
 
-def _check_value(field: str, value: Any) -> None:
-    if field.startswith(log.KEY):
-        checked_key(value["key"])
-        Use(checked_number(value["use"]))
-        checked(value["is_main"], bool)
-    elif field.startswith(log.ALIAS):
-        Kind(checked_number(value["kind"]))
-        checked(value["is_main"], bool)
-        if field != one_line(field) or field == log.ALIAS:
-            raise ValueError(field)
-    elif field.startswith(log.PDF):
-        checked(value["name"], str)
-        checked(value["is_chosen"], bool)
-    elif field in (log.FINGERPRINTS, log.REMOVED):
-        numbers = value["seen"].values() if field == log.REMOVED else checked(value, list)
-        for number in numbers:
-            checked_number(number)
-    elif field.startswith(log.SETTLED):
-        for number in checked(value["replaces"], list):
-            checked_number(number)
-    elif field not in (log.RETURNED, log.ASKED_FOR):
-        _check_mark(field, value)
+def _check_action(action: actions.Action) -> None:
+    match action:
+        case actions.UseKey(key, _, is_main):
+            checked_key(key)
+            checked(is_main, bool)
+        case actions.AddAlias(_, alias, is_main):
+            checked(is_main, bool)
+            if not alias or alias != one_line(alias):
+                raise ValueError(alias)
+        case actions.AttachPdf(_, name, is_chosen):
+            checked(name, str)
+            checked(is_chosen, bool)
+        case actions.Remove(seen):
+            _check_numbers(seen.values())
+        case actions.AddFingerprints(numbers) | actions.Settle(_, numbers):
+            _check_numbers(numbers)
+        case _ if isinstance(action, actions.MarkAction):
+            _check_mark(action)
 
 
-def _check_mark(field: str, value: Any) -> None:
-    if field == "note" or field.startswith("highlight:"):
-        for number in checked(value["replaces"], list):
-            checked_number(number)
-        checked(value.get("text", ""), str)
-    if field in ("highlights", "others"):  # they come one by one
-        raise ValueError(field)
-    checked_marks(json.loads(json.dumps(with_value(UNMARKED, field, value).as_json())))
+def _check_numbers(numbers: Iterable[object]) -> None:
+    for number in numbers:
+        checked_number(number)
+
+
+def _check_mark(action: actions.MarkAction) -> None:
+    """Check a mark by applying it, and checking the marks that come of that."""
+    match action:
+        case actions.SetNote(text, replaces):
+            _check_numbers(replaces)
+            checked(text, str)
+        case actions.SetHighlight(_, fields, replaces):
+            _check_numbers(replaces)
+            checked(fields.get("text", ""), str)
+        case actions.SetMark("highlights" | "others"):  # these have actions of their own
+            raise ValueError(action)
+    checked_marks(json.loads(json.dumps(with_action(UNMARKED, action).as_json())))

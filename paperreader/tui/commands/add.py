@@ -4,12 +4,13 @@ import asyncio
 import os
 import re
 
-from paperreader.domain.marks import UNMARKED, Marks, tags_in
+from paperreader.domain.marks import Marks, tags_in
+from paperreader.library import jobs
 from paperreader.library.ingest import messages as import_messages
-from paperreader.library.ingest.importer import Request
+from paperreader.library.ingest.request import Request
 from paperreader.system.progress import counted
 from paperreader.text.identifiers import public_id
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.captions import offer_of_new
 from paperreader.tui.screens.dialog import Sheet, listed
 from paperreader.tui.screens.importing import ImportPrompt, Preview
@@ -29,7 +30,7 @@ async def by_link(ui: Parts) -> None:
     if text is None or not (texts := [text] if text else bare):
         return
     (request, report), notes = await ui.jobs.run(
-        "Adding", "adder.add", texts, UNMARKED, holds_keys=True
+        "Adding", jobs.add_links, (texts,), holds_keys=True
     )
     ui.workspace.changes.poll()
     if text:
@@ -51,7 +52,7 @@ async def by_import(ui: Parts) -> None:
     if not (text := await ui.runner.ask(ImportPrompt())):
         return
     request = _request(text)
-    trial, _ = await ui.jobs.run(_IMPORTING, "importer.run", request, True, holds_keys=True)
+    trial, _ = await ui.jobs.run(_IMPORTING, jobs.import_papers, (request, True), holds_keys=True)
     choice = await ui.runner.ask(Preview(request.name, trial, request.marks))
     if choice == "tag":
         typed = await ui.runner.ask(Prompt("Tags for its papers"))
@@ -64,7 +65,9 @@ async def by_import(ui: Parts) -> None:
     if not choice:
         ui.bar.say("Nothing was imported.")
         return
-    report, notes = await ui.jobs.run(_IMPORTING, "importer.run", request, False, holds_keys=True)
+    report, notes = await ui.jobs.run(
+        _IMPORTING, jobs.import_papers, (request, False), holds_keys=True
+    )
     ui.workspace.changes.poll()
     ui.browser.notice_papers()
     ui.browser.edits.take_in(request, report)

@@ -8,7 +8,7 @@ from paperreader.cite.styles import STYLES, style_named
 from paperreader.domain.highlights import Highlight
 from paperreader.system.desktop.clipboard import Delivery
 from paperreader.system.errors import PaperReaderError
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item
 from paperreader.tui.render.typeset import GAP, Paragraph, run
 from paperreader.tui.screens.dialog import Sheet
@@ -29,10 +29,10 @@ async def _copy(ui: Parts, chosen: str | None) -> None:
         return
 
     def work() -> tuple[str, Citation, Delivery]:
-        name = chosen or ui.workspace.citations.style
+        name = chosen or ui.workspace.writing.citations.style
         citation = _cited(ui, rows, name, on)
         if chosen:
-            ui.workspace.citations.choose_style(chosen)
+            ui.workspace.writing.citations.choose_style(chosen)
         return name, citation, ui.copy(citation.text)
 
     name, citation, delivery = await ui.runner.in_turn(work)
@@ -48,14 +48,14 @@ def _rows(ui: Parts, on: Highlight | None) -> list[int]:
 
 
 def _cited(ui: Parts, rows: Sequence[int], style: str, on: Highlight | None) -> Citation:
-    citations = ui.workspace.citations
+    citations = ui.workspace.writing.citations
     return citations.quote(rows[0], on, style) if on else citations.cite(rows, style)
 
 
 async def style(ui: Parts) -> None:
     if not (rows := list(ui.listing.targets())[:_PREVIEWED]):
         return
-    current = ui.workspace.citations.style
+    current = ui.workspace.writing.citations.style
     items = [Item(one.label, name) for name, one in STYLES.items()]
     items += [] if current in STYLES else [Item(Path(current).name, current)]
     picker = Picker(
@@ -78,7 +78,7 @@ def _preview(ui: Parts, rows: Sequence[int], name: str) -> list[Paragraph]:
         advice = "Any journal's style, as a .csl file from zotero.org/styles."
         return [Paragraph([run(advice, "quiet")])]
     try:
-        text, warnings = ui.workspace.citations.preview(rows, name)
+        text, warnings = ui.workspace.writing.citations.preview(rows, name)
     except PaperReaderError as error:
         text, warnings = "", (str(error),)
     return [Paragraph([run(text)]), GAP, *(Paragraph([run(one, "accent")]) for one in warnings)]
@@ -86,7 +86,7 @@ def _preview(ui: Parts, rows: Sequence[int], name: str) -> list[Paragraph]:
 
 async def citation(ui: Parts) -> None:
     if rows := _rows(ui, on := ui.highlight_at_cursor()):
-        style = ui.workspace.citations.style
+        style = ui.workspace.writing.citations.style
         cited = await ui.runner.in_turn(lambda: _cited(ui, rows, style, on))
         text = [Paragraph([run(cited.text)])]
         await ui.runner.ask(Sheet("Hold shift and drag to select", text, "bare"))

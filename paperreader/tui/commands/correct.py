@@ -3,7 +3,7 @@
 from paperreader.library.citing.correcting import Correction
 from paperreader.system.desktop.programs import editor_command
 from paperreader.system.errors import PaperReaderError
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.parts import Parts
 from paperreader.tui.screens.editors import EntryEditor, run_editor
 
 
@@ -11,7 +11,7 @@ async def edit(ui: Parts) -> None:
     """In $EDITOR if there is one, and else in a dialog."""
     if not (paper := ui.listing.paper):
         return
-    correction = ui.workspace.correction(paper.id)
+    correction = ui.workspace.editing.correction(paper.id)
     again = f"{ui.keys.key('edit')} has it again."
     trouble = run_editor(ui.app, correction.path) if editor_command() else ""
     if editor_command() and not trouble:

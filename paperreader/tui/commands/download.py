@@ -10,12 +10,13 @@ from typing import NamedTuple
 from paperreader.domain.model import SIZE
 from paperreader.domain.results import Ranking
 from paperreader.domain.venues import COPILOT_SIZE, editions
+from paperreader.library import jobs
 from paperreader.library.ingest.messages import omissions
+from paperreader.system.child import CancelledError
 from paperreader.system.errors import PaperReaderError
-from paperreader.system.jobs import CancelledError
 from paperreader.tui.commands import inbox
-from paperreader.tui.commands.jobs import DOWNLOADING
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.jobs import DOWNLOADING
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.captions import offer_of_new
 from paperreader.tui.render.items import Item, containing
 from paperreader.tui.render.typeset import Paragraph, run
@@ -70,7 +71,7 @@ async def choose(ui: Parts) -> None:
 
 def _picker(ui: Parts) -> Picker:
     model = (_MODEL,) if ui.workspace.meaning.can_fetch else ()
-    followed = ui.workspace.followed()
+    followed = ui.workspace.choices.followed.get()
     items = _offers(ui.listing.editions, model, followed)
 
     def narrow(text: str) -> list[Item]:
@@ -130,11 +131,11 @@ async def _follow(ui: Parts, plan: _Plan) -> None:
 
 async def _take(ui: Parts, stage: Stage, place: str, plan: _Plan) -> None:
     if not stage.name:
-        await ui.jobs.run(DOWNLOADING, "meaning.fetch", prefix=place)
+        await ui.jobs.run(DOWNLOADING, jobs.fetch_model, (), prefix=place)
         plan.said.append("The model is here. It reads the papers while you go on.")
         return
     report, notes = await ui.jobs.run(
-        DOWNLOADING, "downloader.sync", stage.name, stage.source, prefix=place
+        DOWNLOADING, jobs.download_list, (stage.name, stage.source), prefix=place
     )
     is_addition = bool(plan.said)
     plan.said += [f"{_sentence(stage.what) if is_addition else stage.name}: {report}.", *notes]

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from paperreader.cite.sharing import Sharing
 from paperreader.cite.styles import FORMATS, Style
 from paperreader.domain.privacy import Private, private_fields
+from paperreader.library import jobs
 from paperreader.library.agenda_files import AGENDA_FORMATS, AgendaFormat, write_agenda
 from paperreader.library.citing.citations import sharing_for
 from paperreader.library.finding.view_types import BOOKMARKS, BookmarksView, SearchView
 from paperreader.system.errors import explaining
 from paperreader.system.progress import counted
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item
 from paperreader.tui.screens.picker import Picker
 from paperreader.tui.screens.prompt import Prompt, complete_path, typed_path
@@ -87,8 +88,10 @@ async def _export(ui: Parts, rows: list[int]) -> None:
     chosen = await ui.runner.ask(Picker("Export as", _choices(ui, rows, FORMATS), verb="choose"))
     if chosen and (path := await _ask_to_write(ui, f"papers{FORMATS[chosen.format].suffix}")):
         sharing, warnings = sharing_for(ui.listing.view.query, chosen.notes), list[str]()
-        pieces = ui.workspace.citations.export(rows, chosen.format, warnings.append, sharing)
-        await ui.runner.in_turn(lambda: ui.workspace.outputs.write(path, pieces, True))
+        pieces = ui.workspace.writing.citations.export(
+            rows, chosen.format, warnings.append, sharing
+        )
+        await ui.runner.in_turn(lambda: ui.workspace.writing.outputs.write(path, pieces, True))
         message = f"Wrote {counted(len(rows), 'paper')} to {path}. {sharing.left_out()}"
         ui.bar.say_with(message.strip(), warnings)
 
@@ -106,7 +109,7 @@ async def _ask_to_write(ui: Parts, default: str) -> Path | None:
     path = await _ask_path(ui, "Export to", default)
     if not (path and os.path.exists(path)):
         return path
-    ui.workspace.outputs.check(path)
+    ui.workspace.writing.outputs.check(path)
     choices = [Item("Keep it, and export nothing", False), Item("Overwrite it", True)]
     overwrites = await ui.runner.ask(Picker(f"{path} exists", choices, verb="choose"))
     return path if overwrites else None
@@ -114,16 +117,16 @@ async def _ask_to_write(ui: Parts, default: str) -> Path | None:
 
 async def _link(ui: Parts, link: _Link) -> None:
     if path := await _ask_path(ui, "The .bib file to keep in step", link.file):
-        change = await ui.runner.in_turn(lambda: ui.workspace.links.link(path, link.query))
+        change = await ui.runner.in_turn(lambda: ui.workspace.writing.links.link(path, link.query))
         ui.bar.say_with(f"{path} now follows {link.subject}: {change}.", change.warnings)
 
 
 async def _link_vault(ui: Parts) -> None:
-    known = ui.workspace.vaults.queries()
+    known = ui.workspace.writing.vaults.queries()
     if path := await _ask_path(ui, "The folder for the notes", next(iter(known), "notes")):
         query = known.get(os.path.abspath(path), "")
         await ui.runner.in_turn(lambda: None)  # so that it finds the marks made so far
-        change, _ = await ui.jobs.run("Writing notes", "vaults.link", path, query)
+        change, _ = await ui.jobs.run("Writing notes", jobs.link_vault, (path, query))
         subject = query or "your bookmarks, notes and highlights"
         ui.bar.say_with(f"{path} now follows {subject}: {change}.", change.warnings)
 

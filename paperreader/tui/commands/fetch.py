@@ -3,9 +3,10 @@
 import asyncio
 
 from paperreader.domain.paper import Paper, code_links, page_link
+from paperreader.library import jobs
 from paperreader.system.desktop.programs import open_link
 from paperreader.system.errors import PaperReaderError
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item
 from paperreader.tui.render.pages import reviews_page
 from paperreader.tui.screens.picker import Picker
@@ -40,7 +41,7 @@ async def reviews(ui: Parts) -> None:
     if not (row and paper):
         return
     if not documents.saved_reviews(row) or ui.panes.page.shows_reviews:
-        await ui.jobs.run("Fetching the reviews", "documents.fetch_reviews", row)
+        await ui.jobs.run("Fetching the reviews", jobs.fetch_reviews, (row,))
     if is_still_on(ui, row):
         ui.panes.open_reviews(reviews_page(paper, documents.saved_reviews(row) or []))
     else:

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from paperreader.domain.citations import CitedWork
 from paperreader.domain.results import Topic
 from paperreader.library.finding.view_types import (
     AgendaView,
@@ -17,19 +17,16 @@ from paperreader.library.finding.view_types import (
 from paperreader.reader.listing import Place
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
-from paperreader.tui.commands.parts import Parts
-from paperreader.tui.commands.runner import Remainder
+from paperreader.tui.commands.follow import go_to_work, work_item
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item, grouped
-
-if TYPE_CHECKING:
-    from paperreader.domain.citations import CitedWork
+from paperreader.tui.runner import Remainder
+from paperreader.tui.screens.picker import Picker
 
 _FRAME_SECONDS = 0.06
 
 
 async def filter_(ui: Parts) -> None:
-    from paperreader.tui.screens.picker import Picker
-
     listing = ui.listing
     view, query = listing.view, listing.understood_query()
     among = None if view.is_search else list(listing.rows)
@@ -60,8 +57,8 @@ def agenda(ui: Parts) -> Remainder:
 
 def _toggle(ui: Parts, view: View) -> Remainder:
     ui.panes.focus_list()
-    has_entered = ui.browser.navigator.toggle(view)
-    if has_entered and view.suggests_later and not ui.browser.views.has_suggestions:
+    has_entered, engine = ui.browser.navigator.toggle(view), ui.browser.views.loaded_engine
+    if has_entered and view.suggests_later and not (engine and engine.planner.is_ranked):
         return suggest(ui)
     return None
 
@@ -99,10 +96,6 @@ def recommend(ui: Parts) -> Remainder:
 
 
 async def overview(ui: Parts, title: str = "") -> None:
-    from paperreader.domain.citations import CitedWork
-    from paperreader.tui.commands.follow import go_to_work
-    from paperreader.tui.screens.picker import Picker
-
     listing, views = ui.listing, ui.browser.views
     view, query = listing.view, listing.understood_query()
     rows = list(dict.fromkeys(listing.related_rows()))
@@ -130,10 +123,8 @@ async def overview(ui: Parts, title: str = "") -> None:
         _enter(ui, view.with_query(f"{query} {chosen} ".lstrip()))
 
 
-async def _most_cited(ui: Parts) -> tuple[list["CitedWork"], list[Item]]:
+async def _most_cited(ui: Parts) -> tuple[list[CitedWork], list[Item]]:
     """What a project's papers cite, and the user has not kept or dismissed."""
-    from paperreader.tui.commands.follow import work_item
-
     marks, views = ui.listing.marks, ui.browser.views
     judged = {row for row, one in marks.items() if one.bookmarked or one.dismissed}
     own = await asyncio.to_thread(

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from paperreader.domain.citations import CitedWork
-from paperreader.domain.marks import UNMARKED
+from paperreader.library import jobs
 from paperreader.library.finding.view_types import ReferencesView, SearchView
 from paperreader.library.ingest import messages as import_messages
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.bibliography import LABEL, in_brief
 from paperreader.tui.commands.paper import match_references
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item, containing, grouped
+from paperreader.tui.screens.picker import Picker
 
 
 class _Cited(NamedTuple):
@@ -22,8 +23,6 @@ class _Cited(NamedTuple):
 
 
 async def follow(ui: Parts) -> None:
-    from paperreader.tui.screens.picker import Picker
-
     views, paper, row = ui.browser.views, ui.listing.paper, ui.listing.row
     if not (paper and row):
         return
@@ -102,7 +101,7 @@ async def _add(ui: Parts, work: CitedWork) -> int:
     if not work.link:
         raise PaperReaderError(f"It is not here, and names no id: {work.text}")
     (request, report), _ = await ui.jobs.run(
-        "Adding", "adder.add", [work.link], UNMARKED, holds_keys=True
+        "Adding", jobs.add_links, ([work.link],), holds_keys=True
     )
     if not report.details.rows:
         raise PaperReaderError(" ".join(import_messages.failures(report)))

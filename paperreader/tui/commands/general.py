@@ -4,10 +4,12 @@ import asyncio
 from itertools import groupby
 
 from paperreader.spans import Look
-from paperreader.tui.commands.parts import Parts
-from paperreader.tui.commands.table import COMMANDS
+from paperreader.tui.keymap import COMMANDS
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item, nearest_first
 from paperreader.tui.render.typeset import GAP, Paragraph, Run, run
+from paperreader.tui.screens.dialog import FirstSteps, Sheet
+from paperreader.tui.screens.picker import Picker
 from paperreader.tui.theme import THEMES, theme_for
 
 _KEY_COLUMN, _SHORT_COLUMN = 22, 9
@@ -46,8 +48,6 @@ _QUERIES = {
 
 
 async def help_(ui: Parts) -> None:
-    from paperreader.tui.screens.dialog import FirstSteps, Sheet
-
     steps: list[Paragraph] = []
     for title, entries in _FIRST_STEPS.items():
         steps += [GAP, Paragraph([Run(title, look=Look.BOLD)])]
@@ -75,8 +75,6 @@ def _counts(ui: Parts) -> Paragraph:
 
 
 async def palette(ui: Parts) -> None:
-    from paperreader.tui.screens.picker import Picker
-
     if ui.app.focused is ui.line:
         ui.panes.focus_list()
     commands = sorted(COMMANDS, key=lambda one: one.group in ("move", "document"))
@@ -97,18 +95,18 @@ async def theme(ui: Parts) -> None:
 
 async def _choose_theme(ui: Parts, name: str) -> None:
     ui.app.theme = theme_for(name, ui.app.console.color_system)
-    await ui.runner.in_turn(lambda: ui.workspace.preferences.set("theme", name))
+    await ui.runner.in_turn(lambda: ui.workspace.choices.theme.set(name))
 
 
 async def layout(ui: Parts) -> None:
     ui.panes.papers.is_one_line = on = not ui.panes.papers.is_one_line
-    await ui.runner.in_turn(lambda: ui.workspace.preferences.set("one_line", on))
+    await ui.runner.in_turn(lambda: ui.workspace.choices.one_line.set(on))
 
 
 async def translations(ui: Parts) -> None:
     ui.panes.page.shows_translations = on = not ui.panes.page.shows_translations
     ui.bar.say(f"Translations are {'shown' if on else 'hidden'}.")
-    await ui.runner.in_turn(lambda: ui.workspace.preferences.set("translations", on))
+    await ui.runner.in_turn(lambda: ui.workspace.choices.translations.set(on))
 
 
 async def cancel(ui: Parts) -> None:

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
+from paperreader.library import jobs
 from paperreader.library.finding.view_types import InboxView
 from paperreader.reader.listing import Place
-from paperreader.tui.commands.jobs import DOWNLOADING
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.jobs import DOWNLOADING
+from paperreader.tui.parts import Parts
 from paperreader.tui.screens.prompt import Prompt
 
 
 async def open_(ui: Parts) -> None:
-    if ui.workspace.followed():
+    if ui.workspace.choices.followed.get():
         await _fetch(ui)
     elif typed := await ui.runner.ask(
         Prompt("Follow arXiv", remark="Such as cs.LG, or cs.CL cs.AI")
@@ -19,12 +20,12 @@ async def open_(ui: Parts) -> None:
 
 
 async def follow(ui: Parts, categories: str) -> None:
-    await ui.runner.in_turn(lambda: ui.workspace.inbox.follow([categories]))
+    await ui.runner.in_turn(lambda: ui.workspace.online.inbox.follow([categories]))
     await _fetch(ui)
 
 
 async def unfollow(ui: Parts, category: str) -> None:
-    await ui.runner.in_turn(lambda: ui.workspace.inbox.follow([], [category]))
+    await ui.runner.in_turn(lambda: ui.workspace.online.inbox.follow([], [category]))
     ui.bar.say(f"You no longer follow {category}.")
 
 
@@ -32,7 +33,7 @@ async def _fetch(ui: Parts) -> None:
     """What is here can be worked on meanwhile, and whatever comes of the fetch."""
     await _show(ui, is_entering=True)
     try:
-        fetched, notes = await ui.jobs.run(DOWNLOADING, "inbox.fetch")
+        fetched, notes = await ui.jobs.run(DOWNLOADING, jobs.fetch_inbox, ())
     finally:
         ui.workspace.changes.poll()
     ui.browser.notice_papers()

@@ -7,8 +7,10 @@ from paperreader.library.changes import Changed
 from paperreader.reader.mark_queue import LibraryEdit, Step
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
-from paperreader.tui.commands.parts import Parts
-from paperreader.tui.commands.runner import Remainder
+from paperreader.tui.parts import Parts
+from paperreader.tui.runner import Remainder
+from paperreader.tui.screens.editors import NoteEditor
+from paperreader.tui.screens.prompt import Prompt
 
 # A mark that is saved this soon is drawn once, as saved.
 _PATIENCE_SECONDS = 0.03
@@ -64,8 +66,6 @@ def redo(ui: Parts) -> Remainder:
 
 
 async def tags(ui: Parts) -> None:
-    from paperreader.tui.screens.prompt import Prompt
-
     ui.select_counted()
     triage = ui.browser.triage
     if not (targets := ui.listing.targets()):
@@ -85,8 +85,6 @@ async def tags(ui: Parts) -> None:
 
 
 async def note(ui: Parts) -> None:
-    from paperreader.tui.screens.editors import NoteEditor
-
     on = ui.highlight_at_cursor()
     paper, draft = ui.listing.paper, ui.browser.note(on)
     if paper and draft:

@@ -1,8 +1,11 @@
 """Moving through the list, the reading pane, or a whole paper."""
 
-from paperreader.tui.commands.jobs import DOWNLOADING
-from paperreader.tui.commands.parts import Parts
-from paperreader.tui.commands.runner import Remainder
+from paperreader.tui.commands import paper
+from paperreader.tui.commands.paper import outline
+from paperreader.tui.jobs import DOWNLOADING
+from paperreader.tui.parts import Parts
+from paperreader.tui.runner import Remainder
+from paperreader.tui.screens.prompt import Prompt
 from paperreader.tui.widgets.page import Page
 
 _FAR = 10**7
@@ -116,8 +119,6 @@ def back(ui: Parts) -> Remainder:
 
 
 async def _reopen(ui: Parts) -> None:
-    from paperreader.tui.commands import paper
-
     await ui.listed()
     await paper.read(ui, is_resuming=True)
 
@@ -141,9 +142,6 @@ def section(ui: Parts, direction: int) -> None:
 
 
 async def go_to_section(ui: Parts) -> None:
-    from paperreader.tui.commands.paper import outline
-    from paperreader.tui.screens.prompt import Prompt
-
     if ui.paper:
         ui.paper.show_text()
         await outline(ui, ui.paper)
@@ -154,8 +152,6 @@ async def go_to_section(ui: Parts) -> None:
 
 
 async def _find(ui: Parts) -> None:
-    from paperreader.tui.screens.prompt import Prompt
-
     if text := await ui.runner.ask(Prompt("Find")):
         _text(ui).seek(text)
         match(ui, 1)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from paperreader.system.progress import counted
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item
 from paperreader.tui.screens.picker import Picker
 from paperreader.tui.screens.prompt import Prompt, complete_path, typed_path

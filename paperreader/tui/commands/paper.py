@@ -4,6 +4,7 @@ import asyncio
 from contextlib import closing
 from pathlib import Path
 
+from paperreader.library import jobs
 from paperreader.library.changes import Changed
 from paperreader.library.pdfs.files import version_of
 from paperreader.library.pdfs.pdf_reader import PdfReader
@@ -13,9 +14,10 @@ from paperreader.system.desktop.programs import open_at_page, open_file
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.tui.commands.fetch import is_still_on
-from paperreader.tui.commands.parts import Parts
 from paperreader.tui.paper.outline import narrowed, sections
 from paperreader.tui.paper.panes import PaperPanes
+from paperreader.tui.parts import Parts
+from paperreader.tui.screens.picker import Picker
 
 _FETCHING = "Fetching the PDF"
 # For so long, keys that follow `p` wait for the paper.
@@ -58,8 +60,6 @@ async def picture(ui: Parts) -> None:
 
 
 async def outline(ui: Parts, panes: PaperPanes) -> None:
-    from paperreader.tui.screens.picker import Picker
-
     reading = panes.reading
     items, pages = sections(reading), reading.document.pages
     chosen = next((item.value for item in items if item.value.block == reading.heading), None)
@@ -81,11 +81,11 @@ async def _pdf(ui: Parts) -> tuple[int, Path] | None:
     """The current paper's, downloaded if need be. A selection is only downloaded."""
     rows, documents = list(ui.listing.targets()), ui.workspace.documents
     if len(rows) == 1 and (path := documents.pdf_here(rows[0])):
-        ui.browser.in_turn(lambda: documents.keep_name(rows[0], path))
+        ui.browser.in_turn(lambda: ui.workspace.pdfs.keep_name(rows[0], path))
         return rows[0], path
     if not rows:
         return None
-    paths, notes = await ui.jobs.run(_FETCHING, "documents.pdfs", rows)
+    paths, notes = await ui.jobs.run(_FETCHING, jobs.fetch_pdfs, (rows,))
     ui.workspace.changes.announce(Changed.INDEX)  # it lacks them
     if len(rows) == 1:
         ui.bar.say(" ".join([f"Saved {paths[rows[0]]}", *notes]))

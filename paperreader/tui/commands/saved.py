@@ -8,7 +8,7 @@ from pathlib import Path
 from paperreader.domain.marks import rows_by_tag
 from paperreader.library.finding.view_types import SearchView, View
 from paperreader.system.errors import PaperReaderError
-from paperreader.tui.commands.parts import Parts
+from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item, containing
 from paperreader.tui.screens.picker import Picker
 
@@ -41,7 +41,7 @@ async def choose(ui: Parts) -> None:
 
 
 def _items(ui: Parts, query: str) -> list[Item]:
-    saved = ui.workspace.preferences.get("saved_searches", [])
+    saved = ui.workspace.choices.saved_searches.get()
     items = [Item(f"Save “{query}”", "save")] if query and query not in saved else []
     if saved:
         items.append(Item("Searches"))
@@ -52,7 +52,7 @@ def _items(ui: Parts, query: str) -> list[Item]:
     projects = rows_by_tag({row: one for row, one in ui.listing.marks.items() if not one.dismissed})
     if projects:
         items.append(Item("Projects"))
-    links = ui.workspace.links.queries()
+    links = ui.workspace.writing.links.queries()
     files = {SearchView(linked).project: Path(path).name for path, linked in links.items()}
     for tag, rows in projects.items():
         detail = f"{files[tag]} · {_unread(ui, rows)}" if tag in files else _unread(ui, rows)

@@ -17,6 +17,10 @@ from textual._parser import Parser
 
 from paperreader.tui.paper.encoding import Display
 
+if sys.platform != "win32":
+    import fcntl
+    import termios
+
 _ATTRIBUTES, _CELL_SIZE = "\x1b[c", "\x1b[16t"
 # With U=1, a kitty too old to keep a picture to its cells does not answer.
 _KITTY = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24,U=1;AAAA\x1b\\"
@@ -27,6 +31,8 @@ _feed = Parser.feed
 
 
 class Graphics:
+    """Asks the terminal what pictures it can show, and collects its answers."""
+
     def __init__(
         self,
         write: Callable[[str], None],
@@ -39,6 +45,12 @@ class Graphics:
         self._held = ""
 
     def ask(self) -> None:
+        """Send the questions. Until `stop`, the answers are taken out of Textual's input.
+
+        Textual has no hook for sequences that it does not know, and would type them as keys. So
+        its parser's method is wrapped.
+        """
+
         def feed(parser: Parser[Any], data: str) -> Iterable[Any]:
             rest = self._without_answers(data)
             return _feed(parser, rest) if rest or not data else ()
@@ -50,6 +62,10 @@ class Graphics:
         ).startswith(("screen", "tmux", "linux"))
         self._write(("" if is_plain else _KITTY) + _CELL_SIZE + _ATTRIBUTES)
 
+    def stop(self) -> None:
+        """Give Textual's parser its own method back."""
+        Parser.feed = _feed  # type: ignore[method-assign]
+
     @property
     def display(self) -> Display | None:
         if not self._display.protocol:
@@ -57,7 +73,7 @@ class Graphics:
         return self._display._replace(cell=_cell_size() or self._display.cell)
 
     def _without_answers(self, data: str) -> str:
-        """On the thread that reads the terminal."""
+        """Return the terminal's input without the answers. This runs on Textual's input thread."""
         data, self._held = self._held + data, ""
         for answer in _ANSWER.finditer(data):
             self._post(self._take, answer[1] or answer[2])
@@ -67,7 +83,7 @@ class Graphics:
         return data
 
     def _take(self, answer: str) -> None:
-        display, numbers = self._display, [int(one[:9]) for one in re.findall(r"\d+", answer)]
+        display, numbers = self._display, [int(digits[:9]) for digits in re.findall(r"\d+", answer)]
         if answer.endswith(";OK") and not display.protocol:
             display = display._replace(protocol="kitty")
         # Terminals that have both lack the part of kitty's that keeps a picture to its cells.
@@ -91,7 +107,7 @@ class Graphics:
 
 
 def _passes_sixel() -> bool:
-    """tmux claims it, whether or not the terminal outside has it."""
+    """Whether sixel reaches the screen. tmux claims it even if the terminal outside lacks it."""
     if not os.environ.get("TMUX"):
         return True
     with suppress(OSError, subprocess.SubprocessError):
@@ -102,9 +118,6 @@ def _passes_sixel() -> bool:
 
 def _cell_size() -> tuple[int, int] | None:
     if sys.platform != "win32":
-        import fcntl
-        import termios
-
         with suppress(OSError, ZeroDivisionError):
             rows, columns, width, height = struct.unpack(
                 "4H", fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))

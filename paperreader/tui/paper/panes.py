@@ -40,6 +40,9 @@ class PaperPanes(Horizontal, can_focus=True):
         # While a picture fills the screen: its block, or None for the cursor's page; and its part.
         self._enlarged: tuple[int | None, int] | None = None
 
+    def on_unmount(self) -> None:
+        self.graphics.stop()
+
     def open(self, reading: Reading, title: str, pdf: PdfReader, version: str) -> None:
         self.reading, self._title, self._version, self.path = reading, title, version, pdf.path
         self._enlarged, self.is_zoomed = None, False

@@ -2,8 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
 
 from rich.control import Control
 from rich.segment import ControlType, Segment
@@ -13,20 +11,13 @@ from textual.strip import Strip
 from paperreader.domain.document import Cutout
 from paperreader.library.pdfs.pdf_reader import PdfReader
 from paperreader.system.errors import PaperReaderError
-from paperreader.tui.paper.encoding import Display, Encoded, encoded
+from paperreader.tui.paper.drawing import encode_picture
+from paperreader.tui.paper.encoding import Display, Encoded, PictureRequest
 from paperreader.tui.render.typeset import Line, Run, run, shortened, wrapped
 from paperreader.tui.widgets.canvas import Canvas, WholeStrip
 
 _MOST_KEPT = 24
 _MARGIN = 2
-
-
-class _Request(NamedTuple):
-    cutout: Cutout
-    columns: int
-    rows: int
-    zoom: float
-    display: Display
 
 
 class PicturePane(Canvas):
@@ -35,8 +26,8 @@ class PicturePane(Canvas):
         self._write = write
         self._pdf: PdfReader | None = None
         self._subject: tuple[Cutout, Line, Display, bool] | None = None
-        self._wanted: _Request | None = None
-        self._made: dict[_Request, Encoded | str] = {}
+        self._wanted: PictureRequest | None = None
+        self._made: dict[PictureRequest, Encoded | str] = {}
         self._on_screen: Encoded | None = None
         self._is_making = False
 
@@ -77,7 +68,7 @@ class PicturePane(Canvas):
             cutout, caption, display, _ = self._subject
             words = list(wrapped(caption, room)) if caption else []
             least = min(len(words), 2 if is_enlarged else 3)
-            self._wanted = _Request(
+            self._wanted = PictureRequest(
                 cutout, room, height - least - 1, 4 if is_enlarged else 1.3, display
             )
             made = self._made.get(self._wanted)
@@ -124,7 +115,7 @@ class PicturePane(Canvas):
         while (wanted := self._wanted) and (pdf := self._pdf) and wanted not in self._made:
             made: Encoded | str
             try:
-                made = await asyncio.to_thread(partial(pdf.call, encoded, *wanted))
+                made = await asyncio.to_thread(pdf.call, encode_picture, (wanted,))
             except PaperReaderError as error:
                 made = str(error)
             if pdf is self._pdf:

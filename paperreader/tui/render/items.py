@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from rapidfuzz.fuzz import partial_ratio
+
 from paperreader.domain.results import Choice
 from paperreader.text.folding import fold
 
@@ -36,8 +38,6 @@ def _contains(label: str, typed: str) -> bool:
 
 
 def _distance(label: str, typed: str) -> int | None:
-    from rapidfuzz.fuzz import partial_ratio
-
     label, letters = fold(label), "".join(fold(typed).split())
     if _contains(label, typed):
         return 0 if all(f" {word}" in f" {label}" for word in fold(typed).split()) else 1

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from paperreader.domain.anchors import Anchors
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper, details, standing
@@ -25,9 +25,6 @@ from paperreader.tui.render.typeset import (
 )
 from paperreader.tui.theme import Role
 
-if TYPE_CHECKING:
-    from paperreader.domain.anchors import Anchors
-
 _MOST_AUTHORS = 30
 
 
@@ -48,10 +45,8 @@ def _abstract(source: str) -> Line:
 
 
 @lru_cache(maxsize=4)
-def abstract_anchors(source: str) -> "Anchors":
+def abstract_anchors(source: str) -> Anchors:
     """Of the abstract as it is drawn."""
-    from paperreader.domain.anchors import Anchors
-
     return Anchors.of_abstract(text_of(_abstract(source)))
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from paperreader.domain.agenda import Stop
 from paperreader.domain.highlighter import Highlighter
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper, edition
@@ -26,9 +27,6 @@ from paperreader.tui.render.typeset import (
     wrapped,
 )
 from paperreader.tui.theme import Role
-
-if TYPE_CHECKING:
-    from paperreader.domain.agenda import Stop
 
 # Enough for the rows that the last few letters of a query have shown.
 _MOST_CACHED = 100
@@ -168,7 +166,7 @@ def _other_texts(paper: Paper, marks: Marks) -> Iterator[str]:
     yield from (marks.writing, " ".join(marks.tags), paper.area or "")
 
 
-def headings(stop: "Stop", earlier: "Stop | None", width: int) -> list[Line]:
+def headings(stop: Stop, earlier: Stop | None, width: int) -> list[Line]:
     """The lines above a stop of an agenda, given the one before it."""
     if earlier and earlier.session == stop.session:
         is_first = stop.is_suggestion and not earlier.is_suggestion
@@ -180,7 +178,7 @@ def headings(stop: "Stop", earlier: "Stop | None", width: int) -> list[Line]:
     return [[], *lines] if earlier else lines
 
 
-def warning_lines(stop: "Stop", width: int) -> list[Line]:
+def warning_lines(stop: Stop, width: int) -> list[Line]:
     return list(wrapped([run(f"! {stop.warning}", "accent")], width)) if stop.warning else []
 
 

@@ -40,7 +40,7 @@ class TextBox(TextArea):
         super().__init__(printable(text), soft_wrap=True, highlight_cursor_line=False)
         self.cursor_blink = False
 
-    async def _on_paste(self, event: events.Paste) -> None:
+    async def on_paste(self, event: events.Paste) -> None:
         event.stop()
         event.text = printable(event.text)
 

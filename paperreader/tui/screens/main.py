@@ -12,6 +12,7 @@ from textual.widget import Widget
 
 from paperreader.domain.results import Ranking
 from paperreader.library.finding.meaning import Meaning
+from paperreader.library.finding.view_types import View
 from paperreader.reader.browser import Browser
 from paperreader.system.errors import PaperReaderError
 from paperreader.tui.render import captions
@@ -23,7 +24,6 @@ from paperreader.tui.widgets.panes import Panes
 from paperreader.tui.widgets.search_line import SearchLine
 
 if TYPE_CHECKING:
-    from paperreader.library.finding.view_types import View
     from paperreader.tui.paper.panes import PaperPanes
 
 

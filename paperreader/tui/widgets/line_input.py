@@ -7,16 +7,13 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
-from textual.geometry import Region, Size
+from textual.geometry import Size
 from textual.reactive import Reactive
-from textual.strip import Strip
 from textual.suggester import Suggester
 from textual.widgets import Input
 
 from paperreader.spans import one_line
 from paperreader.system.errors import PaperReaderError
-from paperreader.tui.render.typeset import Run, highlighted, run, width_of
-from paperreader.tui.widgets.canvas import painted
 
 Complete = Callable[[str], str | None]
 
@@ -35,6 +32,8 @@ class _Completer(Suggester):
 
 
 class LineInput(Input):
+    """One line of input, which tab completes and into which several lines can be pasted."""
+
     BINDINGS: ClassVar[list[BindingType]] = [("tab", "complete")]
     # Its size is fixed, so a letter need not lay out the whole screen again.
     virtual_size = Reactive(Size(0, 0), layout=False)
@@ -47,24 +46,12 @@ class LineInput(Input):
         )
         self.cursor_blink = False
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """Input's own drawing goes through Rich, at a twentieth of a typed letter's time."""
-        value = "•" * len(self.value) if self.password else self.value
-        is_focused = self.screen.focused is self
-        rest = self._suggestion[len(value) :] if value and is_focused else ""
-        line = [Run(value), run(rest if value else self.placeholder, "quiet"), Run(" ")]
-        if is_focused:
-            start, end = sorted(self.selection)
-            line = highlighted(line, [(start, max(end, start + 1))], "selected")
-        left = self.scroll_offset.x + crop.x
-        strip = painted(self, line, max(width_of(line), left + crop.width))
-        return [strip.crop(left, left + crop.width)]
-
-    def _on_paste(self, event: events.Paste) -> None:
+    def on_paste(self, event: events.Paste) -> None:
         event.stop().prevent_default()  # which would keep only the first line
         self.put(event.text)
 
     def put(self, text: str) -> None:
+        """Insert pasted text in place of the selection."""
         self.replace(one_line(text), *self.selection)
 
     def show(self, text: str) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from paperreader.domain.document import Spot
 from paperreader.domain.highlights import in_order
 from paperreader.domain.marks import Marks
 from paperreader.domain.results import Reason
 from paperreader.library.finding.views import Views
 from paperreader.reader.listing import Listing
+from paperreader.reader.pointer import Pointer
 from paperreader.spans import Look
 from paperreader.text.key_sentence import key_sentence
 from paperreader.text.sentences import sentences
@@ -16,9 +17,6 @@ from paperreader.tui.loader import Loader
 from paperreader.tui.render.pages import abstract_anchors, paper_page
 from paperreader.tui.render.typeset import Line, Paragraph, Run, text_of, with_look
 from paperreader.tui.widgets.page import Page, SetLine
-
-if TYPE_CHECKING:
-    from paperreader.reader.pointer import Pointer
 
 
 class ReadingPane(Page, can_focus=True):
@@ -65,7 +63,7 @@ class ReadingPane(Page, can_focus=True):
             own = (
                 today.get(one.name, one)._replace(comment=one.comment) for one in marks.highlights
             )
-            reason = self._views.reason(row, liked) if liked else None
+            reason = self._views.engine.recommender.reason(row, liked) if liked else None
             return replace(marks, highlights=in_order(own)), reason
 
         def add(found: tuple[Marks, Reason | None]) -> None:
@@ -97,11 +95,8 @@ class ReadingPane(Page, can_focus=True):
         lowest = self._line_of(paragraph, end) - max(1, self.size.height) + 1
         self._go(min(self._line_of(paragraph, self._cursor), max(self.top, lowest)))
 
-    def pointer(self) -> "Pointer | None":
+    def pointer(self) -> Pointer | None:
         """What the mouse has selected of the abstract, or else the sentence at the cursor."""
-        from paperreader.domain.document import Spot
-        from paperreader.reader.pointer import Pointer
-
         row, paper, abstract = self._listing.row, self._listing.paper, self._abstract()
         if not (row and paper and abstract):
             return None

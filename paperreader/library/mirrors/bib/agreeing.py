@@ -5,18 +5,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from paperreader.library.mirrors.bib.survey import Survey
-from paperreader.store.database import Database
-from paperreader.store.keys import Keys, Use
-from paperreader.store.papers import Papers
+from paperreader.store import Store
+from paperreader.store.log.actions import Use
 from paperreader.store.writer import PaperWriter
 
 
 class LinkedKeys:
     """The keys of all linked files. One that names another paper in any of them is barred."""
 
-    def __init__(self, database: Database, surveys: Sequence[Survey]) -> None:
-        self._database, self._surveys = database, surveys
-        self._keys, self._papers = Keys(database), Papers(database)
+    def __init__(self, store: Store, surveys: Sequence[Survey]) -> None:
+        self._store, self._surveys = store, surveys
+        self._keys, self._papers = store.keys, store.papers
         self._taken = {key for survey in surveys for key in survey.named}
 
     def objection(self, key: str, row: int) -> str:
@@ -48,7 +47,7 @@ class LinkedKeys:
         ]
         if not due:
             return []
-        with self._database.transaction():
+        with self._store.database.transaction():
             return [warning for row in due for warning in self._agree_on(row, in_files[row])]
 
     def _agree_on(self, row: int, file_keys: Sequence[str]) -> list[str]:
@@ -59,7 +58,7 @@ class LinkedKeys:
             key = adopted[0] if adopted else self._free_key(row)
             self._keys.rename(row, key)
         if key != old:
-            PaperWriter(self._database).touch(row)  # so that its note in a vault follows
+            PaperWriter(self._store).touch(row)  # so that its note in a vault follows
         if not had:
             return []
         if objection:

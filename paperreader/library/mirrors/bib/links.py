@@ -11,10 +11,9 @@ from paperreader.library.mirrors.bib.agreeing import LinkedKeys
 from paperreader.library.mirrors.bib.survey import MOST_MEGABYTES, Survey, survey_of
 from paperreader.library.mirrors.bib.update import BibChange, BibUpdate
 from paperreader.library.mirrors.mirror import Mirror, read_text, rewrite
-from paperreader.store.database import Database
-from paperreader.store.keys import Keys, Use
-from paperreader.store.papers import Papers
-from paperreader.store.preferences import BIB_FILES
+from paperreader.store import Store
+from paperreader.store.log.actions import Use
+from paperreader.store.preferences import BIB_FILES, Memo
 from paperreader.system.errors import PaperReaderError
 
 
@@ -29,14 +28,19 @@ class _Pass(NamedTuple):
     is_from_format_3: bool = False
 
 
+def _revision_written(name: str) -> Memo[int]:
+    """Return the memo of the papers' revision at which a linked file was last updated."""
+    return Memo(f"bib:{name}", 0)
+
+
 class BibLinks(Mirror):
     """The linked .bib files. All keys that leave the program are cleared with them first."""
 
     preference, command = BIB_FILES, "bib"
 
-    def __init__(self, database: Database, matching: Callable[[str], Sequence[int]]) -> None:
-        super().__init__(database)
-        self._matching, self._papers = matching, Papers(database)
+    def __init__(self, store: Store, matching: Callable[[str], Sequence[int]]) -> None:
+        super().__init__(store)
+        self._matching, self._papers = matching, store.papers
 
     def link(self, path: Path, query: str, prune: bool = False) -> BibChange:
         change = self._update(path, query, _Pass(Use.CITED, prunes=prune))
@@ -44,16 +48,16 @@ class BibLinks(Mirror):
         return change
 
     def linked_keys(self) -> LinkedKeys:
-        return LinkedKeys(self._database, list(self._surveys()))
+        return LinkedKeys(self._store, list(self._surveys()))
 
-    def clear_keys(self, rows: Sequence[int], use: Use) -> list[str]:
+    def assign_keys(self, rows: Sequence[int], use: Use) -> list[str]:
         """Hand out keys that agree with those in the linked files, and return warnings."""
         warnings = self.linked_keys().agree(rows)
-        Keys(self._database).hand_out(rows, use)
+        self._store.keys.hand_out(rows, use)
         return warnings
 
     def _follow(self, name: str, query: str) -> list[str]:
-        since = self._preferences.recalled(f"bib:{name}", 0)
+        since = self._preferences.get(_revision_written(name))
         return self._update(Path(name), query, _Pass(since=since)).warnings
 
     def _claim(self, name: str, query: str) -> list[str]:
@@ -66,10 +70,10 @@ class BibLinks(Mirror):
             if not (but_for and path.resolve() == but_for.resolve()):
                 with suppress(PaperReaderError):  # it is reported when that file is updated
                     text = read_text(path, MOST_MEGABYTES) or ""
-                    yield survey_of(self._database, self._authorship(), path, text)
+                    yield survey_of(self._store, self._authorship(), path, text)
 
     def _authorship(self) -> Authorship:
-        return Authorship(self._database, self.command)
+        return Authorship(self._store, self.command)
 
     def _update(self, path: Path, query: str, how: _Pass) -> BibChange:
         rows, revision = self._matching(query), self._papers.revision()
@@ -77,9 +81,9 @@ class BibLinks(Mirror):
 
         def revise(text: str) -> str:
             authorship = self._authorship()
-            survey = survey_of(self._database, authorship, path, text)
-            linked = LinkedKeys(self._database, [survey, *self._surveys(but_for=path)])
-            update = BibUpdate(self._database, authorship, survey, linked)
+            survey = survey_of(self._store, authorship, path, text)
+            linked = LinkedKeys(self._store, [survey, *self._surveys(but_for=path)])
+            update = BibUpdate(self._store, authorship, survey, linked)
             update.agree_on_keys(rows)
             update.adopt(how.is_from_format_3)
             if how.prunes:
@@ -92,7 +96,7 @@ class BibLinks(Mirror):
 
         rewrite(path, MOST_MEGABYTES, revise)
         if revision != how.since:
-            self._preferences.remember(f"bib:{os.path.abspath(path)}", revision)
+            self._preferences.set(_revision_written(os.path.abspath(path)), revision)
         # A key that changed in an attempt that had to be repeated has changed all the same.
         changes[-1].warnings = list({text: None for change in changes for text in change.warnings})
         return changes[-1]

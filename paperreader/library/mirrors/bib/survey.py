@@ -8,14 +8,13 @@ from typing import NamedTuple
 from paperreader.cite.bib_file import BibFile, MarkedEntry, checksum
 from paperreader.domain.paper import Paper
 from paperreader.domain.records import Record
+from paperreader.formats.bibtex import read_text
+from paperreader.formats.limits import TooLargeError
 from paperreader.library.mirrors.authorship import Authorship
 from paperreader.library.outputs import MANUSCRIPT_SUFFIXES
-from paperreader.store.database import Database
-from paperreader.store.keys import Keys
+from paperreader.store import Store
 from paperreader.store.matching.evidence import is_retitled
-from paperreader.store.papers import Papers
-from paperreader.store.preferences import Preferences
-from paperreader.store.records import Records
+from paperreader.store.preferences import Memo
 from paperreader.system.errors import PaperReaderError
 
 MOST_MEGABYTES = 100
@@ -46,7 +45,7 @@ class Survey(NamedTuple):
     unreadable: list[str]
 
 
-def survey_of(database: Database, authorship: Authorship, path: Path, text: str) -> Survey:
+def survey_of(store: Store, authorship: Authorship, path: Path, text: str) -> Survey:
     file = _checked(path, text)
     candidates = [entry for entry in file.marked if authorship.may_be_ours(entry.signature)]
     written = authorship.ledger.under(entry.name for entry in candidates)
@@ -55,9 +54,9 @@ def survey_of(database: Database, authorship: Authorship, path: Path, text: str)
         for entry in candidates
         if entry.name in written and checksum(entry.text) in written[entry.name].checksums
     }
-    described = _rows_of_others(database, authorship, path, file, file.without(ours))
+    described = _rows_of_others(store, authorship, path, file, file.without(ours))
     unread = (key for key, entry in file.keys if entry not in ours and key.lower() not in described)
-    presumed = Keys(database).rows_of(unread)
+    presumed = store.keys.rows_of(unread)
     named: dict[str, Named] = {}
     shadowed = []
     for key, entry in file.keys:
@@ -81,29 +80,26 @@ def _checked(path: Path, text: str) -> BibFile:
 
 
 def _rows_of_others(
-    database: Database, authorship: Authorship, path: Path, file: BibFile, text: str
+    store: Store, authorship: Authorship, path: Path, file: BibFile, text: str
 ) -> dict[str, int]:
     """Match other people's entries with the library. That is slow, so the result is remembered."""
     if "@" not in text:
         return {}
-    preferences, name = Preferences(database), f"bib-entries:{path.absolute()}"
-    source = f"{checksum(text)} {Papers(database).revision()}"
-    known_source, rows = preferences.recalled(name, ["", {}])
+    memo = Memo[tuple[str, dict[str, int]]](f"bib-entries:{path.absolute()}", ("", {}))
+    source = f"{checksum(text)} {store.papers.revision()}"
+    known_source, rows = store.preferences.get(memo)
     if known_source != source:
         stated_ids = {entry.key.lower(): entry.paper_id for entry in reversed(file.marked)}
         rows = {}
         for entry in _entries_in(path, text):
             if (key := entry.key.lower()) not in rows:
-                rows[key] = _row_of(database, authorship, entry, stated_ids.get(key, ""))
+                rows[key] = _row_of(store, authorship, entry, stated_ids.get(key, ""))
         with suppress(PaperReaderError):
-            preferences.remember(name, [source, rows])
+            store.preferences.set(memo, (source, rows))
     return dict(rows)
 
 
 def _entries_in(path: Path, text: str) -> Iterator[Paper]:
-    from paperreader.formats.bibtex import read_text
-    from paperreader.formats.limits import TooLargeError
-
     try:
         for entry in read_text(text.encode(errors="replace").decode()):
             if isinstance(entry, Record) and entry.paper.key:
@@ -112,12 +108,12 @@ def _entries_in(path: Path, text: str) -> Iterator[Paper]:
         raise PaperReaderError(f"{path} {error}.") from error
 
 
-def _row_of(database: Database, authorship: Authorship, entry: Paper, stated_id: str) -> int:
-    rows, under_key = authorship.rows_described(entry, stated_id), Papers(database).find(entry.key)
+def _row_of(store: Store, authorship: Authorship, entry: Paper, stated_id: str) -> int:
+    rows, under_key = authorship.rows_described(entry, stated_id), store.papers.find(entry.key)
     if not under_key:
         return rows[0] if rows else NOT_HERE
     # The user may have reworded their own entry since they imported it.
-    imported = Records(database).under_key(under_key, entry.key)
+    imported = store.records.under_key(under_key, entry.key)
     if under_key in rows or (imported and is_retitled(entry, imported)):
         return under_key
     return rows[0] if rows else NOT_HERE

@@ -2,19 +2,17 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from paperreader.cite.bib_file import MarkedEntry, checksum, lines_of, name_of
+from paperreader.cite.bibtex import WrittenEntry
+from paperreader.cite.private_fields import kind_of
+from paperreader.cite.styles import linked_entry
 from paperreader.library.mirrors.authorship import Authorship
 from paperreader.library.mirrors.bib.agreeing import LinkedKeys
+from paperreader.library.mirrors.bib.manuscripts import cited_in_manuscripts
 from paperreader.library.mirrors.bib.survey import Survey
-from paperreader.store.database import Database
-from paperreader.store.keys import Keys, Use
-from paperreader.store.papers import Papers
-from paperreader.store.records import Records
-
-if TYPE_CHECKING:
-    from paperreader.cite.bibtex import WrittenEntry
+from paperreader.store import Store
+from paperreader.store.log.actions import Use
 
 
 @dataclass
@@ -34,11 +32,11 @@ class BibUpdate:
     """Changes the text of a surveyed file, and records what it writes. The caller saves it."""
 
     def __init__(
-        self, database: Database, authorship: Authorship, survey: Survey, linked: LinkedKeys
+        self, store: Store, authorship: Authorship, survey: Survey, linked: LinkedKeys
     ) -> None:
-        self._database, self._authorship = database, authorship
+        self._store, self._authorship = store, authorship
         self._survey, self._file, self._linked = survey, survey.file, linked
-        self._papers, self._keys = Papers(database), Keys(database)
+        self._papers, self._keys = store.papers, store.keys
         self._ours = dict(survey.ours)
         # The marked entries that are the first under their key and of a paper here, with its row.
         firsts = {key.lower(): entry for key, entry in reversed(survey.file.keys)}
@@ -79,8 +77,6 @@ class BibUpdate:
                     self._written.append((entry.name, row, entry.checksum))
 
     def prune(self, wanted: Collection[int]) -> None:
-        from paperreader.library.mirrors.bib.manuscripts import cited_in_manuscripts
-
         idle = [entry for entry, row in self._ours.items() if row not in wanted]
         cited = cited_in_manuscripts(self._survey.path, [entry.key for entry in idle])
         self.change.warnings += [
@@ -99,7 +95,7 @@ class BibUpdate:
                 self._file.replace(entry, new, *self._sign(entry.key, row, new))
                 self.change.updated += 1
         for entry, row in self._not_ours():
-            is_corrected = row in changed and Records(self._database).is_corrected(row)
+            is_corrected = row in changed and self._store.records.is_corrected(row)
             if is_corrected and checksum(self._entry(row, entry.key).text) != entry.checksum:
                 self.change.warnings.append(
                     f"Another library wrote {entry.key} in {self._survey.path}, so your correction "
@@ -136,7 +132,7 @@ class BibUpdate:
 
     def record(self) -> None:
         if self._written:
-            with self._database.transaction():
+            with self._store.database.transaction():
                 for name, row, entry_checksum in self._written:
                     self._authorship.ledger.record(name, row, [entry_checksum])
 
@@ -157,13 +153,11 @@ class BibUpdate:
         del self._ours[entry]
         self.change.removed += 1
 
-    def _entry(self, row: int, key: str, warnings: list[str] | None = None) -> "WrittenEntry":
-        from paperreader.cite.styles import linked_entry
-
-        paper = Records(self._database).as_cited(row, self._papers.one(row), key)
+    def _entry(self, row: int, key: str, warnings: list[str] | None = None) -> WrittenEntry:
+        paper = self._store.records.as_cited(row, self._papers.one(row), key)
         return linked_entry(paper, (warnings if warnings is not None else []).append)
 
-    def _sign(self, key: str, row: int, entry: "WrittenEntry") -> tuple[str, str]:
+    def _sign(self, key: str, row: int, entry: WrittenEntry) -> tuple[str, str]:
         """Note an entry for the ledger, and return the id and signature for its comment."""
         id = self._papers.ids([row])[row]
         self._written.append((name_of(key, id), row, checksum(entry.text)))
@@ -171,7 +165,5 @@ class BibUpdate:
 
 
 def _says_no_more(old: str, new: str) -> bool:
-    from paperreader.cite.private_fields import kind_of
-
     dropped = (line.partition(" = ") for line in set(lines_of(old)).difference(lines_of(new)))
     return all(name == "ids" or kind_of("bibtex", (name, value)) for name, _, value in dropped)

@@ -3,6 +3,8 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import yaml
+
 from paperreader.cite.json_text import json_text
 
 Value = str | int | Sequence[str]
@@ -61,8 +63,6 @@ def _nodes(text: str) -> dict[str, tuple[Any, Any]]:
     """Each property's key and value. Nothing is constructed, so aliases cannot multiply."""
     if not text:
         return {}
-    import yaml  # a new note does without it
-
     try:
         root: Any = yaml.compose(text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:

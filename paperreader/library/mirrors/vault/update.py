@@ -14,9 +14,10 @@ from paperreader.library.mirrors.mirror import rewrite
 from paperreader.library.mirrors.vault import contents, folder
 from paperreader.library.mirrors.vault.note_file import NoteFile
 from paperreader.library.mirrors.vault.revising import Revision
-from paperreader.store.database import Database
-from paperreader.store.papers import Papers
-from paperreader.store.preferences import Preferences
+from paperreader.library.pdfs.pdf_reader import PdfReader
+from paperreader.store import Store
+from paperreader.store.matching.references import ReferenceMatcher
+from paperreader.store.preferences import Memo
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
 from paperreader.text.folding import letters
@@ -24,6 +25,7 @@ from paperreader.text.identifiers import Kind
 
 # So much of a title is looked for among references, to see which notes may need a new link.
 _TITLE_START = 20
+StoredState = tuple[int, list[tuple[int, str]], list[tuple[int, int]]]
 
 
 @dataclass
@@ -40,7 +42,7 @@ class VaultChange:
 
 
 @dataclass
-class Memo:
+class VaultState:
     """What was done last time, by row. Without it every note is looked at again."""
 
     # The papers' revision then.
@@ -50,8 +52,8 @@ class Memo:
     # A checksum of the marks and the PDF that each note was written from.
     states: dict[int, int] = field(default_factory=dict)
 
-    def stored(self) -> list[object]:
-        return [self.revision, list(self.paths.items()), list(self.states.items())]
+    def stored(self) -> StoredState:
+        return self.revision, list(self.paths.items()), list(self.states.items())
 
 
 class _Rank(NamedTuple):
@@ -62,15 +64,15 @@ class _Rank(NamedTuple):
     shortness_of_name: int
 
 
-class Update:
+class VaultUpdate:
     """Finds, names and writes the notes of one linked folder, and keeps its memo."""
 
     def __init__(
-        self, root: Path, memo: Memo, database: Database, views: Views, cache: Path
+        self, root: Path, memo: VaultState, store: Store, views: Views, cache: Path
     ) -> None:
         self._root, self._memo, self._views, self._cache = root, memo, views, cache
-        self._papers, self._preferences = Papers(database), Preferences(database)
-        self._authorship = Authorship(database, "vault")
+        self._papers, self._preferences = store.papers, store.preferences
+        self._authorship = Authorship(store, "vault")
         # The papers whose notes are new, have moved or have another title: links to them change.
         self._targets: set[int] = set()
         self.change = VaultChange()
@@ -145,8 +147,9 @@ class Update:
         """Yield the rows that are now up to date. The notes of papers not `wanted` only shrink."""
         if not (rows or self._targets):
             return
-        name = f"vault-references:{self._root}"
-        references = dict(self._preferences.recalled(name, [])) if with_pdfs else {}
+        # For each row, the letters of its references.
+        saved = Memo[list[tuple[int, str]]](f"vault-references:{self._root}", [])
+        references = dict(self._preferences.get(saved)) if with_pdfs else {}
         earlier = references.copy()
         due = list(dict.fromkeys([*rows, *self._citing(references)]))
         for done, row in enumerate(due):
@@ -161,7 +164,7 @@ class Update:
                 else:
                     yield row
         if references != earlier:
-            self._preferences.remember(name, list(references.items()))
+            self._preferences.set(saved, list(references.items()))
 
     def _citing(self, references: dict[int, str]) -> list[int]:
         """A quick guess, by the letters of each paper's references."""
@@ -174,8 +177,6 @@ class Update:
 
     def _references(self, paper: Paper) -> list[str]:
         if paper.pdf_path:
-            from paperreader.library.pdfs.pdf_reader import PdfReader
-
             reader = PdfReader(Path(paper.pdf_path), self._cache)
             with suppress(PaperReaderError), closing(reader):  # `p` and `doctor` say why
                 return [block.text for block in reader.whole().blocks if block.kind == "reference"]
@@ -184,8 +185,6 @@ class Update:
     def _cited(self, row: int, entries: Sequence[str]) -> list[tuple[str, str]]:
         if not entries:
             return []
-        from paperreader.store.matching.references import ReferenceMatcher
-
         paths, matched = self._memo.paths, map(ReferenceMatcher(self._papers).row_of, entries)
         rows = [one for one in dict.fromkeys(matched) if one and one != row and paths.get(one)]
         return [

@@ -3,35 +3,42 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any
+from contextlib import closing
+from functools import partial
+from typing import TypeVar, TypeVarTuple
 
-from paperreader.library.workspace import in_workspace
+from paperreader.library.jobs import run_job
+from paperreader.library.upkeep import Chore
+from paperreader.library.workspace import Workspace
+from paperreader.system.child import ChildProcess
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress
-from paperreader.system.serial_worker import SerialWorker
 from paperreader.system.settings import Folders
-from paperreader.tui.commands.runner import Runner
+from paperreader.system.threads import SerialWorker
 from paperreader.tui.render.captions import KeyNames
+from paperreader.tui.runner import Runner
+from paperreader.tui.screens.prompt import Prompt
 from paperreader.tui.widgets.bars import BottomBar
 
-if TYPE_CHECKING:
-    from paperreader.system.jobs import Job
-
-INDEXING, EMBEDDING, DOWNLOADING = "Indexing", "Reading for meaning", "Downloading"
-INDEXING_PDFS, EXCHANGING = "Indexing PDFs", "Exchanging changes"
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+DOWNLOADING = "Downloading"
 # The bar shows any other job before these, and the last of these before the first.
-_BACKGROUND = (INDEXING_PDFS, EMBEDDING, INDEXING, EXCHANGING)
+_BACKGROUND = [
+    chore.value for chore in (Chore.PDF_TEXTS, Chore.VECTORS, Chore.INDEX, Chore.EXCHANGE)
+]
 _HOLDING_SECONDS = 2.0
 
 
 class _Running(Progress):
-    """Hears its job on a thread, and passes everything on to the screen's."""
+    """One running job. It gets the job's reports on a thread, and posts them to the screen's."""
 
-    def __init__(
-        self, prefix: str, label: str, job: "Job[Any]", post: Callable[..., object], jobs: "Jobs"
-    ) -> None:
-        self._prefix, self.label = prefix, prefix + label
-        self.job, self._post, self._jobs = job, post, jobs
+    def __init__(self, prefix: str, label: str, post: Callable[..., object], jobs: "Jobs") -> None:
+        self._prefix = prefix
+        self._post = post
+        self._jobs = jobs
+        self.child = ChildProcess()
+        self.label = prefix + label
         self.share: float | None = None
         self.notes: list[str] = []
 
@@ -50,7 +57,7 @@ class _Running(Progress):
 
 
 class Jobs:
-    """On the keyboard's thread. Each job has a process, and here a thread that listens to it."""
+    """The running jobs. Each has a child process, and a thread here that listens to it."""
 
     def __init__(self, folders: Folders, runner: Runner, bar: BottomBar, keys: KeyNames) -> None:
         self._folders, self._runner, self._bar, self._keys = folders, runner, bar, keys
@@ -63,28 +70,32 @@ class Jobs:
     async def run(
         self,
         name: str,
-        method: str,
-        *arguments: object,
+        job: Callable[[Workspace, *Arguments, Progress], T],
+        arguments: tuple[*Arguments],
+        *,
         holds_keys: bool = False,
         prefix: str = "",
         is_command: bool = True,
-    ) -> tuple[Any, list[str]]:
-        """The result and notes of a workspace's method. One job of each name runs at a time.
+    ) -> tuple[T, list[str]]:
+        """Run a function of `library.jobs`, and return its result and its notes to the user.
 
-        If it `holds_keys`, those typed in its first moments wait for what follows it. Only a
-        command has the keys to let go of.
+        Only one job of each name runs at a time. If it `holds_keys`, keys that are typed in its
+        first moments wait for what follows it. A job that no command started has no keys to hold.
         """
-        from paperreader.system.jobs import Job
-
         if name in self._running:
             raise PaperReaderError(
                 f"{name} is under way: wait, or press {self._keys.key('cancel')}."
             )
         token = self._token
-        job = Job(in_workspace, self._folders, token, method, arguments)
-        running = self._running[name] = _Running(prefix, name, job, self._bar.call_later, self)
+        running = self._running[name] = _Running(prefix, name, self._bar.call_later, self)
+
+        def listen() -> tuple[T, str | None]:
+            with closing(running.child) as child:
+                call = partial(run_job, self._folders, token, job, arguments)
+                return child.call(call, (), running)
+
         listener = SerialWorker()
-        outcome = asyncio.wrap_future(listener.submit(lambda: job.result(running)))
+        outcome = asyncio.wrap_future(listener.submit(listen))
         listener.close()
         self.show_progress()
         try:
@@ -94,7 +105,7 @@ class Jobs:
         except PaperReaderError as error:
             raise type(error)(" ".join([*running.notes, str(error)])) from error
         finally:
-            job.cancel()  # it is still running if the reader is closing
+            running.child.cancel()  # it is still running if the reader is closing
             del self._running[name]
             self.show_progress()
         if new_token != token:  # or else it might replace one that another job got meanwhile
@@ -102,8 +113,6 @@ class Jobs:
         return result, running.notes
 
     def ask(self, question: str, answer: Callable[[str | None], None]) -> None:
-        from paperreader.tui.screens.prompt import Prompt
-
         async def asking() -> None:
             answer(await self._runner.ask(Prompt(question, secret=True)))
 
@@ -119,9 +128,10 @@ class Jobs:
         self._bar.show_job(label, share, self._keys.key("cancel"))
 
     def cancel(self, name: str | None = None) -> None:
+        """Kill the job of this name, or else the one that the bar shows."""
         if running := self._running.get(name) if name else self._foremost():
-            running.job.cancel()
+            running.child.cancel()
 
     def _foremost(self) -> _Running | None:
-        names = sorted(self._running, key=lambda name: [name != one for one in _BACKGROUND])
+        names = sorted(self._running, key=lambda name: [name != other for other in _BACKGROUND])
         return self._running[names[-1]] if names else None

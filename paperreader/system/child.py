@@ -11,34 +11,35 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
-from pkgutil import resolve_name
-from typing import IO, Any, Generic, Self, TypeVar
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any, Self, TypeVar, TypeVarTuple
 
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.progress import SILENT, Progress
 
+if sys.platform == "linux":
+    import resource
+
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 class CancelledError(PaperReaderError):
-    pass
+    """The user has cancelled the work."""
 
 
 class ChildStoppedError(PaperReaderError):
-    """It has crashed, been killed, or taken too long."""
+    """The child process has crashed, been killed, or taken too long."""
 
 
 class ChildProcess:
-    """It calls `function(*arguments, progress)` for one call after another.
-
-    A function must be importable by name. It may be given as "module:name", which spares this
-    process the import.
-    """
+    """Another Python process, which calls functions for this one, one after another."""
 
     def __init__(self, most_memory: int = 0) -> None:
-        self._is_cancelled = self.is_overdue = False
+        """`most_memory` is a limit in bytes, which only Linux enforces. 0 is no limit."""
+        self._is_cancelled = False
+        self.is_overdue = False
         with explaining("start a background process"):
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({most_memory})"],
@@ -51,12 +52,15 @@ class ChildProcess:
 
     def call(
         self,
-        function: str | Callable[..., T],
-        arguments: Sequence[object],
+        function: Callable[[*Arguments, Progress], T],
+        arguments: tuple[*Arguments],
         progress: Progress = SILENT,
         patience: float | None = None,
     ) -> T:
-        """It is killed if it reports nothing for `patience` seconds."""
+        """Return `function(*arguments, progress)`, which must be defined at a module's top level.
+
+        The process is killed if it reports nothing for `patience` seconds.
+        """
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         try:
@@ -86,7 +90,7 @@ class ChildProcess:
         self._process.kill()
 
     def close(self) -> None:
-        """A call that another thread is waiting for is cancelled."""
+        """End the process. A call that another thread is waiting for is cancelled."""
         self.cancel()
         self._process.wait()
         for pipe in filter(None, (self._process.stdin, self._process.stdout)):
@@ -94,21 +98,9 @@ class ChildProcess:
                 pipe.close()
 
 
-class Job(Generic[T]):
-    """One call, in a process of its own."""
-
-    def __init__(self, function: Callable[..., T], *arguments: object) -> None:
-        self._function, self._arguments, self._child = function, arguments, ChildProcess()
-
-    def result(self, progress: Progress = SILENT) -> T:
-        with closing(self._child):
-            return self._child.call(self._function, self._arguments, progress)
-
-    def cancel(self) -> None:
-        self._child.cancel()
-
-
 class _Watchdog:
+    """Calls `bark` unless it is fed at least every `seconds`."""
+
     def __init__(self, seconds: float | None, bark: Callable[[], object]) -> None:
         self._seconds, self._bark = seconds, bark
         self._signs: queue.SimpleQueue[bool] = queue.SimpleQueue()
@@ -139,6 +131,8 @@ def _send(pipe: IO[bytes], message: object) -> None:
 
 
 class _Relay(Progress):
+    """In the child: sends progress and results to the parent."""
+
     def __init__(self, replies: IO[bytes], requests: "queue.SimpleQueue[Any]") -> None:
         self._replies, self._requests = replies, requests
         self._lock = threading.Lock()
@@ -160,12 +154,11 @@ class _Relay(Progress):
 
 
 def serve(most_memory: int) -> None:
+    """Run as the child: answer the calls that come on standard input, until the parent is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # ctrl+c is the parent's to handle
     if sys.platform != "win32":
         os.nice(3)  # the keyboard comes first
     if sys.platform == "linux" and most_memory:
-        import resource
-
         with suppress(ValueError):  # there is a lower limit already
             resource.setrlimit(resource.RLIMIT_DATA, (most_memory, most_memory))
     source, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -188,7 +181,6 @@ def serve(most_memory: int) -> None:
     while True:
         try:
             function, arguments = call
-            function = resolve_name(function) if isinstance(function, str) else function
             relay.send("return", function(*arguments, relay))
         except PaperReaderError as error:
             relay.send("raise", error)

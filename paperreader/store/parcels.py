@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from paperreader.store.database import AMONG, Database, as_json
-from paperreader.store.log import Log
+from paperreader.store.log.table import Log
 
 # In the column `file`, for a parcel that its own device keeps in the folder. NULL is "not yet".
 _NOT_OURS = ""
@@ -44,8 +44,9 @@ class KnownFile(NamedTuple):
 class Parcels:
     """It works inside its caller's transaction."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, log: Log) -> None:
         self._database = database
+        self._log = log
 
     def watch(self) -> None:
         """From now on the log says what has changed. At first, all has; and all is written anew."""
@@ -80,7 +81,7 @@ class Parcels:
         """A new version of one of this device's, if it differs. An empty one takes all back."""
         known, text = self.get(name), as_json(body)
         if text != (known.body if known else "{}"):
-            self._put(Parcel(name, Log(self._database).now().time, text), file=None)
+            self._put(Parcel(name, self._log.now().time, text), file=None)
 
     def receive(self, parcel: Parcel) -> None:
         self._put(parcel, _NOT_OURS)

@@ -7,13 +7,13 @@ from textual.app import App
 
 from paperreader.domain.highlights import Highlight
 from paperreader.library.workspace import Workspace
-from paperreader.tui.commands.jobs import Jobs
-from paperreader.tui.commands.runner import Runner
+from paperreader.reader.pointer import Pointer
+from paperreader.system.desktop.clipboard import Delivery, copy
+from paperreader.tui.jobs import Jobs
+from paperreader.tui.runner import Runner
 from paperreader.tui.screens.main import MainScreen
 
 if TYPE_CHECKING:
-    from paperreader.reader.pointer import Pointer
-    from paperreader.system.desktop.clipboard import Delivery
     from paperreader.tui.paper.panes import PaperPanes
 
 
@@ -51,7 +51,7 @@ class Parts:
     def is_in_document(self) -> bool:
         return bool(self.paper or self.panes.page.shows_reviews)
 
-    def pointer(self) -> "Pointer | None":
+    def pointer(self) -> Pointer | None:
         return self.paper.text.pointer() if self.paper else self.panes.page.pointer()
 
     def highlight_at_cursor(self) -> Highlight | None:
@@ -60,9 +60,7 @@ class Parts:
         touched = pointer.touched(self.listing.marks_of(pointer.row)) if pointer else []
         return touched[0] if touched else None
 
-    def copy(self, text: str) -> "Delivery":
-        from paperreader.system.desktop.clipboard import copy
-
+    def copy(self, text: str) -> Delivery:
         delivery = copy(text, self.write_to_terminal)
         assert delivery  # there is a terminal
         return delivery

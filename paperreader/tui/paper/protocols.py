@@ -1,0 +1,70 @@
+"""Drawing part of a PDF for the terminal. This runs only in the child process that has the PDF."""
+
+import base64
+import io
+import random
+import re
+from pathlib import Path
+
+from PIL import Image
+from textual_image._sixel import SixelOptions, image_to_sixels
+from textual_image.renderable.tgp import _NUMBER_TO_DIACRITIC
+
+from paperreader.document.pictures import Room, picture_of
+from paperreader.tui.paper.encoding import Encoded, PictureRequest
+
+# kitty's protocol cannot number many more rows or columns than this.
+_MOST_CELLS = 290
+_KITTY_CHUNK = 4096
+_KITTY_PLACEHOLDER = "\U0010eeee"
+_POINTS_PER_LINE = 12
+_SIXEL_BAND = 6
+
+
+def drawn(path: Path, request: PictureRequest) -> Encoded:
+    """Draw the part of the page as large as its room allows, in the terminal's protocol."""
+    cutout, columns, rows, zoom, display = request
+    across, down = display.cell
+    width = min(min(columns, _MOST_CELLS) * across, display.largest[0] // across * across)
+    # Sixel draws in bands, and a band that reaches the last row would scroll the screen.
+    height = min(min(rows, _MOST_CELLS) * down, display.largest[1]) // _SIXEL_BAND * _SIXEL_BAND
+    image = picture_of(path, cutout, Room(width, height, zoom * down / _POINTS_PER_LINE))
+    columns, rows = -(-image.width // across), -(-image.height // down)
+    if display.protocol == "sixel":
+        return Encoded(columns, rows, [_sixels(image, display.colours)])
+    padded = Image.new("RGB", (columns * across, rows * down), "white")
+    padded.paste(image)
+    return _for_kitty(padded, columns, rows)
+
+
+def _sixels(image: Image.Image, colours: int) -> str:
+    # The commonest colour, the paper's white, must not be averaged with its neighbours.
+    image = image.quantize(colours, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    sixels = image_to_sixels(image, SixelOptions(colours))
+    # textual-image assumes that defining a colour also selects it. xterm does not.
+    return re.sub(r"(#\d+);2;\d+;\d+;\d+", r"\g<0>\1", sixels)
+
+
+def _for_kitty(image: Image.Image, columns: int, rows: int) -> Encoded:
+    """Send the picture under a random id, and show it with placeholder characters.
+
+    A placeholder's colour is the id, and its two accents are its row and column in the picture.
+    """
+    id = random.randrange(1, 1 << 24)
+    image.save(png := io.BytesIO(), "png", compress_level=2)
+    data, sending = base64.b64encode(png.getvalue()).decode(), ""
+    for start in range(0, len(data), _KITTY_CHUNK):
+        end = start + _KITTY_CHUNK
+        sending += _kitty(f"i={id},m={int(end < len(data))},f=100,q=2;{data[start:end]}")
+    sending += _kitty(f"a=p,i={id},c={columns},r={rows},U=1,q=2")
+    colour = f"\x1b[38;2;{id >> 16};{id >> 8 & 255};{id & 255}m"
+    accents = [chr(code) for code in _NUMBER_TO_DIACRITIC]
+    first, *rest = (
+        colour + "".join(_KITTY_PLACEHOLDER + row + at for at in accents[:columns]) + "\x1b[0m"
+        for row in accents[:rows]
+    )
+    return Encoded(columns, rows, [sending + first, *rest], _kitty(f"a=d,d=I,i={id},q=2"))
+
+
+def _kitty(command: str) -> str:
+    return f"\x1b_G{command}\x1b\\"
