@@ -62,11 +62,11 @@ def _as_data(stops: Sequence[Stop], papers: Mapping[int, Paper]) -> list[dict[st
 def _lines(stops: Sequence[Stop], papers: Mapping[int, Paper]) -> Iterator[str]:
     for day, of_day in groupby(stops, lambda stop: stop.day):
         yield f"\n{day}"
-        for session, own in by_session(of_day):
+        for session, of_session in by_session(of_day):
             yield from [f"  {session}"] if session else []
-            width = max(len(stop.place) for stop in own)
+            width = max(len(stop.place) for stop in of_session)
             gap = "  " if width else ""
-            for stop in own:
+            for stop in of_session:
                 paper = papers[stop.row]
                 title = f"(suggested) {paper.title}" if stop.is_suggestion else paper.title
                 yield f"    {stop.place:<{width}}{gap}{title}  [{paper.id}]"

@@ -23,7 +23,7 @@ _MOST_WARNINGS = 8
 
 
 def workspace(exchanges_first: bool = True) -> Workspace:
-    """The library, open until the command ends."""
+    """Open the library until the command ends."""
     folders = Folders.find()
     try:
         load_settings(folders)
@@ -40,7 +40,7 @@ def workspace(exchanges_first: bool = True) -> Workspace:
 
 @contextmanager
 def _kept_up(folders: Folders) -> Iterator[Workspace]:
-    """Whatever a command changes, the index and the linked files follow before it ends."""
+    """Open the library. The index and the linked files catch up before it is closed."""
     with closing(Workspace(folders)) as opened:
         try:
             yield opened
@@ -50,6 +50,7 @@ def _kept_up(folders: Folders) -> Iterator[Workspace]:
 
 
 def indexed_workspace(query: Sequence[str] = ()) -> Workspace:
+    """Open the library, and index what this query needs."""
     opened = workspace()
     opened.upkeep.prepare_search(BAR, " ".join(query))
     return opened
@@ -69,7 +70,7 @@ def say_what_was_left_out(sharing: Sharing) -> None:
 
 
 def say_how_ranked(opened: Workspace, ranking: Ranking) -> None:
-    """Where meaning would have helped, and could not."""
+    """Tell the user if ranking by meaning would have helped, and could not be used."""
     meaning = opened.meaning
     if ranking is Ranking.TERMS:
         return

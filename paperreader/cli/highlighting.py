@@ -49,13 +49,13 @@ def remove(name: str, quote: str) -> None:
     found = with_words(paper.highlights, quote)
     if not found:
         raise PaperReaderError(f"No highlight of {paper.key} has those words.")
-    if len({one.text for one in found}) > 1:
+    if len({match.text for match in found}) > 1:
         raise PaperReaderError(f"{len(found)} highlights have those words. Quote more of one.")
-    names = {one.name for one in found}
+    names = {match.name for match in found}
     workspace.marks.change([paper.id], lambda marks: marks.without_highlights(names))
     console.say(f"Removed {counted(len(found), 'highlight')}.")
-    for one in (one for one in found if one.comment):
-        console.say(f"Its comment was: {one.comment}")
+    for commented in (match for match in found if match.comment):
+        console.say(f"Its comment was: {commented.comment}")
 
 
 @highlight.command("list", context_settings=parameters.DASHED_ARGUMENTS)
@@ -67,16 +67,16 @@ def list_(query: tuple[str, ...], as_data: bool) -> None:
     marked = {row for row, marks in workspace.marks.all().items() if marks.highlights}
     rows = workspace.views.matching(" ".join(query)) if query else sorted(marked)
     papers = workspace.views.papers(row for row in rows if row in marked)
-    own = [(paper, one) for paper in papers for one in paper.highlights]
+    pairs = [(paper, marked) for paper in papers for marked in paper.highlights]
     if as_data:
-        console.put_json([{"id": paper.id, **one.as_json()} for paper, one in own])
-        console.warn([f"{paper.key}: {one}" for paper, one in own if one.trouble])
+        console.put_json([{"id": paper.id, **marked.as_json()} for paper, marked in pairs])
+        console.warn([f"{paper.key}: {marked}" for paper, marked in pairs if marked.trouble])
         return
     for paper in papers:
         console.put(console.paper_line(paper))
-        for one in paper.highlights:
-            console.put(f"    {one}".replace("\n", "\n    "))
-    if not own:
+        for passage in paper.highlights:
+            console.put(f"    {passage}".replace("\n", "\n    "))
+    if not pairs:
         console.say("No highlights: press h in the reader, or see `paperreader highlight add`.")
 
 

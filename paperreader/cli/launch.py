@@ -21,7 +21,7 @@ _WAITING = "Saving your last changes, as soon as the library is free. ctrl+c giv
 
 
 def launch(first: Callable[["Browser"], object] = lambda _: None) -> int:
-    """`first` is done once the reader is up. Returns the exit code."""
+    """Run the reader, and return the exit code. `first` is called once the reader is up."""
     try:
         _attach_keyboard()
         gc.disable()  # launch makes many objects and frees none; the reader turns it on again
@@ -43,7 +43,7 @@ def launch(first: Callable[["Browser"], object] = lambda _: None) -> int:
 
 
 def _exit_on_signals(reader: "Reader") -> None:
-    """A closed window or a shutdown ends the reader as `q` does, with its writes finished."""
+    """Make a closed window or a shutdown end the reader as `q` does."""
 
     def leave(number: int, _frame: object) -> None:
         if number != signal.SIGTERM:  # the terminal is gone, and writing to it would fail
@@ -70,7 +70,7 @@ def _say(message: str) -> None:
 
 
 def _attach_keyboard() -> None:
-    """After `paperreader -`, standard input is a spent pipe: read keys from the terminal."""
+    """Read keys from the terminal, since after `paperreader -` standard input is a pipe."""
     if sys.stdin.isatty():
         return
     try:

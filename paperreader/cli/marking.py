@@ -56,7 +56,7 @@ def _tags(_context: click.Context, _parameter: click.Parameter, text: str) -> tu
 
 
 def _say_tagged(verb: str, tags: tuple[str, ...], relation: str, count: int) -> None:
-    names = " ".join(f"#{one}" for one in tags)
+    names = " ".join(f"#{name}" for name in tags)
     console.say(f"{verb} {names} {relation} {counted(count, 'paper')}.")
 
 

@@ -28,7 +28,7 @@ def refuse_options(
 def _ids(
     context: click.Context, parameter: click.Parameter, values: Sequence[str]
 ) -> Sequence[str]:
-    """With those of standard input for "-". What `search` prints after an id is left out."""
+    """Return the ids, with those on standard input in place of "-"."""
     ids: list[str] = []
     for value in refuse_options(context, parameter, values):
         if value != "-":
@@ -43,7 +43,7 @@ def input_lines() -> list[str]:
 
 
 def line_start(line: str) -> str:
-    """Of a line that `search` printed, the id."""
+    """Return the id in a line that `search` printed."""
     return line.strip().partition("  ")[0]
 
 
@@ -68,6 +68,6 @@ force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it 
 
 
 def dashed_command(example: str) -> Callable[[Callable[..., None]], click.Command]:
-    """A command whose arguments may start with a dash."""
+    """Declare a command whose arguments may start with a dash."""
     epilog = f"Example: paperreader {example}"
     return click.command(epilog=epilog, context_settings=DASHED_ARGUMENTS)

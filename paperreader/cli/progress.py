@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def _new_display() -> "Display":
-    """Rich is slow to import, and most commands have no progress to show."""
+    """Make a progress bar. Rich is imported only here, since most commands need none."""
     from rich import console, progress
 
     display = progress.Progress(
@@ -43,7 +43,7 @@ class _Bar(Progress):
             display.start()
 
     def pause(self) -> None:
-        """Before anything is printed."""
+        """Take the bar off the screen, so that something can be printed."""
         if self._display:
             self._display.stop()
             self._display = None

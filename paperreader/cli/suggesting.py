@@ -33,17 +33,17 @@ class _Suggestion(NamedTuple):
 
 def _put(found: Sequence[_Suggestion], as_data: bool) -> None:
     if as_data:
-        console.put_json([{**as_json(one.paper), **one.data} for one in found])
+        console.put_json([{**as_json(item.paper), **item.data} for item in found])
         return
-    first_weak = next((one for one in found if not one.is_strong), None)
-    for one in found:
-        if one is first_weak:
+    first_weak = next((item for item in found if not item.is_strong), None)
+    for item in found:
+        if item is first_weak:
             console.say("Less related from here on:")
-        console.put(f"{console.paper_line(one.paper)}\n    {one.reason}".rstrip())
+        console.put(f"{console.paper_line(item.paper)}\n    {item.reason}".rstrip())
 
 
 def _put_view(workspace: Workspace, view: View, limit: int, as_data: bool) -> int:
-    """Returns how many papers the view has."""
+    """Print a view's papers, and return how many it has."""
     results = workspace.views.results(view)
     if results.notice:
         console.say(results.notice)
@@ -58,21 +58,21 @@ def _put_view(workspace: Workspace, view: View, limit: int, as_data: bool) -> in
         searches = results.searches.get(row, ())
         why |= {"saved_searches": searches} if isinstance(view, InboxView) else {}
         is_strong &= row != results.first_weak
-        said = " ".join([str(reason or ""), *(f"» {one}" for one in searches)]).strip()
+        said = " ".join([str(reason or ""), *(f"» {search}" for search in searches)]).strip()
         found.append(_Suggestion(paper, why, said, is_strong))
     _put(found, as_data)
     return len(results.rows)
 
 
 def _put_related(related: Sequence[Related], limit: int, as_data: bool) -> None:
-    shown = related[: limit or None] if as_data else [one for one in related if not one.cited]
+    shown = related[: limit or None] if as_data else [item for item in related if not item.cited]
     found = []
-    for one in sorted(shown, key=lambda one: one.cited):
-        reason = f"Shares: {', '.join(one.terms)}" if one.terms else "Close in meaning"
-        why = {"cited": one.cited, "shared_terms": one.terms}
-        found.append(_Suggestion(one.paper, why, reason, one.is_strong))
+    for item in sorted(shown, key=lambda item: item.cited):
+        reason = f"Shares: {', '.join(item.terms)}" if item.terms else "Close in meaning"
+        why = {"cited": item.cited, "shared_terms": item.terms}
+        found.append(_Suggestion(item.paper, why, reason, item.is_strong))
     _put(found, as_data)
-    if not as_data and (cited := [one.paper for one in related if one.cited]):
+    if not as_data and (cited := [item.paper for item in related if item.cited]):
         console.put("\nAlready cited:")
         console.put_papers(cited, as_data=False)
 
@@ -107,7 +107,7 @@ def recommend(
     else:
         related, ranking = workspace.views.engine.related(draft, text, tag, limit or None)
         console.say_how_ranked(workspace, ranking)
-        related = [one._replace(paper=workspace.views.paper(one.paper.id)) for one in related]
+        related = [item._replace(paper=workspace.views.paper(item.paper.id)) for item in related]
         _put_related(related, limit, as_data)
 
 
@@ -143,7 +143,7 @@ def topics(query: tuple[str, ...], as_data: bool) -> None:
         console.say(results.notice or "No paper matches.")
     found = views.engine.topics(results.rows)
     if as_data:
-        topics = [(one.label, views.ids(one.rows).values()) for one in found]
+        topics = [(item.label, views.ids(item.rows).values()) for item in found]
         console.put_json([{"label": label, "ids": list(ids)} for label, ids in topics])
         return
     for label, rows, seen in found:

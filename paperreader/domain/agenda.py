@@ -32,7 +32,7 @@ class Session(NamedTuple):
 
 
 class Stop(NamedTuple):
-    """A paper that has no slot has no session either."""
+    """One paper at one time of an agenda. A paper with no slot has no session either."""
 
     row: int
     session: Session | None = None
@@ -44,7 +44,7 @@ class Stop(NamedTuple):
 
     @property
     def place(self) -> str:
-        """Within its session: a talk's time, or a poster's board."""
+        """Where it is within its session: a talk's time, or a poster's board."""
         if not (self.slot and self.session):
             return ""
         if self.slot.kind != POSTER:
@@ -54,7 +54,7 @@ class Stop(NamedTuple):
 
     @property
     def day(self) -> str:
-        """Its heading."""
+        """The heading of its day."""
         if not self.session:
             return "No slot in the programme"
         return " · ".join(filter(None, (_day_name(self.session.times.day), self.session.edition)))
@@ -69,7 +69,7 @@ class Stop(NamedTuple):
 
 
 def naturally(text: str) -> list[str | int]:
-    """A key by which board 900 comes before board 1000."""
+    """Return a sort key by which board 900 comes before board 1000."""
     parts = re.split(r"(\d{1,9})", re.sub(r"[#\s]", "", text).casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 
@@ -79,4 +79,7 @@ def _day_name(day: date | None) -> str:
 
 
 def by_session(stops: Iterable[Stop]) -> Iterator[tuple[Session | None, list[Stop]]]:
-    return ((session, list(own)) for session, own in groupby(stops, lambda stop: stop.session))
+    return (
+        (session, list(of_session))
+        for session, of_session in groupby(stops, lambda stop: stop.session)
+    )

@@ -28,7 +28,7 @@ _MOST_OCCURRENCES = 2000
 
 
 class Stretch(NamedTuple):
-    """Of one block's text."""
+    """A part of one block's text."""
 
     block: int
     start: int
@@ -43,16 +43,17 @@ class Anchor(NamedTuple):
 
     def touches(self, start: Spot, end: Spot) -> bool:
         return any(
-            Spot(one.block, one.start) < end and start < Spot(one.block, one.end)
-            for one in self.stretches
+            Spot(stretch.block, stretch.start) < end and start < Spot(stretch.block, stretch.end)
+            for stretch in self.stretches
         )
 
 
 class Anchors:
-    """Of a PDF's blocks, or of an abstract as one block on page 0."""
+    """Makes and finds highlights in a PDF's blocks, or in an abstract as one block on page 0."""
 
     def __init__(self, document: Document) -> None:
-        self.blocks, self._label_of = document.blocks, document.label_of
+        self.blocks = document.blocks
+        self._label_of = document.label_of
         self.find = lru_cache(maxsize=4096)(self._find)
         self._offsets = lru_cache(maxsize=64)(self._offsets_in)
 
@@ -62,7 +63,9 @@ class Anchors:
 
     @cached_property
     def _order(self) -> list[int]:
-        return sorted(range(len(self.blocks)), key=lambda one: self.blocks[one].kind in _FLOATING)
+        return sorted(
+            range(len(self.blocks)), key=lambda number: self.blocks[number].kind in _FLOATING
+        )
 
     @cached_property
     def _parts(self) -> list[str]:
@@ -81,9 +84,11 @@ class Anchors:
         return [at for at, char in enumerate(self.blocks[number].text) for _ in letters(char)]
 
     def stretches_between(self, start: Spot, end: Spot) -> list[Stretch]:
-        """Without the figures and footnotes that interrupt them."""
+        """Return the text between two spots, without figures and footnotes that interrupt it."""
         numbers = range(start.block, end.block + 1)
-        running = [one for one in numbers if self.blocks[one].kind not in _FLOATING] or numbers
+        running = [
+            number for number in numbers if self.blocks[number].kind not in _FLOATING
+        ] or numbers
         return [
             Stretch(
                 number,
@@ -94,7 +99,7 @@ class Anchors:
         ]
 
     def between(self, start: Spot, end: Spot) -> Highlight:
-        """A new one."""
+        """Return a new highlight of the text between two spots."""
         stretches = self.stretches_between(start, end)
         text = self._text_of(stretches)
         if not letters(text):
@@ -104,18 +109,18 @@ class Anchors:
         first, last = stretches[0], stretches[-1]
         at = self._letter_at(Spot(first.block, first.start))
         stop = self._letter_at(Spot(last.block, last.end))
-        occurrence = sum(one < at for one in self._occurrences(letters(text)))
+        occurrence = sum(start < at for start in self._occurrences(letters(text)))
         before, after = self._letters[max(0, at - _CONTEXT) : at], self._letters[stop:][:_CONTEXT]
         new = Highlight(name_for(text, occurrence), text, before=before, after=after)
         return self._placed(new, first)
 
     def quoted(self, quote: str) -> list[Highlight]:
-        """A new one for each of the first places that have these words, whole."""
+        """Return a new highlight for each of the first places that have these whole words."""
         wanted = letters(quote)
         found = (self._stretches(at, at + len(wanted), quote) for at in self._occurrences(wanted))
-        whole = [one for one in found if self._is_whole(one)]
-        whole.sort(key=lambda one: self._text_of(one) != one_line(quote))
-        return [self.spanning(one) for one in whole[:20]]
+        whole = [stretches for stretches in found if self._is_whole(stretches)]
+        whole.sort(key=lambda stretches: self._text_of(stretches) != one_line(quote))
+        return [self.spanning(stretches) for stretches in whole[:20]]
 
     def spanning(self, stretches: tuple[Stretch, ...]) -> Highlight:
         first, last = min(stretches), max(stretches)
@@ -140,10 +145,10 @@ class Anchors:
 
     def _occurrences(self, wanted: str) -> Iterator[int]:
         found = re.finditer(f"(?={re.escape(wanted)})", self._letters) if wanted else iter(())
-        return (one.start() for one in islice(found, _MOST_OCCURRENCES))
+        return (match.start() for match in islice(found, _MOST_OCCURRENCES))
 
     def _fit(self, highlight: Highlight, start: int, end: int) -> tuple[int, int]:
-        """How much of its context is round this place, and then how near its page is."""
+        """Rate a place: by how much of the highlight's context is around it, then by its page."""
         before = self._letters[max(0, start - _CONTEXT) : start]
         sides = (
             (before[::-1], highlight.before[::-1]),
@@ -154,7 +159,7 @@ class Anchors:
         return agreed, -abs(block.page - (highlight.page or 0))
 
     def _reworded(self, highlight: Highlight, wanted: str) -> tuple[int, int] | None:
-        """Nearly its words, beside the context of one side at least."""
+        """Find nearly the same words, beside the highlight's context on at least one side."""
         from rapidfuzz import fuzz
 
         reach = len(wanted) * 5 // 4 + 4
@@ -174,9 +179,9 @@ class Anchors:
         return start + bisect_left(self._offsets(spot.block), spot.offset)
 
     def _stretches(self, start: int, end: int, text: str) -> tuple[Stretch, ...]:
-        """Of those letters, with the quotes and stops that `text` has round them."""
-        own = [at for at, char in enumerate(text) if letters(char)]
-        head, tail = text[: own[0]].strip(), text[own[-1] + 1 :].strip()
+        """Return the stretches of these letters, with the quotes and stops of `text`."""
+        places = [at for at, char in enumerate(text) if letters(char)]
+        head, tail = text[: places[0]].strip(), text[places[-1] + 1 :].strip()
         stretches = []
         for place in range(bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)):
             number, base, stop = self._order[place], self._starts[place], self._starts[place + 1]
@@ -200,13 +205,13 @@ class Anchors:
 
     def _placed(self, highlight: Highlight, first: Stretch) -> Highlight:
         earlier = self.blocks[: first.block]
-        headings = (one for one in self.blocks[first.block :: -1] if one.kind == "heading")
+        headings = (block for block in self.blocks[first.block :: -1] if block.kind == "heading")
         page = self.blocks[first.block].page_at(first.start)
         return highlight._replace(
             page=page or None,
             page_label=self._label_of(page),
-            section=next((one_line(one.text) for one in headings), ""),
-            offset=sum(len(one.text) for one in earlier) + first.start,
+            section=next((one_line(heading.text) for heading in headings), ""),
+            offset=sum(len(block.text) for block in earlier) + first.start,
         )
 
 

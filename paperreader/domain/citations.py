@@ -28,6 +28,8 @@ _CITING = ("paragraph", "item", "caption", "footnote")
 
 
 class Citation(NamedTuple):
+    """A place in a block's text that cites one reference."""
+
     start: int
     end: int
     # The number of its entry's block.
@@ -35,6 +37,8 @@ class Citation(NamedTuple):
 
 
 class CitedWork(NamedTuple):
+    """An entry of a list of references."""
+
     # Its entry, as printed.
     text: str
     # If it is in the library.
@@ -44,13 +48,15 @@ class CitedWork(NamedTuple):
 
     @property
     def link(self) -> str:
-        """By which it can be added. Empty if the entry has none."""
+        """The id or link by which it can be added, or "" if the entry has none."""
         for kind, id in ids_in(self.text):
             return forum_url(id) if kind is Kind.OPENREVIEW else id
         return ""
 
 
 class Bibliography:
+    """Matches a paper's citations with its references. `cited_in` gives those of one block."""
+
     def __init__(self, blocks: Sequence[Block]) -> None:
         self._blocks = blocks
         self.entries = [number for number, block in enumerate(blocks) if block.kind == "reference"]
@@ -73,11 +79,14 @@ class Bibliography:
 
     @cached_property
     def _notation(self) -> re.Pattern[str]:
-        """That which names most entries. The others number footnotes or equations."""
+        """The form of citation that names most entries.
+
+        The others number footnotes or equations.
+        """
         text = " ".join(block.text for block in self._blocks if block.kind == "paragraph")
 
         def named(notation: re.Pattern[str]) -> int:
-            return len({one.entry for one in self._by_labels(text, notation)})
+            return len({citation.entry for citation in self._by_labels(text, notation)})
 
         if named(_BRACKETS) * 4 > len(self.entries):
             return _BRACKETS
@@ -105,9 +114,9 @@ class Bibliography:
                 )
                 start, end = (group.start() + edge for edge in found.span())
                 yield from (
-                    Citation(start, end, self._by_label[one])
-                    for one in labels
-                    if one in self._by_label
+                    Citation(start, end, self._by_label[label])
+                    for label in labels
+                    if label in self._by_label
                 )
 
     def _by_names(self, text: str) -> Iterator[Citation]:
@@ -128,10 +137,12 @@ class Bibliography:
                     yield Citation(authors.start(), end, entry)
 
     def _entry(self, authors: re.Match[str], year: str) -> int | None:
-        """None if it could be either of two."""
+        """Return the entry of these authors and this year, or None if it could be either of two."""
         found = self._by_author.get((squeezed(authors[1]), year), [])
         if found[1:]:
-            found = [one for one in found if _fits(authors, self._blocks[one].text)]
+            found = [
+                candidate for candidate in found if _fits(authors, self._blocks[candidate].text)
+            ]
         return found[0] if len(found) == 1 else None
 
 

@@ -16,7 +16,7 @@ PICTURE_KINDS = ("figure", "table", "formula")
 
 
 class Box(NamedTuple):
-    """In points from the top left corner of a page as it is shown."""
+    """A rectangle, in points from the top left corner of a page as it is shown."""
 
     left: float
     top: float
@@ -33,6 +33,8 @@ class Box(NamedTuple):
 
 
 class Spot(NamedTuple):
+    """A place in a document: a block's number, and an offset in its text."""
+
     block: int
     offset: int = 0
 
@@ -47,6 +49,8 @@ class Cutout(NamedTuple):
 
 @dataclass(frozen=True)
 class Block:
+    """A heading, paragraph, figure or other piece of a paper."""
+
     kind: BlockKind
     spans: tuple[Span, ...]
     # The page on which it starts, from 1, and its place there.
@@ -72,7 +76,7 @@ class Block:
         return max([self.page, *(page for start, page in self.turns if start <= offset)])
 
     def as_json(self) -> dict[str, Any]:
-        """What `read --json` gives."""
+        """Return what `read --json` gives."""
         level = {"level": self.level} if self.kind == "heading" else {}
         return {"kind": self.kind, "text": self.text, "page": self.page, **level}
 
@@ -130,6 +134,8 @@ def _year_of(arxiv_id: str) -> int:
 
 @dataclass(frozen=True)
 class Document:
+    """The text of a PDF."""
+
     pages: int
     blocks: tuple[Block, ...]
     # How many of its pages have no text that can be read, and are figures.
@@ -140,6 +146,7 @@ class Document:
     labels: tuple[str, ...] = ()
 
     def label_of(self, page: int) -> str:
+        """Return the number that is printed on a page, or "" if it is not known."""
         return self.labels[page - 1] if 0 < page <= len(self.labels) else ""
 
     @property

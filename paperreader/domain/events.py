@@ -12,7 +12,10 @@ ORAL, POSTER, WORKSHOP = "oral", "poster", "workshop"
 
 
 class Event(NamedTuple):
-    """As a source gave it. Times are ISO 8601: with no offset they are the venue's own."""
+    """A talk or poster as a source gave it.
+
+    Times are ISO 8601, and local if they have no offset.
+    """
 
     session: str = ""
     # It may be only a date.
@@ -29,7 +32,7 @@ UNSCHEDULED = Event()
 
 
 class Times(NamedTuple):
-    """In the venue's zone if that is known, and otherwise as given."""
+    """When an event is: in the venue's zone if that is known, and otherwise as given."""
 
     day: date | None = None
     start: datetime | None = None
@@ -48,6 +51,8 @@ class Times(NamedTuple):
 
 
 class Slot(NamedTuple):
+    """A talk or poster, with its times worked out."""
+
     kind: str
     session: str
     times: Times
@@ -76,7 +81,7 @@ class Slot(NamedTuple):
 
 
 def instant(time: datetime) -> float:
-    """For ordering. A time of no known zone stands as if in UTC."""
+    """Return a number to order times by. A time with no zone is taken as UTC."""
     return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
 
 
@@ -85,10 +90,14 @@ def slots_of(
 ) -> list[Slot]:
     return [
         Slot(
-            own or kind, session, _times(start, end, venue, year, f"{session} {room}"), room, board
+            stated_kind or kind,
+            session,
+            _times(start, end, venue, year, f"{session} {room}"),
+            room,
+            board,
         )
         for kind, events in ((ORAL, talks), (POSTER, posters))
-        for session, start, end, room, board, own in filter(UNSCHEDULED.__ne__, events)
+        for session, start, end, room, board, stated_kind in filter(UNSCHEDULED.__ne__, events)
     ]
 
 

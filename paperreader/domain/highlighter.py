@@ -15,11 +15,13 @@ _VISIBLE_WORD = rf"[{UNSPACED}]|\b{_SIGNED_WORD}|[^\W_{UNSPACED}]+"
 _ENGLISH_WORD = re.compile(rf"{_SIGNED_WORD}|[A-Za-z0-9]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # Letters and digits in lower case, and spaces for all else.
-_SPACED = bytes(one if bytes([one]).isalnum() else 32 for one in range(256)).lower()
+_SPACED = bytes(code if bytes([code]).isalnum() else 32 for code in range(256)).lower()
 
 
 @dataclass(frozen=True)
 class Highlighter:
+    """Finds a query's words in a text, with any ending."""
+
     # For each word of the query, the runs of terms that can stand for it.
     wanted: tuple[frozenset[tuple[str, ...]], ...] = ()
     prefix: str | None = None
@@ -28,15 +30,16 @@ class Highlighter:
         return bool(self.wanted)
 
     def or_else(self, other: "Highlighter") -> "Highlighter":
-        """Also finds another query's words, any of which will do for any of ours."""
+        """Return a highlighter that also takes another query's words in place of any of ours."""
         more = frozenset().union(*other.wanted).difference(*self.wanted)
-        return Highlighter(tuple(one | more for one in self.wanted) or other.wanted, self.prefix)
+        return Highlighter(tuple(runs | more for runs in self.wanted) or other.wanted, self.prefix)
 
     def ranges(self, text: str) -> list[tuple[int, int]]:
+        """Return the start and end of each match."""
         return [(start, end) for start, end, _ in self._found(text)]
 
     def ranges_and_lacking(self, text: str) -> tuple[list[tuple[int, int]], set[int]]:
-        """Also which of the query's words the text does not have."""
+        """Return the ranges, and the numbers of the query's words that the text lacks."""
         ranges, lacking = [], set(range(len(self.wanted)))
         for start, end, slot in self._found(text):
             ranges.append((start, end))
@@ -44,7 +47,7 @@ class Highlighter:
         return ranges, lacking
 
     def passage(self, lacking: set[int], texts: Iterable[str], width: int) -> str | None:
-        """Where the first text that has any of those words has most of them."""
+        """Return about `width` characters of the first text that has any of the `lacking` words."""
         for text in texts if lacking else ():
             found = list(islice(self._found(text), 6 if self.wanted[1:] else 1))
             options = [
@@ -83,7 +86,7 @@ class Highlighter:
         ]
 
     def _suspects(self, text: str) -> Iterator[re.Match[str]]:
-        """In English, the words that start like a wanted one: few are worth stemming."""
+        """Yield the words of an English text that start like a wanted one."""
         spaced, places = f" {text}".encode("ascii", "replace").translate(_SPACED), []
         for start in self._starts:
             place = -1
@@ -92,7 +95,7 @@ class Highlighter:
         return filter(None, (_ENGLISH_WORD.match(text, place) for place in sorted(places)))
 
     def _found(self, text: str) -> Iterator[tuple[int, int, int]]:
-        """(start, end, which word of the query) for each match."""
+        """Yield the start and end of each match, and which word of the query it is."""
         if not self.wanted:
             return
         is_english = text.isascii() or not any(map(str.isalnum, _NOT_ASCII.findall(text)))
@@ -110,4 +113,4 @@ def _end_of(rest: tuple[str, ...], text: str, start: int) -> int | None:
     if not rest:
         return start
     after = list(islice(re.compile(_VISIBLE_WORD).finditer(text, start), len(rest)))
-    return after[-1].end() if terms(" ".join(one[0] for one in after)) == rest else None
+    return after[-1].end() if terms(" ".join(word[0] for word in after)) == rest else None

@@ -11,6 +11,8 @@ REWORDED = "worded differently now"
 
 
 class Highlight(NamedTuple):
+    """Some highlighted words of a paper, with the user's comment."""
+
     # From `name_for`. No two of one paper share it.
     name: str
     # Empty for a comment that a viewer put on a page with no text.
@@ -30,7 +32,7 @@ class Highlight(NamedTuple):
     page_label: str = ""
 
     def stored(self) -> dict[str, Any]:
-        return {"text": "", **{name: one for name, one in self._asdict().items() if one}}
+        return {"text": "", **{name: value for name, value in self._asdict().items() if value}}
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -52,18 +54,21 @@ class Highlight(NamedTuple):
 
     @property
     def place(self) -> str:
-        """As in "p. 5", with its trouble if it has any."""
+        """Where it is, as in "p. 5", with its trouble if it has any."""
         where = f"p. {self.cited_page}" if self.page else "abstract"
         return f"{where}; {self.trouble}" if self.trouble else where
 
 
 def name_for(text: str, occurrence: int = 0) -> str:
-    """The same on any machine. `occurrence` counts the earlier places that have these words."""
+    """Return a highlight's name, which is the same on any machine.
+
+    `occurrence` counts the earlier places that have the same words.
+    """
     return blake2b(f"{occurrence} {letters(text)}".encode(), digest_size=6).hexdigest()
 
 
 def highlight_from(fields: Mapping[str, Any]) -> Highlight:
-    """Raises TypeError unless it is what `stored` gives."""
+    """Read what `Highlight.stored` gave. Anything else raises TypeError."""
     highlight = Highlight(**fields)
     for name, value in fields.items():
         if type(value) is not (int if name in ("page", "offset") else str) or name == "trouble":
@@ -74,4 +79,9 @@ def highlight_from(fields: Mapping[str, Any]) -> Highlight:
 
 
 def in_order(highlights: Iterable[Highlight]) -> tuple[Highlight, ...]:
-    return tuple(sorted(highlights, key=lambda one: (one.page or 0, one.offset, one.name)))
+    return tuple(
+        sorted(
+            highlights,
+            key=lambda highlight: (highlight.page or 0, highlight.offset, highlight.name),
+        )
+    )

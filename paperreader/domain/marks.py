@@ -39,13 +39,15 @@ class Other(NamedTuple):
 
 
 def by_name(others: Iterable[Other]) -> tuple[Other, ...]:
-    """The last for each name."""
-    named = {one.name.casefold(): one for one in others}
+    """Sort colleagues' marks by name, and keep only the last for each name."""
+    named = {other.name.casefold(): other for other in others}
     return tuple(named[name] for name in sorted(named))
 
 
 @dataclass(frozen=True)
 class Marks:
+    """All that the user has made of one paper. It never changes: each method returns new marks."""
+
     bookmarked: bool = False
     dismissed: bool = False
     # The user has opened it.
@@ -68,21 +70,24 @@ class Marks:
         if "highlights" in values:
             values["highlights"] = in_order(map(highlight_from, values["highlights"]))
         if "others" in values:
-            values["others"] = by_name(Other(**one) for one in values["others"])
+            values["others"] = by_name(Other(**other) for other in values["others"])
         return cls(**values)
 
     def as_json(self) -> dict[str, Any]:
-        """The marks that are set."""
+        """Return only the marks that are set."""
         marks = self if self.bookmarked else replace(self, bookmarked_at=0)
         fields = vars(marks) | {
-            "highlights": [one.stored() for one in self.highlights],
-            "others": [one._asdict() for one in self.others],
+            "highlights": [highlight.stored() for highlight in self.highlights],
+            "others": [other._asdict() for other in self.others],
         }
         return {name: value for name, value in fields.items() if value}
 
     @property
     def is_seen(self) -> bool:
-        """A tag does not show that, since thousands may be tagged at once."""
+        """Whether the user has looked at it.
+
+        A tag does not count: thousands may be tagged at once.
+        """
         return self.seen or self.read or self.bookmarked or self.dismissed
 
     @property
@@ -92,8 +97,10 @@ class Marks:
     @property
     def writing(self) -> str:
         """The note, the highlights and their comments, as a search reads them."""
-        own = (text for one in self.highlights for text in (one.text, one.comment))
-        return "\n".join(filter(None, (self.note, *own)))
+        texts = (
+            text for highlight in self.highlights for text in (highlight.text, highlight.comment)
+        )
+        return "\n".join(filter(None, (self.note, *texts)))
 
     @property
     def is_kept(self) -> bool:
@@ -114,14 +121,16 @@ class Marks:
         return replace(self, tags=tuple(tag for tag in self.tags if tag.casefold() not in gone))
 
     def other(self, name: str) -> Other | None:
-        return next((one for one in self.others if one.name.casefold() == name.casefold()), None)
+        return next(
+            (other for other in self.others if other.name.casefold() == name.casefold()), None
+        )
 
     def highlight(self, name: str) -> Highlight | None:
-        return next((one for one in self.highlights if one.name == name), None)
+        return next((highlight for highlight in self.highlights if highlight.name == name), None)
 
     def with_highlights(self, highlights: Iterable[Highlight]) -> "Marks":
-        """One that is here already stays, and gains the other's comment."""
-        by_name = {one.name: one for one in self.highlights}
+        """Add highlights. One that is here already stays, and gains the new one's comment."""
+        by_name = {highlight.name: highlight for highlight in self.highlights}
         for new in highlights:
             old = by_name.get(new.name, new)
             by_name[new.name] = old._replace(comment=joined_notes(old.comment, new.comment))
@@ -131,12 +140,14 @@ class Marks:
         return replace(self, highlights=tuple(h for h in self.highlights if h.name not in names))
 
     def with_comment(self, highlight: Highlight, comment: str) -> "Marks":
-        """It brings its highlight, if that is not here."""
-        own = (self.highlight(highlight.name) or highlight)._replace(comment=comment, trouble="")
-        return self.without_highlights({own.name}).with_highlights([own])
+        """Set a highlight's comment. The highlight is added if it is not here."""
+        commented = (self.highlight(highlight.name) or highlight)._replace(
+            comment=comment, trouble=""
+        )
+        return self.without_highlights({commented.name}).with_highlights([commented])
 
     def joined_with(self, other: "Marks") -> "Marks":
-        """Both sets of marks in one, with nothing lost. A bookmark outweighs a dismissal."""
+        """Return both sets of marks in one, with nothing lost. A bookmark beats a dismissal."""
         joined = Marks.from_json(other.as_json() | self.as_json())
         return replace(
             joined,
@@ -153,7 +164,7 @@ Edit = Callable[[Marks], Marks]
 
 
 def _distinct(tags: Iterable[str]) -> tuple[str, ...]:
-    """A tag is the same in any letter case. Its first spelling stays."""
+    """Drop tags that differ from an earlier one only in letter case."""
     spellings: dict[str, str] = {}
     for tag in tags:
         spellings.setdefault(tag.casefold(), tag)
@@ -165,7 +176,7 @@ def tags_in(text: str) -> tuple[str, ...]:
 
 
 def edited(marks: Mapping[int, Marks], edits: Mapping[int, Edit]) -> dict[int, Marks]:
-    """The marks of all marked rows, after some edits."""
+    """Return the marks of all marked rows after some edits."""
     result = dict(marks)
     for row, edit in edits.items():
         result[row] = edit(result.get(row, UNMARKED))
@@ -175,25 +186,27 @@ def edited(marks: Mapping[int, Marks], edits: Mapping[int, Edit]) -> dict[int, M
 
 
 def bookmarked_rows(marks: Mapping[int, Marks]) -> list[int]:
-    return sorted(row for row, one in marks.items() if one.bookmarked)
+    return sorted(row for row, marked in marks.items() if marked.bookmarked)
 
 
 def rows_by_tag(marks: Mapping[int, Marks]) -> dict[str, list[int]]:
-    """In alphabetical order, each tag under the first spelling of it that is met."""
+    """Return the rows of each tag, in alphabetical order of the tags."""
     spellings: dict[str, str] = {}
     rows: dict[str, dict[int, None]] = {}
-    for row, one in marks.items():
-        for tag in one.tags:
+    for row, marked in marks.items():
+        for tag in marked.tags:
             rows.setdefault(spellings.setdefault(tag.casefold(), tag), {})[row] = None
     return {tag: list(rows[tag]) for tag in sorted(rows, key=str.casefold)}
 
 
 class MarkChange(NamedTuple):
+    """One paper's marks before and after an edit."""
+
     before: Marks
     after: Marks
 
     def reverted(self, now: Marks) -> Marks:
-        """`now` without this change, and with whatever else has changed since."""
+        """Return `now` without this change, but with whatever else has changed since."""
         before, after = self
         if now == after:
             return before
@@ -213,25 +226,28 @@ class MarkChange(NamedTuple):
         )
 
     def _reverted_highlights(self, now: Marks) -> Marks:
-        """One that has been commented on since stays."""
+        """Take back the changes to highlights. One that has a newer comment stays."""
         for new in self.after.highlights:
-            old, own = self.before.highlight(new.name), now.highlight(new.name)
-            if own and old:
-                now = now.with_comment(own, _reverted_note(own.comment, old.comment, new.comment))
-            elif own and own.comment == new.comment:
-                now = now.without_highlights({own.name})
-        kept = {one.name for one in self.after.highlights}
+            old, current = self.before.highlight(new.name), now.highlight(new.name)
+            if current and old:
+                now = now.with_comment(
+                    current, _reverted_note(current.comment, old.comment, new.comment)
+                )
+            elif current and current.comment == new.comment:
+                now = now.without_highlights({current.name})
+        kept = {highlight.name for highlight in self.after.highlights}
         return now.with_highlights(self.before.without_highlights(kept).highlights)
 
 
-def joined_notes(one: str, other: str) -> str:
-    if _says(one, other):
-        return one
-    if _says(other, one):
+def joined_notes(note: str, other: str) -> str:
+    """Return one note with the paragraphs of both, each only once."""
+    if _says(note, other):
+        return note
+    if _says(other, note):
         return other
-    known = set(one.split("\n\n"))
-    new = (part for part in other.split("\n\n") if part not in known and not _says(one, part))
-    return _paragraphs(one, *new)
+    known = set(note.split("\n\n"))
+    new = (part for part in other.split("\n\n") if part not in known and not _says(note, part))
+    return _paragraphs(note, *new)
 
 
 def _says(note: str, part: str) -> bool:
@@ -241,7 +257,7 @@ def _says(note: str, part: str) -> bool:
 
 
 def rewritten(note: str, old: str, new: str) -> str:
-    """A note with one writer's text changed from `old` to `new`, and other writers' text kept."""
+    """Change one writer's text in a note from `old` to `new`, and keep all other text."""
     head, tail = _around(note, old) or (note, "")
     return _paragraphs(head, new, tail)
 
@@ -260,7 +276,7 @@ def _reverted_note(note: str, before: str, after: str) -> str:
 
 
 def _around(note: str, part: str) -> tuple[str, str] | None:
-    """What stands before and after some whole paragraphs of a note, if it has them."""
+    """Return what stands before and after some whole paragraphs, if the note has them."""
     head, found, tail = f"\n\n{note}\n\n".partition(f"\n\n{part}\n\n")
     return (head.strip("\n"), tail.strip("\n")) if part and found else None
 

@@ -95,7 +95,7 @@ class Paper:
 
     @property
     def events(self) -> tuple[dict[str, str | None], ...]:
-        """Each has its `kind`, `session`, `start`, `end`, `room` and `position`."""
+        """Its talks and posters. Each has `kind`, `session`, `start`, `end`, `room`, `position`."""
         return tuple(slot.as_json() for slot in self.slots)
 
     @property
@@ -129,7 +129,7 @@ class Paper:
 
 
 def edition(paper: Paper) -> str:
-    """Venue and year, as in "ICLR 2026"."""
+    """Return the venue and year, as in "ICLR 2026"."""
     return " ".join(str(part) for part in (paper.venue, paper.year) if part)
 
 
@@ -139,7 +139,7 @@ def has_venue(paper: Paper) -> bool:
 
 
 def standing(paper: Paper) -> str:
-    """Where the paper appeared and how, as in "ICLR 2026 oral"."""
+    """Return where and how the paper appeared, as in "ICLR 2026 oral"."""
     return " ".join(filter(None, (edition(paper), paper.track, paper.decision)))
 
 
@@ -155,7 +155,7 @@ def published_pages(paper: Paper) -> range:
 
 
 def labelled_title(paper: Paper) -> str:
-    """For a list, where words that only stand in for a title must not pass for one."""
+    """Return the title, with "Untitled:" before words that only stand in for one."""
     return f"Untitled: {paper.title}" if paper.provisional_title else paper.title
 
 
@@ -171,7 +171,7 @@ def code_links(paper: Paper) -> list[str]:
 
 
 def details(paper: Paper) -> dict[str, str]:
-    """By label, what the reader and `show` put under the abstract."""
+    """Return what the reader and `show` put under the abstract, by label."""
     return {
         "keywords": " · ".join(map(plain_line, paper.keywords)),
         "page": paper.url or "",
@@ -180,6 +180,7 @@ def details(paper: Paper) -> dict[str, str]:
 
 
 def work_of(paper: Paper) -> Work:
+    """Return what a citation may say of a paper."""
     reference = paper.source_reference
     variables = {
         "title": "" if paper.provisional_title else paper.title,
@@ -212,11 +213,11 @@ def _authors(paper: Paper) -> tuple[Name, ...]:
 
 
 def outlet_of(paper: Paper) -> dict[str, str]:
-    """The work's type, and where it appeared: as a source stated it, else by its venue."""
+    """Return the work's type and where it appeared: as a source stated it, or else by venue."""
     reference, implied = paper.source_reference, _implied_outlet(paper)
     kind = reference.get("type") or implied["type"]
-    own = {name: reference.get(name) for name in implied if reference.get(name)}
-    return implied | own if kind == implied["type"] else {"type": kind}
+    stated = {name: reference.get(name) for name in implied if reference.get(name)}
+    return implied | stated if kind == implied["type"] else {"type": kind}
 
 
 def _implied_outlet(paper: Paper) -> dict[str, str]:
@@ -252,6 +253,6 @@ def is_published(paper: Paper) -> bool:
 
 
 def is_preprint(paper: Paper) -> bool:
-    """Whether a source said so; a paper with no venue may only lack one."""
+    """Whether a source has said that it is a preprint. A missing venue is not enough."""
     kind = outlet_of(paper)["type"]
     return kind == "article" or (kind in DRAFTS and bool(paper.source_reference.get("type")))

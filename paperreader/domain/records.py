@@ -35,7 +35,7 @@ class Trust(IntEnum):
 
 
 class PdfFile(NamedTuple):
-    """One of the user's own. It is known by its content, and lies at that path on this machine."""
+    """A PDF of the user's: the hash of its content, and its path on this machine."""
 
     digest: str
     path: str = ""
@@ -75,6 +75,8 @@ class Record(NamedTuple):
 
 
 class Skip(NamedTuple):
+    """Something that was left out of an import: where it stood, and why."""
+
     place: str
     reason: str
 
@@ -95,9 +97,9 @@ class Batch(NamedTuple):
     is_whole_programme: bool = False
     # Where it found the PDFs of those that are `present`.
     pdfs: Iterable[PdfFile] = ()
-    # Of the file as a whole. They may be known only once its entries have been read.
+    # Remarks on the whole file. They may be known only once its entries have been read.
     remarks: Iterable[str] = ()
-    # Known as late: those of all its PDFs that have highlights.
+    # Those of its PDFs that have highlights. These too are known only after the entries.
     annotated: Iterable[PdfFile] = ()
     # Whose export it is, if not the user's. It replaces their last.
     colleague: str = ""
@@ -121,7 +123,7 @@ class Details:
 
 @dataclass
 class ImportReport:
-    """Each record counts once."""
+    """What came of an import. Each record counts once."""
 
     added: int = 0
     updated: int = 0

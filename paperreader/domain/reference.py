@@ -41,6 +41,8 @@ class Original(NamedTuple):
 
 @dataclass(frozen=True)
 class Reference:
+    """The bibliographic details that sources have stated, beyond a paper's plain facts."""
+
     variables: Mapping[str, str] = field(default_factory=dict)
     names: Mapping[str, tuple[Name, ...]] = field(default_factory=dict)
     originals: Mapping[str, Original] = field(default_factory=dict)
@@ -54,11 +56,11 @@ class Reference:
         return self.variables.get(variable, "")
 
     def in_brief(self) -> str:
-        """Enough to tell a work with no title from others."""
+        """Return enough to tell a work with no title from others."""
         people = self.names.get("author") or self.names.get("editor") or ()
         place = map(self.get, ("container-title", "publisher", "volume", "page", "issued", "note"))
         text = ", ".join(filter(None, (*(name.family for name in people[:2]), *place)))
-        return text or next((one.key for one in self.originals.values()), "")
+        return text or next((entry.key for entry in self.originals.values()), "")
 
 
 NO_REFERENCE = Reference()
@@ -84,7 +86,7 @@ class Work(NamedTuple):
         return *self.variables, *self.names
 
     def date(self, variable: str = "issued") -> list[int]:
-        """The year, month and day, as far as they are known."""
+        """Return the year, month and day, as far as they are known."""
         return [int(part) for part in self.get(variable).split("-") if part]
 
 

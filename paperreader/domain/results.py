@@ -23,9 +23,11 @@ class QueryMode(Enum):
 
 
 class Ranking(Enum):
+    """How the rows of a result were ranked."""
+
     # Every word must match.
     TERMS = auto()
-    # By words, where meaning would have helped; or will, when it is asked for.
+    # By words, though meaning would have helped. With WORDS_SO_FAR, it can still be asked for.
     WORDS = auto()
     WORDS_SO_FAR = auto()
     MEANING = auto()
@@ -38,11 +40,12 @@ class Passage(NamedTuple):
     text: str
 
     def excerpt(self, highlighter: Highlighter, width: int) -> str:
+        """Return about `width` characters around the best match."""
         found = highlighter.passage(set(range(len(highlighter.wanted))), [self.text], width)
         return found or " ".join(self.text[: width + 20].split())
 
     def place(self, highlighter: Highlighter) -> str:
-        """At its first match, in the form of `Marks.place`."""
+        """Return the place of its first match, in the form of `Marks.place`."""
         start = next(iter(highlighter.ranges(self.text)), (0, 0))[0]
         return f"{self.page} {self.text[start : start + PLACE_LENGTH]}"
 
@@ -53,6 +56,8 @@ Passages = Callable[[int], Passage | None]
 
 @dataclass(frozen=True)
 class Results:
+    """The rows of a view, with what is needed to show them."""
+
     rows: Sequence[int] = ()
     highlighter: Highlighter = field(default_factory=Highlighter)
     # The query that was run in the end, after any correction.
@@ -100,11 +105,15 @@ class Related(NamedTuple):
 
 
 class RelatedWork(NamedTuple):
+    """The papers on a draft's subject, and how they were ranked."""
+
     papers: list[Related]
     ranking: Ranking
 
 
 class Topic(NamedTuple):
+    """A group of papers on one subject, with how many of them the user has seen."""
+
     label: str
     # The most typical first.
     rows: tuple[int, ...]
@@ -122,5 +131,7 @@ class Choice(NamedTuple):
 
 
 class Chart(NamedTuple):
+    """The counts of one facet, such as the areas."""
+
     title: str
     bars: list[Choice]

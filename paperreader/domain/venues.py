@@ -18,6 +18,8 @@ COPILOT_SIZE = "up to 91 MB"
 
 @dataclass(frozen=True)
 class Venue:
+    """One conference, as assets/venues.toml describes it."""
+
     short: str
     name: str
     years: list[int]
@@ -34,7 +36,7 @@ class Venue:
     zones: Mapping[str, str | Mapping[str, str]] = field(default_factory=dict)
 
     def zone(self, year: int | None, place: str) -> str:
-        """An edition in several cities has a zone for each, by the name in a session's."""
+        """Return an edition's time zone. If it was in several cities, `place` names one."""
         zones = self.zones.get(str(year), "")
         if isinstance(zones, str):
             return zones
@@ -46,7 +48,7 @@ class Venue:
         )
 
     def proceedings_page(self, year: int) -> str | None:
-        """The page that lists an edition's papers with their PDFs."""
+        """Return the page that lists an edition's papers with their PDFs."""
         if str(year) in self.pmlr:
             return f"https://proceedings.mlr.press/v{self.pmlr[str(year)]}/"
         return self.volume.format(year=year) if self.volume and year >= self.volume_from else None
@@ -56,6 +58,8 @@ class Venue:
 
 
 class Edition(NamedTuple):
+    """One year of a conference."""
+
     venue: Venue
     year: int
 
@@ -64,11 +68,13 @@ class Edition(NamedTuple):
 
     @property
     def name(self) -> str:
-        """As typed on the command line."""
+        """Its name on the command line, such as "iclr2026"."""
         return f"{self.venue.short.lower()}{self.year}"
 
 
 class Placement(NamedTuple):
+    """What a text says about where a paper appeared."""
+
     venue: str | None = None
     year: int | None = None
     decision: str | None = None
@@ -77,7 +83,7 @@ class Placement(NamedTuple):
 
 @cache
 def venues() -> dict[str, Venue]:
-    """By short name in lower case."""
+    """Return all known venues, by short name in lower case."""
     table = tomllib.loads((ASSETS / "venues.toml").read_text(encoding="utf-8"))
     return {
         short.lower(): Venue(
@@ -93,20 +99,20 @@ def known_venue(short: str | None) -> Venue | None:
 
 
 def editions() -> list[Edition]:
-    """All on offer: the newest first, and within a year in the table's order."""
+    """Return all that can be downloaded: the newest first, then in the table's order."""
     offered = [Edition(venue, year) for venue in venues().values() for year in venue.years]
     return sorted(offered, key=lambda edition: -edition.year)
 
 
 def event_at(link: str) -> tuple[Edition, str] | None:
-    """The edition and the event's id, of a page in a conference's programme."""
+    """Return the edition and the event's id, if the link is a page of a conference's programme."""
     site, year, event = event_page(link) or ("", 0, "")
-    venue = next((one for one in venues().values() if one.site == site), None)
+    venue = next((known for known in venues().values() if known.site == site), None)
     return (Edition(venue, year), event) if venue else None
 
 
 def names_edition(name: str) -> bool:
-    """As "iclr2026" does, and an id at OpenReview does not."""
+    """Whether a name is like "iclr2026", and not an id at OpenReview."""
     return "/" not in name and bool(known_venue(read_placement(name).venue))
 
 
@@ -165,7 +171,7 @@ def read_track(text: str) -> str | None:
 
 
 def is_acceptance(status: str) -> bool:
-    """Venues have many words for yes, and few for no. "Invite to workshop" is a no."""
+    """Whether a status means that the paper was accepted. "Invite to workshop" does not."""
     decision = read_decision(status)
     return decision not in UNPUBLISHED if decision else read_track(status) != "workshop"
 
@@ -191,8 +197,8 @@ def read_placement(text: str) -> Placement:
     spaced = re.sub(r"(?<=[a-zA-Z])'?(?=\d\d)", " ", _with_short_name(text).replace("_", " "))
     venue, rest = _venue_named(words(spaced))
     # What is left must be idle words, or "Asian Conference on Learning Theory" would be COLT.
-    own = words(venue.name) if venue else []
-    others = [word for word in rest if not (_FILLER.fullmatch(word) or word in own)]
+    name_words = words(venue.name) if venue else []
+    others = [word for word in rest if not (_FILLER.fullmatch(word) or word in name_words)]
     decision, track = read_decision(" ".join(rest)), read_track(" ".join(rest))
     is_exact = all(read_decision(word) or read_track(word) for word in others)
     if venue and (is_exact or (track and track != "journal")):
@@ -214,7 +220,7 @@ def _titled_editions() -> dict[str, Placement]:
 
 
 def _with_short_name(text: str) -> str:
-    """In place of the start of an id at OpenReview, such as "ACM.org/TheWebConf"."""
+    """Replace the start of an OpenReview id, such as "ACM.org/TheWebConf", by the venue."""
     for venue in venues().values():
         if venue.openreview and text.startswith(f"{venue.openreview}/"):
             return venue.short + text.removeprefix(venue.openreview)
@@ -225,7 +231,7 @@ def _venue_named(found: list[str]) -> tuple[Venue | None, list[str]]:
     """The venue that some words name, and the other words."""
     text = f" {' '.join(found)} "
     venue = next(filter(None, map(known_venue, found)), None)
-    for candidate in sorted(venues().values(), key=lambda one: -len(one.name)):
+    for candidate in sorted(venues().values(), key=lambda known: -len(known.name)):
         name = f" {' '.join(words(candidate.name))} "
         if name in text and venue in (None, candidate):
             venue, text = candidate, text.replace(name, " ")

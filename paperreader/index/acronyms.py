@@ -14,7 +14,7 @@ _LONGEST = 7
 
 
 def definitions(text: str) -> Iterator[str]:
-    """For "long form (LF)": the acronym's term and then the long form's, joined by spaces."""
+    """For each "long form (LF)", yield the acronym's term and the long form's, with spaces."""
     for match in _BRACKETED.finditer(text):
         short = match[1].removesuffix("s")
         if sum(map(str.isupper, short)) < 2:
@@ -28,7 +28,7 @@ def definitions(text: str) -> Iterator[str]:
 
 
 def _spells(letters: str, long_form: list[str]) -> bool:
-    """Each word gives its initial, and perhaps some more of its letters, as in LoRA."""
+    """Whether each word gives its initial, and perhaps more of its letters, as in LoRA."""
     if not long_form:
         return not letters
     word, rest = long_form[0], long_form[1:]
@@ -46,6 +46,8 @@ def _spells(letters: str, long_form: list[str]) -> bool:
 
 
 class Acronyms:
+    """The acronyms that the papers define, with their usual meanings."""
+
     def __init__(self, counts: Mapping[str, int]) -> None:
         self._meanings: dict[str, list[tuple[str, int]]] = {}
         self._acronyms: dict[str, tuple[str, int]] = {}
@@ -61,8 +63,9 @@ class Acronyms:
                 self._acronyms[long] = short, count
 
     def meanings(self, short: str) -> list[Terms]:
+        """Return the terms of each usual long form of an acronym."""
         return [tuple(long.split()) for long, _ in self._meanings.get(short, ())]
 
     def acronym(self, long: Terms) -> tuple[str, int] | None:
-        """The usual acronym for some terms, and how many papers define it so."""
+        """Return the usual acronym for some terms, and how many papers define it so."""
         return self._acronyms.get(" ".join(long))

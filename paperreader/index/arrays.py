@@ -3,7 +3,7 @@
 import json
 import math
 import mmap
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -25,14 +25,14 @@ def as_texts(texts: Iterable[str]) -> Texts:
 
 
 def starts_of(counts: Integers) -> Integers:
-    """Where each run starts, given the runs' lengths, and then the total."""
+    """Return where each run starts, given the runs' lengths. The last item is the total."""
     starts = np.zeros(len(counts) + 1, np.int32)
     np.cumsum(counts, out=starts[1:])
     return starts
 
 
 def spans(starts: Integers, lengths: Integers) -> Integers:
-    """The indexes of several ranges, one range after another."""
+    """Return the indexes of several ranges, one range after another."""
     offsets = starts_of(lengths)
     indexes = np.arange(int(offsets[-1]), dtype=np.int32)
     indexes += (starts - offsets[:-1]).repeat(lengths)
@@ -40,24 +40,17 @@ def spans(starts: Integers, lengths: Integers) -> Integers:
 
 
 def place_keys(rows: Integers, fields: Integers, positions: Integers) -> Integers:
-    """Places in reading order, such that neighbouring words differ by one."""
+    """Return a number for each place, in reading order. Neighbouring words differ by one."""
     return rows.astype(np.int64) << 32 | fields.astype(np.int64) << 24 | positions
 
 
 def positive(scores: Scores) -> Scores:
-    """Just the scores above 0. Taking them by row is quicker than by a mask."""
+    """Return only the scores above 0."""
     return scores[np.flatnonzero(scores > 0)]
 
 
-def is_among(rows: Sequence[int], wanted: Collection[int]) -> Mask:
-    """`np.isin`, in a fraction of its time."""
-    table = np.zeros(max(wanted, default=0) + 2, np.bool_)  # its last stands for all higher rows
-    table[list(wanted)] = True
-    return table.take(rows, mode="clip")
-
-
 def best_first(scores: Scores) -> Integers:
-    """The rows that score above 0: by falling score, then rising row."""
+    """Return the rows that score above 0, by falling score and then by rising row."""
     rows = (scores > 0).nonzero()[0]
     # A float's bits sort as it does, and one sort of integers is far faster than argsort.
     keys = (~scores[rows].view(np.uint32)).astype(np.uint64)
@@ -73,6 +66,7 @@ def save(folder: Path, **arrays: NDArray[Any]) -> None:
 
 
 def mapped(folder: Path, name: str) -> NDArray[Any]:
+    """Open a saved array without reading it into memory."""
     return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
 
 
@@ -90,7 +84,7 @@ def pack(folder: Path) -> None:
 
 
 class Packed:
-    """The file stays mapped for as long as any of its arrays is in use."""
+    """The file that `pack` made. It stays mapped for as long as any of its arrays is in use."""
 
     def __init__(self, folder: Path) -> None:
         self._contents = json.loads((folder / _CONTENTS).read_bytes())

@@ -17,6 +17,7 @@ from paperreader.index.vocabulary import Vocabulary
 
 
 def assemble(folder: Path, shards: Sequence[Path]) -> None:
+    """Join the shards' arrays, and save them in `folder`."""
     terms = np.unique(_joined(shards, "terms"))
     numbers = [terms.searchsorted(mapped(shard, "terms")) for shard in shards]
     columns = ("posting_rows", "posting_weights", "posting_fields", "posting_forms")
@@ -43,7 +44,7 @@ def assemble(folder: Path, shards: Sequence[Path]) -> None:
 
 
 def _joined(shards: Sequence[Path], name: str) -> NDArray[Any]:
-    """Copied one by one, so that only one file is open however many shards there are."""
+    """Join one array of all shards. They are copied one by one, so only one file is open."""
     return np.concatenate([mapped(shard, name).copy() for shard in shards])
 
 
@@ -58,7 +59,9 @@ def _join_pairs(
     pairs = np.concatenate(list(map(keys, shards, numbers)))
     pairs.sort()
     pairs = pairs[np.diff(pairs, prepend=-1) != 0]
-    places = [pairs.searchsorted(one).astype(np.int32) for one in map(keys, shards, numbers)]
+    places = [
+        pairs.searchsorted(shard_keys).astype(np.int32) for shard_keys in map(keys, shards, numbers)
+    ]
     columns = ("pair_rows", "pair_fields", "pair_positions")
     save(
         folder,
@@ -69,7 +72,7 @@ def _join_pairs(
 
 
 def _save_heavy_prefixes(folder: Path, starts: Integers) -> None:
-    """For the first letters that thousands of words start with: each paper's best weight."""
+    """Save each paper's best weight for the prefixes that very many words have."""
     vocabulary, rows = Vocabulary(partial(mapped, folder)), mapped(folder, "rows")
     heavy = {}
     for prefix in (
@@ -95,11 +98,11 @@ def _save_heavy_prefixes(folder: Path, starts: Integers) -> None:
 def _save_topicality(
     folder: Path, shards: Sequence[Path], numbers: Sequence[Integers], starts: Integers
 ) -> None:
-    """For recommendations: each term's summed squared weight, and how generic each paper is."""
+    """Save each term's summed squared weight, and how generic each paper is."""
 
     def postings() -> Iterator[tuple[Integers, Integers, Scores]]:
-        for shard, own in zip(shards, numbers, strict=True):
-            terms = own.repeat(mapped(shard, "term_counts"))
+        for shard, renumbered in zip(shards, numbers, strict=True):
+            terms = renumbered.repeat(mapped(shard, "term_counts"))
             yield terms, mapped(shard, "posting_rows"), mapped(shard, "posting_weights") ** 2
 
     counts, rows = np.diff(starts), mapped(folder, "rows")
@@ -129,15 +132,15 @@ def _interleave(
 ) -> Integers:
     """Save columns with each shard's runs put among the others'. Returns where runs start."""
     totals = np.zeros(run_count, np.int32)
-    for shard, own in zip(shards, runs, strict=True):
-        totals[own] += mapped(shard, lengths_name)
+    for shard, shard_runs in zip(shards, runs, strict=True):
+        totals[shard_runs] += mapped(shard, lengths_name)
     starts = starts_of(totals)
     for name in columns:
         joined = np.empty(starts[-1], mapped(shards[0], name).dtype)
         free = starts[:-1].copy()
-        for shard, own in zip(shards, runs, strict=True):
+        for shard, shard_runs in zip(shards, runs, strict=True):
             lengths = mapped(shard, lengths_name)
-            joined[spans(free[own], lengths)] = mapped(shard, name)
-            free[own] += lengths
+            joined[spans(free[shard_runs], lengths)] = mapped(shard, name)
+            free[shard_runs] += lengths
         save(folder, **{name: joined})
     return starts

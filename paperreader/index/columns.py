@@ -12,12 +12,14 @@ from paperreader.store.papers import Column, Papers
 
 
 def current_rows(rows: Integers, indexed: Integers, revisions: Integers) -> Integers:
-    """Of rows indexed at certain revisions, those that have not changed or gone since."""
+    """Return the rows that still have the revision at which they were `indexed`."""
     known = rows < len(revisions)
     return rows[known].compress(revisions[rows[known]] == indexed[known])
 
 
 class Columns:
+    """Each fact that a search filters or sorts by, as an array. Each is read at its first use."""
+
     def __init__(self, papers: Papers) -> None:
         self._papers = papers
         self.revision = papers.revision()
@@ -29,6 +31,7 @@ class Columns:
         self.exists: Mask = self.revisions > 0
 
     def mask(self, rows: Any) -> Mask:
+        """Return an array that is true at these rows."""
         mask = np.zeros(self.size, np.bool_)
         rows = np.asarray(rows, np.intp)
         mask[rows[rows < self.size]] = True
@@ -44,7 +47,7 @@ class Columns:
         return self._spread(*self._papers.column(name), np.nan, np.float64)
 
     def _coded(self, name: Column) -> tuple[list[str], Integers]:
-        """A column's distinct values, and each row's place among them, or -1."""
+        """Return a column's distinct values, and each row's place among them, or -1."""
         rows, values = self._papers.column(name)
         codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
         return list(codes), self._spread(rows, [codes[value] for value in values], -1, np.int32)

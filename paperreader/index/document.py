@@ -13,6 +13,8 @@ from paperreader.text.markup import plain
 
 
 class Field(NamedTuple):
+    """One searched part of a paper, and its weight in BM25F."""
+
     name: str
     weight: float
     # Fixed, not measured, so that a paper scores the same in whichever segment it lies.
@@ -39,7 +41,7 @@ OPENING_WORDS = 50
 
 
 def word_weights(fields: Integers, positions: Integers, lengths: Integers) -> NDArray[np.float64]:
-    """What each occurrence of a word adds to its BM25F frequency."""
+    """Return what each occurrence of a word adds to its BM25F frequency."""
     weights = np.array([field.weight for field in FIELDS])[fields]
     usual = np.array([field.usual_length for field in FIELDS])[fields]
     opening = (
@@ -52,7 +54,7 @@ def word_weights(fields: Integers, positions: Integers, lengths: Integers) -> ND
 
 
 def feature_worth(papers: NDArray[Any], masses: NDArray[Any], total: int) -> NDArray[np.float64]:
-    """How well terms mark a subject: rare, but not unique, and prominent where they do occur."""
+    """Rate how well terms mark a subject: rare but not unique, and prominent where they occur."""
     rarity = np.log((total + 1) / np.clip(papers, 1, total)) ** 1.25
     prominence = (masses + 0.2) / (papers + 2)
     worth: NDArray[np.float64] = rarity * prominence * np.maximum(papers - 1, 0.05) / (papers + 2)
@@ -61,13 +63,16 @@ def feature_worth(papers: NDArray[Any], masses: NDArray[Any], total: int) -> NDA
 
 @lru_cache(maxsize=1 << 16)
 def form_bit(word: str) -> int:
-    """One of eight bits: mostly another for "evaluation" than for "evaluate" and its plural."""
+    """Hash a word's ending to one of eight bits.
+
+    "evaluate" and "evaluates" get the same bit, and "evaluation" usually gets another.
+    """
     singular = word.replace("z", "s").replace("ies", "y").rstrip("s")
     return 1 << crc32(singular.encode()) % 8
 
 
 def passages(paper: Paper) -> tuple[tuple[str, ...], ...]:
-    """The texts of each of the FIELDS. A phrase does not run from one text into the next."""
+    """Return the texts of each of the FIELDS. A phrase never runs from one text into the next."""
     translations = paper.translated_title, paper.translated_tldr, paper.translated_abstract
     return (
         () if paper.provisional_title else (paper.title,),

@@ -15,11 +15,12 @@ _MOST_CHARACTERS = 12 * MOST_TOKENS
 
 
 class Embedder:
-    """Each call uses one core and leaves Python free, so threads may share one."""
+    """The loaded model. Each call uses one core and frees the GIL, so threads may share it."""
 
     def __init__(self, folder: Path, most_tokens: int = MOST_TOKENS) -> None:
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=most_tokens)
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(max_length=most_tokens)
         self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -29,13 +30,16 @@ class Embedder:
         self._session = onnxruntime.InferenceSession(
             folder / NETWORK, options, providers=["CPUExecutionProvider"]
         )
-        self._inputs = [one.name for one in self._session.get_inputs()]
+        self._inputs = [given.name for given in self._session.get_inputs()]
         if self.embed("a test").shape != (DIMENSIONS,):
             raise ValueError(f"its vectors do not have {DIMENSIONS} dimensions")
 
     def embed(self, text: str) -> Scores:
-        """Of unit length. Not in batches: the model is quantised by each batch's own range, so a
-        text's vector would depend on its neighbours."""
+        """Return a text's vector, of unit length.
+
+        There are no batches: the model is quantised by each batch's range, so a text's vector would
+        depend on its neighbours.
+        """
         ids = np.array([self._tokenizer.encode(text[:_MOST_CHARACTERS]).ids], np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
         tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]

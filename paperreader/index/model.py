@@ -27,16 +27,20 @@ class _Checked(NamedTuple):
 
 
 class Model:
+    """Finds, checks and loads the model: the downloaded one, or that in PAPERREADER_MODEL."""
+
     def __init__(self, downloaded: Path) -> None:
-        own = os.environ.get("PAPERREADER_MODEL")
-        self.is_users = bool(own)
-        self.folder = Path(own).expanduser() if own else downloaded
-        self._checking, self._loading = threading.Lock(), threading.Lock()
+        chosen = os.environ.get("PAPERREADER_MODEL")
+        self.is_users = bool(chosen)
+        self.folder = Path(chosen).expanduser() if chosen else downloaded
+        self._checking = threading.Lock()
+        self._loading = threading.Lock()
         self._checked = _Checked(stamp=False)
         self._embedder: Embedder | None = None
 
     @cached_property
     def can_run(self) -> bool:
+        """Whether the libraries that run the model are installed."""
         return all(map(find_spec, ("onnxruntime", "tokenizers")))
 
     @property
@@ -45,6 +49,7 @@ class Model:
 
     @property
     def name(self) -> str:
+        """A name made of the model's checksums, or "" if there is no usable model."""
         return self._check().name
 
     @property
@@ -57,7 +62,7 @@ class Model:
         return self._embedder is not None
 
     def embedder(self) -> "Embedder | None":
-        """Loaded on first use, which takes about a third of a second."""
+        """Return the loaded model, or None. The first call takes about a third of a second."""
         with self._loading:
             checked = self._check()
             if checked.name and self._embedder is None:
@@ -78,7 +83,8 @@ class Model:
     def _check(self) -> _Checked:
         with self._checking:
             if (stamp := self.stamp()) != self._checked.stamp:
-                self._checked, self._embedder = self._examine(stamp), None
+                self._checked = self._examine(stamp)
+                self._embedder = None
             return self._checked
 
     def _examine(self, stamp: object) -> _Checked:
@@ -93,7 +99,7 @@ class Model:
             return _Checked(stamp, trouble=self._broken(error.strerror))
         if sums != CHECKSUMS and not self.is_users:
             return _Checked(stamp, trouble=self._broken("it is damaged"))
-        return _Checked(stamp, name="".join(one[:8] for one in sums.values()))
+        return _Checked(stamp, name="".join(digest[:8] for digest in sums.values()))
 
     def _broken(self, cause: object) -> str:
         place = f"PAPERREADER_MODEL ({self.folder})" if self.is_users else self.folder

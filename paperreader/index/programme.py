@@ -14,6 +14,8 @@ Booking = tuple[int, Slot]
 
 
 class Programme:
+    """The papers of each session, and the sessions of each paper."""
+
     def __init__(self, papers: Iterable[tuple[int, str, list[Slot]]]) -> None:
         groups: dict[tuple[object, ...], list[Booking]] = defaultdict(list)
         for row, edition, slots in papers:
@@ -27,17 +29,18 @@ class Programme:
                 self.sessions.setdefault(session, []).extend(bookings)
                 for row, slot in bookings:
                     self.of_paper.setdefault(row, []).append((session, slot))
-        self.sessions = dict(sorted(self.sessions.items(), key=lambda one: one[0].order))
+        self.sessions = dict(sorted(self.sessions.items(), key=lambda pair: pair[0].order))
 
 
 def _shared(slot: Slot) -> tuple[object, ...]:
-    """What the slots of one session have in common."""
+    """Return what the slots of one session have in common."""
     if slot.kind == ORAL:
         return slot.kind, slot.session, slot.times.day, slot.room
     return slot.kind, slot.session, slot.times.order, "" if slot.session else slot.room
 
 
 def _sittings(group: list[Booking]) -> Iterator[list[Booking]]:
+    """Split a group of talks into sessions, at each long pause."""
     if group[0][1].kind != ORAL:
         yield group
         return

@@ -30,16 +30,20 @@ NO_HITS = Hits(np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 
 class Segment:
+    """The arrays of one segment, and the look-ups that a search makes in them."""
+
     def __init__(self, folder: Path) -> None:
         array = Packed(folder).array
-        self.rows, self.revisions = array("rows"), array("revisions")
+        self.rows = array("rows")
+        self.revisions = array("revisions")
         self.vocabulary = Vocabulary(array)
         self._heavy = {key.decode(): place for place, key in enumerate(array("heavy_prefixes"))}
         self._heavy_weights = array("heavy_weights")
         self._starts, self._rows, self._weights, self._fields, self._forms = (
             array(f"posting_{name}") for name in ("starts", "rows", "weights", "fields", "forms")
         )
-        self._masses, self.genericness = array("term_masses"), array("genericness")
+        self._masses = array("term_masses")
+        self.genericness = array("genericness")
         # These are read one number at a time, which a memoryview does fastest.
         self._term_pairs, self._seconds, self._pair_starts = (
             array(name).data for name in ("term_pairs", "pair_seconds", "pair_starts")
@@ -52,20 +56,20 @@ class Segment:
         self.current: Mask | None = None
 
     def statistics(self, terms: Texts) -> tuple[Integers, Scores]:
-        """How many papers hold each term, and the sum of its squared weights."""
+        """Return how many papers have each term, and the sum of its squared weights."""
         numbers, found = self.vocabulary.numbers(terms)
         papers = self._starts[numbers + 1] - self._starts[numbers]
         return papers * found, self._masses[numbers] * found
 
     def pair_counts(self, terms: Texts, pairs: Iterable[tuple[int, int]]) -> list[int]:
-        """How often each pair, given as two places in `terms`, stands together."""
+        """Count how often each pair, given as two places in `terms`, stands together."""
         places, known = self.vocabulary.numbers(terms)
         numbers = np.where(known, places, -1).tolist()
         found = (
-            self._pair(numbers[one], numbers[other], numbers[other])
-            if numbers[one] >= 0
+            self._pair(numbers[first], numbers[other], numbers[other])
+            if numbers[first] >= 0
             else slice(0, 0)
-            for one, other in pairs
+            for first, other in pairs
         )
         return [pair.stop - pair.start for pair in found]
 
@@ -82,11 +86,13 @@ class Segment:
         return self._kept(self._rows[places], weights, wanted)
 
     def term_hits(self, term: str, field: int | None, form: int) -> Hits:
+        """Find a term. Papers that lack the `form_bit` of the typed word count for less."""
         if (number := self.vocabulary.number(term)) is None:
             return NO_HITS
         return self._postings(slice(self._starts[number], self._starts[number + 1]), field, form)
 
     def prefix_hits(self, prefix: str, field: int | None) -> Hits:
+        """Find all the words that start with this prefix."""
         if field is None and prefix in self._heavy:
             weights = self._heavy_weights[self._heavy[prefix]] * np.float32(1 / 256)
             return self._kept(self.rows, weights, None)
@@ -100,7 +106,7 @@ class Segment:
         return self._postings(spans(starts, self._starts[numbers + 1] - starts), field)
 
     def _pair(self, first: int, low: int, high: int) -> slice:
-        """The places where a term is followed by one numbered from `low` to `high`."""
+        """Return the places where a term is followed by one numbered from `low` to `high`."""
         begin = bisect_left(
             self._seconds, low, self._term_pairs[first], self._term_pairs[first + 1]
         )
@@ -108,16 +114,16 @@ class Segment:
         return slice(self._pair_starts[begin], self._pair_starts[end])
 
     def phrase_hits(self, terms: Sequence[str], field: int | None) -> Hits:
-        """Each place where the terms stand in a row, weighted by its field."""
+        """Find each place where the terms stand in a row, weighted by its field."""
         numbers = [number for number in map(self.vocabulary.number, terms) if number is not None]
         if len(numbers) < len(terms):
             return NO_HITS
-        pairs = [self._pair(one, other, other) for one, other in itertools.pairwise(numbers)]
+        pairs = [self._pair(first, other, other) for first, other in itertools.pairwise(numbers)]
         if any(pair.start == pair.stop for pair in pairs):
             return NO_HITS
         if len(pairs) == 1:
             return self._places(self._pair_rows[pairs[0]], self._pair_fields[pairs[0]], field)
-        rarest_first = sorted(enumerate(pairs), key=lambda one: one[1].stop - one[1].start)
+        rarest_first = sorted(enumerate(pairs), key=lambda pair: pair[1].stop - pair[1].start)
         starts = self._keys(rarest_first[0][1]) - rarest_first[0][0]
         for offset, pair in rarest_first[1:]:
             keys = self._keys(pair)
@@ -127,7 +133,10 @@ class Segment:
         return self._places(starts >> 32, starts >> 24 & 7, field)
 
     def followed_hits(self, term: str, prefix: str, field: int | None) -> Hits:
-        """Where a term is followed by a word that starts so. Close enough for ranking only."""
+        """Find where a term is followed by a word with this prefix.
+
+        It is too rough to filter by.
+        """
         first, numbers = self.vocabulary.number(term), self.vocabulary.completions(prefix)
         if first is None or not len(numbers):
             return NO_HITS

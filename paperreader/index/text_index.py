@@ -69,7 +69,8 @@ class TextIndex:
 
     def __init__(self, root: Path, files: Callable[[], Mapping[int, str]]) -> None:
         """`files` gives each paper's PDF, by row."""
-        self._root, self.files = root, files
+        self._root = root
+        self.files = files
         self._lock = threading.RLock()
         self._built_at: str | None = None
         self._shards: dict[str, _Shard] = {}
@@ -115,7 +116,8 @@ class Texts:
     """The PDFs that were here and indexed at one moment, by their papers' rows."""
 
     def __init__(self, texts: Mapping[int, _Text], wanted: int, lock: threading.RLock) -> None:
-        self._texts, self._lock = texts, lock
+        self._texts = texts
+        self._lock = lock
         self._shards = {text.shard for text in texts.values()}
         self.unindexed = wanted - len(texts)
         self.find = lru_cache(maxsize=16)(self._find)

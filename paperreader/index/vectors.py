@@ -27,10 +27,12 @@ def vector_file(folder: Path, model: str) -> Path:
 
 
 def quantised(vector: Scores) -> Integers:
+    """Return a vector as it is stored, with one byte for each dimension."""
     return np.rint(vector * _SCALE).clip(-127, 127).astype(np.int8)
 
 
 def read_records(path: Path, most: int) -> NDArray[np.void]:
+    """Map the first `most` records of the file. A missing file has none."""
     try:
         count = min(most, path.stat().st_size // RECORD.itemsize)
         found = np.memmap(path, RECORD, "r", shape=count) if count else np.zeros(0, RECORD)
@@ -40,12 +42,13 @@ def read_records(path: Path, most: int) -> NDArray[np.void]:
 
 
 def is_whole(records: NDArray[np.void]) -> Mask:
+    """Return whether each record's vector matches its checksum."""
     checks = np.fromiter(map(crc32, records["vector"]), np.uint32, len(records))
     return np.asarray(checks == records["check"])
 
 
 class Vectors:
-    """For one state of the papers and of the file."""
+    """The papers' vectors, for one state of the papers and of the file."""
 
     def __init__(self, path: Path, columns: Columns) -> None:
         self.columns, records = columns, read_records(path, columns.size)
@@ -58,15 +61,16 @@ class Vectors:
         self.count = int(self.has.sum())
 
     def of(self, rows: Sequence[int] | Integers) -> Scores:
-        """Each of the rows must have one."""
+        """Return the vectors of these rows, each of which must have one."""
         return self._matrix[rows].astype(np.float32) / np.float32(_SCALE)
 
     def having(self, rows: Sequence[int]) -> list[int]:
+        """Return those of these rows that have a vector."""
         return [row for row in rows if row < len(self.has) and self.has[row]]
 
     @cached_property
     def sample(self) -> Scores:
-        """Enough vectors to tell what is usual."""
+        """A few hundred of the vectors, which are enough to tell what is usual."""
         rows = np.flatnonzero(self.has)
         return self.of(rows[:: 1 + len(rows) // 600])
 
@@ -81,7 +85,7 @@ class Vectors:
         return cosines
 
     def nearest(self, vectors: Scores, count: int) -> Scores:
-        """For each row, in a column: its highest cosines with these vectors, in rising order."""
+        """Return each row's `count` highest cosines with these vectors, as a rising column."""
         wanted, count = quantised(vectors).astype(np.float32), min(count, len(vectors))
         best = np.zeros((count, self.columns.size), np.float32)
         buffer = np.empty((_BLOCK, DIMENSIONS), np.float32)

@@ -27,24 +27,27 @@ def _range(words: Texts, prefix: str) -> slice:
 
 
 def _completions(words: Texts, word_terms: Integers, prefix: str) -> Integers:
-    """The numbers of the terms of the words that start so, in order."""
+    """Return the numbers of the terms of all words with this prefix, in order."""
     found = np.sort(word_terms[_range(words, prefix)])
     distinct: Integers = found[np.concatenate((found[:1] >= 0, found[1:] != found[:-1]))]
     return distinct
 
 
 class Vocabulary:
+    """Looks up a segment's terms and words. A term's number is its place in `terms`."""
+
     def __init__(self, array: Callable[[str], NDArray[Any]]) -> None:
         self.terms: Texts = array("terms")
         self._words: Texts = array("words")
-        self._word_terms, self._counts = array("word_terms"), array("word_counts")
+        self._word_terms = array("word_terms")
+        self._counts = array("word_counts")
         # Each typed letter asks again for the words before it, and twice for its own.
         # They must not hold `self`, or its file would stay open until the next collection.
         self.number = lru_cache(maxsize=256)(partial(_number, self.terms))
         self.completions = lru_cache(2)(partial(_completions, self._words, self._word_terms))
 
     def numbers(self, terms: Texts) -> tuple[Integers, Mask]:
-        """Each term's number, which means something only where the mask says that it is here."""
+        """Return each term's number, and a mask of the terms that are really here."""
         return _located(self.terms, terms)
 
     def counts(self, words: Texts) -> Integers:

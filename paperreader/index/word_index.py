@@ -33,8 +33,11 @@ _MOST_REMEMBERED = 256
 
 
 class Index:
+    """The index of papers at one moment. It never changes, so threads may share it."""
+
     def __init__(self, root: Path, papers: Papers, texts: TextIndex) -> None:
-        self.papers, self.texts = papers, texts
+        self.papers = papers
+        self.texts = texts
         self.columns = Columns(papers)
         self.size = self.columns.size
         self.segments: list[Segment] = []
@@ -53,7 +56,7 @@ class Index:
         self._small: dict[tuple[object, Hashable], Any] = {}
 
     def remembered(self, compute: Callable[["Index", K], T], key: K) -> T:
-        """Something small of a word or phrase, which the next letter or mark asks for again."""
+        """Return `compute(self, key)`, from a small cache. The next letter often asks again."""
         if (found := self._small.get((compute, key))) is None:
             self._small = self._small if len(self._small) < _MOST_REMEMBERED else {}
             found = self._small[compute, key] = compute(self, key)
@@ -67,7 +70,7 @@ class Index:
         return Acronyms(counts)
 
     def acronym_of(self, run: Terms) -> str | None:
-        """The acronym for some terms, unless it is also a common word, like SAFE or MAP."""
+        """Return the acronym of some terms, unless it is also a common word such as MAP."""
         if not (found := self.acronyms.acronym(run)):
             return None
         acronym, definitions = found
@@ -78,7 +81,7 @@ class Index:
         return math.log(1 + (self.columns.count + 1) / (papers + 0.5))
 
     def hits(self, run: Terms, field: int | None = None, form: int = 0) -> Hits:
-        """The papers that hold a term, or several in a row. Each paper stands once."""
+        """Find the papers that have a term, or several in a row. Each paper stands once."""
         if len(run) == 1:
             return _joined([segment.term_hits(run[0], field, form) for segment in self.segments])
         return self.remembered(Index._phrase_hits, (run, field))
@@ -90,10 +93,13 @@ class Index:
         return _joined([segment.prefix_hits(prefix, field) for segment in self.segments])
 
     def followed_hits(self, first: str, prefix: str, field: int | None) -> Hits:
-        rows, weights = _joined([one.followed_hits(first, prefix, field) for one in self.segments])
+        rows, weights = _joined(
+            [segment.followed_hits(first, prefix, field) for segment in self.segments]
+        )
         return Hits(rows, weights / (PHRASE_SATURATION + weights))
 
     def scanned_hits(self, words: Sequence[str], field: int | None) -> Hits:
+        """Find words in the papers that are not indexed yet, by scanning the store."""
         if not self.unindexed:
             return NO_HITS
         # The stored text is not stemmed, so look for the part that the stem shares with the word.
@@ -102,7 +108,7 @@ class Index:
             (stem[:n] for n in range(len(stem), 2, -1) if words[-1].startswith(stem[:n])), None
         )
         wanted = [*words[:-1], shared or words[-1]]
-        names = [one.name for one in (FIELDS if field is None else FIELDS[field : field + 1])]
+        names = [column.name for column in (FIELDS if field is None else FIELDS[field : field + 1])]
         rows = self.papers.containing(wanted, names, self.unindexed)
         in_title = set(self.papers.containing(wanted, ["title"], rows))
         weights = [0.7 if row in in_title else 0.35 for row in rows]
@@ -110,7 +116,7 @@ class Index:
 
     @cached_property
     def genericness(self) -> Scores:
-        """By row: what its score is divided by for being like the average paper; usually 1."""
+        """For each row, the divisor of its score for being like the average paper. Usually 1."""
         found = np.ones(self.size, np.float32)
         for segment in self.segments:
             known = segment.rows < self.size
@@ -118,7 +124,7 @@ class Index:
         return np.sqrt(np.maximum(found, 0.4))
 
     def word_counts(self, words: Iterable[str]) -> Integers:
-        """How often each word occurs, spelt exactly so."""
+        """Return how often each word occurs, in exactly this spelling."""
         keys = as_texts(words)
         counts = np.zeros(len(keys), np.int32)
         for segment in self.segments:
@@ -126,7 +132,9 @@ class Index:
         return counts
 
     def words_starting(self, prefix: str) -> list[bytes]:
-        return [word for one in self.segments for word in one.vocabulary.words_starting(prefix)]
+        return [
+            word for segment in self.segments for word in segment.vocabulary.words_starting(prefix)
+        ]
 
 
 def _joined(parts: list[Hits]) -> Hits:
@@ -138,7 +146,7 @@ def _joined(parts: list[Hits]) -> Hits:
 
 
 def _saturated(places: Hits) -> Hits:
-    """Occurrences, with each paper's together, as one BM25 weight for each paper."""
+    """Turn occurrences, sorted by paper, into one BM25 weight for each paper."""
     rows, weights = places
     if not len(rows):
         return NO_HITS
@@ -157,13 +165,19 @@ class CurrentIndex:
         self, folders: Folders, papers: Papers, model: Model, pdfs: Callable[[], Mapping[int, str]]
     ) -> None:
         self.texts = TextIndex(folders.texts, pdfs)
-        self._root, self._folders, self._papers, self.model = folders.index, folders, papers, model
+        self._root = folders.index
+        self._folders = folders
+        self._papers = papers
+        self.model = model
         self._lock = threading.Lock()
         self._opened: tuple[object, Index] | None = None
         self._vectors: tuple[object, Vectors] | None = None
 
     def get(self) -> Index:
-        """Every thread gets the same object, until the papers or the index change."""
+        """Return the index.
+
+        Every thread gets the same object until the papers or the index change.
+        """
         with self._lock:
             state = (self._papers.revision(), built_at(self._root))
             if self._opened is None or self._opened[0] != state:
@@ -171,7 +185,7 @@ class CurrentIndex:
             return self._opened[1]
 
     def vectors(self, index: Index) -> Vectors | None:
-        """None unless there is a model, and some paper has its vector from it."""
+        """Return the papers' vectors, or None if there is no model or no paper has one."""
         if not (name := self.model.name):
             return None
         path = vector_file(self._folders.vectors, name)

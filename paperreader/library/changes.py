@@ -5,6 +5,8 @@ from enum import Flag, auto
 
 
 class Changed(Flag):
+    """The kinds of change that are announced."""
+
     PAPERS = auto()
     MARKS = auto()
     INDEX = auto()
@@ -14,14 +16,16 @@ class Changed(Flag):
 
 
 class Announcer:
+    """Tells its listeners about each change, whichever process made it."""
+
     def __init__(self, stamps: Mapping[Changed, Callable[[], object]]) -> None:
-        """A stamp is a value that differs after any process has made that kind of change."""
+        """Each of the `stamps` returns a value that differs after that kind of change."""
         self._stamps = stamps
         self._seen = {change: stamp() for change, stamp in stamps.items()}
         self._listeners: list[Callable[[Changed], object]] = []
 
     def subscribe(self, listener: Callable[[Changed], object]) -> None:
-        """It is called after the commit, on the thread that made or noticed the change."""
+        """Call the listener after each commit, on the thread that made or noticed the change."""
         self._listeners.append(listener)
 
     def announce(self, change: Changed) -> None:

@@ -8,7 +8,7 @@ from paperreader.store.preferences import Preference, Preferences
 T = TypeVar("T")
 
 
-class Choice(Generic[T]):
+class StoredChoice(Generic[T]):
     """One stored preference."""
 
     def __init__(self, stored: Preferences, key: Preference[T]) -> None:
@@ -26,8 +26,8 @@ class Choices:
     """The preferences that the reader and the shell read and write."""
 
     def __init__(self, stored: Preferences) -> None:
-        self.theme = Choice(stored, preferences.THEME)
-        self.one_line = Choice(stored, preferences.ONE_LINE)
-        self.translations = Choice(stored, preferences.TRANSLATIONS)
-        self.saved_searches = Choice(stored, preferences.SAVED_SEARCHES)
-        self.followed = Choice(stored, preferences.FOLLOWED)
+        self.theme = StoredChoice(stored, preferences.THEME)
+        self.one_line = StoredChoice(stored, preferences.ONE_LINE)
+        self.translations = StoredChoice(stored, preferences.TRANSLATIONS)
+        self.saved_searches = StoredChoice(stored, preferences.SAVED_SEARCHES)
+        self.followed = StoredChoice(stored, preferences.FOLLOWED)

@@ -16,14 +16,19 @@ _TOLD = Memo[list[str]]("pairing-told", [])
 
 
 class Device(NamedTuple):
+    """One of the paired devices, as `paperreader pair` lists it."""
+
     id: str
     name: str
     state: str
 
 
 class Devices:
+    """Pairing, as the reader and the shell use it."""
+
     def __init__(self, store: Store, changes: Announcer) -> None:
-        self._store, self._changes = store, changes
+        self._store = store
+        self._changes = changes
         self._preferences = store.preferences
         # Why the last exchange did not get through, if it did not.
         self.failure = ""
@@ -40,7 +45,10 @@ class Devices:
         return [f"{name} ({id})" for id, name in others.items()]
 
     def pair(self, folder: Path) -> None:
-        """Its parent must be there, or else a disk that is not mounted would go unnoticed."""
+        """Start to pair through a folder, which is created if its parent exists.
+
+        A missing parent is an error, since it may be a disk that is not mounted.
+        """
         with explaining(f"use {folder} as the shared folder"):
             if not folder.is_dir():
                 folder.mkdir()
@@ -57,7 +65,7 @@ class Devices:
             return True
 
     def exchange(self, progress: Progress = SILENT) -> list[str]:
-        """Returns the warnings that the user has not had. It never fails: changes wait."""
+        """Exchange changes, and return the warnings that are new. After a failure, changes wait."""
         before = self._store.database.revision("marks")
         try:
             Exchange(self._store, progress).run()
@@ -76,18 +84,18 @@ class Devices:
         told = self._preferences.get(_TOLD)
         if standing != told:
             self._preferences.set(_TOLD, standing)
-        return [one for one in standing if one not in told]
+        return [warning for warning in standing if warning not in told]
 
     def troubles(self) -> list[str]:
-        """All that stands, told or not."""
+        """Return all unresolved problems, including those already reported."""
         return [*self._clashes(), *self._unsettled(), *self._unread()]
 
     def _unread(self, only: str = "") -> list[str]:
         files = self._store.parcels.files().items()
         return [
-            f"{Path(self.folder, name)} {one.trouble}."
-            for name, one in sorted(files)
-            if one.trouble and only in one.trouble
+            f"{Path(self.folder, name)} {file.trouble}."
+            for name, file in sorted(files)
+            if file.trouble and only in file.trouble
         ]
 
     def _unsettled(self) -> list[str]:
@@ -109,12 +117,12 @@ class Devices:
         ]
 
     def all(self) -> list[Device]:
-        """This one first."""
-        own, others = Pairing.of(self._store).device, self._preferences.get(DEVICES)
-        return [Device(own, machine_name(), "this device")] + [
-            Device(id, one["name"], f"last change {_when(one['time'])}")
-            for id, one in sorted(others.items(), key=lambda pair: -pair[1]["time"])
-            if id != own
+        """Return the devices: this one first, and then the others by their latest change."""
+        this_device, others = Pairing.of(self._store).device, self._preferences.get(DEVICES)
+        return [Device(this_device, machine_name(), "this device")] + [
+            Device(id, device["name"], f"last change {_when(device['time'])}")
+            for id, device in sorted(others.items(), key=lambda pair: -pair[1]["time"])
+            if id != this_device
         ]
 
 

@@ -21,12 +21,15 @@ _LOW_DISK = 200_000_000
 
 
 class Finding(NamedTuple):
+    """One line of the report."""
+
     verdict: Literal["ok", "note", "fault"]
     subject: str
     detail: str
 
 
 def examine(folders: Folders, progress: Progress) -> Iterator[Finding]:
+    """Run all checks. A damaged index is rebuilt, and a paired library exchanges changes."""
     subject = "data"
     try:
         with closing(Workspace(folders)) as workspace:
@@ -81,7 +84,7 @@ def _pairing(workspace: Workspace, progress: Progress) -> Iterator[Finding]:
         devices = workspace.devices
         warnings = devices.exchange(progress)
         troubles = warnings if devices.failure else devices.troubles()
-        yield from (Finding("note", "pairing", one) for one in troubles)
+        yield from (Finding("note", "pairing", trouble) for trouble in troubles)
         if not devices.failure:
             count = counted(len(devices.all()), "device")
             yield Finding("ok", "pairing", f"{count}, through {devices.folder}")

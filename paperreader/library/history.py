@@ -21,14 +21,24 @@ _REASONS_TO_STAY = {
     Touch.ATTACHED: "whose PDF you brought",
     Touch.ASKED_FOR: "that you added by link or put in a hand-out",
 }
+# A venue and a year.
+_Edition = tuple[str | None, int | None]
+
+
+def _name_of(edition: _Edition) -> str:
+    return " ".join(str(part) for part in edition if part)
 
 
 class History:
+    """Lists imports and removals, removes papers, and takes either back."""
+
     def __init__(self, store: Store, changes: Announcer) -> None:
-        self._store, self._changes, self._papers = store, changes, store.papers
+        self._store = store
+        self._changes = changes
+        self._papers = store.papers
 
     def causes(self) -> list[Cause]:
-        """The oldest first."""
+        """Return all imports, restores and removals, the oldest first."""
         return self._store.log.causes()
 
     def undo(self, number: int | None) -> Done:
@@ -38,6 +48,7 @@ class History:
             return self._bring_back(cause) if cause.kind == "removal" else self._take_back(cause)
 
     def remove(self, names: Iterable[str], force: bool) -> Done:
+        """Remove the named papers. If any is marked or cited, that needs `force`."""
         with self._changing():
             if not (rows := self._papers.rows_of(names)):
                 return Done("Removed 0 papers.")
@@ -58,19 +69,7 @@ class History:
 
     def remove_venue(self, name: str) -> Done:
         """Remove a venue's papers, except those that the user has touched."""
-        venue, year, _, _ = read_placement(name)
-        is_all_arxiv = name.strip().casefold() == ARXIV.casefold()
-        here = [
-            edition
-            for edition in self._papers.editions()
-            if name.casefold() == " ".join(str(part) for part in edition if part).casefold()
-            or (is_all_arxiv and edition[0] == ARXIV)
-            or (venue and (str(edition[0]).casefold(), edition[1]) == (venue.casefold(), year))
-        ]
-        if not here:
-            raise PaperReaderError(
-                f"The library has no venue {name!r}. `paperreader venues` lists them."
-            )
+        here, subject = self._editions_named(name)
         with self._changing():
             rows = [row for edition in here for row in self._papers.of_edition(*edition)]
             reasons = {
@@ -78,7 +77,6 @@ class History:
                 for row, touch in touches_by_row(self._store, rows).items()
             }
             rows = [row for row in rows if not reasons[row]]
-            subject = ARXIV if is_all_arxiv else " ".join(str(part) for part in here[0] if part)
             number = remove_papers(self._store, rows, subject, is_local=True) if rows else None
         counts = Counter(reasons.values())
         kept = ", and ".join(
@@ -88,6 +86,23 @@ class History:
         )
         return Done(f"Removed {counted(len(rows), 'paper')}; kept {kept}.", number)
 
+    def _editions_named(self, name: str) -> tuple[list[_Edition], str]:
+        """Return the editions in the library that a name means, and how to list their removal."""
+        venue, year, _, _ = read_placement(name)
+        is_all_arxiv = name.strip().casefold() == ARXIV.casefold()
+        here = [
+            edition
+            for edition in self._papers.editions()
+            if name.casefold() == _name_of(edition).casefold()
+            or (is_all_arxiv and edition[0] == ARXIV)
+            or (venue and (str(edition[0]).casefold(), edition[1]) == (venue.casefold(), year))
+        ]
+        if not here:
+            raise PaperReaderError(
+                f"The library has no venue {name!r}. `paperreader venues` lists them."
+            )
+        return here, ARXIV if is_all_arxiv else _name_of(here[0])
+
     @contextmanager
     def _changing(self) -> Iterator[None]:
         with self._store.database.large_transaction():
@@ -96,12 +111,13 @@ class History:
         self._changes.announce(Changed.PAPERS)
 
     def _standing(self, number: int | None) -> Cause:
+        """Return the cause with this number, or else the latest. It must not be undone already."""
         known = self.causes()
         if number is None:
-            if standing := [one for one in known if not one.is_undone]:
+            if standing := [earlier for earlier in known if not earlier.is_undone]:
                 return standing[-1]
             raise PaperReaderError("There is no import, restore or removal to take back.")
-        cause = next((one for one in known if one.number == number), None)
+        cause = next((earlier for earlier in known if earlier.number == number), None)
         if cause is None or cause.is_undone:
             state = "has been taken back already" if cause else "is not among `paperreader imports`"
             raise PaperReaderError(f"Number {number} {state}.")

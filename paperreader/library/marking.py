@@ -8,24 +8,30 @@ from paperreader.store import Store
 
 
 class Marking:
+    """Reads the marks, and stores edits to them. Papers are named by id."""
+
     def __init__(self, store: Store, changes: Announcer) -> None:
         self._store = store
         self._changes = changes
 
     def all(self) -> Mapping[int, Marks]:
-        """The stored marks, by row."""
+        """Return the stored marks, by row."""
         return self._store.marks.all()
 
     def bookmarks(self) -> list[int]:
         return bookmarked_rows(self.all())
 
     def change(self, ids: Iterable[str], edit: Edit) -> dict[str, MarkChange]:
-        """Returns what became of the papers that changed."""
+        """Apply one edit to these papers.
+
+        Return the marks before and after, of those that changed.
+        """
         return self.change_each(dict.fromkeys(ids, edit))
 
     def change_each(
         self, edits: Mapping[str, Edit], may_be_gone: bool = False
     ) -> dict[str, MarkChange]:
+        """Apply an edit to each paper. A missing paper is an error, unless it `may_be_gone`."""
         # By id, since an import that is ahead in the lock may merge a paper into another row.
         with self._store.database.transaction():
             ids = {

@@ -26,7 +26,8 @@ class Outputs:
     """Writes exports, agendas and backups. Not even --force replaces a precious file."""
 
     def __init__(self, folders: Folders, preferences: Preferences) -> None:
-        self._folders, self._preferences = folders, preferences
+        self._folders = folders
+        self._preferences = preferences
 
     def write(self, path: Path, pieces: Iterable[bytes], overwrite: bool) -> None:
         self.check(path)

@@ -29,6 +29,8 @@ DEVICES = Memo[dict[str, dict[str, Any]]]("devices", {})
 
 
 class Pairing(NamedTuple):
+    """Where this library is paired, and under which name."""
+
     # Empty once the user has stopped it.
     folder: str = ""
     device: str = ""
@@ -41,7 +43,7 @@ class Pairing(NamedTuple):
 
 
 def set_folder(store: Store, folder: str) -> None:
-    """With none, stop. What has come from other devices stays."""
+    """Start to pair through a folder, or stop if it is "". What has arrived stays."""
     parcels = store.parcels
     with store.database.transaction():
         old = Pairing.of(store)
@@ -54,17 +56,24 @@ def set_folder(store: Store, folder: str) -> None:
 
 
 class Exchange:
-    """Two may run at once, and any may be killed: each step leaves work that the next one finds."""
+    """One exchange with the shared folder.
+
+    Two may run at once, and any may be killed: each step leaves its unfinished work in a table.
+    """
 
     def __init__(self, store: Store, progress: Progress) -> None:
-        self._store, self._progress, self._parcels = store, progress, store.parcels
-        self._preferences, self._pairing = store.preferences, Pairing.of(store)
+        self._store = store
+        self._progress = progress
+        self._parcels = store.parcels
+        self._preferences = store.preferences
+        self._pairing = Pairing.of(store)
 
     @property
     def _folder(self) -> Folder:
         return Folder(Path(self._pairing.folder), self._pairing.device)
 
     def is_small(self) -> bool:
+        """Whether so little is due that the exchange would take only a moment."""
         known, files = self._parcels.files(), self._folder.files()
         size = sum(files[name].size for name in _unread(files, known))
         size += sum(length for _, length in self._parcels.unwritten())
@@ -82,7 +91,7 @@ class Exchange:
         self._send(files)
 
     def _settle_in(self, home: str) -> None:
-        """A library that was moved keeps its name. One that is new, or a copy, takes another.
+        """Note where the library lies. A moved one keeps its name, but a copy takes a new one.
 
         A copy whose original is on another machine finds that out when it reads the folder.
         """
@@ -94,7 +103,7 @@ class Exchange:
             self._preferences.set(PAIRING, self._pairing._asdict())
 
     def _become_new_device(self) -> None:
-        """This library is a copy of another, or has gone back in time. The old name is theirs."""
+        """Take a new name, since this library is new, is a copy, or has gone back in time."""
         with self._store.database.transaction():
             if (old := Pairing.of(self._store)) == self._pairing:  # or another process has
                 self._parcels.forget(old.device)
@@ -105,7 +114,7 @@ class Exchange:
             self._pairing = Pairing.of(self._store)
 
     def _receive(self, files: Mapping[str, File]) -> bool:
-        """Returns False if another library has written under this device's name."""
+        """Read the new files. Return False if another library has used this device's name."""
         known = self._parcels.files()
         unread = _unread(files, known)
         if gone := known.keys() - (files.keys() - set(unread)):
@@ -119,21 +128,22 @@ class Exchange:
         return True
 
     def _take_in(self, name: str, file: File) -> bool:
-        delivery = read(file, self._parcels)
+        incoming = read(file, self._parcels)
         with self._store.database.transaction():
-            for parcel in filter(self._parcels.is_news, delivery.parcels):
+            for parcel in filter(self._parcels.is_news, incoming.parcels):
                 if parcel.sender == self._pairing.device:
                     return False
                 self._parcels.receive(parcel)
-            self._parcels.note_file(name, KnownFile(file.stamp, delivery.trouble))
-            self._store.log.advance_clock(delivery.latest)
+            self._parcels.note_file(name, KnownFile(file.stamp, incoming.trouble))
+            self._store.log.advance_clock(incoming.latest)
             devices = self._preferences.get(DEVICES)
-            if delivery.latest > devices.get(delivery.device, {}).get("time", 0):
-                devices[delivery.device] = {"name": delivery.name, "time": delivery.latest}
+            if incoming.latest > devices.get(incoming.device, {}).get("time", 0):
+                devices[incoming.device] = {"name": incoming.name, "time": incoming.latest}
                 self._preferences.set(DEVICES, devices)
         return True
 
     def _settle(self) -> None:
+        """Place the received parcels and pack the changed rows, until nothing is due."""
         looks, device = Counter[str](), self._pairing.device
         while any(self._parcels.due(1)):
             with self._store.database.transaction():
@@ -149,8 +159,10 @@ class Exchange:
                     self._parcels.tick_off(rows=rows)
 
     def _place(self, names: Iterable[str]) -> None:
-        parcels = filter(None, (self._parcels.get(one) for one in names if SUBJECT not in one))
-        Placer(self._store).place(one for one in parcels if one.sender != self._pairing.device)
+        parcels = filter(None, (self._parcels.get(name) for name in names if SUBJECT not in name))
+        Placer(self._store).place(
+            parcel for parcel in parcels if parcel.sender != self._pairing.device
+        )
 
     def _give_up_on(self, names: list[str]) -> None:
         """Leave these parcels where they are, and have the user told about their papers."""
@@ -161,14 +173,14 @@ class Exchange:
     def _send(self, files: Mapping[str, File]) -> None:
         """Write what has changed. Files that hold deleted text are written again without it."""
         known = self._parcels.files()
-        own = [name for name in self._folder.own(files) if name in known]
+        ours = [name for name in self._folder.own(files) if name in known]
         if unwritten := self._parcels.unwritten():
-            taken_in = _to_take_in(own, files, known, sum(length for _, length in unwritten))
+            taken_in = _to_take_in(ours, files, known, sum(length for _, length in unwritten))
             self._write([name for name, _ in unwritten], in_place_of=taken_in)
-            own = [name for name in own if name not in taken_in]
+            ours = [name for name in ours if name not in taken_in]
         # These get files of their own, so that the next deletion need not rewrite them again.
         if outdated := self._parcels.files_with_deleted_text():
-            self._write([], in_place_of=[name for name in outdated if name in own])
+            self._write([], in_place_of=[name for name in outdated if name in ours])
             self._parcels.forget_superseded(outdated)
 
     def _write(self, names: list[str], in_place_of: list[str]) -> None:
@@ -192,11 +204,11 @@ class Exchange:
 
 
 def _to_take_in(
-    own: Iterable[str], files: Mapping[str, File], known: Mapping[str, KnownFile], size: int
+    ours: Iterable[str], files: Mapping[str, File], known: Mapping[str, KnownFile], size: int
 ) -> list[str]:
-    """A new file takes in the damaged ones, and those of about its size, so that few are left."""
+    """Return the files that a new one replaces: damaged ones, and those of about its size."""
     replaced = []
-    for name in sorted(own, key=lambda name: files[name].size):
+    for name in sorted(ours, key=lambda name: files[name].size):
         is_damaged = known[name].trouble not in ("", NEWER)
         if is_damaged or (files[name].size <= 2 * size and not known[name].trouble):
             replaced.append(name)

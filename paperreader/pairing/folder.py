@@ -24,21 +24,26 @@ _OUR_NAME = re.compile(r"\d+-[0-9a-f]{8}\.json")
 
 
 class File(NamedTuple):
+    """One file of the shared folder."""
+
     path: str
     size: int
-    # It differs once the file does.
+    # It changes whenever the file does.
     stamp: str
 
 
 class Folder:
+    """The shared folder, as one device sees it."""
+
     def __init__(self, path: Path, device: str) -> None:
-        self.path, self._device = path, device
+        self.path = path
+        self._device = device
         self._own = _PREFIX + device
 
     def files(self) -> dict[str, File]:
-        """By "DEVICE'S FOLDER/NAME". A conflicted copy is one more file; a link is none."""
+        """Return all devices' files, by "DEVICE'S FOLDER/NAME". Symbolic links are left out."""
         with explaining(f"read {self.path}"):
-            places = [one for one in _entries(self.path) if one.name.startswith(_PREFIX)]
+            places = [entry for entry in _entries(self.path) if entry.name.startswith(_PREFIX)]
         found = {}
         for place in places:
             with suppress(OSError):  # it is being delivered
@@ -59,14 +64,15 @@ class Folder:
         return names
 
     def own(self, files: Mapping[str, File]) -> list[str]:
-        """Those that this device may replace."""
+        """Return the names of the files that this device wrote, and may replace."""
         parts = (name.partition("/") for name in files)
         return [
-            "".join(one) for one in parts if one[0] == self._own and _OUR_NAME.fullmatch(one[2])
+            "".join(part) for part in parts if part[0] == self._own and _OUR_NAME.fullmatch(part[2])
         ]
 
     def write(self, parcels: Sequence[Parcel]) -> tuple[str, File]:
-        name = f"{max(one.version for one in parcels)}-{os.urandom(4).hex()}.json"
+        """Write these parcels to a new file, and return it with its name."""
+        name = f"{max(parcel.version for parcel in parcels)}-{os.urandom(4).hex()}.json"
         place = self.path / self._own
         if place.is_symlink():
             raise PaperReaderError(f"{place} is a link, so nothing is written there. Remove it.")
@@ -84,7 +90,7 @@ class Folder:
         yield b"\n]}\n"
 
     def remove(self, names: Sequence[str]) -> None:
-        """With any draft that a kill has left."""
+        """Delete these files, and any half-written one that a kill has left."""
         drafts = (self.path / self._own).glob(".*.json.*.tmp")
         with suppress(OSError):  # they are then read and replaced again
             for path in (self.path / name for name in names):

@@ -1,4 +1,4 @@
-"""Saved searches, followed categories and a few choices. For each, the later word stands."""
+"""Sharing saved searches, followed categories and a few choices. The latest change wins."""
 
 import json
 import re
@@ -36,7 +36,10 @@ _BY_NAME: dict[str, Preference[Any]] = {key.name: key for key in (*LISTS, *CHOIC
 
 
 def share_preferences(store: Store, device: str) -> None:
-    """It takes the write lock only if something differs."""
+    """Merge the other devices' preferences with ours, and pack the result.
+
+    It takes the write lock only if something differs.
+    """
     preferences, parcels, name = store.preferences, store.parcels, f"{SUBJECT}/{device}"
     if not _is_due(preferences, parcels, name):
         return
@@ -45,16 +48,18 @@ def share_preferences(store: Store, device: str) -> None:
         for item, value in _changed_here(preferences, items).items():
             items[item] = {"time": store.log.now().time, "value": value}
         agreed, history = _merged(preferences, parcels, items)
-        _apply(preferences, {item: one for item, one in agreed.items() if one != items.get(item)})
+        _apply(
+            preferences, {item: entry for item, entry in agreed.items() if entry != items.get(item)}
+        )
         preferences.set(_AGREED, agreed)
         preferences.set(PAST_SEARCHES, history)
         parcels.pack(name, {"items": agreed, "history": history})
 
 
 def _is_due(preferences: Preferences, parcels: Parcels, name: str) -> bool:
-    items, own = preferences.get(_AGREED), parcels.get(name)
+    items, packed = preferences.get(_AGREED), parcels.get(name)
     agreed, history = _merged(preferences, parcels, items)
-    is_sent = own and json.loads(own.body) == {"items": agreed, "history": history}
+    is_sent = packed and json.loads(packed.body) == {"items": agreed, "history": history}
     return not is_sent or bool(_changed_here(preferences, items))
 
 
@@ -74,12 +79,12 @@ def _is_item(name: str, value: object) -> bool:
 
 
 def _merged(preferences: Preferences, parcels: Parcels, items: Items) -> tuple[Items, list[str]]:
-    """The items, and the past searches, with those of every device."""
+    """Return the items and the past searches, merged with those of every device."""
     merged, history = dict(items), preferences.get(PAST_SEARCHES)
-    for body in (json.loads(one.body) for one in parcels.of_subject(SUBJECT)):
+    for body in (json.loads(parcel.body) for parcel in parcels.of_subject(SUBJECT)):
         for name, theirs in body["items"].items():
             merged[name] = max(merged.get(name, theirs), theirs, key=_lateness)
-        history = [*(one for one in body["history"] if one not in history), *history]
+        history = [*(query for query in body["history"] if query not in history), *history]
     return merged, history[-MOST_SEARCHES:]
 
 
@@ -88,23 +93,23 @@ def _lateness(item: Mapping[str, Any]) -> tuple[int, str]:
 
 
 def _apply(preferences: Preferences, items: Items) -> None:
-    for item, one in sorted(items.items(), key=lambda pair: _lateness(pair[1])):
+    for item, entry in sorted(items.items(), key=lambda pair: _lateness(pair[1])):
         name, _, member = item.partition(":")
         if member:
             others = [text for text in preferences.get(_BY_NAME[name]) if text != member]
-            preferences.set(_BY_NAME[name], [*others, member] if one["value"] else others)
+            preferences.set(_BY_NAME[name], [*others, member] if entry["value"] else others)
         else:
-            preferences.set(_BY_NAME[name], one["value"])
+            preferences.set(_BY_NAME[name], entry["value"])
 
 
 def check_preferences(parcel: Parcel) -> int:
-    """Returns its latest time. Raises ValueError, or the like, if it has a wrong shape."""
+    """Return a parcel's latest time. Raise one of `DAMAGE` if it has a wrong shape."""
     body = json.loads(parcel.body)
     history, items = body["history"], body["items"]
-    is_text = isinstance(history, list) and all(isinstance(one, str) for one in history)
-    if not (is_text and all(_is_item(name, one["value"]) for name, one in items.items())):
+    is_text = isinstance(history, list) and all(isinstance(query, str) for query in history)
+    if not (is_text and all(_is_item(name, item["value"]) for name, item in items.items())):
         raise ValueError(body)
-    times = [one["time"] for one in items.values()]
+    times = [item["time"] for item in items.values()]
     if len(history) > MOST_SEARCHES or not all(0 <= time <= parcel.version for time in times):
         raise ValueError(body)
     return parcel.version

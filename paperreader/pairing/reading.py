@@ -20,43 +20,48 @@ _FORMAT = re.compile(rb'"paperreader_pairing"\s*:\s*(\d{1,9})')
 _INCOMPLETE = "has not arrived whole, or is damaged. It is read once it has changed"
 
 
-class Delivery(NamedTuple):
+class Incoming(NamedTuple):
+    """What one file brings: the device that wrote it and its parcels, or why it was not read."""
+
     device: str = ""
     name: str = ""
-    # Those that are newer than what is here.
+    # Only the parcels that are newer than what is here.
     parcels: tuple[Parcel, ...] = ()
     latest: int = 0
     trouble: str = ""
 
 
-def read(file: File, known: Parcels) -> Delivery:
-    """Raises OSError, which may pass."""
+def read(file: File, known: Parcels) -> Incoming:
+    """Read and check a file. An OSError is passed on, since a later try may work."""
     if file.size > LARGEST:
-        return Delivery(trouble=f"is over the limit of {LARGEST // 10**6} MB, and was left alone")
+        return Incoming(trouble=f"is over the limit of {LARGEST // 10**6} MB, and was left alone")
     data = Path(file.path).read_bytes()
     if (stated := _FORMAT.search(data[:1000])) and int(stated[1]) > FORMAT:
-        return Delivery(trouble=NEWER)
+        return Incoming(trouble=NEWER)
     try:
-        return _delivery(json.loads(data, parse_float=_finite, parse_constant=_finite), known)
+        return _incoming(json.loads(data, parse_float=_finite, parse_constant=_finite), known)
     except DAMAGE:
-        return Delivery(trouble=_INCOMPLETE)
+        return Incoming(trouble=_INCOMPLETE)
 
 
-def _delivery(given: Any, known: Parcels) -> Delivery:
+def _incoming(given: Any, known: Parcels) -> Incoming:
     if checked_number(given["paperreader_pairing"]) > FORMAT:
-        return Delivery(trouble=NEWER)
+        return Incoming(trouble=NEWER)
     parcels = [
-        Parcel(one["name"], checked_number(one["version"], END_OF_TIME), as_json(one["body"]))
-        for one in given["parcels"]
+        Parcel(
+            parcel["name"], checked_number(parcel["version"], END_OF_TIME), as_json(parcel["body"])
+        )
+        for parcel in given["parcels"]
     ]
     if not (_DEVICE.fullmatch(given["device"]) and all(_NAME.fullmatch(p.name) for p in parcels)):
         raise ValueError("a name")
     new = tuple(filter(known.is_news, sorted(parcels)))
     times = [
-        (check_preferences if one.name.startswith(SUBJECT) else check_paper)(one) for one in new
+        (check_preferences if parcel.name.startswith(SUBJECT) else check_paper)(parcel)
+        for parcel in new
     ]
-    latest = max([*times, *(one.version for one in parcels)], default=0)
-    return Delivery(given["device"], one_line(given["name"] + "")[:80], new, latest)
+    latest = max([*times, *(parcel.version for parcel in parcels)], default=0)
+    return Incoming(given["device"], one_line(given["name"] + "")[:80], new, latest)
 
 
 def _finite(text: str) -> float:

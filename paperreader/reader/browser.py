@@ -1,4 +1,4 @@
-"""One sitting at the library: all of the reader's state, with no terminal."""
+"""The state of one reader session, with no terminal."""
 
 import time
 from collections import deque
@@ -34,17 +34,20 @@ _LAST_EXCHANGE_SECONDS = 5.0
 
 
 class Browser:
-    """It belongs to the keyboard's thread, which calls `catch_up` with each announced change.
+    """The list, the marks and the open paper. Only the keyboard's thread may use it.
 
-    Three threads work for it and touch no listing: `_writes` stores marks and all that must follow
-    them in order, `_files` keeps the session, past searches, linked files and vaults, and
-    `_exchanges` has the shared folder, which may be on a network that hangs.
+    That thread calls `catch_up` with each announced change. Three others work for it, and never
+    touch the listing. `_writes` stores marks and all else that must be in order. `_files` keeps the
+    session, past searches, linked files and vaults. `_exchanges` has the shared folder, which may
+    hang.
     """
 
     def __init__(self, workspace: Workspace, load: Load = load_at_once) -> None:
         self._workspace = workspace
         self._preferences = workspace.store.preferences
-        self._writes, self._files, self._exchanges = SerialWorker(), SerialWorker(), SerialWorker()
+        self._writes = SerialWorker()
+        self._files = SerialWorker()
+        self._exchanges = SerialWorker()
         self._queue = queue = MarkQueue(workspace.marks, workspace.changes, self._writes)
         self.views = workspace.views.with_marks(lambda: queue.shown)
         self.listing = Listing(self.views, queue)
@@ -73,7 +76,7 @@ class Browser:
         return self._queue.seconds_behind() > _NOTICEABLE_SECONDS
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Whether all the queued writes have ended within that time."""
+        """Wait for the queued writes, and return whether they ended within that time."""
         return self._writes.wait(seconds)
 
     def in_turn(self, write: Callable[[], T]) -> Future[T]:
@@ -81,7 +84,7 @@ class Browser:
         return self._writes.submit(write)
 
     def exchange(self) -> Future[list[str] | None]:
-        """With the other devices. Gives warnings; or None, if there is too much for a thread."""
+        """Exchange changes on a thread. The result is warnings, or None if it needs a job."""
 
         def if_quick() -> list[str] | None:
             upkeep = self._workspace.upkeep
@@ -91,12 +94,15 @@ class Browser:
         return self._exchanges.submit(if_quick)
 
     def note(self, on: Highlight | None = None) -> NoteDraft | None:
-        """The paper's note, or a comment, to write in. One that was not stored comes back."""
+        """Return a draft of the current paper's note, or of the comment `on` a highlight.
+
+        A draft that could not be stored earlier is returned again.
+        """
         row, paper, workspace = self.listing.row, self.listing.paper, self._workspace
         if not (row and paper):
             return None
-        own = (draft for draft in self._drafts if draft.id == paper.id and draft.failure)
-        failed = (draft for draft in own if (draft.on and draft.on.name) == (on and on.name))
+        of_paper = (draft for draft in self._drafts if draft.id == paper.id and draft.failure)
+        failed = (draft for draft in of_paper if (draft.on and draft.on.name) == (on and on.name))
         if not (draft := next(failed, None)):
             draft = NoteDraft(
                 row, paper.id, self._queue, workspace.marks, workspace.folders.drafts, on
@@ -117,7 +123,7 @@ class Browser:
         return warnings
 
     def notice_papers(self) -> None:
-        """They have changed. `catch_up` calls it, but a command may need it sooner."""
+        """Read the papers again. `catch_up` does that too, but a command may need it sooner."""
         self.listing.forget_papers()
         self._look_for_news()
 
@@ -131,7 +137,7 @@ class Browser:
             self._report(self._files, save)
 
     def save_search(self, query: str, on: bool) -> None:
-        others = [one for one in self._preferences.get(SAVED_SEARCHES) if one != query]
+        others = [saved for saved in self._preferences.get(SAVED_SEARCHES) if saved != query]
         self._preferences.set(SAVED_SEARCHES, [*others, query] if on else others)
 
     def rank_new(self) -> None:
@@ -145,7 +151,8 @@ class Browser:
         self.listing.offers_new = is_worth_it and self._preferences.get(NEWS)
 
     def begin_reading(self, reading: Reading) -> None:
-        self.reading, self._place_saved_at = reading, time.monotonic()
+        self.reading = reading
+        self._place_saved_at = time.monotonic()
         self.navigator.hold(True)
 
     def end_reading(self) -> None:
@@ -162,6 +169,7 @@ class Browser:
             self._queue.change({reading.row: reading.id}, edit, undoable=False)
 
     def remember_place(self) -> None:
+        """Save the view and the cursor, and now and then the place in the open paper."""
         if time.monotonic() - self._place_saved_at > _PLACE_SECONDS:
             self._save_reading()
         session = self.navigator.session()
@@ -227,7 +235,7 @@ class Browser:
 
 
 def _with_last(queries: list[str], query: str) -> list[str]:
-    return [*(one for one in queries if one != query), query]
+    return [*(earlier for earlier in queries if earlier != query), query]
 
 
 def _in_words(changes: Iterable[MarkChange]) -> Iterator[str]:
@@ -239,5 +247,7 @@ def _in_words(changes: Iterable[MarkChange]) -> Iterator[str]:
         yield from (f"not #{tag}" for tag in before.tags if tag not in after.tags)
         if after.note != before.note:
             yield f"the note “{after.note}”"
-        for one in (one for one in after.highlights if one not in before.highlights):
-            yield f"the highlight “{one.text}” {one.comment}".strip()
+        for added in (
+            highlight for highlight in after.highlights if highlight not in before.highlights
+        ):
+            yield f"the highlight “{added.text}” {added.comment}".strip()

@@ -11,11 +11,15 @@ from paperreader.reader.navigator import Navigator
 
 
 class LibraryEdits:
+    """Removals and imports from the reader, with their undo."""
+
     def __init__(
         self, workspace: Workspace, listing: Listing, queue: MarkQueue, navigator: Navigator
     ) -> None:
-        self._workspace, self._listing = workspace, listing
-        self._queue, self._navigator = queue, navigator
+        self._workspace = workspace
+        self._listing = listing
+        self._queue = queue
+        self._navigator = navigator
 
     def remove(self) -> LibraryEdit | None:
         if not (targets := self._listing.targets()):
@@ -54,13 +58,13 @@ class LibraryEdits:
             self._queue.record(LibraryEdit(repeat, undo, Done("", cause), is_import=True))
 
     def take_in(self, request: Request, report: ImportReport) -> None:
-        """And show its papers."""
+        """Make an import a step of undo, and show its papers."""
         self.record(request, report)
         if view := self._workspace.views.of_import(request.name, report.details.rows):
             self._navigator.enter(view)
 
     def follow(self, edit: LibraryEdit) -> None:
-        """Once it has had its turn."""
+        """Show the result of an edit, once it has been stored."""
         place = self._listing.place
         if edit.is_import and place.view.ends_with_import:
             self._navigator.leave()

@@ -24,7 +24,7 @@ _NEARLY_ALL = 0.8
 
 
 class Place(NamedTuple):
-    """Somewhere to come back to."""
+    """A view with its cursor, to come back to."""
 
     view: View
     row: int | None = None
@@ -35,10 +35,14 @@ class Place(NamedTuple):
 
 
 class Listing:
+    """The rows of the current view, with the cursor, the selection and a cache of papers."""
+
     def __init__(self, views: Views, queue: MarkQueue) -> None:
-        self._views, self._queue = views, queue
+        self._views = views
+        self._queue = queue
         self._papers: dict[int, Paper] = {}
-        self.editions, self.new_rows = views.editions(), views.newest()
+        self.editions = views.editions()
+        self.new_rows = views.newest()
         # Whether `r` is to rank the new papers alone.
         self.offers_new = False
         self._related: tuple[object, Sequence[int]] = (None, ())
@@ -89,15 +93,15 @@ class Listing:
 
     @property
     def counted_rows(self) -> Sequence[int]:
-        """Suggestions rank the whole library. Only the related count, until the cursor is past."""
+        """The rows that the heading counts: the related ones, until the cursor is past them."""
         related = self.related_rows()
         return related if self.cursor < len(related) else self.rows
 
     @property
     def usual_edition(self) -> tuple[str | None, int | None] | None:
-        """The one that nearly all papers are from, which a row then need not name."""
+        """The venue and year of nearly all papers, which a row then need not name."""
         least = _NEARLY_ALL * sum(self.editions.values())
-        return next((one for one, count in self.editions.items() if count >= least), None)
+        return next((edition for edition, count in self.editions.items() if count >= least), None)
 
     @property
     def seen(self) -> int:
@@ -108,7 +112,7 @@ class Listing:
         return self._seen[2]
 
     def is_news(self, row: int) -> bool:
-        """Where nearly all papers are new, that says nothing of one."""
+        """Whether to label a paper as new. Where nearly all are new, none is labelled."""
         new = self.new_rows
         return (
             row in new
@@ -126,7 +130,7 @@ class Listing:
         return self.paper_of(row, self.rows[max(0, place - 2) : place + _READ_AHEAD])
 
     def paper_of(self, row: int, nearby: Iterable[int] = ()) -> Paper:
-        """The `nearby` rows are read with it, since they will be asked for next."""
+        """Return a paper. The `nearby` rows are read with it, since they will be asked for next."""
         if row not in self._papers:
             try:
                 read = self._views.without_pdfs({row, *nearby} - self._papers.keys())
@@ -136,12 +140,13 @@ class Listing:
         return self._papers.get(row, _GONE)
 
     def forget_papers(self) -> None:
-        self.editions, self.new_rows = self._views.editions(), self._views.newest()
+        self.editions = self._views.editions()
+        self.new_rows = self._views.newest()
         self._papers = {}
         self.generation += 1
 
     def related_rows(self) -> Sequence[int]:
-        """The rows, as far as they are more than loosely related to the view."""
+        """Return the rows up to the first that is only loosely related to the view."""
         rows, end = self.rows, self.results.first_weak
         if self._related[0] is not rows:
             has_end = end is not None and end in rows
@@ -149,7 +154,7 @@ class Listing:
         return self._related[1]
 
     def understood_query(self) -> str:
-        """The query with its corrections, and with its quotes and brackets closed, to add to."""
+        """Return the query as corrected, with its quotes and brackets closed."""
         implied = self.view.with_query("").full_query
         query = self.results.query.removeprefix(implied).strip() or self.view.query.strip()
         if query.count('"') % 2:
@@ -157,7 +162,7 @@ class Listing:
         return query + ")" * (query.count("(") - query.count(")"))
 
     def targets(self) -> dict[int, str]:
-        """What a command acts on, as ids by row: the selection, or else the current paper."""
+        """Return the ids that a command acts on, by row: the selection, or the current paper."""
         row, paper = self.row, self.paper
         return dict(self.selection) or ({row: paper.id} if row and paper else {})
 
@@ -165,16 +170,22 @@ class Listing:
         self.cursor = max(0, min(place, len(self.rows) - 1))
 
     def show(self, results: Results, place: Place) -> None:
-        """With the cursor on the place's paper, at the same height, if that is still listed."""
+        """List new results. The cursor stays on the place's paper, if that is still listed."""
         session = self.stop and self.stop.session
         self.offer_inside = self.offer_inside if results.query == self.results.query else ""
-        self.results, self.rows, self.stops = results, results.rows, results.stops
+        self.results = results
+        self.rows = results.rows
+        self.stops = results.stops
         rows = list(self.rows) if place.row else []
         self.go_to(rows.index(place.row) if place.row in rows else place.cursor or results.start)
         if self.stops and place.row in rows:  # of a paper's talk and its poster, the one it was on
-            own = [number for number, row in enumerate(rows) if row == place.row]
+            places = [number for number, row in enumerate(rows) if row == place.row]
             self.cursor = min(
-                own, key=lambda one: (self.stops[one].session != session, abs(one - place.cursor))
+                places,
+                key=lambda number: (
+                    self.stops[number].session != session,
+                    abs(number - place.cursor),
+                ),
             )
         self.top = max(0, self.cursor - (place.cursor - place.top)) if place.top else 0
         if results.start and not place.row:
@@ -186,12 +197,12 @@ class Listing:
             self.selection[row] = paper.id
 
     def select_all(self) -> None:
-        """Or none, if all are selected."""
+        """Select all rows, or none if all are selected."""
         is_whole = all(row in self.selection for row in self.rows)
         self.selection = {} if is_whole else self.selection | self._views.ids(self.rows)
 
     def select_next(self, count: int) -> None:
-        """So many papers, from the cursor on."""
+        """Select `count` papers, from the cursor on."""
         self.selection |= self._views.ids(self.rows[self.cursor : self.cursor + count])
 
     def extend_selection(self, step: int) -> None:
@@ -205,9 +216,11 @@ class Listing:
                 self.selection |= self._views.ids([left, row])
 
     def go_past(self, rows: Collection[int]) -> None:
-        """To the first paper from the cursor on that is none of these."""
+        """Move the cursor down to the first paper that is none of these."""
         places = range(self.cursor, len(self.rows))
-        self.go_to(next((one for one in places if self.rows[one] not in rows), len(self.rows)))
+        self.go_to(
+            next((place for place in places if self.rows[place] not in rows), len(self.rows))
+        )
 
     def hide_judged(self, among: Iterable[int]) -> None:
         """Take these rows off the list, if their marks now put them outside its view."""
@@ -223,10 +236,11 @@ class Listing:
     def rerank(self, results: Results) -> None:
         """Take a new order for what lies below the cursor."""
         kept = list(self.rows[: self.cursor + 1])
-        self.results, self.rows = results, _spliced(kept, results.rows, set(kept))
+        self.results = results
+        self.rows = _spliced(kept, results.rows, set(kept))
 
     def rank_anew(self, results: Results) -> None:
-        """The same, and for the first paper too if the user has not moved from it."""
+        """Like `rerank`, but the first paper changes too if the user has not moved from it."""
         if self.cursor:
             self.rerank(results)
         else:

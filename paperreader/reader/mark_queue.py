@@ -34,7 +34,7 @@ class Step:
 
 @dataclass(eq=False)
 class LibraryEdit:
-    """An import or a removal, as a step. It shows only once it has had its turn."""
+    """An import or a removal as a step of undo. It shows only after it has been stored."""
 
     # Is given the ids of the papers that taking it back has restored.
     do: Callable[[Sequence[str]], Done]
@@ -45,6 +45,7 @@ class LibraryEdit:
     number: int = field(default_factory=lambda: next(_NUMBERS))
 
     def flip(self) -> None:
+        """Take the edit back if it stands, and otherwise do it again."""
         cause = self.done.number
         self.done = self.do(self.done.ids) if cause is None else self.take_back(cause)
 
@@ -58,10 +59,15 @@ class _Write(NamedTuple):
 
 
 class MarkQueue:
-    """It belongs to the keyboard's thread, and writes on the worker's. Any may read `shown`."""
+    """Shows each edit at once, and stores it on the worker's thread.
+
+    It belongs to the keyboard's thread, but any thread may read `shown`.
+    """
 
     def __init__(self, marking: Marking, changes: Announcer, worker: SerialWorker) -> None:
-        self._marking, self._changes, self._worker = marking, changes, worker
+        self._marking = marking
+        self._changes = changes
+        self._worker = worker
         self._pending: deque[_Write] = deque()
         self._undoable: list[Step | LibraryEdit] = []
         self._redoable: list[Step | LibraryEdit] = []
@@ -74,8 +80,8 @@ class MarkQueue:
         # The stored marks as they will be when the queue is through.
         self.shown = marks
         # Every frame asks for these, and there may be thousands of marks.
-        self.seen_rows = [row for row, one in marks.items() if one.is_seen]
-        self.has_bookmarks = any(one.bookmarked for one in marks.values())
+        self.seen_rows = [row for row, marked in marks.items() if marked.is_seen]
+        self.has_bookmarks = any(marked.bookmarked for marked in marks.values())
 
     def __len__(self) -> int:
         return len(self._pending)
@@ -84,7 +90,10 @@ class MarkQueue:
         return time.monotonic() - self._pending[0].queued_at if self._pending else 0
 
     def change(self, targets: Mapping[int, str], edit: Edit, undoable: bool = True) -> Step | None:
-        """`targets` are ids by row. None if the edit changes nothing."""
+        """Queue an edit for these ids, which are given by row.
+
+        Return None if it changes nothing.
+        """
         rows = {id: row for row, id in targets.items()}
         edits = dict.fromkeys(rows, edit)
         step = self._expected(rows, edits)
@@ -96,6 +105,7 @@ class MarkQueue:
         return step
 
     def perform(self, edit: LibraryEdit, is_undoing: bool = False) -> None:
+        """Queue an import or a removal, or its undoing."""
         if is_undoing:
             self._redoable.append(edit)
         else:
@@ -103,11 +113,12 @@ class MarkQueue:
         self._flip(edit)
 
     def record(self, step: Step | LibraryEdit) -> None:
+        """Make something that has been done the next step to undo."""
         self._undoable.append(step)
         self._redoable.clear()
 
     def undo(self) -> Step | LibraryEdit | None:
-        """The reversal, as the user sees it. None if there is no step left."""
+        """Undo the last step. Return what the user sees change, or None if there is no step."""
         return self._reverse(self._undoable, self._redoable)
 
     def redo(self) -> Step | LibraryEdit | None:
@@ -153,7 +164,9 @@ class MarkQueue:
     def _expected(self, rows: Mapping[str, int], edits: Mapping[str, Edit]) -> Step:
         before = {id: self.shown.get(rows[id], UNMARKED) for id in edits}
         changes = {id: MarkChange(before[id], edit(before[id])) for id, edit in edits.items()}
-        return Step(rows, {id: one for id, one in changes.items() if one.before != one.after})
+        return Step(
+            rows, {id: change for id, change in changes.items() if change.before != change.after}
+        )
 
     def _save(
         self,
@@ -195,7 +208,7 @@ class MarkQueue:
             self._forget(reversal)
             if step.changes:
                 source.append(step)
-                source.sort(key=lambda one: one.number)
+                source.sort(key=lambda other: other.number)
 
         # The edits are drawn up again at their turn, when it is known what the step really did.
         self._save(reversal, step.reversal, put_back, may_be_gone=True)

@@ -20,10 +20,15 @@ def load_at_once(work: Callable[[], Results], then: Callable[[Results], None]) -
 
 
 class Navigator:
+    """Loads views into the listing, and remembers the earlier ones for `esc`."""
+
     def __init__(
         self, views: Views, listing: Listing, queue: MarkQueue, load: Load, session: SavedSession
     ) -> None:
-        self._views, self._listing, self._queue, self._run = views, listing, queue, load
+        self._views = views
+        self._listing = listing
+        self._queue = queue
+        self._run = load
         self._before_search: Place | None = None
         self._wanted: Place | None = None
         # While a paper is being read, no reload may take the cursor off it.
@@ -43,6 +48,7 @@ class Navigator:
 
     @property
     def can_refine(self) -> bool:
+        """Whether the rows are ranked by words, and a ranking by meaning may replace them."""
         return not self.is_changing and self._listing.results.ranking is Ranking.WORDS_SO_FAR
 
     @property
@@ -68,11 +74,12 @@ class Navigator:
         self._run(lambda: self._views.results(view, True, mode), arrive)
 
     def show(self, place: Place, mode: QueryMode = QueryMode.MEANING) -> None:
-        self._listing.view, self._wanted = place.view, place
+        self._listing.view = place.view
+        self._wanted = place
         self._load(lambda results: self._listing.show(results, place), mode)
 
     def reload(self) -> None:
-        """The same view again, with the cursor wherever it is by then."""
+        """Load the same view again, with the cursor wherever it is by then."""
         self._is_stale = self._is_held
         if self._wanted:
             self.show(self._wanted)
@@ -80,6 +87,7 @@ class Navigator:
             self._load(lambda results: self._listing.show(results, self._listing.place))
 
     def hold(self, on: bool) -> None:
+        """Stop or resume reloads. While a paper is open, none may move the cursor off it."""
         self._is_held = on
         if self._is_stale and not on:
             self.reload()
@@ -89,7 +97,7 @@ class Navigator:
             self._load(self._listing.rerank)
 
     def rank_anew(self) -> None:
-        """For papers that were listed before they could be ranked. The cursor keeps its height."""
+        """Rank papers that were listed before the index had them. The cursor keeps its height."""
         if self._wanted or self._is_held:
             self.reload()
         else:
@@ -133,7 +141,7 @@ class Navigator:
         return True
 
     def back(self) -> bool:
-        """Whether there was anywhere to go."""
+        """Clear the search, or else leave the view. Return whether there was anywhere to go."""
         view = self._listing.view
         # A bar of the map opens a query as a view of its own: one esc leaves it.
         parent = self.earlier[-1].view.with_query(view.query) if self.earlier else None
@@ -150,4 +158,4 @@ class Navigator:
 
 
 def _changed(old: Mapping[int, Marks], new: Mapping[int, Marks]) -> list[int]:
-    return [row for row, one in new.items() if old.get(row) is not one]
+    return [row for row, marks in new.items() if old.get(row) is not marks]

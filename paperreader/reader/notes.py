@@ -51,6 +51,8 @@ class _DraftFile:
 
 
 class NoteDraft:
+    """A note or comment that is being typed. Each change is queued, and written to a file."""
+
     def __init__(
         self,
         row: int,
@@ -60,8 +62,12 @@ class NoteDraft:
         folder: Path,
         on: Highlight | None,
     ) -> None:
-        """It is the comment `on` a highlight, or else the paper's note."""
-        self.id, self._row, self._queue, self._marking, self.on = id, row, queue, marking, on
+        """Start a draft of the comment `on` a highlight, or else of the paper's note."""
+        self.id = id
+        self._row = row
+        self._queue = queue
+        self._marking = marking
+        self.on = on
         self.text = self._original = self._saved = _text_in(queue.shown.get(row, UNMARKED), on)
         self.failure: PaperReaderError | None = None
         tag = uuid.uuid4().hex[:8] + (f"-{on.name}" if on else "")
@@ -81,7 +87,7 @@ class NoteDraft:
         self._queue.submit({self._row: partial(_with_text, self.on, text)}, self._save)
 
     def file(self) -> Path:
-        """The text as a file, for an editor. What that saves there outlives this program."""
+        """Return the draft's file, for an editor. What that saves there survives a crash."""
         with explaining(f"write {self._file.path}"):
             self._file.write(self.text)
         return self._file.path
@@ -95,7 +101,7 @@ class NoteDraft:
         text = self.text
         if text != self._original:
             change = MarkChange(
-                *(_with_text(self.on, one, UNMARKED) for one in (self._original, text))
+                *(_with_text(self.on, version, UNMARKED) for version in (self._original, text))
             )
             self._queue.record(Step({self.id: self._row}, {self.id: change}))
             self._original = text
@@ -114,12 +120,13 @@ class NoteDraft:
         except PaperReaderError as error:
             self.failure = error
             raise
-        self._saved, self.failure = text, None
+        self._saved = text
+        self.failure = None
 
 
 def _text_in(marks: Marks, on: Highlight | None) -> str:
-    own = on and marks.highlight(on.name)
-    return marks.note if on is None else own.comment if own else ""
+    highlight = on and marks.highlight(on.name)
+    return marks.note if on is None else highlight.comment if highlight else ""
 
 
 def _with_text(on: Highlight | None, text: str, marks: Marks) -> Marks:
@@ -148,6 +155,6 @@ def recover_drafts(folder: Path, views: Views, marking: Marking) -> Iterator[str
 
 
 def _with_draft(on: Highlight | None, text: str, marks: Marks) -> Marks:
-    """What was stored last may end in the middle of one of the draft's words."""
+    """Join a recovered draft with the stored text, which may end in the middle of a word."""
     stored = _text_in(marks, on)
     return _with_text(on, text if text.startswith(stored) else joined_notes(stored, text), marks)

@@ -9,6 +9,8 @@ from paperreader.domain.marks import Marks
 
 
 class Pointer(NamedTuple):
+    """A stretch of one paper's text."""
+
     row: int
     id: str
     anchors: Anchors
@@ -17,13 +19,13 @@ class Pointer(NamedTuple):
     is_selection: bool = False
 
     def touched(self, marks: Marks) -> list[Highlight]:
-        """With their pages as they are in this text, if it has pages."""
-        anchors = (self.anchors.find(one) for one in marks.highlights)
-        found = [one.highlight for one in anchors if one.touches(self.start, self.end)]
-        return [one if one.page else marks.highlight(one.name) or one for one in found]
+        """Return the highlights that it overlaps, with their pages as they are in this text."""
+        anchors = (self.anchors.find(highlight) for highlight in marks.highlights)
+        found = [anchor.highlight for anchor in anchors if anchor.touches(self.start, self.end)]
+        return [new if new.page else marks.highlight(new.name) or new for new in found]
 
     def new_highlight(self) -> Highlight:
-        """Of whole words, since the mouse seldom hits a word's very end."""
+        """Return a highlight of it, widened to whole words."""
         (first, start), (last, end), blocks = self.start, self.end, self.anchors.blocks
         while is_inside_word(blocks[first].text, start):
             start -= 1

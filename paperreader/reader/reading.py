@@ -18,8 +18,11 @@ _BY_SENTENCE = ("paragraph", "item", "caption", "footnote")
 
 
 class Reading:
+    """The open paper: its blocks, the cursor, the selection and the picture to show."""
+
     def __init__(self, row: int, id: str, document: Document, place: str) -> None:
-        self.row, self.id = row, id
+        self.row = row
+        self.id = id
         self.cursor = Spot(0)
         # The block that is shown as a picture. It stays until the text is at another.
         self.pictured: int | None = None
@@ -32,11 +35,12 @@ class Reading:
         self._load(document, place)
 
     def take(self, document: Document) -> None:
-        """The whole, in place of its first pages."""
+        """Replace the first pages with the whole document, and keep the cursor's place."""
         self._load(document, self._resumed or self.place)
 
     def _load(self, document: Document, place: str) -> None:
-        self.document, self.blocks = document, document.blocks
+        self.document = document
+        self.blocks = document.blocks
         self.bibliography = Bibliography(self.blocks)
         # By their blocks: its references, once they are matched; and those that the user has kept.
         self.works: Mapping[int, CitedWork] = {}
@@ -56,7 +60,7 @@ class Reading:
         self._labelled: dict[str, list[int]] = {}
         for number in self._captions:
             self._labelled.setdefault(self.blocks[number].label, []).append(number)
-        lengths = (1 if one.kind in PICTURE_KINDS else len(one.text) for one in self.blocks)
+        lengths = (1 if block.kind in PICTURE_KINDS else len(block.text) for block in self.blocks)
         self._starts = [0, *accumulate(lengths)]
         # A paper has been read when its references begin.
         self._last = kinds.index("reference") - 1 if "reference" in kinds[2:] else len(kinds) - 1
@@ -69,15 +73,17 @@ class Reading:
 
     @property
     def sentence(self) -> tuple[int, int]:
-        """Its start and end in the block's text."""
-        own = self._sentences(self.cursor.block)
-        return next((one for one in reversed(own) if one[0] <= self.cursor.offset), own[0])
+        """The start and end of the cursor's sentence in its block's text."""
+        bounds = self._sentences(self.cursor.block)
+        return next(
+            (bound for bound in reversed(bounds) if bound[0] <= self.cursor.offset), bounds[0]
+        )
 
     @property
     def pointed(self) -> tuple[Spot, Spot]:
         """The start and end of the selection, or else of the sentence."""
-        own = [Spot(self.cursor.block, offset) for offset in self.sentence]
-        edges = [*own, *(self._selected_from or ())]
+        ends = [Spot(self.cursor.block, offset) for offset in self.sentence]
+        edges = [*ends, *(self._selected_from or ())]
         return min(edges), max(edges)
 
     @property
@@ -128,7 +134,9 @@ class Reading:
 
     @property
     def _lost(self) -> str:
-        count = sum(one.highlight.trouble == GONE for one in self.highlights if one.highlight.page)
+        count = sum(
+            anchor.highlight.trouble == GONE for anchor in self.highlights if anchor.highlight.page
+        )
         return f"Kept, but {GONE}: {counted(count, 'highlight')}." if count else ""
 
     def show_highlights(self, highlights: Iterable[Highlight]) -> None:
@@ -143,7 +151,7 @@ class Reading:
         return self.blocks[self._captions[number]] if number in self._captions else None
 
     def is_shown(self, number: int) -> bool:
-        """A figure's caption stands for it."""
+        """Whether a block stands in the text. A figure does not: its caption stands for it."""
         is_text = (
             self.shows_tables and self.blocks[number].kind == "table" and self.blocks[number].text
         )
@@ -154,26 +162,28 @@ class Reading:
         self._put(spot, is_jump=True)
 
     def entries_at_cursor(self) -> list[int]:
-        """The blocks of the references that its sentence cites."""
+        """Return the blocks of the references that the cursor's sentence cites."""
         if self.block.kind == "reference":
             return [self.cursor.block]
         start, end = self.sentence
         citations = self.bibliography.cited_in(self.cursor.block)
-        return list(dict.fromkeys(one.entry for one in citations if start < one.end <= end))
+        return list(
+            dict.fromkeys(citation.entry for citation in citations if start < citation.end <= end)
+        )
 
     def jump_to(self, number: int) -> None:
         self._before_jump = self.cursor
         self.go_to(Spot(number))
 
     def jump_back(self) -> bool:
-        """Whether there was a jump."""
+        """Return to where the last jump started, and say whether there was one."""
         spot, self._before_jump = self._before_jump, None
         if spot:
             self.go_to(spot)
         return spot is not None
 
     def step(self, count: int) -> None:
-        """By so many sentences."""
+        """Move the cursor by `count` sentences."""
         way, (number, offset) = 1 if count > 0 else -1, self.cursor
         for _ in range(abs(count)):
             starts = [start for start, _ in self._sentences(number)]
@@ -188,7 +198,7 @@ class Reading:
         self._put(Spot(number, offset), is_jump=abs(count) > 5)
 
     def step_section(self, count: int) -> None:
-        """In a paper with no headings, by pages."""
+        """Move by `count` headings, or by pages in a paper that has none."""
         if not self.headings:
             self.go_to_page(max(1, min(self.document.pages, self.page + count)))
             return
@@ -209,12 +219,13 @@ class Reading:
         self.go_to(self._start_of(page))
 
     def cutout(self, number: int | None) -> Cutout:
-        """Of a figure, table or formula; or else of the cursor's page."""
+        """Return the picture of a figure, table or formula, or else of the cursor's page."""
         if number is None or self.blocks[number].is_page:
             return Cutout(self.page if number is None else self.blocks[number].page)
         return Cutout(self.blocks[number].page, self.blocks[number].box)
 
     def picture_at_cursor(self) -> int | None:
+        """Return the block of the figure, table or formula that the cursor is on or names."""
         number, (start, end) = self.cursor.block, self.sentence
         if self.block.kind in PICTURE_KINDS:
             return number
@@ -222,17 +233,19 @@ class Reading:
             return number - 1
         # The first that its sentence names, or else the last that its paragraph has named.
         mentions = list(LABEL.finditer(self.block.text, 0, end))
-        mentions.sort(key=lambda one: (one.start() < start, abs(one.start() - start)))
+        mentions.sort(key=lambda mention: (mention.start() < start, abs(mention.start() - start)))
         following = self.blocks[number + 1 : number + 2]
         is_last = end >= len(self.block.text.rstrip())
         is_named = mentions and mentions[0].start() >= start
         if is_last and following and following[0].kind == "formula" and not is_named:
             return number + 1
-        named = next(filter(None, (self._labelled.get(label_from(one)) for one in mentions)), [])
-        return min(named, key=lambda one: abs(one - number), default=None)
+        named = next(
+            filter(None, (self._labelled.get(label_from(mention)) for mention in mentions)), []
+        )
+        return min(named, key=lambda other: abs(other - number), default=None)
 
     def matches(self, pattern: re.Pattern[str]) -> list[Spot]:
-        """One within a figure is found at its caption."""
+        """Return where a pattern matches. A match inside a figure is found at its caption."""
         spots = (
             Spot(number, found.start()) if self.is_shown(number) else Spot(number + 1)
             for number, block in enumerate(self.blocks)
@@ -244,12 +257,12 @@ class Reading:
         self._selected_from = None
         number = max(0, min(spot.block, len(self.blocks) - 1))
         self.cursor = Spot(number, spot.offset) if self.is_shown(number) else Spot(number + 1)
-        if (own := self.picture_at_cursor()) is not None:
-            self.pictured = own
+        if (picture := self.picture_at_cursor()) is not None:
+            self.pictured = picture
         elif is_jump or self.pictured is None or self.block.kind == "heading":
             page = self.page
-            near = (one for one in self._captions if self.blocks[one].page == page)
-            self.pictured = min(near, key=lambda one: abs(one - number), default=None)
+            near = (other for other in self._captions if self.blocks[other].page == page)
+            self.pictured = min(near, key=lambda other: abs(other - number), default=None)
 
     def _sentences(self, number: int) -> list[tuple[int, int]]:
         block = self.blocks[number]
@@ -261,8 +274,8 @@ class Reading:
 
     def _start_of(self, page: int) -> Spot:
         for number, block in enumerate(self.blocks):
-            for offset, own in ((0, block.page), *block.turns):
-                if own >= page:
+            for offset, turn_page in ((0, block.page), *block.turns):
+                if turn_page >= page:
                     return Spot(number, offset)
         return Spot(len(self.blocks) - 1)
 

@@ -15,6 +15,8 @@ _NAME = "session.json"
 
 
 class SavedSession(NamedTuple):
+    """The views that were open when the reader was closed."""
+
     # The last is where the user is; esc goes back through the others.
     places: list[Place]
     # The rows that were listed, to draw before the search engine has loaded.
@@ -22,7 +24,7 @@ class SavedSession(NamedTuple):
 
 
 def load_session(folders: Folders) -> SavedSession:
-    """A file that cannot be read, such as another version's, counts as none."""
+    """Read the saved session. One that cannot be read counts as none."""
     with suppress(OSError, ValueError, TypeError, KeyError, OverflowError):
         saved = json.loads((folders.cache / _NAME).read_bytes())
         if places := [_place(**place) for place in saved["places"]]:
@@ -55,5 +57,5 @@ def save_session(folders: Folders, session: SavedSession) -> None:
 
 
 def open_next_on(folders: Folders, view: ImportView) -> None:
-    """The reader starts there, and esc leads to all papers."""
+    """Make the reader start on this view, with `esc` leading to all papers."""
     save_session(folders, SavedSession([Place(SearchView()), Place(view)], list(view.rows[:100])))

@@ -19,13 +19,19 @@ _NEVER = float("inf")
 
 
 class Toggled(NamedTuple):
+    """How many papers a flag was set for, and to what."""
+
     papers: int
     on: bool
 
 
 class Triage:
+    """The marking commands, with no terminal."""
+
     def __init__(self, listing: Listing, queue: MarkQueue, navigator: Navigator) -> None:
-        self._listing, self._queue, self._navigator = listing, queue, navigator
+        self._listing = listing
+        self._queue = queue
+        self._navigator = navigator
         self._resting: tuple[int | None, float] = (None, _NEVER)
 
     def toggle(self, flag: str) -> Toggled:
@@ -48,7 +54,7 @@ class Triage:
         self._notice(lambda marks: replace(marks, read=True))
 
     def _notice(self, edit: Edit) -> None:
-        """Of the current paper, as no step of undo."""
+        """Edit the current paper's marks, without making that a step of undo."""
         row, paper = self._listing.row, self._listing.paper
         if row and paper:
             self._queue.change({row: paper.id}, edit, undoable=False)
@@ -77,16 +83,22 @@ class Triage:
         self._change(targets, lambda marks: marks.without_tags(old).with_tags(tags_in(typed)))
 
     def toggle_highlight(self, pointer: Pointer) -> list[Highlight]:
-        """Returns those that it took off. A selection takes off only what is the very same."""
+        """Highlight the pointer's text, or take off the highlights there, and return those.
+
+        A selection takes off only a highlight of exactly the same text.
+        """
         marks, target = self._listing.marks_of(pointer.row), {pointer.row: pointer.id}
         old = [] if pointer.is_selection else pointer.touched(marks)
         if not old:
             new = pointer.new_highlight()
             if not (same := marks.highlight(new.name)):
-                self._queue.change(target, lambda own: own.with_highlights([new]))
+                self._queue.change(target, lambda old_marks: old_marks.with_highlights([new]))
                 return []
             old = [same]
-        self._queue.change(target, lambda own: own.without_highlights({one.name for one in old}))
+        self._queue.change(
+            target,
+            lambda old_marks: old_marks.without_highlights({highlight.name for highlight in old}),
+        )
         return old
 
     def undo(self) -> Step | LibraryEdit | None:

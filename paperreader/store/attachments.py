@@ -10,7 +10,7 @@ from paperreader.domain.records import PdfFile
 from paperreader.store.database import AMONG, Database
 from paperreader.store.log.encoding import PDF
 
-# Written as the index has it.
+# SQLite uses its partial index only for exactly this text.
 IS_PDF = f"field GLOB '{PDF}*'"
 # Of a paper's PDFs the main one is the last that the user chose, or else the last to turn up.
 ATTACHMENTS = f"""
@@ -23,6 +23,8 @@ ATTACHMENTS = f"""
 
 
 class Attachment(NamedTuple):
+    """One PDF of one paper."""
+
     row: int
     digest: str
     name: str
@@ -33,16 +35,21 @@ class Attachment(NamedTuple):
 
 
 def path_from(stored: str) -> str:
-    """Paths are stored percent-encoded, since a file's name need not be text."""
+    """Decode a stored path. Paths are percent-encoded, since a file's name need not be text."""
     return os.fsdecode(unquote_to_bytes(stored))
 
 
 class Attachments:
+    """Reads which PDFs the papers have, and keeps the table of where those files lie."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def all(self) -> list[Attachment]:
-        """Of each paper, the main one first. Another device's count once they are found here."""
+        """Return every attachment, each paper's main one first.
+
+        One from another device is left out until its file has been found here.
+        """
         paths: dict[str, list[str]] = {}
         for digest, path in self._database.all(
             "SELECT digest, path FROM pdf_places ORDER BY rowid DESC"
@@ -56,27 +63,29 @@ class Attachments:
         ]
 
     def rows_with(self, digest: str) -> list[int]:
+        """Return the rows of the papers that have the PDF with this content."""
         sql = f"SELECT row FROM changes CROSS JOIN papers USING (row) WHERE {IS_PDF} AND field = ?"
         found = self._database.all(f"{sql} ORDER BY number", (PDF + digest,))
         return list(dict.fromkeys(row for (row,) in found))
 
     def locate(self, file: PdfFile) -> str:
-        """Note where it lies. Returns where it lay before, if it has moved."""
+        """Note where a PDF lies. Return its old path if it has moved, and otherwise ""."""
         sql = "SELECT path FROM pdf_places WHERE digest = ?"
         known = [path for (path,) in self._database.all(sql, (file.digest,))]
         path = quote(os.fsencode(file.path))
         if path in known:
             return ""
-        gone = [one for one in known if not os.path.isfile(path_from(one))]
+        gone = [old for old in known if not os.path.isfile(path_from(old))]
         self._database.all(f"DELETE FROM pdf_places WHERE path {AMONG}", (json.dumps(gone),))
         self._database.all("INSERT OR REPLACE INTO pdf_places VALUES (?, ?)", (path, file.digest))
         return path_from(gone[0]) if gone else ""
 
     def recall(self, digest: str, stored_paths: Iterable[str]) -> None:
-        """From a backup, so that what is known here stands."""
+        """Add a PDF's paths from a backup, unless something else is known to lie there."""
         sql = "INSERT OR IGNORE INTO pdf_places VALUES (?, ?)"
         self._database.each(sql, [(path, digest) for path in stored_paths])
 
     def drop_unused(self) -> None:
+        """Forget the paths of PDFs that no paper has any more."""
         used = f"SELECT 1 FROM changes WHERE {IS_PDF} AND field = '{PDF}' || digest"
         self._database.all(f"DELETE FROM pdf_places WHERE NOT EXISTS ({used})")

@@ -66,7 +66,7 @@ _ENTRIES = f"""
 
 
 def write_backup(store: Store, folders: Folders, path: Path, overwrite: bool) -> int:
-    """Returns how many papers it holds: all but those that a download would bring back."""
+    """Save all that a download would not bring back. Return how many papers that is."""
     return _write(store, folders, path, _PRECIOUS, _RECORDS, overwrite)
 
 
@@ -101,7 +101,6 @@ def _write(
         yield b"\n]}\n"
 
     with store.database.transaction(writing=False):
-        # As one value: for each row that it fetches, a thread must wait for its turn.
         sql = f"SELECT json_group_array(row) FROM papers WHERE row IN ({chosen})"
         rows = json.loads(store.database.value(sql))
         write_atomically(path, pieces(), overwrite, is_private=True)

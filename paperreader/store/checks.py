@@ -14,6 +14,7 @@ DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, Rec
 
 
 def checked_marks(given: Any) -> Marks:
+    """Parse marks, and check the type of each field."""
     marks = Marks.from_json(given)
     for name, value in given.items():
         kind = type(getattr(UNMARKED, name))
@@ -42,6 +43,7 @@ def checked_key(given: Any) -> str:
 
 
 def checked_record(trust: int | None, origin: str, body: Any) -> SourcedRecord:
+    """Parse a record, and check the type of each part."""
     check_facts(body["facts"])
     checked_marks(body.get("marks") or {})
     checked_trust(body.get("trust", {}))

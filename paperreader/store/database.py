@@ -26,6 +26,7 @@ _FREE_SHARE, _FREE_BYTES = 0.1, 200_000
 
 
 def as_json(value: object, is_sorted: bool = False) -> str:
+    """Return compact JSON that SQLite accepts."""
     return storable(_encoder(is_sorted).encode(value))
 
 
@@ -37,7 +38,7 @@ def _encoder(is_sorted: bool) -> json.JSONEncoder:
 
 
 def storable(text: str) -> str:
-    """SQLite refuses half a surrogate pair."""
+    """Replace any half of a surrogate pair, which SQLite refuses."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
@@ -50,7 +51,10 @@ def _unpacked(value: str | bytes) -> str:
 
 
 class Database:
-    """One connection for each thread, so that a search never waits for a write."""
+    """The library's SQLite file.
+
+    Each thread has its own connection, so a search never waits for a write.
+    """
 
     def __init__(self, folders: Folders) -> None:
         self.path = folders.database
@@ -79,7 +83,10 @@ class Database:
         return self._connection().in_transaction
 
     def all(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        """Run a statement. It waits in short spells for other writers, so ctrl+c still works."""
+        """Run a statement, and return all its rows.
+
+        It waits for other writers in short spells, so that ctrl+c still works.
+        """
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
             try:
@@ -90,10 +97,12 @@ class Database:
                 time.sleep(0.01)
 
     def value(self, sql: str, values: Sequence[object] = ()) -> Any:
+        """Run a statement, and return the first column of its first row, or None."""
         rows = self.all(sql, values)
         return rows[0][0] if rows else None
 
     def each(self, sql: str, values: Iterable[Sequence[object]]) -> None:
+        """Run a statement once for each set of values."""
         try:
             self._connection().executemany(sql, values)
         except sqlite3.Error as error:
@@ -101,6 +110,10 @@ class Database:
 
     @contextmanager
     def transaction(self, writing: bool = True, is_trial: bool = False) -> Iterator[None]:
+        """Commit the block's changes together, or roll them back if it fails or `is_trial`.
+
+        Inside another transaction, this only joins that one.
+        """
         if self.is_in_transaction:
             yield
             return
@@ -115,7 +128,7 @@ class Database:
 
     @contextmanager
     def large_transaction(self, is_trial: bool = False) -> Iterator[None]:
-        """One that gives back the room that it took in the WAL, even if it filled the disk."""
+        """A transaction for an import. It frees its space in the write-ahead log when it ends."""
         self._empty_wal()  # on a full disk, earlier commits could not be moved out of it
         self.all("PRAGMA cache_size = -49152")
         try:
@@ -129,7 +142,7 @@ class Database:
             self.all("PRAGMA shrink_memory")
 
     def _check_room(self) -> None:
-        """A commit that fits the WAL, but not the library's file too, would keep the disk full."""
+        """Refuse a commit that fits the write-ahead log, but could not be moved into the file."""
         size = self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
         logged = sum(log.stat().st_size for log in self.path.parent.glob(f"{self.path.name}-wal"))
         needed = 2 * (size - self.path.stat().st_size) - logged
@@ -149,10 +162,13 @@ class Database:
             self._empty_wal()
 
     def copy_to(self, path: Path) -> None:
-        """As it was last committed."""
+        """Copy the library, as it was last committed, to another file."""
         try:
-            with closing(sqlite3.connect(self.path)) as own, closing(sqlite3.connect(path)) as copy:
-                own.backup(copy)
+            with (
+                closing(sqlite3.connect(self.path)) as source,
+                closing(sqlite3.connect(path)) as copy,
+            ):
+                source.backup(copy)
         except sqlite3.Error as error:
             raise self._explained(error) from error
 
@@ -162,26 +178,28 @@ class Database:
 
     @cached_property
     def device(self) -> str:
-        """The name that its changes carry. A copy of the file has another."""
+        """The name that this library's changes carry. A copy of the file has another name."""
         name = self.value("SELECT value FROM meta WHERE name = 'device'")
         place = f"{name} {self.path.stat().st_ino} ".encode() + os.fsencode(self.path.resolve())
         return f"{zlib.crc32(place):08x}"
 
     def revision(self, counter: Revision) -> int:
-        """A number that grows whenever any process changes the papers, or the marks."""
+        """Return a number that grows whenever any process changes the papers, or the marks."""
         return int(self.value("SELECT value FROM meta WHERE name = ?", (counter,)))
 
     def advance(self, counter: Revision) -> int:
-        """Move a revision on. Its random tail tells apart copies of a library that diverged."""
+        """Raise a revision, and return it. Its random low bits tell apart copies of a library."""
         revision = ((self.revision(counter) >> 24) + 1 << 24) + int.from_bytes(os.urandom(3))
         self.all("UPDATE meta SET value = ? WHERE name = ?", (revision, counter))
         return revision
 
     def damage(self) -> str | None:
+        """Check the file, and return a message if it is damaged."""
         verdict = self.value("PRAGMA quick_check(1)")
         return None if verdict == "ok" else str(self._damaged(verdict))
 
     def format(self) -> int:
+        """Return the file's format. Raise an error if it is newer, or is another program's."""
         owner, version, tables = self.all(
             "SELECT *, (SELECT count(*) FROM sqlite_master) "
             "FROM pragma_application_id, pragma_user_version"

@@ -63,7 +63,7 @@ class Deleted:
         return action
 
     def _left_of(self, field: str, text: str, current: Marks) -> str:
-        """A paragraph that was replaced by a longer one is not gone."""
+        """Return a text without its deleted paragraphs. One that was only made longer stays."""
         replaced, standing = self.settled.get(field, set()), current.writing
         unchanged = paragraphs_by_checksum(current.note)
         gone = {

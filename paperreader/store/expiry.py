@@ -1,4 +1,4 @@
-"""Letting go of the papers that only the inbox brought, and that the user has passed by."""
+"""Deleting old papers that only the inbox brought, and that the user has not kept."""
 
 import json
 import time
@@ -25,7 +25,7 @@ _TEACHING = f"""
 
 
 def expire(store: Store, days: int) -> int:
-    """They leave the log too, so the library does not grow. Returns how many."""
+    """Delete those older than `days`, from the log too. Return how many they were."""
     before = (time.time() - days * 86_400) * 1000
     with store.database.transaction():
         old = touches_by_row(store, [row for (row,) in store.database.all(_OLD, (before,))])

@@ -13,6 +13,7 @@ _MOST_SENTENCES = 16
 
 
 def digest(data: str | bytes) -> int:
+    """Return a hash that fits an SQLite integer."""
     raw = data.encode(errors="replace") if isinstance(data, str) else data
     return int.from_bytes(hashlib.blake2b(raw, digest_size=7).digest())
 
@@ -30,7 +31,7 @@ def of_event(event: str) -> int:
 
 
 def of_abstract(abstract: str) -> tuple[int, ...]:
-    """The whole text's hash, then its sentences', which outlast a revision."""
+    """Return the hash of the whole text, and then those of its sentences."""
     text = fold(_COMMAND.sub("", abstract).replace("。", "."))
     sentences = text.encode(errors="ignore").translate(None, _PUNCTUATION).split(b".")
     whole = b"".join(sentences)

@@ -37,14 +37,17 @@ class Identity(NamedTuple):
         )
 
     def traces(self) -> list[str | int | None]:
+        """Return what could make this record meet another paper. See `traces.py`."""
         return [self.title, self.abstract, *self.events, *(alias for _, alias in self.ids)]
 
     # Sentences matter only where one side has no title. An untitled paper files them negated too,
     # so a titled record looks up those alone and never wades through the field's stock phrases.
     def to_file(self) -> list[int]:
+        """Return the fingerprints to store with this record's paper."""
         return self._prints(self.sentences, () if self.title else self.sentences)
 
     def to_look_up(self) -> list[int]:
+        """Return the fingerprints by which to look for this record's paper."""
         return self._prints((), self.sentences) if self.title else self._prints(self.sentences, ())
 
     def _prints(self, plain: Iterable[int], negated: Iterable[int]) -> list[int]:
@@ -53,7 +56,7 @@ class Identity(NamedTuple):
 
 
 def clashing_kinds(ours: Iterable[Alias], theirs: Collection[Alias]) -> set[Kind]:
-    """The kinds of public id in which two sets of ids differ."""
+    """Return the kinds of public id that both sides have, with different values."""
     shared_kinds = {alias[0] for alias in ours if alias in theirs}
     their_kinds = {kind for kind, _ in theirs} - shared_kinds
     return {kind for kind, _ in ours if kind in their_kinds and kind <= Kind.ARXIV}

@@ -74,7 +74,7 @@ def add_batches(
 
 
 def attach(store: Store, row: int, pdf: PdfFile) -> int:
-    """Make it a paper's main PDF. Returns the number under which that can be taken back."""
+    """Make a PDF a paper's main one. Return the number under which that can be taken back."""
     log, name = store.log, basename(pdf.path)
     now = log.begin("import", name)
     Applier(store).apply(now.change(AttachPdf(pdf.digest, name, is_chosen=True)), row)
@@ -98,8 +98,9 @@ def _give_highlights(store: Store, now: Stamp, row: int, pdf: PdfFile) -> int:
 
 
 def _subject(origins: Sequence[str]) -> str:
-    names = [basename(one) if one.startswith("file:") else one for one in origins]
-    return "links" if all(one.startswith(LOOKED_UP) for one in origins) else first_few(names)
+    """Return the name under which `paperreader imports` lists an import."""
+    names = [basename(origin) if origin.startswith("file:") else origin for origin in origins]
+    return "links" if all(origin.startswith(LOOKED_UP) for origin in origins) else first_few(names)
 
 
 def _is_bare_abstract(record: Record) -> bool:
@@ -116,6 +117,7 @@ class _Spool:
         self._own_entries = Counter[tuple[str | None, int | None]]()
 
     def read(self, batch: Batch, report: ImportReport, progress: Progress) -> Batch:
+        """Write a batch's records to the file, and return the batch without them."""
         for entry in batch.entries:
             if isinstance(entry, Skip):
                 report.skipped.append(entry)
@@ -222,13 +224,14 @@ class _Intake:
         report, details = self._report, self._report.details
         if self._repeats:
             places = "; ".join(
-                ", ".join([first.place, *(str(one.line) for one in others)])
+                ", ".join([first.place, *(str(repeat.line) for repeat in others)])
                 for first, *others in self._repeats.values()
             )
             report.remarks.append(f"Listed again under the same title, and so merged: {places}.")
         if self._moved:
             report.remarks.append(f"Found again in a new place: {first_few(self._moved)}.")
-        details.number, details.rows = self._now.cause or 0, list(self._met)
+        details.number = self._now.cause or 0
+        details.rows = list(self._met)
         first = self._papers.by_row(details.rows[:_FIRST_FEW])
         details.first = [(paper, row in self._added) for row, paper in first.items()]
         details.bare = self._store.database.value(
@@ -237,7 +240,8 @@ class _Intake:
             (self._now.time,),
         )
         # A record whose paper was later found to be another's copy has updated that one.
-        report.added, report.unchanged = len(self._added), self._counts[Outcome.UNCHANGED]
+        report.added = len(self._added)
+        report.unchanged = self._counts[Outcome.UNCHANGED]
         report.updated = self._counts.total() - report.added - report.unchanged
 
     def _replace_marks_of(self, colleague: str) -> None:
@@ -257,7 +261,7 @@ class _Intake:
         self._report.remarks.append(f"Under {colleague}'s name: {count}{dropped}.")
 
     def _drop_slots_not_in(self, origin: str) -> int:
-        """Of the papers that this programme once had, and has no more."""
+        """Clear the slots of papers that this programme no longer has. Return how many."""
         absent = [row for row in self._records.rows_from(origin) if row not in self._met]
         rows = [row for row, paper in self._papers.each(absent) if paper.slots]
         no_slots = Record(Paper(talks=(UNSCHEDULED,), posters=(UNSCHEDULED,)))
@@ -296,14 +300,14 @@ class _Intake:
         self._meet(row)
 
     def _note_theirs(self, row: int, new: Other | None) -> None:
-        """Two of their papers may be one here."""
+        """Add a colleague's marks to a row. Two of their papers may be one paper here."""
         if new:
             old = self._theirs.get(row, new)
             note = joined_notes(old.note, new.note)
             self._theirs[row] = Other(new.name, old.bookmarked or new.bookmarked, note)
 
     def _attach(self, pdfs: Sequence[PdfFile], row: int) -> bool:
-        """Returns whether any is new to the paper."""
+        """Attach these PDFs, and return whether any is new to the paper."""
         is_new = any(row not in self._attachments.rows_with(pdf.digest) for pdf in pdfs)
         for pdf in reversed(pdfs):
             self._applier.apply(self._now.change(AttachPdf(pdf.digest, basename(pdf.path))), row)
@@ -311,14 +315,17 @@ class _Intake:
         return is_new
 
     def _meet(self, row: int) -> None:
-        """The marks follow each record, since its paper may come apart from another's later."""
+        """Note that the import has this paper, and give it the import's marks.
+
+        The marks are logged after each record, since its paper may be split from another later.
+        """
         self._met[row] = None
         for change in self._for_each_paper:
             self._applier.apply(change, row)
 
     def _remark_on(self, given: SourcedRecord, applied: Applied, is_part: bool) -> None:
         record, remarks = given.record, [applied.remark]
-        kept = (one for one in applied.joined.values() if one.marks.is_kept)
+        kept = (paper for paper in applied.joined.values() if paper.marks.is_kept)
         if any(map(is_preprint, kept)) and is_published(now := self._papers.at([applied.row])[0]):
             self._report.acceptances.append(
                 f"“{now.title}”, which you kept as a preprint, was accepted: {standing(now)}."
@@ -326,14 +333,15 @@ class _Intake:
         elif applied.joined and not (is_part or applied.remark):
             remarks.append(self._of_merge(record, given.origin, applied))
         if applied.is_key_refused:
-            key, own = record.paper.key, self._store.keys.current(applied.row)
-            remarks.append(f"the key {key} is in use for another paper; cite this one as {own}")
+            key, current = record.paper.key, self._store.keys.current(applied.row)
+            remarks.append(f"the key {key} is in use for another paper; cite this one as {current}")
         remarks.append(record.remark)
         self._report.remarks += [f"{record.place}: {text}." for text in remarks if text]
 
     def _of_merge(self, record: Record, origin: str, applied: Applied) -> str:
+        """Return what to tell the user about a record that was merged, or "" for nothing."""
         new, (old, *copies) = record.paper, applied.joined.values()
-        names = " and ".join(f"{one.key} (“{one.title}”)" for one in (old, *copies))
+        names = " and ".join(f"{paper.key} (“{paper.title}”)" for paper in (old, *copies))
         subject, is_repeat = new.key or f"“{new.title}”", applied.row in self._met
         if record.is_first_page and is_repeat:
             is_second = applied.row in self._with_pdf
@@ -341,7 +349,7 @@ class _Intake:
         if copies:
             return f"{subject} shows that {names} are one paper; they are merged"
         if not record.is_list_entry and any(
-            is_preprint(one) and is_published(other) for one, other in ((new, old), (old, new))
+            is_preprint(draft) and is_published(other) for draft, other in ((new, old), (old, new))
         ):
             return f"{subject} is merged with {names}, and cited as published"
         if is_repeat and record.is_list_entry and squeezed(new.title) == squeezed(old.title):

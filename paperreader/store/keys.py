@@ -30,15 +30,16 @@ class Keys:
         self._traces = traces
 
     def fixed(self, row: int) -> list[str]:
-        """Those that have left from this device come first."""
+        """Return a paper's keys that may be in a manuscript, those from this device first."""
         sql = "SELECT key FROM keys WHERE row = ? AND use > 0 ORDER BY is_own DESC, number"
         return [key for (key,) in self._database.all(sql, (row,))]
 
     def current(self, row: int) -> str:
+        """Return the key that a paper goes by now."""
         return str(self._database.value("SELECT key FROM papers WHERE row = ?", (row,)))
 
     def others(self, rows: Sequence[int]) -> dict[int, list[str]]:
-        """The keys in use of papers that have more than their own."""
+        """Return, by row, the keys in use that these papers have besides their current ones."""
         found: dict[int, list[str]] = {}
         for row, key in self._database.all(
             f"SELECT row, keys.key FROM keys JOIN papers USING (row) WHERE row {AMONG} AND use > 0 "
@@ -59,7 +60,7 @@ class Keys:
         return dict(self._database.all(f"{sql} WHERE use >= ? AND {_IS_HERE}", given))
 
     def rows_named(self, keys: Iterable[str]) -> dict[str, int]:
-        """Of those that are a paper's own, or have been and may be in a manuscript."""
+        """Return the row of each of these keys that is current, or may be in a manuscript."""
         sql = (
             "SELECT value, row FROM json_each(?1) JOIN papers ON papers.key = value UNION "
             f"SELECT value, row FROM json_each(?1) JOIN keys ON keys.key = value "
@@ -68,14 +69,14 @@ class Keys:
         return dict(self._database.all(sql, (as_json(list(keys)),)))
 
     def clashes(self) -> list[tuple[str, int, int]]:
-        """Each key that names one row here, and a second on another device."""
+        """Return each key that names two papers: the key, its row here, and its row elsewhere."""
         return self._database.all(
             "SELECT keys.key, keys.row, key_clashes.row FROM key_clashes CROSS JOIN keys "
             f"USING (key) WHERE keys.row != key_clashes.row AND {_IS_HERE}"
         )
 
     def selection_among(self, rows: Sequence[int]) -> list[int]:
-        """Those of these rows that are a selection from their venue, and so count as cited."""
+        """Return the rows that count as cited, being a small part of their venue."""
         found = self._database.all(
             f"SELECT json_group_array(row) FROM papers AS given WHERE row {AMONG} "
             f"GROUP BY venue, year HAVING count(*) <= {_A_FEW} OR count(*) <= {MOST_CITED} "
@@ -110,8 +111,10 @@ class Keys:
                 return False
             is_main = self.current(row).lower() == key.lower()
             change = self._log.now().change(UseKey(key, use, is_main))
-            own = (old for old in self._log.of_row(row) if not old.parcel and old.cause is None)
-            if all(old.action != change.action for old in own):
+            users_changes = (
+                old for old in self._log.of_row(row) if not old.parcel and old.cause is None
+            )
+            if all(old.action != change.action for old in users_changes):
                 self._log.write(change, row)
                 self._database.advance("marks")
             return True
@@ -158,6 +161,7 @@ class Keys:
             self._note(row, action.key, action.use, removed_id=removed_id)
 
     def has_reserved(self) -> bool:
+        """Whether any key is waiting for a removed paper to come back."""
         return bool(self._database.value("SELECT 1 FROM keys WHERE removed_id != '' LIMIT 1"))
 
     def reclaim(self, row: int) -> None:
@@ -171,6 +175,7 @@ class Keys:
             self._set(row, key)
 
     def free_key(self, paper: Paper, row: int, avoid: Container[str] = ()) -> str:
+        """Return the first of a paper's possible keys that no other paper holds."""
         tried = []
         for key in candidate_keys(paper):
             tried.append(key)
@@ -180,7 +185,7 @@ class Keys:
         return key
 
     def _holder(self, key: str) -> int | None:
-        """0 for a paper that was removed."""
+        """Return the row that holds a key: None if it is free, and 0 if its paper was removed."""
         row: int | None = self._database.value(
             "SELECT row FROM papers WHERE key = ?1 UNION ALL "
             f"SELECT iif({_IS_HERE}, row, 0) FROM keys WHERE key = ?1 UNION ALL "
@@ -194,7 +199,7 @@ class Keys:
         return bool(self._database.value(sql, (row, only_own)))
 
     def _make_way(self, row: int, key: str, use: Use, is_own: bool = True) -> bool:
-        """Another paper gives up a key that has not left the program. Returns if it is free."""
+        """Take a key from another paper, unless it is in use there. Return whether it is free."""
         self._traces.add(row, [key])
         holder = self._holder(key)
         if not holder or holder == row:

@@ -33,6 +33,7 @@ _PLACEMENT = ("venue", "year", "decision", "track")
 
 
 def merged(old: SourcedPaper, new: SourcedPaper) -> SourcedPaper:
+    """Return one paper with the best of both accounts' facts. It keeps the id and key of `old`."""
     old, new = _without_arxiv(old, new), _without_arxiv(new, old)
     old = _without_listed_venue(old, new, is_newer=False)
     new = _without_listed_venue(new, old, is_newer=True)
@@ -53,6 +54,7 @@ def merged(old: SourcedPaper, new: SourcedPaper) -> SourcedPaper:
 
 
 def _wins(name: str, new: SourcedPaper, old: SourcedPaper, theirs: Any, ours: Any) -> bool:
+    """Whether the new account's value of one fact replaces the old one's."""
     lead = new.trust[name] - old.trust.get(name, 0)
     if Trust.EDIT in (new.trust[name], old.trust.get(name)):
         return lead >= 0
@@ -69,20 +71,25 @@ def _wins(name: str, new: SourcedPaper, old: SourcedPaper, theirs: Any, ours: An
     return lead > 0 or (lead == 0 and not _respelled(name, ours, theirs))
 
 
-def _without_arxiv(one: SourcedPaper, other: SourcedPaper) -> SourcedPaper:
-    """arXiv does not say where else a paper went, so even a list's word on that stands."""
-    if one.paper.venue == ARXIV and has_venue(other.paper):
+def _without_arxiv(account: SourcedPaper, other: SourcedPaper) -> SourcedPaper:
+    """Drop "arXiv" as an account's venue if the other account names a real one."""
+    if account.paper.venue == ARXIV and has_venue(other.paper):
         return _without(
-            one, ("venue", "year") if other.paper.year else ("venue",), facts_of(one.paper)
+            account, ("venue", "year") if other.paper.year else ("venue",), facts_of(account.paper)
         )
-    return one
+    return account
 
 
-def _without_listed_venue(one: SourcedPaper, other: SourcedPaper, is_newer: bool) -> SourcedPaper:
-    """Without where a list says that it appeared, if the other has its own word on that."""
-    listed = [name for name in _PLACEMENT if one.trust.get(name) == Trust.LIST]
-    if not listed or (one.paper.venue, one.paper.year) == (other.paper.venue, other.paper.year):
-        return one
+def _without_listed_venue(
+    account: SourcedPaper, other: SourcedPaper, is_newer: bool
+) -> SourcedPaper:
+    """Drop the venue and year that only a list gave, if the other account has better."""
+    listed = [name for name in _PLACEMENT if account.trust.get(name) == Trust.LIST]
+    if not listed or (account.paper.venue, account.paper.year) == (
+        other.paper.venue,
+        other.paper.year,
+    ):
+        return account
     if other.trust.get("venue") == Trust.LIST:
         is_outranked = is_newer
     else:
@@ -90,7 +97,7 @@ def _without_listed_venue(one: SourcedPaper, other: SourcedPaper, is_newer: bool
         is_placed = other.paper.source_reference or (is_described and is_preprint(other.paper))
         is_on_arxiv = other.trust.get("eprint") == Trust.REGISTRY and is_preprint(other.paper)
         is_outranked = bool(other.paper.venue or (is_placed and not is_on_arxiv))
-    return _without(one, listed, facts_of(one.paper)) if is_outranked else one
+    return _without(account, listed, facts_of(account.paper)) if is_outranked else account
 
 
 def _is_edit(sourced: SourcedPaper) -> bool:
@@ -98,6 +105,7 @@ def _is_edit(sourced: SourcedPaper) -> bool:
 
 
 def _as_published(preprint: SourcedPaper, published: SourcedPaper) -> SourcedPaper:
+    """Return a preprint without the facts that are not true of its published version."""
     given = {
         name
         for name, sign in _IF_PUBLISHED_WITHOUT.items()
@@ -110,19 +118,21 @@ def _as_published(preprint: SourcedPaper, published: SourcedPaper) -> SourcedPap
 
 
 def _revises(new: Paper, old: Paper) -> bool:
-    """Whether it is the user's same entry again, so that what it no longer says was wrong."""
+    """Whether `new` is the user's same entry again. What it no longer says was then wrong."""
     ours, theirs = old.source_reference.originals, new.source_reference.originals
     return any(
-        one.key and notation in ours and ours[notation].key == one.key
-        for notation, one in theirs.items()
+        entry.key and notation in ours and ours[notation].key == entry.key
+        for notation, entry in theirs.items()
     )
 
 
 def _without_entry(old: SourcedPaper, new: Paper) -> SourcedPaper:
+    """Return the old account without the facts that its earlier entry stated."""
     entries = [
-        old.paper.source_reference.originals.get(one) for one in new.source_reference.originals
+        old.paper.source_reference.originals.get(notation)
+        for notation in new.source_reference.originals
     ]
-    stated = {name for one in entries if one for name in one.stated if one.stands_for(name)}
+    stated = {name for entry in entries if entry for name in entry.stated if entry.stands_for(name)}
     stated &= {"title", "DOI", "URL", *VARIABLES, *ROLES}
     facts = facts_of(old.paper)
     gone = {
@@ -140,30 +150,30 @@ def _without(sourced: SourcedPaper, gone: Collection[str], facts: Facts) -> Sour
 
 
 def _overruling(facts: Facts, names: Iterable[str]) -> Facts:
-    """The facts, with the user's own entries no longer speaking for those named."""
+    """Return the facts, with the user's own entries marked as outdated for those in `names`."""
     variables = {VARIABLE_OF.get(name, name) for name in names}
     return facts | {
-        name: one._replace(overruled=tuple(sorted({*one.overruled, *variables})))
-        for name, one in facts.items()
+        name: entry._replace(overruled=tuple(sorted({*entry.overruled, *variables})))
+        for name, entry in facts.items()
         if name.startswith(ORIGINAL)
     }
 
 
-def _says_more(name: str, one: Paper, other: Paper) -> bool:
-    """Whether one's fact is the more exact, whoever gave it."""
-    if name == "decision" and one.decision and one.decision != other.decision:
-        vague_yes = other.decision == "accepted" and one.decision in ACCEPTED
+def _says_more(name: str, paper: Paper, other: Paper) -> bool:
+    """Whether `paper` has this fact more exactly than `other`, whichever is trusted more."""
+    if name == "decision" and paper.decision and paper.decision != other.decision:
+        vague_yes = other.decision == "accepted" and paper.decision in ACCEPTED
         return vague_yes or other.decision == "submitted"
     if name == "year":
-        return bool(one.year and one.venue and not other.venue)
+        return bool(paper.year and paper.venue and not other.venue)
     if name == "url":
-        return "openreview.net/" in (one.url or "") and "openreview.net/" not in (other.url or "")
+        return "openreview.net/" in (paper.url or "") and "openreview.net/" not in (other.url or "")
     if name in ("issued", "page"):  # a day beside its year, or a range beside its first page
         start = other.source_reference.get(name)
-        return one.source_reference.get(name).startswith(f"{start}-") and bool(start)
-    if name == "authors" and one.authors != other.authors:
-        return one.authors == tuple(map(recased, other.authors)) or _abridges(other, one)
-    return name == "author" and _abridges(other, one)
+        return paper.source_reference.get(name).startswith(f"{start}-") and bool(start)
+    if name == "authors" and paper.authors != other.authors:
+        return paper.authors == tuple(map(recased, other.authors)) or _abridges(other, paper)
+    return name == "author" and _abridges(other, paper)
 
 
 def _abridges(short: Paper, full: Paper) -> bool:
@@ -181,7 +191,7 @@ def _respelled(name: str, ours: Any, theirs: Any) -> bool:
     """Whether texts differ only in markup or accents, as after a round trip through BibTeX."""
     if ours == theirs or name not in ("source_title", "source_abstract", "authors"):
         return False
-    one, other = (" ".join(text) if name == "authors" else text for text in (ours, theirs))
-    if name == "authors" and one.isascii():
+    first, other = (" ".join(text) if name == "authors" else text for text in (ours, theirs))
+    if name == "authors" and first.isascii():
         return False
-    return squeezed(anyascii(plain(one))) == squeezed(anyascii(plain(other)))
+    return squeezed(anyascii(plain(first))) == squeezed(anyascii(plain(other)))

@@ -48,6 +48,8 @@ _SEARCHED = {
 
 
 class Papers:
+    """The table of papers, for reading. `PaperWriter` writes it."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._counted: tuple[int, dict[tuple[str | None, int | None], int]] = (-1, {})
@@ -56,7 +58,7 @@ class Papers:
         return self._database.revision("papers")
 
     def by_row(self, rows: Iterable[int]) -> dict[int, Paper]:
-        """The papers that still exist, in the order asked for."""
+        """Return those of these papers that still exist, in the order asked for."""
         wanted = list(rows)
         found = self._database.all(
             f"SELECT row, marks, {', '.join(COLUMNS)} FROM papers LEFT JOIN marks USING (row) "
@@ -67,9 +69,11 @@ class Papers:
         return {row: papers[row] for row in wanted if row in papers}
 
     def at(self, rows: Iterable[int]) -> list[Paper]:
+        """Like `by_row`, but as a list."""
         return list(self.by_row(rows).values())
 
     def one(self, row: int) -> Paper:
+        """Return one paper, or raise an error if it has been removed."""
         if not (found := self.at([row])):
             raise PaperReaderError("That paper has been removed from the library.")
         return found[0]
@@ -79,7 +83,7 @@ class Papers:
         return SourcedPaper(self.one(row), json.loads(trust))
 
     def each(self, rows: Sequence[int]) -> Iterator[tuple[int, Paper]]:
-        """A few at a time, for any number of rows."""
+        """Yield each row with its paper. Only a few are in memory at a time."""
         for start in range(0, len(rows), _AT_A_TIME):
             yield from self.by_row(rows[start : start + _AT_A_TIME]).items()
 
@@ -87,10 +91,11 @@ class Papers:
         return self._numbers("SELECT row FROM papers WHERE revision > ?", (revision,))
 
     def named(self, names: Iterable[str]) -> list[Paper]:
+        """Return the papers with these ids, keys or URLs. An unknown name is an error."""
         return self.at(self.rows_of(names))
 
     def find(self, name: str) -> int | None:
-        """The row of an id, a former id, a citation key or a paper's URL."""
+        """Return the row of an id, a former id, a citation key or a paper's URL."""
         name = one_line(name)
         public = public_id(name)
         row: int | None = self._database.value(
@@ -102,6 +107,7 @@ class Papers:
         return row
 
     def rows_of(self, names: Iterable[str]) -> list[int]:
+        """Return the rows of these names, each once. An unknown name is an error."""
         rows = []
         for name in [names] if isinstance(names, str) else names:
             if (row := self.find(name)) is None:
@@ -115,21 +121,22 @@ class Papers:
         return self.sharing(fingerprints.of_title(title))
 
     def with_title_starting(self, start: str, most: int) -> list[int]:
-        """`start` is some folded words."""
+        """Return the rows whose folded title starts with these words."""
         sql = "SELECT row FROM papers WHERE sort_title BETWEEN ?1 AND ?1 || '~' LIMIT ?2"
         return [row for (row,) in self._database.all(sql, (start, most))]
 
     def filed(self, prints: Sequence[int]) -> list[int]:
-        """Those that some paper has."""
+        """Return those of these fingerprints that some paper has."""
         sql = "SELECT value FROM json_each(?) WHERE value IN (SELECT print FROM fingerprints)"
-        return [one for (one,) in self._database.all(sql, (json.dumps(prints),))]
+        return [fingerprint for (fingerprint,) in self._database.all(sql, (json.dumps(prints),))]
 
     def sharing(self, fingerprint: int | None, most: int = -1) -> list[int]:
+        """Return the rows that have this fingerprint."""
         sql = "SELECT row FROM fingerprints WHERE print = ? LIMIT ?"
         return [row for (row,) in self._database.all(sql, (fingerprint, most))]
 
     def oldest_first(self, rows: Collection[int]) -> list[int]:
-        """By the log. Rows do not show that, since a paper keeps its own through a replay."""
+        """Sort rows by their first record in the log. The row numbers do not show that order."""
         if len(rows) < 2:
             return list(rows)
         sql = f"SELECT row FROM changes WHERE row {AMONG} AND record GROUP BY row"
@@ -141,27 +148,28 @@ class Papers:
         return row
 
     def known_as(self, text: str) -> int | None:
-        """The row of a title or a link."""
+        """Return the row of a title or a link, if it is here."""
         if " " in text.strip():
             return next(iter(self.titled(text)), None)
         return self.find(text) if "/" in text or public_id(text) else None
 
     def aliases(self, row: int) -> list[tuple[Kind, str]]:
+        """Return all the ids of a paper, the best first."""
         sql = "SELECT kind, alias FROM aliases WHERE row = ? ORDER BY kind, alias"
         return [(Kind(kind), alias) for kind, alias in self._database.all(sql, (row,))]
 
     def ids(self, rows: Iterable[int]) -> dict[int, str]:
-        """By row, in the order asked for."""
+        """Return the id of each of these rows that still exists, in the order asked for."""
         sql = "SELECT row, papers.id FROM json_each(?) CROSS JOIN papers ON row = value"
         return dict(self._database.all(sql, (json.dumps(list(rows)),)))
 
     def next_row(self) -> int:
-        """One that no paper has ever had."""
+        """Return a row that no paper has ever had."""
         sql = "SELECT seq FROM sqlite_sequence WHERE name = 'papers'"
         return int(self._database.value(sql) or 0) + 1
 
     def newest(self) -> Collection[int]:
-        """The rows that the latest import or download added, of those that added any."""
+        """Return the rows that were added by the latest import or download that added any."""
         sql = "SELECT coalesce(max(added), 0) FROM papers"
         if not (latest := self._database.value(sql)):  # the starter papers are not news
             return ()
@@ -188,20 +196,20 @@ class Papers:
         return str(origin or "")
 
     def bookmarked(self) -> list[int]:
-        """In a fifth of the time that reading every mark takes."""
+        """Return the bookmarked rows. This is five times as quick as reading every mark."""
         return self._numbers(
             "SELECT row FROM marks WHERE json_extract(marks, '$.bookmarked') ORDER BY row"
         )
 
     def from_inbox(self) -> list[int]:
-        """Those that it has brought, and that are still here."""
+        """Return the rows that the inbox has brought, and that are still here."""
         return self._numbers(
             "SELECT DISTINCT row FROM records CROSS JOIN changes ON record = records.number "
             f"CROSS JOIN papers USING (row) WHERE origin = '{INBOX}'"
         )
 
     def bare(self) -> list[int]:
-        """Those that have a public id, and of which only a list or their PDF has told a little."""
+        """Return the rows that a look-up could complete: they have a public id, and few facts."""
         return self._numbers(
             "SELECT row FROM papers WHERE (source_title = '' OR source_abstract = '' OR "
             f"authors = '[]' OR row IN (SELECT row FROM changes WHERE {IS_PDF})) "
@@ -229,7 +237,7 @@ class Papers:
         return [row for (row,) in self._database.all("SELECT row FROM papers ORDER BY sort_title")]
 
     def column(self, name: Column) -> tuple[list[int], list[Any]]:
-        """The rows that have a value in a column, and those values."""
+        """Return the rows that have a value in this column, and those values."""
         value = f"json({name})" if name in LISTS else _DERIVED.get(name, name)
         rows, values = self._database.all(
             f"SELECT json_group_array(row), json_group_array({value}) FROM papers "
@@ -238,17 +246,17 @@ class Papers:
         return json.loads(rows), json.loads(values)
 
     def programme(self) -> Iterator[tuple[int, str, list[Slot]]]:
-        """The row, edition and slots of each paper that may have some."""
+        """Yield the row, edition and slots of each paper that has talks or posters."""
         text = self._database.value(
             f"SELECT json_group_array(json_array(row, {_EDITION}, venue, year, json(talks), "
             "json(posters))) FROM papers WHERE talks != '[]' OR posters != '[]'"
         )
         for row, edition, venue, year, *events in json.loads(text):
-            talks, posters = ([Event(**one) for one in own] for own in events)
+            talks, posters = ([Event(**event) for event in of_kind] for of_kind in events)
             yield row, edition or "", slots_of(talks, posters, venue, year)
 
     def editions(self) -> dict[tuple[str | None, int | None], int]:
-        """Counted once for each revision, since a launch asks twice."""
+        """Return how many papers there are of each venue and year."""
         revision, (known_revision, counts) = self.revision(), self._counted
         if revision != known_revision or self._database.is_in_transaction:
             sql = "SELECT venue, year, count(*) FROM papers GROUP BY venue, year"
@@ -258,7 +266,7 @@ class Papers:
         return counts
 
     def containing(self, words: Sequence[str], fields: Iterable[str], rows: list[int]) -> list[int]:
-        """Which of these rows hold the words in order, in the stored text: slow and rough."""
+        """Return the rows whose stored text has these words in order. This is slow and rough."""
         test = " OR ".join(f"({_SEARCHED[field]}) LIKE ?1" for field in fields)
         return self._numbers(
             f"SELECT row FROM papers WHERE row IN (SELECT value FROM json_each(?2)) AND ({test})",

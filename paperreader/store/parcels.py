@@ -23,6 +23,8 @@ _TRIGGERS = {"INSERT": _ADDED, "DELETE": _TOUCHED, "UPDATE": _TOUCHED + _ADDED}
 
 
 class Parcel(NamedTuple):
+    """One version of all of one device's own changes to one paper."""
+
     # "SUBJECT/DEVICE", where the subject is a row of that device's, or its preferences.
     name: str
     version: int
@@ -35,21 +37,23 @@ class Parcel(NamedTuple):
 
 
 class KnownFile(NamedTuple):
-    # It differs once the file does.
+    """What is remembered of a file in the shared folder."""
+
+    # It changes whenever the file does.
     stamp: str
     # Why it was not read.
     trouble: str = ""
 
 
 class Parcels:
-    """It works inside its caller's transaction."""
+    """The tables of parcels and of the folder's files. It works in its caller's transaction."""
 
     def __init__(self, database: Database, log: Log) -> None:
         self._database = database
         self._log = log
 
     def watch(self) -> None:
-        """From now on the log says what has changed. At first, all has; and all is written anew."""
+        """Start to note which rows change. All count as changed, and all files as unread."""
         for event, steps in _TRIGGERS.items():
             self._database.all(
                 f"CREATE TRIGGER IF NOT EXISTS after_{event} AFTER {event} ON changes "
@@ -74,16 +78,21 @@ class Parcels:
         return self._select("name BETWEEN ?1 || '/' AND ?1 || '/~'", subject)
 
     def is_news(self, parcel: Parcel) -> bool:
+        """Whether this is a later version than the one that is here."""
         known = self.get(parcel.name)
         return not known or parcel > known
 
     def pack(self, name: str, body: Mapping[str, Any]) -> None:
-        """A new version of one of this device's, if it differs. An empty one takes all back."""
+        """Store a new version of one of this device's parcels, if it differs from the last.
+
+        An empty body takes back all that was sent.
+        """
         known, text = self.get(name), as_json(body)
         if text != (known.body if known else "{}"):
             self._put(Parcel(name, self._log.now().time, text), file=None)
 
     def receive(self, parcel: Parcel) -> None:
+        """Store another device's parcel, to be placed in the log."""
         self._put(parcel, _NOT_OURS)
         self._database.all("INSERT OR IGNORE INTO unplaced VALUES (?)", (parcel.name,))
 
@@ -116,20 +125,23 @@ class Parcels:
         return map(Parcel._make, self._database.all(sql, (given,)))
 
     def due(self, most: int) -> tuple[list[str], list[int]]:
-        """The parcels to place in the log, and the rows to pack."""
+        """Return the names of the parcels to place in the log, and the rows to pack."""
         names = self._database.all("SELECT parcel FROM unplaced LIMIT ?", (most,))
         rows = self._database.all("SELECT row FROM unpacked LIMIT ?", (most,))
         return [name for (name,) in names], [row for (row,) in rows]
 
     def tick_off(self, names: Iterable[str] = (), rows: Iterable[int] = ()) -> None:
-        self._database.each("DELETE FROM unplaced WHERE parcel = ?", [(one,) for one in names])
-        self._database.each("DELETE FROM unpacked WHERE row = ?", [(one,) for one in rows])
+        """Mark these parcels as placed, and these rows as packed."""
+        self._database.each("DELETE FROM unplaced WHERE parcel = ?", [(name,) for name in names])
+        self._database.each("DELETE FROM unpacked WHERE row = ?", [(row,) for row in rows])
 
     def set_waiting(self, name: str, is_waiting: bool) -> None:
+        """Note whether a parcel is waiting for its paper to arrive."""
         sql = "UPDATE parcels SET is_waiting = ?2 WHERE name = ?1 AND is_waiting != ?2"
         self._database.all(sql, (name, is_waiting))
 
     def wake_waiting(self) -> None:
+        """Make all waiting parcels due again."""
         self._database.all(
             "INSERT OR IGNORE INTO unplaced SELECT name FROM parcels WHERE is_waiting"
         )
@@ -137,7 +149,7 @@ class Parcels:
     # The rest is about the files of the folder.
 
     def unwritten(self) -> list[tuple[str, int]]:
-        """Their names, and about how long they are."""
+        """Return the name and rough length of each parcel that is in no file yet."""
         return self._database.all("SELECT name, 2 * length(body) FROM parcels WHERE file IS NULL")
 
     def written_in(self, files: Iterable[str]) -> list[str]:
@@ -151,10 +163,13 @@ class Parcels:
 
     def note_written(self, parcels: Iterable[Parcel], file: str) -> None:
         sql = "UPDATE parcels SET file = ? WHERE name = ? AND version = ?"
-        self._database.each(sql, [(file, one.name, one.version) for one in parcels])
+        self._database.each(sql, [(file, parcel.name, parcel.version) for parcel in parcels])
 
     def write_all_again(self) -> None:
-        """The other devices' too, since some may never come to a new folder."""
+        """Make all parcels due for writing.
+
+        That includes those of other devices, which may never come to the new folder.
+        """
         self._database.all("UPDATE parcels SET file = NULL")
 
     def files(self) -> dict[str, KnownFile]:
@@ -165,7 +180,7 @@ class Parcels:
         self._database.all("INSERT OR REPLACE INTO parcel_files VALUES (?, ?, ?)", (name, *known))
 
     def forget_files(self, names: Iterable[str]) -> None:
-        """Any parcels that this device kept there are written again."""
+        """Forget these files. The parcels that this device kept in them are written again."""
         given = (json.dumps(list(names)),)
         self._database.all(f"DELETE FROM parcel_files WHERE name {AMONG}", given)
         self._database.all(f"UPDATE parcels SET file = NULL WHERE file {AMONG}", given)

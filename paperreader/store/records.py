@@ -18,7 +18,7 @@ from paperreader.store.log.change import Change
 from paperreader.store.log.encoding import CORRECTION
 from paperreader.store.merging import merged
 
-# Of a change and its record: whether no download would bring that back.
+# Tests a change joined with its record: whether no download would bring that record back.
 IS_USERS_RECORD = (
     f"(trust IN ({Trust.LIST}, {Trust.COLLEAGUE}, {Trust.FILE}, {Trust.EDIT}) "
     f"OR origin LIKE '{LOOKED_UP}%')"
@@ -32,6 +32,8 @@ OF_PAPER = (
 
 @dataclass(frozen=True)
 class SourcedRecord:
+    """A record, with where it came from and how far it is trusted."""
+
     record: Record
     origin: str
     # None for a backup's paper, which is no source's word.
@@ -59,7 +61,7 @@ class SourcedRecord:
         return cls(record, origin, trust, body.get("trust"))
 
     def as_json(self) -> dict[str, Any]:
-        """Without what is unused."""
+        """Return the record as it is stored, without the columns that were not used."""
         record, paper = self.record, self.record.paper
         optional = {
             "trust": self.trust_by_fact,
@@ -80,6 +82,7 @@ class SourcedRecord:
 
     @property
     def sourced(self) -> SourcedPaper:
+        """The record's paper, with the trust of each fact."""
         paper = self.record.paper
         if self.trust_by_fact:
             return SourcedPaper(paper, self.trust_by_fact)
@@ -90,6 +93,8 @@ class SourcedRecord:
 
 
 class Records:
+    """The table of records: what each source has said of a paper."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -108,6 +113,7 @@ class Records:
         return int(number)
 
     def drop_unused(self, among: Iterable[int | None] | None = None) -> None:
+        """Delete the records that no change refers to, among these or among all."""
         used = "SELECT 1 FROM changes WHERE record = records.number"
         sql = f"DELETE FROM records WHERE NOT EXISTS ({used})"
         if among is None:
@@ -122,7 +128,7 @@ class Records:
         return SourcedRecord.from_json(origin, action.trust, json.loads(body))
 
     def repeated_in(self, change: Change) -> int | None:
-        """The paper's row, if this record is what its origin last said of one."""
+        """Return the paper's row if this change only repeats what its origin last said."""
         found = self._database.all(
             "SELECT row, time FROM changes JOIN papers USING (row) "
             f"WHERE field = '{Arrival.IMPORTED}' "
@@ -140,6 +146,7 @@ class Records:
         return None
 
     def rows_from(self, origin: str) -> list[int]:
+        """Return the rows that this origin has given a record of."""
         sql = "SELECT DISTINCT row FROM records JOIN changes ON record = records.number"
         return [row for (row,) in self._database.all(f"{sql} WHERE origin = ?", (origin,))]
 
@@ -153,12 +160,14 @@ class Records:
         return bool(self._database.value(sql.format(row="?"), (row,)))
 
     def uncorrected(self, row: int) -> Paper:
-        """The paper as its sources have it."""
-        given = (one for one in self._papers(row) if Trust.EDIT not in one.trust.values())
+        """Return the paper as its sources have it, without the user's corrections."""
+        given = (
+            sourced for sourced in self._papers(row) if Trust.EDIT not in sourced.trust.values()
+        )
         return reduce(merged, given, SourcedPaper(Paper(), {})).paper
 
     def under_key(self, row: int, key: str) -> Paper | None:
-        """The paper as it last came with this key."""
+        """Return the paper as it was last imported with this key, if it ever was."""
         papers = [paper for paper, _ in self._papers(row) if paper.key == key]
         return papers[-1] if papers else None
 

@@ -54,6 +54,8 @@ _LINKED = {BIB_FILES: "bib", VAULTS: "vault"}
 
 
 class Restored(NamedTuple):
+    """How many papers a backup had, and the warnings about it."""
+
     papers: int
     warnings: list[str]
 
@@ -75,12 +77,13 @@ class _Saved(NamedTuple):
 
 
 def restore_backup(store: Store, folders: Folders, path: Path) -> Restored:
+    """Merge a backup into the library. A damaged one changes nothing."""
     saved, preferences, config = _read(path)
     with store.database.large_transaction():
         log = store.log
         now = log.begin("restore", path.name)
         applier = Applier(store)
-        warnings = [text for one in saved for text in _restore_paper(store, applier, now, one)]
+        warnings = [text for paper in saved for text in _restore_paper(store, applier, now, paper)]
         log.end(now, f"{counted(len(saved), 'paper')} restored")
         store.database.advance("papers")
         store.database.advance("marks")
@@ -165,22 +168,25 @@ def _read(path: Path) -> tuple[list[_Saved], dict[str, Any], str | None]:
 
 
 def _saved(entry: Any) -> _Saved:
+    """Read and check one paper of a backup."""
     given, trust = entry["paper"], checked_trust(entry["trust"])
     facts = {name: given[name] for name in FACTS if given.get(name) is not None}
     facts |= entry["other_facts"] or {}
     check_facts(facts)
-    aliases = [(Kind(one["kind"]), one_line(checked(one["id"], str))) for one in entry["aliases"]]
-    public = min((one for one in aliases if one[0] <= Kind.ARXIV), default=(None, ""))[1]
+    aliases = [
+        (Kind(alias["kind"]), one_line(checked(alias["id"], str))) for alias in entry["aliases"]
+    ]
+    public = min((alias for alias in aliases if alias[0] <= Kind.ARXIV), default=(None, ""))[1]
     paper = paper_from(facts_from_json(facts))
     whole = Record(replace(paper, id=public, marks=checked_marks(given["marks"] or {})))
     # The paper's own key first, since the first to be adopted is the one that it goes by.
-    keys = [(checked_key(one["key"]), Use(one["use"])) for one in entry["keys"]]
-    keys.sort(key=lambda one: one[0] != given["key"])
+    keys = [(checked_key(key["key"]), Use(key["use"])) for key in entry["keys"]]
+    keys.sort(key=lambda pair: pair[0] != given["key"])
     # A daily backup has no records, so its paper stands in for them.
     level = Trust.EDIT if Trust.EDIT in trust.values() else Trust.FILE
-    records = [checked_record(**one) for one in entry["records"] or ()]
+    records = [checked_record(**record) for record in entry["records"] or ()]
     records = records or [SourcedRecord(Record(paper), "backup", level, trust)]
-    pdfs = [_SavedPdf(**one) for one in entry.get("pdfs", ())]
+    pdfs = [_SavedPdf(**pdf) for pdf in entry.get("pdfs", ())]
     for text in (
         text for pdf in pdfs for text in (pdf.digest, pdf.name, *checked(pdf.paths, list))
     ):

@@ -118,7 +118,7 @@ def needs_paper(change: Change) -> bool:
 def note_asked_for(store: Store, rows: Sequence[int]) -> None:
     """Log that the user has named these papers, so that they stay."""
     with store.database.transaction():
-        own = (change for change in store.log.of_rows(rows) if change.cause is None)
-        noted = {change.row for change in own if isinstance(change.action, AskFor)}
+        by_user = (change for change in store.log.of_rows(rows) if change.cause is None)
+        noted = {change.row for change in by_user if isinstance(change.action, AskFor)}
         for row in set(rows) - noted:
             store.log.write(store.log.now().change(AskFor()), row)

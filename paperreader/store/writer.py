@@ -28,14 +28,20 @@ _UPDATE = f"UPDATE papers SET {', '.join(f'{name} = ?' for name in _STORED)} WHE
 
 
 class Outcome(Enum):
+    """What a record did to its paper."""
+
     ADDED = auto()
     UPDATED = auto()
     UNCHANGED = auto()
 
 
 class PaperWriter:
+    """Writes the tables that are derived from the log."""
+
     def __init__(self, store: Store) -> None:
-        self._store, self._papers, self._keys = store, store.papers, store.keys
+        self._store = store
+        self._papers = store.papers
+        self._keys = store.keys
         self._has_reserved_keys = self._keys.has_reserved()
 
     @cached_property
@@ -43,6 +49,7 @@ class PaperWriter:
         return self._store.database.advance("papers")
 
     def add(self, row: int, new: SourcedPaper, identity: Identity, time: int) -> None:
+        """Make a new paper in this row, and give it an id and a key."""
         alias = self._best_alias(identity, row)
         paper = replace(new.paper, id=alias[1])
         paper = replace(paper, key=self._keys.free_key(paper, row))
@@ -57,7 +64,10 @@ class PaperWriter:
     def merge(
         self, rows: Sequence[int], new: SourcedPaper, identity: Identity, overrule: bool = True
     ) -> Outcome:
-        """Into the first of `rows`, which takes in the others too."""
+        """Merge a record into the first of `rows`. The other rows are copies, and are merged too.
+
+        Between equally trusted facts the record wins, unless `overrule` is off.
+        """
         row, *twins = rows
         sourced = old = self._papers.sourced(row)
         for twin in twins:
@@ -87,19 +97,19 @@ class PaperWriter:
         self._store.database.each(sql, [(fingerprint, row) for fingerprint in fingerprints])
 
     def set_id(self, row: int, alias: Alias) -> None:
-        """Unless it is another paper's, or this one has a better."""
+        """Make an alias the paper's id, unless it is not this paper's or there is a better one."""
         aliases = self._papers.aliases(row)
         if alias in aliases and alias[0] == aliases[0][0]:
             self._store.database.all("UPDATE papers SET id = ? WHERE row = ?", (alias[1], row))
 
     def touch(self, row: int) -> None:
-        """For a change that is not in the paper's own row, so that what follows papers sees it."""
+        """Give a paper a new revision, so that the index and linked files see its new keys."""
         self._store.database.all(
             "UPDATE papers SET revision = ? WHERE row = ?", (self._revision, row)
         )
 
     def remove(self, rows: Collection[int]) -> None:
-        """Their keys stay theirs, for when they come back."""
+        """Delete these papers. Their keys stay reserved, in case they come back."""
         self._store.database.all(
             "UPDATE keys SET removed_id = papers.id FROM papers "
             f"WHERE papers.row = keys.row AND keys.row {AMONG}",
@@ -108,6 +118,7 @@ class PaperWriter:
         self.forget(rows, keeping=OUTLASTING_REMOVAL)
 
     def forget(self, rows: Collection[int], keeping: Collection[str] = ()) -> None:
+        """Delete all that is derived for these rows, except in the tables named."""
         given = (json.dumps(list(rows)),)
         for table in (*DERIVED_TABLES, "papers"):
             if table not in keeping:
@@ -119,7 +130,10 @@ class PaperWriter:
         if identity.title and aliases[0][0] > Kind.TITLE_HASH:
             aliases.insert(0, self._best_alias(identity, row))
             self.add_aliases(row, aliases[:1])
-        (best_kind, best), own_kind = aliases[0], next(kind for kind, one in aliases if one == id)
+        (best_kind, best), own_kind = (
+            aliases[0],
+            next(kind for kind, alias in aliases if alias == id),
+        )
         return best if best_kind < own_kind else id
 
     def _best_alias(self, identity: Identity, row: int) -> Alias:

@@ -30,7 +30,8 @@ class Ledger:
     """Reads and adds to that record, for one kind of linked file."""
 
     def __init__(self, database: Database, kind: str) -> None:
-        self._database, self._kind = database, kind
+        self._database = database
+        self._kind = kind
 
     def under(self, names: Iterable[str]) -> dict[str, Written]:
         """Return what was written under these names, for papers that are still here."""

@@ -102,7 +102,8 @@ class _Watchdog:
     """Calls `bark` unless it is fed at least every `seconds`."""
 
     def __init__(self, seconds: float | None, bark: Callable[[], object]) -> None:
-        self._seconds, self._bark = seconds, bark
+        self._seconds = seconds
+        self._bark = bark
         self._signs: queue.SimpleQueue[bool] = queue.SimpleQueue()
 
     def __enter__(self) -> Self:
@@ -134,7 +135,8 @@ class _Relay(Progress):
     """In the child: sends progress and results to the parent."""
 
     def __init__(self, replies: IO[bytes], requests: "queue.SimpleQueue[Any]") -> None:
-        self._replies, self._requests = replies, requests
+        self._replies = replies
+        self._requests = requests
         self._lock = threading.Lock()
 
     def send(self, kind: str, values: object) -> None:

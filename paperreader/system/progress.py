@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 class Progress:
-    """Hears nothing. The reader and the shell each have a subclass that shows it."""
+    """A progress reporter that does nothing. The reader and the shell each have a subclass."""
 
     def step(self, label: str, done: float = 0, total: float | None = None) -> None:
         """Report how far the job is."""
@@ -13,7 +13,7 @@ class Progress:
         """Tell the user something that is not a failure."""
 
     def ask(self, question: str) -> str | None:
-        """The user's answer, or None if there is nobody to ask."""
+        """Return the user's answer, or None if there is nobody to ask."""
         return None
 
 
@@ -21,8 +21,10 @@ SILENT = Progress()
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a text such as "1 paper" or "4,302 papers"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def first_few(names: Sequence[str]) -> str:
+    """Return the first three names, and how many more there are."""
     return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")

@@ -18,17 +18,25 @@ _INBOX_DAYS, _FEWEST_INBOX_DAYS = 60, 10
 
 
 class Folders:
+    """The paths of all that the program stores."""
+
     def __init__(self, data: Path, cache: Path, config: Path) -> None:
-        self.data, self.cache, self.config = data, cache, config
+        self.data = data
+        self.cache = cache
+        self.config = config
         self.database = data / "library.sqlite"
-        self.backups, self.drafts = data / "backups", data / "drafts"
-        self.index, self.vectors = cache / "index", cache / "vectors"
-        self.model, self.blocks = cache / "model", cache / "blocks"
+        self.backups = data / "backups"
+        self.drafts = data / "drafts"
+        self.index = cache / "index"
+        self.vectors = cache / "vectors"
+        self.model = cache / "model"
+        self.blocks = cache / "blocks"
         self.texts = cache / "texts"
         self.config_file = config / "config.toml"
 
     @classmethod
     def find(cls, home: str | os.PathLike[str] | None = None) -> "Folders":
+        """Use `home`, or else PAPERREADER_HOME, or else the system's usual folders."""
         if chosen := home or os.environ.get("PAPERREADER_HOME"):
             root = Path(chosen).expanduser().absolute()
             return cls(root, root / "cache", root)
@@ -38,6 +46,8 @@ class Folders:
 
 @dataclass(frozen=True)
 class Settings:
+    """What config.toml says, with the defaults filled in."""
+
     pdf_folder: Path
     theme: str | None = None
     keys: Mapping[str, str] = field(default_factory=dict)
@@ -45,6 +55,7 @@ class Settings:
 
 
 def load_settings(folders: Folders) -> Settings:
+    """Read config.toml. A wrong setting is an error that names it."""
     path = folders.config_file
     values = _read_toml(path) if path.exists() else {}
     theme, keys = values.pop("theme", None), values.pop("keys", {})

@@ -68,7 +68,8 @@ class Reader(App[None], inherit_bindings=False):
         self, workspace: Workspace, first: Callable[[Browser], object] = lambda _: None
     ) -> None:
         super().__init__()
-        self._workspace, self._first = workspace, first
+        self._workspace = workspace
+        self._first = first
         self.failure: BaseException | None = None
         settings = workspace.settings
         commands = configured_commands(settings, workspace.folders.config_file)
@@ -89,7 +90,8 @@ class Reader(App[None], inherit_bindings=False):
     def _make_parts(self, workspace: Workspace, commands: list[Command]) -> None:
         """Make the widgets and helpers. Each is given only parts that were made before it."""
         keys = KeyNames({command.name: command.keys for command in commands})
-        self._searches, self._reasons = Loader(self), Loader(self)
+        self._searches = Loader(self)
+        self._reasons = Loader(self)
         self.browser = browser = Browser(workspace, self._searches.load)
         listing, views, meaning = browser.listing, browser.views, workspace.meaning
         search = partial(search_as_typed, browser, meaning)
@@ -103,7 +105,8 @@ class Reader(App[None], inherit_bindings=False):
         panes.papers.is_one_line = workspace.choices.one_line.get()
         panes.page.shows_translations = workspace.choices.translations.get()
         self._main = main = MainScreen(browser, meaning, keys, line, panes)
-        self._line, self._bar = line, main.bar
+        self._line = line
+        self._bar = main.bar
         self.type_ahead = TypeAhead(self, super().on_event, lambda: main.bar.say(""))
         self._runner = runner = Runner(self, self.type_ahead, main)
         self._refiner = Refiner(browser, meaning, main)

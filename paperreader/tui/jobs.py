@@ -43,7 +43,8 @@ class _Running(Progress):
         self.notes: list[str] = []
 
     def step(self, label: str, done: float = 0, total: float | None = None) -> None:
-        self.label, self.share = self._prefix + label, done / total if total else None
+        self.label = self._prefix + label
+        self.share = done / total if total else None
         self._post(self._jobs.show_progress)
 
     def note(self, message: str) -> None:
@@ -60,7 +61,10 @@ class Jobs:
     """The running jobs. Each has a child process, and a thread here that listens to it."""
 
     def __init__(self, folders: Folders, runner: Runner, bar: BottomBar, keys: KeyNames) -> None:
-        self._folders, self._runner, self._bar, self._keys = folders, runner, bar, keys
+        self._folders = folders
+        self._runner = runner
+        self._bar = bar
+        self._keys = keys
         self._running: dict[str, _Running] = {}
         self._token: str | None = None
 

@@ -14,15 +14,17 @@ PATIENCE_SECONDS = 0.05
 
 
 class Loader:
-    """Only `work` runs on another thread. The rest, `then` included, is the keyboard's."""
+    """Runs work on a thread, and passes the result on, unless newer work was asked for."""
 
     def __init__(self, app: App[Any]) -> None:
         self._app = app
         self._wanted: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
-        self._idle, self._asked = asyncio.Event(), asyncio.Event()
+        self._idle = asyncio.Event()
+        self._asked = asyncio.Event()
         self._idle.set()
 
     def load(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Ask for `work` to be done, and for `then` to get its result on the keyboard's thread."""
         self._wanted = work, then
         self._idle.clear()
         self._asked.set()
@@ -31,7 +33,7 @@ class Loader:
         await self._idle.wait()
 
     async def arrivals(self) -> AsyncIterator[PaperReaderError | None]:
-        """Does the work that is asked for. Yields None after each `then`, or why there was none."""
+        """Do the work that is asked for. Yield None after each `then`, or else the error."""
         while await self._asked.wait():
             patience = PATIENCE_SECONDS
             while self._wanted:

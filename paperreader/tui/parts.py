@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Parts:
+    """The reader's parts, as a command sees them."""
+
     def __init__(
         self,
         app: App[Any],
@@ -29,10 +31,17 @@ class Parts:
     ) -> None:
         """`listed` waits until the view that was asked for has arrived."""
         self.listed = listed
-        self.app, self.workspace, self.runner, self.jobs = app, workspace, runner, jobs
-        self.browser, self.listing, self.keys = main.browser, main.browser.listing, main.keys
+        self.app = app
+        self.workspace = workspace
+        self.runner = runner
+        self.jobs = jobs
+        self.browser = main.browser
+        self.listing = main.browser.listing
+        self.keys = main.keys
         self.main = main
-        self.line, self.panes, self.bar = main.line, main.panes, main.bar
+        self.line = main.line
+        self.panes = main.panes
+        self.bar = main.bar
         # The number that was typed before the command now starting, as in 5j; or 0.
         self.count = 0
         # While a download is under way: asks which of its stages to skip.
@@ -44,7 +53,7 @@ class Parts:
 
     @property
     def paper(self) -> "PaperPanes | None":
-        """The panes of the paper that is being read, if one is."""
+        """The panes of the paper that is being read, if there is one."""
         return self.main.paper
 
     @property
@@ -55,7 +64,7 @@ class Parts:
         return self.paper.text.pointer() if self.paper else self.panes.page.pointer()
 
     def highlight_at_cursor(self) -> Highlight | None:
-        """In the list there is no cursor in the text, so there the keys are the paper's."""
+        """Return the highlight at the text's cursor. There is none while the list has the focus."""
         pointer = self.pointer() if self.paper or self.panes.is_reading else None
         touched = pointer.touched(self.listing.marks_of(pointer.row)) if pointer else []
         return touched[0] if touched else None
@@ -70,6 +79,6 @@ class Parts:
             driver.write(sequence)
 
     def select_counted(self) -> None:
-        """For commands where a count stands for that many papers from the cursor on."""
+        """If a count was typed, select that many papers from the cursor on."""
         if self.count > 1 and not self.paper:
             self.listing.select_next(self.count)

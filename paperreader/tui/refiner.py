@@ -17,7 +17,7 @@ _LONGEST_WAIT_SECONDS = 1.5
 
 
 def _is_whole(query: str, earlier: str) -> bool:
-    """Whether it was pasted or finished, so that there is no next letter to wait for."""
+    """Whether a query was pasted or finished, so that there is no next letter to wait for."""
     return query.endswith("?") or len(query) - len(earlier) > _PASTED_LETTERS
 
 
@@ -27,18 +27,21 @@ def search_as_typed(browser: Browser, meaning: Meaning, query: str) -> None:
 
 
 class Refiner:
-    """On the keyboard's thread. Only the model's loading and ranking are done on another."""
+    """Follows each search with its slower parts: the ranking by meaning, and the PDFs."""
 
     def __init__(self, browser: Browser, meaning: Meaning, screen: MainScreen) -> None:
-        self._navigator, self._listing = browser.navigator, browser.listing
-        self._views, self._meaning, self._screen = browser.views, meaning, screen
+        self._navigator = browser.navigator
+        self._listing = browser.listing
+        self._views = browser.views
+        self._meaning = meaning
+        self._screen = screen
         self._refining: asyncio.Task[None] | None = None
         self._counting: asyncio.Task[None] | None = None
         self._wanted = asyncio.Event()
         self._query = ""
 
     def restart(self) -> None:
-        """For the results that have just arrived, in place of any earlier ones."""
+        """Start on the results that have just arrived, in place of any earlier ones."""
         query = self._listing.view.query
         is_whole, self._query = _is_whole(query, self._query), query
         for task in filter(None, (self._refining, self._counting)):

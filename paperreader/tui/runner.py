@@ -17,12 +17,15 @@ Remainder = Coroutine[Any, Any, None] | None
 
 
 class Runner:
-    """On the keyboard's thread. The screen is drawn whenever a command ends or starts to wait."""
+    """Runs commands on the keyboard's thread. It draws the screen when one ends or waits."""
 
     def __init__(self, app: App[Any], type_ahead: TypeAhead, screen: MainScreen) -> None:
-        self._app, self._type_ahead, self._screen = app, type_ahead, screen
+        self._app = app
+        self._type_ahead = type_ahead
+        self._screen = screen
 
     def run(self, command: Callable[[], Remainder]) -> None:
+        """Start a command. If it returns a coroutine, later keys wait until that ends."""
         try:
             if rest := command():
                 self._type_ahead.hold()
@@ -42,6 +45,7 @@ class Runner:
         self._type_ahead.release()
 
     async def ask(self, dialog: Screen[T]) -> T | None:
+        """Show a dialog, and return its answer."""
         answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
 
         def answered(result: T | None) -> None:
@@ -54,7 +58,7 @@ class Runner:
         return await answer
 
     async def in_turn(self, write: Callable[[], T]) -> T:
-        """For what writes, or must see the marks just made: it queues behind them."""
+        """Run a function on the writing thread, after the marks made so far are stored."""
         return await self.aside(asyncio.wrap_future(self._screen.browser.in_turn(write)))
 
     async def aside(self, work: Awaitable[T]) -> T:

@@ -69,7 +69,7 @@ def check_theme(name: str | None, source: Path) -> None:
 
 
 def theme_for(name: str, colour_system: str | None) -> str:
-    """With only 16 colours, the terminal's own: the nearest to any other accent may be a grey."""
+    """Return the theme to use. With only 16 colours it is the terminal's own."""
     theme = THEMES.get(name, THEMES["dark"])
     if colour_system == "standard" and not theme.ansi:
         return "terminal-dark" if theme.dark else "terminal-light"
@@ -97,8 +97,8 @@ def _palette(name: str) -> _Palette:
 def style_of(theme: str, role: Role, look: Look = Look.PLAIN, on_cursor: bool = False) -> Style:
     palette = _palette(theme)
     is_match = role == "match"
-    on_cursor, own = on_cursor or role == "cursor", "text" if role == "cursor" else role
-    colour = palette.accent if role in ("match", "selected") else getattr(palette, own)
+    on_cursor, named = on_cursor or role == "cursor", "text" if role == "cursor" else role
+    colour = palette.accent if role in ("match", "selected") else getattr(palette, named)
     ground = palette.cursor if on_cursor or look & (Look.CODE | Look.CURSOR) else palette.paper
     if Look.HIGHLIGHT in look and ground != "default":
         ground = Color.parse(ground).blend(Color.parse(palette.accent), 0.22).hex6

@@ -17,20 +17,24 @@ from textual.widgets import Input
 
 
 class TypeAhead:
+    """A queue of the terminal's input. Each event is fully handled before the next one."""
+
     def __init__(
         self,
         app: App[Any],
         deliver: Callable[[events.Event], Awaitable[None]],
         on_key: Callable[[], object],
     ) -> None:
-        self._app, self._deliver, self._on_key = app, deliver, on_key
+        self._app = app
+        self._deliver = deliver
+        self._on_key = on_key
         self._events: asyncio.Queue[events.Event] = asyncio.Queue()
         self._holds = 0
         self._free = asyncio.Event()
         self._free.set()
 
     def take(self, event: events.Event) -> bool:
-        """Whether it is input fresh from the terminal, which now waits for its turn."""
+        """Queue an event if it is fresh input from the terminal, and return whether it was."""
         kinds = events.InputEvent | events.Paste | events.AppFocus | events.AppBlur
         if is_input := isinstance(event, kinds) and not event.is_forwarded:
             self._events.put_nowait(event)
@@ -48,6 +52,7 @@ class TypeAhead:
 
     @contextmanager
     def released(self) -> Iterator[None]:
+        """Let input through during the block, though the caller holds it."""
         self.release()
         try:
             yield

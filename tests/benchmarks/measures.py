@@ -1,11 +1,11 @@
 """Timing, and the rows of the report."""
 
+import os
 import random
 import re
 import subprocess
 import sys
 import time
-from contextlib import suppress
 
 import psutil
 
@@ -49,21 +49,13 @@ def report(measure, ours, theirs, baseline, most=None, least=None, unit="ms"):
     )
 
 
-def shell(home, *arguments, watching_memory=False, **variables):
-    """Run a command. Returns its seconds and, if watched, the peak megabytes of its processes."""
+def shell(home, *arguments):
+    """Run a command, and return how many seconds it took."""
     command = [sys.executable, "-m", "paperreader", *map(str, arguments)]
-    started, peak = time.perf_counter(), 0
-    environment = {**psutil.Process().environ(), "PAPERREADER_HOME": str(home), **variables}
-    process = psutil.Popen(
-        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    environment = os.environ | {"PAPERREADER_HOME": str(home)}
+    return seconds(
+        lambda: subprocess.run(command, env=environment, capture_output=True, check=True)
     )
-    while True:
-        with suppress(psutil.NoSuchProcess):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(one.memory_info().rss for one in family))
-        with suppress(psutil.TimeoutExpired):
-            assert process.wait(0.1 if watching_memory else None) == 0, command
-            return time.perf_counter() - started, peak / 1e6
 
 
 def typed_texts(keywords, titles):

@@ -7,7 +7,7 @@ import warnings
 import tantivy
 
 with warnings.catch_warnings(action="ignore"):
-    from whoosh import analysis, fields, index, qparser
+    from whoosh import analysis, fields, index
 
 FIELDS = ("title", "abstract", "keywords", "authors")
 _SHOWN = 40
@@ -21,21 +21,12 @@ def _texts(paper):
     return paper.title, paper.abstract, ", ".join(paper.keywords), ", ".join(paper.authors)
 
 
-class StockWhoosh:
-    name = "Whoosh"
-
-    def __init__(self, folder, papers):
-        text = {name: fields.TEXT(analyzer=analysis.StemmingAnalyzer()) for name in FIELDS}
-        built = index.create_in(folder, fields.Schema(id=fields.ID(stored=True), **text))
-        with built.writer() as writer:
-            for paper in papers:
-                writer.add_document(id=paper.id, **dict(zip(FIELDS, _texts(paper), strict=True)))
-        self._searcher = built.searcher()
-        self._parser = qparser.MultifieldParser(FIELDS, built.schema)
-
-    def search(self, text):
-        query = self._parser.parse(" ".join(_words(text)) + "*" * text[-1].isalnum())
-        return [hit.docnum for hit in self._searcher.search(query, limit=_SHOWN)]
+def build_stock_whoosh(folder, papers):
+    text = {name: fields.TEXT(analyzer=analysis.StemmingAnalyzer()) for name in FIELDS}
+    built = index.create_in(folder, fields.Schema(id=fields.ID(stored=True), **text))
+    with built.writer() as writer:
+        for paper in papers:
+            writer.add_document(id=paper.id, **dict(zip(FIELDS, _texts(paper), strict=True)))
 
 
 class Fts5:

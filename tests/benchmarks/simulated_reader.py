@@ -1,7 +1,9 @@
 """A reader who starts from one relevant paper, and marks the top suggestion 100 times."""
 
 import json
+import tempfile
 from contextlib import closing
+from pathlib import Path
 from statistics import mean
 
 import numpy as np
@@ -28,7 +30,7 @@ def unlabelled_workspace(home):
     workspace = Workspace(Folders.find(home))
     import_paths(workspace, [path])
     workspace.indexer.update()
-    workspace.meaning.fetch(SILENT)
+    workspace.online.fetch_model(workspace.meaning, SILENT)
     workspace.meaning.embed()
     return workspace
 
@@ -82,3 +84,8 @@ def measure(scratch):
         f"| TF-IDF and SVM {baseline:.3f} | {found / baseline:.3g}× "
         f"| > 1×{'' if found > baseline else ' MISSED'} |"
     )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        measure(Path(folder))

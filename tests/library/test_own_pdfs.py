@@ -2,18 +2,14 @@
 
 import json
 import os
-import random
-import shutil
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from paperreader import Library, PaperReaderError
 from paperreader.formats.named_files import names_in_bibtex
-from tests.conftest import FUZZ
+from tests.kills import killed_at
 from tests.pdfs import article, arxiv_stamp, invoice, kelp_paper, scan, slides, text
 from tests.samples import ids
 from tests.servers import arxiv_api, doi_routes, preprint
@@ -213,19 +209,12 @@ def test_a_kill_while_importing_or_indexing_loses_nothing(stocked, tmp_path, wri
             f"many/{number}.pdf",
             article(f"Lamps of Harbour {number}", body=f"We lit lamp{number} then."),
         )
-    script = "from paperreader import Library; library = Library.open()\n"
-    script += "library.import_file('many'); library.search('text:lit')"
-    started = time.monotonic()
-    subprocess.run(
-        [sys.executable, "-c", script], check=True, env={**os.environ, "PAPERREADER_HOME": "timed"}
-    )
-    whole, chance = time.monotonic() - started, random.Random(1)
-    for _ in range(2 * FUZZ):
-        shutil.rmtree(stocked / "cache/texts", ignore_errors=True)
-        with subprocess.Popen([sys.executable, "-c", script]) as child:
-            time.sleep(whole * chance.uniform(0.2, 0.9))
-            child.kill()
-        assert len(json.loads(shell("search", "--json", "--limit", 0, "has:pdf").stdout)) in (0, 70)
-    shell("import", "many")
+    folder = tmp_path / "many"
+    killed_at("commit", 1, "import", folder)
+    assert json.loads(shell("search", "--json", "has:pdf").stdout) == []
+    shell("import", folder)
+    killed_at("Indexing PDFs", 66, "search", "text:lit")  # the first shard is published by then
+    with Library.open(stocked) as library:
+        assert library._workspace.indexer.unindexed_pdfs() == 6
     assert len(json.loads(shell("search", "--json", "--limit", 0, "text:lit").stdout)) == 70
     assert "Harbour 69" in shell("search", "text:lamp69").stdout

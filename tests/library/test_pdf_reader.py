@@ -91,14 +91,12 @@ def hang(*_):
     time.sleep(600)
 
 
-@pytest.mark.parametrize(
-    ("fault", "cause"), [("crash", "cannot be read"), ("hang", "takes too long")]
-)
+@pytest.mark.parametrize(("fault", "cause"), [(crash, "cannot be read"), (hang, "takes too long")])
 def test_a_crash_or_a_hang_ends_only_the_child(kelp, tmp_path, monkeypatch, fault, cause):
     with closing(PdfReader(kelp, tmp_path)) as pdf:
         with monkeypatch.context() as patch, pytest.raises(PaperReaderError, match=cause):
-            patch.setattr(pdf_reader, "PATIENCE_SECONDS", 0.5 if fault == "hang" else 60)
-            pdf.call(f"tests.library.test_pdf_reader:{fault}")
+            patch.setattr(pdf_reader, "PATIENCE_SECONDS", 0.5 if fault is hang else 60)
+            pdf.call(fault, ())
         assert pdf.whole().pages == 3
 
 

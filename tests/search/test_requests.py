@@ -101,7 +101,7 @@ def test_a_pasted_paragraphs_own_quotes_and_dashes_exclude_nothing(workspace):
 def test_part_of_a_title_comes_before_what_it_means(embedded, write):
     recalled = paper("New0000001", "Counting Otters with Underwater Drones Is Like Baking", "Rye.")
     import_paths(embedded, [write("a.json", [recalled | {"abstract": "Rye loaf. " * 40}])])
-    embedded.prepare()
+    embedded.upkeep.prepare_search()
     assert ask(embedded, "counting otters with underwater drones is")[0][0] == "New0000001"
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from paperreader.library.pdfs import documents
+from paperreader.library.pdfs import fetcher
 from tests import samples
 from tests.pdfs import one_page_pdf
 from tests.servers import Reply, arxiv_api, preprint
@@ -14,7 +14,7 @@ KELP = "Kelp Forests as Graph Benchmarks"
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr(documents.time, "sleep", lambda seconds: seconds and waited.append(seconds))
+    monkeypatch.setattr(fetcher.time, "sleep", lambda seconds: seconds and waited.append(seconds))
     return waited
 
 

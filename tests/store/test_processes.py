@@ -1,4 +1,4 @@
-"""Real processes: killed at random moments, and running side by side."""
+"""Real processes: killed at their writes, and running side by side."""
 
 import json
 import os
@@ -7,7 +7,6 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from bibtexparser.entrypoint import parse_string
 
 from paperreader import Library
 from tests.conftest import FUZZ
+from tests.kills import killed_at
 from tests.programmes import board
 from tests.samples import ABSTRACTS, PAPERS, ids, paper
 from tests.servers import site_files
@@ -29,11 +29,10 @@ MANY = [
     paper(f"Many{n:06}", f"Study {n} of lamps", f"{ABSTRACTS[n % 2]} Case {n}.") for n in range(700)
 ]
 BEFORE = 29
-# Marks for ever, and says so after each: with a linked .bib file, that is rewritten each time.
+# Bookmarks every paper, and says so after each. A linked .bib file is rewritten each time.
 MARKING = """
 from paperreader import Library
 with Library.open() as library:
-    print(flush=True)
     for paper in library.search(limit=0):
         library.bookmark(paper.id)
         print(paper.id, flush=True)
@@ -67,23 +66,32 @@ def _left_running(home):
 
 
 @pytest.mark.parametrize("seed", range(FUZZ))
-@pytest.mark.parametrize("activity", ["marking", "bib", "import", "sync", "indexing"])
-def test_kill_9_loses_nothing(stocked, server, write, shell, activity, seed):
+@pytest.mark.parametrize(
+    ("activity", "point", "most"),
+    [
+        ("marking", "write", 60),
+        ("marking", "commit", 20),
+        ("bib", "commit", 40),
+        ("bib", "open", 20),
+        ("bib", "rename", 10),
+        ("import", "write", 2000),
+        ("import", "commit", 1),
+        ("import", "Indexing", 6),
+        ("import", "open", 20),
+        ("import", "rename", 1),
+        ("sync", "write", 2000),
+    ],
+)
+def test_kill_9_loses_nothing(stocked, server, write, shell, activity, point, most, seed):
     server.routes |= site_files(MANY)
-    moments = {"marking": 0.05, "bib": 0.5, "import": 0.9, "sync": 1.1, "indexing": 1.5}
-    command = {"sync": [*READER, "sync"]}.get(activity, [*READER, "import", write("m.json", MANY)])
-    if activity in ("marking", "bib"):
-        command = [sys.executable, "-W", "ignore", "-c", MARKING]
+    number, confirmed = random.Random(f"{activity} {point} {seed}").randint(1, most), []
     if activity == "bib":
         shell("bib", write("refs.bib", "% mine\n"))
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as process:
-        if activity not in ("import", "sync"):
-            process.stdout.readline()
-        time.sleep(random.Random(f"{activity} {seed}").uniform(0, moments[activity]))
-        process.kill()
-        confirmed = process.stdout.read().split() if activity in ("marking", "bib") else []
+    if activity in ("marking", "bib"):
+        confirmed = killed_at(point, number, script=MARKING).split()
+    else:
+        files = [write("m.json", MANY)] if activity == "import" else []
+        killed_at(point, number, activity, *files)
     assert [one for one in _left_running(stocked) if one.status() != psutil.STATUS_ZOMBIE] == []
     with Library.open(stocked) as library:
         count = len(library.search(limit=0))
@@ -93,27 +101,25 @@ def test_kill_9_loses_nothing(stocked, server, write, shell, activity, seed):
     if activity == "bib":
         parsed = parse_string((stocked.parent / "refs.bib").read_text())
         assert not parsed.failed_blocks and len(parsed.entries) >= len(confirmed)
+        assert (stocked.parent / "refs.bib").read_text().startswith("% mine\n")
     shell("doctor")
 
 
 @pytest.mark.parametrize("seed", range(FUZZ))
+@pytest.mark.parametrize("point", ["write", "commit"])
 @pytest.mark.parametrize("activity", ["tag", "programme"])
-def test_kill_9_leaves_a_change_to_many_papers_whole_or_unmade(
-    stocked, server, write, shell, activity, seed
+def test_kill_9_leaves_a_change_to_many_papers_unmade(
+    stocked, server, write, shell, activity, point, seed
 ):
     many = MANY[:300]
     shell("import", write("m.json", many))
     server.routes |= site_files([one | {"poster": board(n)} for n, one in enumerate(many)])
     tagging = ["tag", "add", "lit", *(one["url"].partition("=")[2] for one in many)]
     command, query = (tagging, "tag:lit") if activity == "tag" else (["sync"], "room:pavilion")
-    with subprocess.Popen(
-        [*READER, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
-        longest = 0.5 if activity == "tag" else 1.5
-        time.sleep(random.Random(f"{activity} {seed}").uniform(0.1, longest))
-        process.kill()
+    number = random.Random(f"{activity} {seed}").randint(100, 600) if point == "write" else 1
+    killed_at(point, number, *command)
     with Library.open(stocked) as library:
-        assert len(library.search(query, limit=0)) in (0, len(many))
+        assert library.search(query, limit=0) == []
     shell(*command)
     with Library.open(stocked) as library:
         assert len(library.search(query, limit=0)) == len(many)

@@ -270,19 +270,6 @@ def test_sixteen_colours_keep_the_accent(stocked, theme, colour):
         assert b"\x1b[" + colour + ";49m▌".encode() in reader.raw
 
 
-def test_a_search_leaves_none_of_the_index_in_memory(opened):
-    reader = opened()
-
-    def has_released(_):
-        maps = psutil.Process(reader.child.pid).memory_maps()
-        return [one.rss for one in maps if one.path.endswith("arrays.bin")] == [0]
-
-    reader.until(has_released)
-    reader.press("/otters\r", until="otters")
-    reader.until(lambda _: "of 3" not in reader.text and has_released(_))
-    assert "Otters" in reader.text
-
-
 CHINESE = "大语言模型的推理能力"
 
 

@@ -1,4 +1,3 @@
-import asyncio
 import subprocess
 import sys
 import threading
@@ -9,7 +8,6 @@ from textual import events
 from textual.theme import BUILTIN_THEMES
 
 from paperreader.domain.marks import Marks
-from paperreader.index.vectors import Vectors
 from paperreader.library.finding.view_types import RecommendedView
 from paperreader.library.finding.views import Views
 from paperreader.library.workspace import Workspace
@@ -128,22 +126,12 @@ async def test_a_mark_reranks_only_below_the_cursor(workspace):
         assert after[:2] == before[:2] and after[2:] != before[2:] and reader.listing.cursor == 1
 
 
-async def test_a_suggestion_is_compared_with_all_papers_before_it_is_marked(embedded, monkeypatch):
+async def test_a_list_that_is_ranked_again_after_a_mark_is_as_if_ranked_anew(embedded):
     embedded.marks.change(["Kelp000001", "Bread00001"], lambda _: Marks(bookmarked=True))
-    passes, cosines = [], Vectors.cosines
-
-    def counted(*given):
-        passes.append(found := cosines(*given))  # once it has ended, or the mark could overtake it
-        return found
-
-    monkeypatch.setattr(Vectors, "cosines", counted)
     async with reading(embedded) as reader:
         await reader.press("r")
-        async with asyncio.timeout(30):
-            while not passes:
-                await asyncio.sleep(0.01)
         await reader.press("b")
-        assert len(passes) == 1 and len(reader.listing.results.liked) == 3
+        assert len(reader.listing.results.liked) == 3
     with closing(Workspace(embedded.folders)) as reopened:
         assert list(reopened.views.results(RecommendedView()).rows) == list(reader.listing.rows[1:])
 

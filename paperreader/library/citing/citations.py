@@ -26,9 +26,14 @@ def sharing_for(query: str, notes: bool | None) -> Sharing:
 
 
 class Citations:
+    """Writes citations, quotations and exports, and fixes the keys that they use."""
+
     def __init__(self, store: Store, links: BibLinks, completed: Completion) -> None:
-        self._store, self._links, self._completed = store, links, completed
-        self._papers, self._keys = store.papers, store.keys
+        self._store = store
+        self._links = links
+        self._completed = completed
+        self._papers = store.papers
+        self._keys = store.keys
         self._preferences = store.preferences
 
     @property
@@ -40,20 +45,25 @@ class Citations:
         self._preferences.set(STYLE, name)
 
     def preview(self, rows: Sequence[int], style: str) -> Citation:
+        """Return a citation without fixing any key, for the dialog that chooses a style."""
         return styles.write(self._each(rows, {}), styles.style_named(style))
 
     def cite(self, rows: Sequence[int], style: str, names: Sequence[str] = ()) -> Citation:
-        """A paper that has several keys is cited by the one among `names`."""
+        """Return a citation of these papers.
+
+        One with several keys is cited by the key in `names`.
+        """
         chosen = styles.style_named(style)
         warnings = self._links.assign_keys(rows, Use.CITED)
         asked = {name.strip().lower() for name in names}
         others = self._other_keys(rows, lambda key: key.lower() in asked, warnings.append)
-        keys = {row: own[:1] for row, own in others.items()}
+        keys = {row: named[:1] for row, named in others.items()}
         for row, (key,) in keys.items():
             self._keys.choose(row, key, Use.CITED)
         return styles.write(self._each(rows, keys), chosen).warning_first(warnings)
 
     def quote(self, row: int, highlight: Highlight, style: str) -> Citation:
+        """Return a highlight as a quotation, with its citation and printed page."""
         warnings = self._links.assign_keys([row], Use.CITED)
         alone = replace(self._papers.one(row), marks=Marks(highlights=(highlight,)))
         ((_, paper),) = self._completed([(row, alone)])  # it finds the page as printed

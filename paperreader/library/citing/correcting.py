@@ -25,8 +25,11 @@ _ADVICE = "% To give up these changes, empty this text."
 
 
 class Correction:
+    """One paper's BibTeX in a draft file, which the user edits and then saves."""
+
     def __init__(self, store: Store, changes: Announcer, drafts: Path, name: str) -> None:
-        self._store, self._changes = store, changes
+        self._store = store
+        self._changes = changes
         (self.paper,) = store.papers.named([name])
         # What the user edits, and beside it what they were given.
         self.path = drafts / f"entry-{digest(self.paper.id):014x}.bib"
@@ -51,7 +54,7 @@ class Correction:
             self.path.write_text(text, "utf-8")
 
     def save(self) -> str:
-        """Returns what became of it."""
+        """Store the edited text, and return a message. If it is refused, the draft stays."""
         text = "".join(
             line for line in self.text.splitlines(True) if not line.startswith((_REFUSAL, _ADVICE))
         )
@@ -91,7 +94,7 @@ class Correction:
 
 
 def _editable(paper: Paper) -> str:
-    """Its entry, with what citations leave out."""
+    """Return the paper's entry, with the abstract and keywords that citations leave out."""
     paper = replace(with_only(Private.MARKS | Private.PATHS, paper), marks=UNMARKED)
     latex, reference = Latex(unicode=True), paper.source_reference
     text = entry(paper, lambda _: None, unicode=True).text
@@ -106,7 +109,7 @@ def _editable(paper: Paper) -> str:
 
 
 def _balanced(paper: Paper, latex: Latex) -> str:
-    """The abstract as it was received, if BibTeX can hold that."""
+    """Return the abstract as it was received, or as plain LaTeX if BibTeX cannot hold that."""
     text = paper.source_abstract
     for _ in range(10):
         text = re.sub(r"\{([^{}]*)\}", r"\1", text)
@@ -123,17 +126,18 @@ def _parsed(text: str) -> Paper:
         entries = list(read_text(text))
     except TooLargeError as error:
         raise PaperReaderError(f"the entry {error}") from error
-    for one in entries:
-        if isinstance(one, Skip):
-            raise PaperReaderError(one.reason)
+    for parsed in entries:
+        if isinstance(parsed, Skip):
+            raise PaperReaderError(parsed.reason)
     if len(entries) != 1 or isinstance(entries[0], Skip):
         raise PaperReaderError(f"it must be one BibTeX entry, not {len(entries)}")
     return entries[0].paper
 
 
 def _check(shown: Paper, typed: Paper) -> None:
+    """Raise an error if the edited entry has lost its key or title, or has a bad year or link."""
     before, after = (
-        dict(one.source_reference.originals["bibtex"].fields) for one in (shown, typed)
+        dict(paper.source_reference.originals["bibtex"].fields) for paper in (shown, typed)
     )
     if not typed.key:
         raise PaperReaderError("LaTeX cannot cite that key")

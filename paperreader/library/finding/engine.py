@@ -20,7 +20,7 @@ from paperreader.store.papers import Papers
 
 
 class Engine:
-    """Several threads may use one."""
+    """The searcher, recommender and planner, made together. Several threads may use one."""
 
     def __init__(
         self, index: CurrentIndex, papers: Papers, marks: Callable[[], Mapping[int, Marks]]
@@ -38,7 +38,7 @@ class Engine:
     def search_among(
         self, rows: Sequence[int], query: str, typing: bool, mode: QueryMode
     ) -> Results:
-        """With no query, the rows keep their order."""
+        """Search within these rows. With no query, they keep their order."""
         results = self.searcher.search(query, typing, mode)
         order, others = (results.rows, rows) if query.strip() else (rows, results.rows)
         kept = set(others)
@@ -52,7 +52,7 @@ class Engine:
         typing: bool,
         mode: QueryMode,
     ) -> Results:
-        """Those of the rows that are not yet judged: the best first, the rest in their order."""
+        """Return the rows that are not judged yet: the recommended first, then the rest."""
         marked = self.searcher.snapshot()[1]
         found = self.search_among(rows, query, typing, mode)
         left = {row: None for row in found.rows if not marked.marks.get(row, UNMARKED).bookmarked}
@@ -67,6 +67,7 @@ class Engine:
         return replace(found, rows=order, liked=ranked.liked, searches=names)
 
     def related(self, draft: Path, query: str, tag: str, limit: int | None) -> RelatedWork:
+        """Return the papers on the subject of a manuscript."""
         return related_work(self.searcher, self.papers, read_draft(draft), query, tag, limit)
 
     def topics(self, rows: Sequence[int]) -> list[Topic]:
@@ -75,6 +76,7 @@ class Engine:
         return topics_of(rows, self.papers, index, vectors, marked.having("is_seen"))
 
     def overview(self, rows: Sequence[int]) -> list[Chart]:
+        """Count these rows by area, rating and the like."""
         facets = self.facets
         return overview(facets, facets.index.columns.mask(rows))
 

@@ -30,8 +30,11 @@ class Meaning:
         indexer: Indexer,
         marked: Callable[[], Collection[int]],
     ) -> None:
-        self._folders, self.model, self._papers = folders, model, papers
-        self._indexer, self._marked = indexer, marked
+        self._folders = folders
+        self.model = model
+        self._papers = papers
+        self._indexer = indexer
+        self._marked = marked
 
     @property
     def has_model(self) -> bool:

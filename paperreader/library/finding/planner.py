@@ -17,8 +17,11 @@ _NO_PROGRAMME = "No paper here has a time or a room: download a conference from 
 
 
 class Planner:
+    """Makes agendas."""
+
     def __init__(self, searcher: Searcher, recommender: Recommender) -> None:
-        self._searcher, self._recommender = searcher, recommender
+        self._searcher = searcher
+        self._recommender = recommender
         self._suggestions: Suggestions = {}
         self._liked: tuple[int, ...] = ()
         self._ranked_for: object = None
@@ -33,6 +36,7 @@ class Planner:
         return index, marked.having("bookmarked").tobytes(), marked.having("dismissed").tobytes()
 
     def rank(self) -> None:
+        """Work out the suggestions again, if the bookmarks or dismissals have changed."""
         state, programme = self._state(), self._searcher.snapshot()[0].columns.programme
         if programme.sessions and state != self._ranked_for:
             results = self._recommender.recommended("", False, QueryMode.MEANING)
@@ -41,7 +45,7 @@ class Planner:
         self._ranked_for = state
 
     def of_bookmarks(self, query: str = "", typing: bool = False) -> Results:
-        """A `query` narrows both the bookmarks and the suggestions."""
+        """Return the agenda of the bookmarks. A `query` narrows it, and its suggestions too."""
         index, marked = self._searcher.snapshot()
         rows, allowed, results = bookmarked_rows(marked.marks), marked.shown, Results()
         if query.strip():
@@ -67,6 +71,6 @@ class Planner:
         )
 
     def of_papers(self, rows: Sequence[int], query: str) -> list[Stop]:
-        """Those that `query` has found, with no suggestions."""
+        """Return the agenda of the rows that `query` has found, with no suggestions."""
         programme = self._searcher.snapshot()[0].columns.programme
         return plan(rows, programme, slot_filter(parse_query(query)), {}, bool)

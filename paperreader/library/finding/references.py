@@ -17,16 +17,19 @@ _MOST_CITING = 200
 
 
 class References:
+    """Matches the references in PDFs with the library's papers."""
+
     def __init__(self, store: Store, documents: Documents, indexer: Indexer) -> None:
         self._matcher = ReferenceMatcher(store.papers)
-        self._documents, self._indexer = documents, indexer
+        self._documents = documents
+        self._indexer = indexer
 
     def of_paper(self, row: int, progress: Progress) -> list[CitedWork]:
-        """With its PDF downloaded first, if it is not here."""
+        """Return a paper's references. Its PDF is downloaded first, if it is not here."""
         return list(self.of_document(self._documents.read(row, progress)).values())
 
     def of_document(self, document: Document) -> dict[int, CitedWork]:
-        """By the number of each entry's block."""
+        """Return a document's references, by the number of each entry's block."""
         return {
             number: CitedWork(block.text, self._matcher.row_of(block.text))
             for number, block in enumerate(document.blocks)
@@ -34,11 +37,15 @@ class References:
         }
 
     def if_indexed(self, row: int) -> list[CitedWork]:
+        """Return a paper's references if its PDF is indexed, and otherwise none."""
         entries = self._indexer.current.texts.now().references(row)
         return [CitedWork(entry, self._matcher.row_of(entry)) for entry in entries]
 
     def most_cited(self, rows: Sequence[int], kept: Collection[int]) -> tuple[list[CitedWork], int]:
-        """By these papers, without them or the `kept`. Also how many of them have references."""
+        """Return the works that these papers cite most, except themselves and the `kept` rows.
+
+        The second value is how many of the papers have a list of references.
+        """
         texts = self._indexer.current.texts.now()
         lists = list(filter(None, map(texts.references, rows)))[:_MOST_CITING]
         least = min(2, len(lists))
@@ -48,22 +55,26 @@ class References:
                 groups.setdefault(_name_of(entry), {})[number] = entry
         works: dict[object, dict[int, str]] = {}
         # Matching every entry would take seconds. A lone one matters only as another's variant.
-        leads = {lead for (lead, _), own in groups.items() if len(own) >= least}
-        for name, own in groups.items():
-            tried = list(own.values())[:3] if name[0] in leads else []
+        leads = {lead for (lead, _), citing in groups.items() if len(citing) >= least}
+        for name, by_list in groups.items():
+            tried = list(by_list.values())[:3] if name[0] in leads else []
             row = next(filter(None, map(self._matcher.row_of, tried)), None)
-            works.setdefault(row or name, {}).update(own)
+            works.setdefault(row or name, {}).update(by_list)
         found = [
-            CitedWork(_fullest(own.values()), name if isinstance(name, int) else None, len(own))
-            for name, own in works.items()
-            if len(own) >= least
+            CitedWork(
+                _fullest(by_list.values()), name if isinstance(name, int) else None, len(by_list)
+            )
+            for name, by_list in works.items()
+            if len(by_list) >= least
         ]
-        found = [one for one in found if one.row not in kept and one.row not in rows]
-        return sorted(found, key=lambda one: (-one.citing, not one.row))[:_MOST_WORKS], len(lists)
+        found = [work for work in found if work.row not in kept and work.row not in rows]
+        return sorted(found, key=lambda work: (-work.citing, not work.row))[:_MOST_WORKS], len(
+            lists
+        )
 
 
 def _name_of(entry: str) -> tuple[str, str]:
-    """What the entries of one work share, in whatever style."""
+    """Return what the entries of one work share in any style: first author and title."""
     return family_name(entry), squeezed(title_in(entry) or entry)
 
 

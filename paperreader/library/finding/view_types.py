@@ -1,7 +1,4 @@
-"""What the list can show. A new kind of view is one more subclass of `View`.
-
-The parser is imported where it is used, since a launch with no query has no time to spare for it.
-"""
+"""What the list can show. A new kind of view is one more subclass of `View`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -40,7 +37,7 @@ class Listed(Protocol):
 
 @dataclass(frozen=True)
 class View:
-    """Its fields are saved with the session: each is a str, an int, or a tuple of one of those."""
+    """The base of all views. Its fields are saved as JSON: each is a str, an int, or a tuple."""
 
     query: str = ""
     sort: str = "match"
@@ -63,11 +60,11 @@ class View:
         VIEW_TYPES[cls.__name__] = cls
 
     def results(self, engine: "Engine", typing: bool, mode: QueryMode) -> Results:
-        """In the order that the sort "match" gives."""
+        """Return its papers, in the order of the sort "match"."""
         raise NotImplementedError
 
     def plain_rows(self, papers: Papers, marks: Mapping[int, Marks]) -> Sequence[int]:
-        """What it lists if it `is_plain`."""
+        """Return its papers without a search. This works only if it `is_plain`."""
         raise NotImplementedError
 
     def heading(self, listing: Listed) -> str:
@@ -83,6 +80,7 @@ class View:
         return self.query
 
     def asks_for(self, state: str) -> bool:
+        """Whether the query has the filter `is:STATE`."""
         return asks_for(parse_query(self.query, True), state)
 
     @property
@@ -102,7 +100,7 @@ class View:
         return ()
 
     def hides(self, marks: Marks) -> bool:
-        """Whether a paper leaves the list as soon as it has these."""
+        """Whether a paper leaves the list as soon as it has these marks."""
         return marks.dismissed and not self.asks_for("dismissed")
 
     def with_query(self, query: str) -> Self:
@@ -113,7 +111,7 @@ class View:
         return replace(self, sort=(later or self.sorts)[0])
 
     def advice(self, key: KeyOf) -> str:
-        """What to say under its papers, when nothing has just happened."""
+        """Return the hint to show under the list while there is no other message."""
         if not self.project:
             return ""
         return (
@@ -151,7 +149,7 @@ class SearchView(View):
         return engine.searcher.search(self.full_query, typing, mode)
 
     def plain_rows(self, papers: Papers, marks: Mapping[int, Marks]) -> Sequence[int]:
-        dismissed = {row for row, one in marks.items() if one.dismissed}
+        dismissed = {row for row, marked in marks.items() if marked.dismissed}
         rows = papers.rows()
         return [row for row in rows if row not in dismissed] if dismissed else rows
 
@@ -160,6 +158,8 @@ class SearchView(View):
 
 
 class BookmarksView(SearchView):
+    """The bookmarked papers."""
+
     sorts = (*View.sorts, "bookmarked")
     is_home = False
 
@@ -179,6 +179,8 @@ class BookmarksView(SearchView):
 
 @dataclass(frozen=True)
 class SimilarView(View):
+    """The papers that are most like some chosen ones."""
+
     # The ids of the papers that these are like.
     seeds: tuple[str, ...] = ()
 
@@ -194,7 +196,9 @@ class SimilarView(View):
 
 @dataclass(frozen=True)
 class RecommendedView(View):
-    # With none, they are drawn from the bookmarks.
+    """Unmarked papers, ranked by the bookmarks or by the papers of one tag."""
+
+    # If it is empty, the papers are ranked by the bookmarks.
     tag: str = ""
 
     after_mark = "rerank"
@@ -228,6 +232,8 @@ class RecommendedView(View):
 
 @dataclass(frozen=True)
 class TopicView(View):
+    """A fixed list of papers under a name, such as one topic of the map."""
+
     name: str = ""
     rows: tuple[int, ...] = ()
 
@@ -239,6 +245,8 @@ class TopicView(View):
 
 
 class ImportView(TopicView):
+    """The papers of one import."""
+
     ends_with_import = True
 
     def heading(self, listing: Listed) -> str:
@@ -246,7 +254,7 @@ class ImportView(TopicView):
 
 
 class ReferencesView(TopicView):
-    """`name` says whose references they are."""
+    """The papers that another one cites. `name` says whose references they are."""
 
     def heading(self, listing: Listed) -> str:
         return f"Cited by {self.name}"
@@ -257,8 +265,10 @@ class ReferencesView(TopicView):
 
 @dataclass(frozen=True)
 class InboxView(View):
+    """The inbox's papers that have not been judged yet."""
+
     rows: tuple[int, ...] = ()
-    # The saved ones, and after how many days a paper leaves.
+    # The saved searches, and the number of days after which a paper leaves.
     searches: tuple[str, ...] = ()
     days: int = 0
 
@@ -286,6 +296,8 @@ class InboxView(View):
 
 
 class AgendaView(View):
+    """The bookmarks in the order of the programme, with suggestions for free slots."""
+
     sorts = ("match",)
     after_mark = "reload"
     suggests_later = True
@@ -294,7 +306,7 @@ class AgendaView(View):
         return engine.planner.of_bookmarks(self.query, typing)
 
     def heading(self, listing: Listed) -> str:
-        """It names the session, whose own heading may have scrolled away."""
+        """Name the cursor's session, since its own heading may have scrolled away."""
         session = listing.stop and listing.stop.session
         if session and session.times.day:
             return f"Agenda · {session.times.day:%a} {session}"

@@ -27,28 +27,35 @@ _NOT_AN_ID = "it is no link or id of arXiv, OpenReview, a conference or its proc
 
 
 class Added(NamedTuple):
-    # Repeats it, without the network.
+    """What came of adding papers by their links."""
+
+    # The request that does the same again, without the network.
     request: Request
     # Its `skipped` are what did not arrive.
     report: ImportReport
 
 
 class Adder:
+    """Looks up links and ids at their services, and imports the answers."""
+
     def __init__(
         self, store: Store, importer: Importer, context: Callable[[Progress], Context]
     ) -> None:
-        self._store, self._records = store, store.records
-        self._papers, self._importer, self._context = store.papers, importer, context
+        self._store = store
+        self._records = store.records
+        self._papers = store.papers
+        self._importer = importer
+        self._context = context
 
     def add(self, texts: Iterable[str], marks: Marks, progress: Progress) -> Added:
-        """What arrives is kept, whatever else fails."""
+        """Add the papers that these texts name. What arrives is kept, whatever else fails."""
         wanted, here, failed = self._sorted_out(texts)
         before, context, batches = self._papers.by_row(here), self._context(progress), []
         for name, source in SOURCES.items():
             if ids := [id for kind, id in wanted if kind is (source.id_kind or source)]:
                 entries = list(map(self._if_own, _looked_up(source(context), ids)))
-                failed += [one for one in entries if isinstance(one, Skip)]
-                if found := [one for one in entries if isinstance(one, Record)]:
+                failed += [entry for entry in entries if isinstance(entry, Skip)]
+                if found := [entry for entry in entries if isinstance(entry, Record)]:
                     batches.append(Batch(f"{LOOKED_UP}{name}", source.trust, found))
         whole = [row for row, is_whole in here.items() if is_whole]
         present = Batch(LOOKED_UP, Trust.FILE, (), present=[before[row].id for row in whole])
@@ -65,7 +72,7 @@ class Adder:
         return Added(request, report)
 
     def _if_own(self, entry: Record | Skip) -> Record | Skip:
-        """An id that was read off a first page counts only if its title is that page's."""
+        """Refuse a record whose id was read off a PDF's first page, if it is another paper."""
         if isinstance(entry, Skip):
             return entry
         for _, id in Identity.of(entry).ids:
@@ -82,8 +89,12 @@ class Adder:
     def _sorted_out(
         self, texts: Iterable[str]
     ) -> tuple[list[tuple[object, str]], dict[int, bool], list[Skip]]:
-        """What to ask for; by row, whether a paper that is here is whole; and what is no id."""
-        named = [one for text in texts for one in self._named_in(text.strip())]
+        """Sort what the texts name into three groups.
+
+        They are the ids to look up; the rows that are here, each with whether it is complete; and
+        the texts that are no id.
+        """
+        named = [name for text in texts for name in self._named_in(text.strip())]
         bare, here, failed = set(self._papers.bare()), {}, []
         wanted: dict[tuple[object, str], None] = {}
         for typed, kind, id in named:
@@ -91,11 +102,13 @@ class Adder:
                 here[row] = row not in bare
                 if row in bare:
                     # arXiv's comes last, and needs no login and few requests.
-                    public = [one for one in self._papers.aliases(row) if one[0] in _ID_KINDS]
+                    public = [alias for alias in self._papers.aliases(row) if alias[0] in _ID_KINDS]
                     wanted[public[-1]] = None
             elif kind:
                 wanted[kind, id] = None
-            elif source := next((one for one in SOURCES.values() if one.has_page(typed)), None):
+            elif source := next(
+                (service for service in SOURCES.values() if service.has_page(typed)), None
+            ):
                 wanted[source, typed] = None
             else:
                 failed.append(Skip(typed[:100], _NOT_AN_ID))
@@ -106,11 +119,11 @@ class Adder:
         return list(wanted), here, failed
 
     def _at_event(self, link: str) -> int | None:
-        """Two sites may give one number to different papers."""
+        """Find a paper by its page on a conference's site. Two sites may use the same number."""
         if not (found := event_at(link)):
             return None
         papers = self._papers.by_row(self._papers.sharing(of_event(found[1])))
-        return next((row for row, one in papers.items() if edition(one) == str(found[0])), None)
+        return next((row for row, paper in papers.items() if edition(paper) == str(found[0])), None)
 
     def _named_in(self, text: str) -> list[Named]:
         named = named_in(text)

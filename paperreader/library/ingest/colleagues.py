@@ -16,7 +16,7 @@ _LONGEST_NAME = 40
 
 
 def checked_name(typed: str) -> str:
-    """One that `from:` can ask for."""
+    """Return a colleague's name, if it is one that `from:` can search for."""
     name = one_line(typed)
     if not 0 < len(name) <= _LONGEST_NAME or set(name) & set('"“”'):
         raise PaperReaderError(
@@ -26,6 +26,7 @@ def checked_name(typed: str) -> str:
 
 
 def as_theirs(batch: Batch, name: str) -> Batch:
+    """Return the batch with its bookmarks and notes under the colleague's name."""
     remarks: list[str] = []
 
     def entries() -> Iterator[Entry]:
@@ -43,7 +44,7 @@ def as_theirs(batch: Batch, name: str) -> Batch:
 
 
 def _theirs(record: Record, name: str) -> Record:
-    """Their keys are in their manuscripts, and their paths on their machine."""
+    """Return a record without the colleague's keys and paths, which mean nothing here."""
     marks = record.paper.marks
     is_chosen = marks.is_kept or not record.states_marks
     return record._replace(

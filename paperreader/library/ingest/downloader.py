@@ -16,14 +16,20 @@ LIST_SOURCES = tuple(name for name, source in SOURCES.items() if source.has_list
 
 
 class Downloader:
+    """Downloads a list from the first source that has it, and imports it."""
+
     def __init__(
         self, store: Store, importer: Importer, context: Callable[[Progress], Context]
     ) -> None:
-        self._papers, self._importer, self._context = store.papers, importer, context
+        self._papers = store.papers
+        self._importer = importer
+        self._context = context
 
     def sync(self, name: str, source: str | None, progress: Progress) -> ImportReport:
-        """With no `source`: each that offers the list, until one gives it."""
-        choices = [source] if source else [one for one in SOURCES if SOURCES[one].offers(name)]
+        """Download a venue such as "iclr2026". With no `source`, try each that offers it."""
+        choices = (
+            [source] if source else [known for known in SOURCES if SOURCES[known].offers(name)]
+        )
         if not choices:
             raise PaperReaderError(f"No source has {edition_named(name)}: import a file of it.")
         source, batch = _first_answer(name, choices, self._context(progress))

@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from paperreader.domain.paper import Paper
 from paperreader.domain.records import INBOX, INBOX_REVISIONS, Batch, Entry, Record
 from paperreader.library.changes import Announcer, Changed
 from paperreader.library.ingest.importer import Importer
@@ -22,18 +23,22 @@ _DAYS = Memo[dict[str, list[str]]]("inbox-days", {})
 
 
 class Fetched(NamedTuple):
+    """What to tell the user after a fetch."""
+
     message: str
     has_failed: bool = False
 
 
 class _Days(NamedTuple):
-    """Of one category: the first day that is wanted, and the last fetch that missed nothing."""
+    """For one category: the first day that is wanted, and the last fetch that missed nothing."""
 
     first: date
     last: date
 
 
 class Inbox:
+    """Keeps the list of followed categories, and fetches their new papers."""
+
     def __init__(
         self,
         store: Store,
@@ -42,25 +47,32 @@ class Inbox:
         context: Callable[[Progress], Context],
         kept_days: int,
     ) -> None:
-        self._store, self._changes, self._importer = store, changes, importer
-        self._context, self._kept_days = context, kept_days
-        self._papers, self._preferences = store.papers, store.preferences
+        self._store = store
+        self._changes = changes
+        self._importer = importer
+        self._context = context
+        self._kept_days = kept_days
+        self._papers = store.papers
+        self._preferences = store.preferences
 
     def follow(self, added: Iterable[str], dropped: Iterable[str] = ()) -> list[str]:
-        """Returns those that are followed now. It asks nothing of arXiv."""
+        """Add and drop categories, without the network. Return those that are followed now."""
         new, gone = (
-            [one for name in own for one in categories_in(name)] for own in (added, dropped)
+            [category for name in names for category in categories_in(name)]
+            for names in (added, dropped)
         )
         with self._store.database.transaction():
             old = self._preferences.get(FOLLOWED)
-            if unknown := [one for one in gone if one not in old]:
+            if unknown := [category for category in gone if category not in old]:
                 raise PaperReaderError(f"You do not follow {unknown[0]}.")
-            followed = [one for one in dict.fromkeys([*old, *new]) if one not in gone]
+            followed = [
+                category for category in dict.fromkeys([*old, *new]) if category not in gone
+            ]
             self._preferences.set(FOLLOWED, followed)
         return followed
 
     def fetch(self, progress: Progress) -> Fetched:
-        """What arrives is kept. Whatever fails is asked for again the next time."""
+        """Import what is new, and delete what has expired. What fails is asked for next time."""
         if not (categories := self._preferences.get(FOLLOWED)):
             raise PaperReaderError(
                 "You follow no category yet. Start with: paperreader inbox --follow cs.LG"
@@ -68,7 +80,8 @@ class Inbox:
         kept_days, arxiv = self._kept_days, Arxiv(self._context(progress))
         stored = self._preferences.get(_DAYS)
         days = {
-            one: _Days(*map(date.fromisoformat, stored[one])) for one in stored.keys() & categories
+            category: _Days(*map(date.fromisoformat, stored[category]))
+            for category in stored.keys() & categories
         }
         arrivals = _Arrivals(arxiv, progress)
         for category in categories:
@@ -82,14 +95,16 @@ class Inbox:
         if batches := [batch for batch in batches if batch.entries]:
             skipped = self._importer.add(batches, progress).skipped
             said += [f"Skipped {place}: {reason}." for place, reason in skipped]
-        self._preferences.set(_DAYS, {one: [*map(str, own)] for one, own in days.items()})
+        self._preferences.set(
+            _DAYS, {category: [*map(str, span)] for category, span in days.items()}
+        )
         if gone := kept_days and expire(self._store, kept_days):
             self._changes.announce(Changed.PAPERS)
             said.append(f"{counted(gone, 'paper')} of over {kept_days} days ago left.")
         return Fetched(" ".join([*said, *arrivals.failures]), bool(arrivals.failures))
 
     def _unknown(self, entries: Sequence[Entry]) -> list[Entry]:
-        """Each once, and none that the inbox has had or the user has removed."""
+        """Return each entry once, except those that the inbox has had or the user has removed."""
         had, found = set(self._papers.from_inbox()), dict[str, Entry]()
         for entry in entries:
             id = entry.place.removeprefix("arXiv:")
@@ -99,26 +114,30 @@ class Inbox:
         return list(found.values())
 
     def _revised(self, entries: Sequence[Entry]) -> list[Entry]:
-        """Each once, and only if it says something new."""
-        records = {one.place: one for one in entries if isinstance(one, Record)}.values()
+        """Return each revision once, if its title, abstract or authors have changed."""
+        records = {entry.place: entry for entry in entries if isinstance(entry, Record)}.values()
         return [
-            one
-            for one in records
-            for old in self._papers.named([one.paper.id])
-            if (old.title, old.abstract, old.authors)
-            != (one.paper.title, one.paper.abstract, one.paper.authors)
+            record
+            for record in records
+            for old in self._papers.named([record.paper.id])
+            if _wording(old) != _wording(record.paper)
         ]
+
+
+def _wording(paper: Paper) -> tuple[object, ...]:
+    return paper.title, paper.abstract, paper.authors
 
 
 class _Arrivals:
     def __init__(self, arxiv: Arxiv, progress: Progress) -> None:
-        self._arxiv, self._progress = arxiv, progress
+        self._arxiv = arxiv
+        self._progress = progress
         self.entries: list[Entry] = []
         self.revisions: list[Entry] = []
         self.failures: dict[str, None] = {}
 
     def gather(self, category: str, days: _Days | None) -> _Days:
-        """Returns its days from now on."""
+        """Fetch one category, and return its `_Days` for the next fetch."""
         today = datetime.now(ZoneInfo("America/New_York")).date()  # arXiv's
         weekday = today - timedelta(days=max(0, today.weekday() - 4))
         start = days or _Days(weekday, weekday - timedelta(days=1))
@@ -147,6 +166,6 @@ class _Arrivals:
 
 
 def _has_missed(last: date, today: date) -> bool:
-    """Whether a weekday lies between them. Nothing is announced for the other two."""
+    """Whether a weekday lies between two days. Nothing is announced at weekends."""
     between = (last + timedelta(days=count) for count in range(1, min(5, (today - last).days)))
     return any(day.weekday() < 5 for day in between)

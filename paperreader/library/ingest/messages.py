@@ -9,12 +9,13 @@ _MOST_COLUMNS = 20
 
 
 def omissions(report: ImportReport) -> list[str]:
+    """Return the lines on what was accepted, skipped or merged."""
     skipped = (f"Skipped {place}: {reason}." for place, reason in report.skipped)
     return [*report.acceptances, *skipped, *report.remarks]
 
 
 def additions(report: ImportReport) -> str:
-    """What came of adding papers by their links."""
+    """Return one sentence on what came of adding papers by their links."""
     counts = {"added": report.added, "filled in": report.updated, "here already": report.unchanged}
     parts = [f"{count:,} {what}" for what, count in counts.items() if count]
     return ", ".join(parts) + "." if parts else "Nothing was added."
@@ -35,6 +36,7 @@ def marks_given(report: ImportReport, marks: Marks, is_trial: bool = False) -> l
 
 
 def consequences(report: ImportReport, marks: Marks, is_trial: bool = False) -> list[str]:
+    """Return the lines on the marks that were given, and on papers that lack details."""
     lines = marks_given(report, marks, is_trial)
     if bare := report.details.bare:
         lines.append(
@@ -46,7 +48,7 @@ def consequences(report: ImportReport, marks: Marks, is_trial: bool = False) -> 
 
 
 def trial(report: ImportReport, marks: Marks) -> tuple[list[tuple[str, str]], list[str]]:
-    """What a dry run shows: its first titles, each with what is known; and all else."""
+    """Return what a dry run shows: the first titles with what is known of each, and all notes."""
     details = report.details
     first = [(paper.title, _what_is_known(paper, is_new)) for paper, is_new in details.first]
     if more := len(details.rows) - len(details.first):

@@ -16,19 +16,24 @@ from paperreader.system.progress import Progress, first_few
 
 
 class PdfImport:
+    """Reads the first pages of the PDFs in one import."""
+
     def __init__(self, store: Store, cache: Path) -> None:
-        self._papers, self._cache = store.papers, cache
+        self._papers = store.papers
+        self._cache = cache
         self._contents = PdfContents(self._papers, cache)
         self._attached = store.attachments.all()
         self._by_digest: dict[str, list[Attachment]] = {}
-        for one in self._attached:
-            self._by_digest.setdefault(one.digest, []).append(one)
-        self._by_path = {path: one for one in self._attached for path in one.paths}
+        for attached in self._attached:
+            self._by_digest.setdefault(attached.digest, []).append(attached)
+        self._by_path = {
+            path: attachment for attachment in self._attached for path in attachment.paths
+        }
         self._seen: set[str] = set()
         self.has_ids = False
 
     def batch(self, origin: Path, paths: Sequence[Path], progress: Progress) -> Batch:
-        """`origin` is the file or folder that the user named."""
+        """Read these PDFs into one batch. `origin` is the file or folder that the user named."""
         entries: list[Entry] = []
         rows: list[int] = []
         placed: list[PdfFile] = []
@@ -42,7 +47,7 @@ class PdfImport:
                 pdf = PdfFile(digest, str(path.absolute()))
                 if owners := self._owners(pdf, page):
                     pdf = pdf._replace(digest=owners[0].digest)
-                    rows += [one.row for one in owners]
+                    rows += [owner.row for owner in owners]
                     placed.append(pdf)
                 else:
                     entries.append(_entry(page, pdf, str(path)))
@@ -52,23 +57,25 @@ class PdfImport:
         return Batch(f"file:{origin.absolute()}", Trust.LIST, entries, {}, [*present], pdfs=placed)
 
     def missing_in(self, folders: Sequence[Path]) -> list[str]:
-        """What to say of the files that were in these folders, and have not turned up."""
+        """Return a remark on the PDFs that were once in these folders, and are not now."""
         roots = [folder.absolute() for folder in folders]
         gone = [
-            one.paths[0]
-            for one in self._attached
-            if one.paths and one.digest not in self._seen and not any(map(isfile, one.paths))
-            if any(map(Path(one.paths[0]).is_relative_to, roots))
+            attachment.paths[0]
+            for attachment in self._attached
+            if attachment.paths
+            and attachment.digest not in self._seen
+            and not any(map(isfile, attachment.paths))
+            if any(map(Path(attachment.paths[0]).is_relative_to, roots))
         ]
         return [f"Missing: {first_few(gone)}."] if gone else []
 
     def _owners(self, pdf: PdfFile, page: FirstPage) -> list[Attachment]:
-        """The papers that have it on the user's word, whatever its first page says."""
+        """Return the attachments of this PDF that stand, whatever its first page says."""
         owners = self._by_digest.get(pdf.digest, [])
         earlier = None if owners else self._by_path.get(pdf.path)
         if earlier and self._contents.holds(pdf.path, earlier):
             owners = [earlier]
-        is_settled = page.refusal or owners[1:] or any(one.is_chosen for one in owners)
+        is_settled = page.refusal or owners[1:] or any(owner.is_chosen for owner in owners)
         return owners if is_settled else []
 
 

@@ -19,10 +19,11 @@ from paperreader.text.identifiers import Kind
 
 
 class Authorship:
-    """Answers those two questions during one pass over a linked file."""
+    """Says whether a piece of a linked file is ours, and which paper another's is about."""
 
     def __init__(self, store: Store, kind: str) -> None:
-        self._store, self._papers = store, store.papers
+        self._store = store
+        self._papers = store.papers
         self._signatures: list[str] = store.preferences.get(SIGNATURES)
         self.ledger = Ledger(store.database, kind)
 

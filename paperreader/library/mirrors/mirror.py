@@ -23,7 +23,8 @@ class Mirror(ABC):
     command: ClassVar[str]
 
     def __init__(self, store: Store) -> None:
-        self._store, self._preferences = store, store.preferences
+        self._store = store
+        self._preferences = store.preferences
 
     @abstractmethod
     def _follow(self, name: str, query: str) -> Sequence[str]:

@@ -14,7 +14,7 @@ from paperreader.store.attachments import Attachment
 from paperreader.store.matching.evidence import is_version_of
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
-from paperreader.system.files import write_atomically
+from paperreader.system.files import stamp_of, write_atomically
 from paperreader.text.folding import letters
 
 # So many letters from the start of a file show that its text has not changed.
@@ -26,8 +26,10 @@ class PdfContents:
 
     def __init__(self, papers: Papers, cache: Path) -> None:
         """`cache` is where the blocks of PDFs go."""
-        self._papers, self._cache = papers, cache
-        self._file, self._lock = cache / "contents.json", threading.RLock()
+        self._papers = papers
+        self._cache = cache
+        self._file = cache / "contents.json"
+        self._lock = threading.RLock()
         # By path: its `stamp`, its `digest`, and its `verdicts` on attachments of other digests.
         self._known: dict[str, Any] | None = None
         self._has_news = False
@@ -57,8 +59,8 @@ class PdfContents:
             self._known = {}
             with suppress(OSError, ValueError, TypeError):
                 self._known = dict(json.loads(self._file.read_bytes()))
-        found = os.stat(path)
-        stamp = f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+        # A copy may keep the old file's size and time, but it cannot keep its ctime.
+        stamp = f"{stamp_of(path)} {os.stat(path).st_ctime_ns}"
         if self._known.get(path, {}).get("stamp") != stamp:
             self._known[path] = {"stamp": stamp, "digest": digest_of(Path(path)), "verdicts": {}}
             self._has_news = True

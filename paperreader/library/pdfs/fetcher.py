@@ -90,7 +90,9 @@ class _OneOfMany(Progress):
     """Shows how far the whole selection is, in place of each file's own progress."""
 
     def __init__(self, whole: Progress, total: int) -> None:
-        self._whole, self._total, self.done = whole, total, 0
+        self._whole = whole
+        self._total = total
+        self.done = 0
 
     def step(self, label: str, done: float = 0, total: float | None = None) -> None:
         self._whole.step(f"{self.done + 1} of {self._total}: {label}", self.done, self._total)

@@ -26,7 +26,7 @@ _PREPRINT = " (arXiv)"
 
 
 def version_of(path: Path) -> str:
-    """What to say of a file that is not the published paper."""
+    """Return "arXiv's version" for a downloaded preprint, and otherwise ""."""
     return "arXiv's version" if path.stem.endswith(_PREPRINT) else ""
 
 
@@ -46,7 +46,7 @@ class _Pdf(NamedTuple):
 
 
 class PdfFiles:
-    """Each answer looks at the disk, since files come, go and change behind our back."""
+    """Finds the papers' PDFs. Each answer looks at the disk, since files can change at any time."""
 
     def __init__(self, store: Store, folder: Callable[[], Path], cache: Path) -> None:
         """`folder` is where downloads go, and `cache` where the blocks of PDFs do."""
@@ -57,17 +57,18 @@ class PdfFiles:
         self._known: tuple[object, dict[int, list[_Pdf]]] = None, {}
 
     def of(self, row: int) -> Path | None:
+        """Return the path of a paper's main PDF, if it is here."""
         with self._looking() as known:
             return next(map(Path, self._here(known.get(row, ()))), None)
 
     def all(self) -> dict[int, str]:
-        """By row, the main PDF of each paper that has one here."""
+        """Return, by row, the main PDF of each paper that has one here."""
         with self._looking() as known:
             found = ((row, next(self._here(pdfs), None)) for row, pdfs in known.items())
             return {row: path for row, path in found if path}
 
     def missing(self) -> dict[int, str]:
-        """By row, where a paper's own PDF was, if it has none here."""
+        """Return, by row, the last known path of each attached PDF that is not here now."""
         with self._looking() as known:
             return {
                 row: next(iter(pdfs[0].paths), pdfs[0].name)
@@ -76,6 +77,7 @@ class PdfFiles:
             }
 
     def added_to(self, papers: Iterable[tuple[int, Paper]]) -> Iterator[tuple[int, Paper]]:
+        """Yield each paper with its `pdf_paths` filled in."""
         with self._looking() as known:
             for row, paper in papers:
                 paths = tuple(dict.fromkeys(self._here(known.get(row, ()))))
@@ -106,7 +108,7 @@ class PdfFiles:
         return self.folder() / f"{name}{_PREPRINT if is_preprint else ''}.pdf"
 
     def _by_row(self) -> dict[int, list[_Pdf]]:
-        """The user's own come first, and the published version before arXiv's."""
+        """Return each paper's PDFs: the user's own first, and the published one before arXiv's."""
         names: list[str] = []
         with suppress(OSError, PaperReaderError):  # a bad config.toml is reported elsewhere
             names = [name for name in os.listdir(self.folder()) if name.endswith(".pdf")]
@@ -114,8 +116,10 @@ class PdfFiles:
         state = names, store.database.revision("papers"), names and store.database.revision("marks")
         if state != self._known[0]:
             known: dict[int, list[_Pdf]] = {}
-            for one in store.attachments.all():
-                known.setdefault(one.row, []).append(_Pdf(one.name, one.paths, one))
+            for attachment in store.attachments.all():
+                known.setdefault(attachment.row, []).append(
+                    _Pdf(attachment.name, attachment.paths, attachment)
+                )
             keys = {name: unquote(name[:-4].removesuffix(_PREPRINT)) for name in names}
             rows = store.keys.rows_named(keys.values()) if keys else {}
             for name in sorted(keys, key=lambda name: _PREPRINT in name):

@@ -18,12 +18,12 @@ _PLACE = ("page", "page_label", "section", "offset", "trouble")
 
 
 def placed(paper: Paper, cache: Path) -> Paper:
-    """With its highlights' pages and sections as they are today. Without its PDF, as stored."""
-    in_abstract = [one for one in paper.highlights if not one.page]
-    in_pdf = [one for one in paper.highlights if one.page]
+    """Return the paper with each highlight's page and section as they are in today's text."""
+    in_abstract = [highlight for highlight in paper.highlights if not highlight.page]
+    in_pdf = [highlight for highlight in paper.highlights if highlight.page]
     if in_abstract:
         anchors = Anchors.of_abstract(paper.abstract)
-        in_abstract = [anchors.find(one).highlight for one in in_abstract]
+        in_abstract = [anchors.find(highlight).highlight for highlight in in_abstract]
     if in_pdf and paper.pdf_path:
         with suppress(PaperReaderError), closing(PdfReader(Path(paper.pdf_path), cache)) as pdf:
             in_pdf = _placed_in(pdf, paper, in_pdf)
@@ -31,7 +31,10 @@ def placed(paper: Paper, cache: Path) -> Paper:
 
 
 def _placed_in(pdf: PdfReader, paper: Paper, highlights: list[Highlight]) -> list[Highlight]:
-    """What was found is cached with the blocks, since paired machines may have different PDFs."""
+    """Find highlights in a PDF.
+
+    The result is only cached, since another machine's PDF may differ.
+    """
     known = pdf.load(".places")
     places, page_count = known.get("all", {}), known.get("pages", 0)
     if due := [highlight for highlight in highlights if highlight.name not in places]:
@@ -59,7 +62,7 @@ def _on_published_page(highlight: Highlight, paper: Paper, page_count: int) -> H
 
 
 def quoted(paper: Paper, quote: str, cache: Path) -> list[Highlight]:
-    """One for each place that has these words: in the PDF, which has pages, or the abstract."""
+    """Return a new highlight for each place with these words: in the PDF, or else the abstract."""
     if len(quote) > LONGEST:
         raise PaperReaderError(f"A highlight may have {LONGEST:,} characters at most.")
     found, lack = [], f"Its PDF is not here: `paperreader pdf {paper.key}` downloads it."
@@ -77,31 +80,40 @@ def quoted(paper: Paper, quote: str, cache: Path) -> list[Highlight]:
 
 
 def with_words(highlights: Iterable[Highlight], quote: str) -> list[Highlight]:
-    """Those that are this quote; failing that, those that hold it."""
-    wanted, own = letters(quote), [(one, letters(one.text or one.comment)) for one in highlights]
-    same = [one for one, words in own if words == wanted]
-    return same or [one for one, words in own if wanted and wanted in words]
+    """Return the highlights that are this quote, or else those that contain it."""
+    wanted, texts = (
+        letters(quote),
+        [(highlight, letters(highlight.text or highlight.comment)) for highlight in highlights],
+    )
+    same = [highlight for highlight, words in texts if words == wanted]
+    return same or [highlight for highlight, words in texts if wanted and wanted in words]
 
 
 def written_into(pdf: PdfReader) -> tuple[Highlight, ...]:
-    """By another viewer. They get the words that we would have given them."""
+    """Return the highlights and notes that another viewer has written into a PDF."""
     if not (annotations := pdf.annotations()):
         return ()
     anchors = Anchors(pdf.whole())
-    return tuple(_adopted(one, anchors) for one in annotations if one.text or one.comment)
+    return tuple(
+        _adopted(annotation, anchors)
+        for annotation in annotations
+        if annotation.text or annotation.comment
+    )
 
 
 def _adopted(annotation: Annotation, anchors: Anchors) -> Highlight:
     page, text, comment, before, after, is_beside = annotation
     text = text[:LONGEST] if letters(text) else ""
     name = name_for(text or comment, 0 if text else page)
-    own = Highlight(name, text, page, comment, before, after)
-    stretches = anchors.find(own).stretches
+    adopted = Highlight(name, text, page, comment, before, after)
+    stretches = anchors.find(adopted).stretches
     with suppress(PaperReaderError):  # it is too long, and stays as the page has it
         if stretches and is_beside:
             number, at, _ = stretches[0]
-            start, end = next(one for one in sentences(anchors.blocks[number].text) if at < one[1])
-            own = anchors.between(Spot(number, start), Spot(number, end))
+            start, end = next(
+                sentence for sentence in sentences(anchors.blocks[number].text) if at < sentence[1]
+            )
+            adopted = anchors.between(Spot(number, start), Spot(number, end))
         elif stretches:
-            own = anchors.spanning(stretches)
-    return own._replace(comment=comment)
+            adopted = anchors.spanning(stretches)
+    return adopted._replace(comment=comment)

@@ -31,12 +31,15 @@ class PdfReader:
 
     def __init__(self, path: Path, cache: Path, digest: str = "") -> None:
         """With a `digest`, the cache is asked for that content, whatever the file has now."""
-        self.path, self._cache, self._digest = path, cache, digest
+        self.path = path
+        self._cache = cache
+        self._digest = digest
         self._child: ChildProcess | None = None
 
     def turn_to(self, path: Path) -> None:
         """Go on with another file. The child stays: starting one takes as long as ten pages."""
-        self.path, self._digest = path, ""
+        self.path = path
+        self._digest = ""
 
     def cached_first_page(self) -> FirstPage | None:
         with suppress(TypeError, KeyError):

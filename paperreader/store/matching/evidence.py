@@ -21,21 +21,21 @@ _ONLINE_WORKS = ("webpage", "document", "software", "dataset")
 _SMALL_WORDS = {"the", "of", "and", "on", "in", "for", "proceedings", "proc"}
 
 
-def details_clash(one: Paper, other: Paper) -> bool:
+def details_clash(first: Paper, other: Paper) -> bool:
     """Whether their venues, types, years or places in a volume tell two papers apart."""
-    has_venues = has_venue(one) and has_venue(other)
-    if has_venues and not _is_same_venue(str(one.venue), str(other.venue)):
+    has_venues = has_venue(first) and has_venue(other)
+    if has_venues and not _is_same_venue(str(first.venue), str(other.venue)):
         return True
-    kinds = [_type(one), _type(other)]
+    kinds = [_type(first), _type(other)]
     # Within one venue the type is only how somebody chose to cite it.
     if not has_venues and _types_clash(kinds):
         return True
     slack = 0 if has_venues else _years_of_slack(kinds)
-    if one.year and other.year and abs(one.year - other.year) > slack:
+    if first.year and other.year and abs(first.year - other.year) > slack:
         return True
     if all(kind in _ONLINE_WORKS for kind in kinds):
-        return _differ(one.url, other.url) or _differ(one.year, other.year)
-    return not _has_draft(kinds) and _places_differ(one, other)
+        return _differ(first.url, other.url) or _differ(first.year, other.year)
+    return not _has_draft(kinds) and _places_differ(first, other)
 
 
 def _has_draft(kinds: Sequence[str]) -> bool:
@@ -56,35 +56,39 @@ def _years_of_slack(kinds: Sequence[str]) -> int:
 
 
 def _type(paper: Paper) -> str:
-    """Empty if nothing is known of it."""
+    """Return a paper's CSL type, or "" if nothing is known of it."""
     kind = outlet_of(paper)["type"]
     is_known = paper.venue or paper.source_reference.get("type") or kind == "article"
     return "" if not is_known else "article-journal" if kind in JOURNALS else kind
 
 
-def _differ(one: object, other: object) -> bool:
-    return bool(one and other and one != other)
+def _differ(first: object, other: object) -> bool:
+    """Whether both values are given, and are not equal."""
+    return bool(first and other and first != other)
 
 
-def _places_differ(one: Paper, other: Paper) -> bool:
+def _places_differ(first: Paper, other: Paper) -> bool:
     return any(
         _differ(
-            *(squeezed(paper.source_reference.get(name).split("-")[0]) for paper in (one, other))
+            *(squeezed(paper.source_reference.get(name).split("-")[0]) for paper in (first, other))
         )
         for name in ("volume", "page", "edition", "number")
     )
 
 
-def _is_same_venue(one: str, other: str) -> bool:
-    """Also if one name abbreviates the other, as "Nat. Commun." does."""
-    ours, theirs = ([w for w in words(name) if w not in _SMALL_WORDS] for name in (one, other))
+def _is_same_venue(first: str, other: str) -> bool:
+    """Whether two names are equal, or one abbreviates the other as "Nat. Commun." does."""
+    ours, theirs = ([w for w in words(name) if w not in _SMALL_WORDS] for name in (first, other))
     if ours == theirs or len(ours) != len(theirs) or len(ours) < 2:
         return ours == theirs
     return all(a.startswith(b) or b.startswith(a) for a, b in zip(ours, theirs, strict=True))
 
 
 def likeness(new: Paper, identity: Identity, old: Paper, shared: Collection[int]) -> float:
-    """How surely two records without a common id are one paper; 0 if they are not."""
+    """Return how surely two records without a common id are one paper, or 0 if they are not.
+
+    `shared` has the fingerprints that they have in common.
+    """
     if details_clash(new, old):
         return 0
     same_title, same_abstract = identity.title in shared, identity.abstract in shared
@@ -103,6 +107,7 @@ def likeness(new: Paper, identity: Identity, old: Paper, shared: Collection[int]
 
 
 def _under_one_title(new: Paper, old: Paper) -> float:
+    """Return the likeness of two records that have the same title."""
     has_other_lead = _are_strangers(_people(new)[:1], _people(old)[:1])
     if not (new.source_abstract and old.source_abstract):
         return 0 if has_other_lead else 1
@@ -174,35 +179,36 @@ def is_retitled(entry: Paper, paper: Paper) -> bool:
     return not entry.source_title or titles_alike(entry, paper, of=max)
 
 
-def titles_alike(one: Paper, other: Paper, of: Callable[[int, int], int] = min) -> bool:
-    ours, theirs = set(words(one.title)), set(words(other.title))
+def titles_alike(first: Paper, other: Paper, of: Callable[[int, int], int] = min) -> bool:
+    """Whether two titles share most words of the shorter one, or of the longer if `of` is max."""
+    ours, theirs = set(words(first.title)), set(words(other.title))
     return len(ours & theirs) >= 0.6 * of(len(ours), len(theirs))
 
 
-def signs_differ(one: Paper, other: Paper) -> bool:
-    """Net and Net++ have the same letters."""
+def signs_differ(first: Paper, other: Paper) -> bool:
+    """Whether two titles differ in signs that matter, as "Net" and "Net++" do."""
 
     def signs(title: str) -> list[str]:
         attached = re.findall(r"(?<=\w)[^\w\s<>|~=−×]+", title)
         signs = "".join(attached)
-        return [one for one in signs if one in "#*†♯" or unicodedata.category(one) == "Sm"]
+        return [sign for sign in signs if sign in "#*†♯" or unicodedata.category(sign) == "Sm"]
 
-    is_spacing = one.title.replace(" ", "").lower() == other.title.replace(" ", "").lower()
-    return not is_spacing and signs(one.title) != signs(other.title)
+    is_spacing = first.title.replace(" ", "").lower() == other.title.replace(" ", "").lower()
+    return not is_spacing and signs(first.title) != signs(other.title)
 
 
 def _revised(new: Paper, identity: Identity, old: Paper, shared: Collection[int]) -> float:
-    """The likeness of abstracts that differ, one of them untitled."""
+    """Return the likeness of two records whose abstracts differ, when one has no title."""
     if new.source_abstract and old.source_abstract:
         overlap = _overlap(new, old, 3)
         return overlap if overlap >= 0.5 else 0
-    kept = sum(one in shared or -one in shared for one in identity.sentences)
+    kept = sum(sentence in shared or -sentence in shared for sentence in identity.sentences)
     return 0.5 if kept >= max(2, len(identity.sentences) / 3) else 0
 
 
-def share_no_author(one: Paper, other: Paper) -> bool:
-    """False if either names none."""
-    return _are_strangers(_people(one), _people(other))
+def share_no_author(first: Paper, other: Paper) -> bool:
+    """Whether both papers name authors, and have none in common."""
+    return _are_strangers(_people(first), _people(other))
 
 
 def _people(paper: Paper) -> Sequence[str]:
@@ -222,12 +228,12 @@ def _are_strangers(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     return bool(ours and theirs) and signs(ours).isdisjoint(signs(theirs))
 
 
-def _overlap(one: Paper, other: Paper, run: int) -> float:
-    """The share of runs of so many words that two abstracts have in common."""
+def _overlap(first: Paper, other: Paper, run: int) -> float:
+    """Return the share of all runs of `run` words that two abstracts have in common."""
 
     def runs(paper: Paper) -> set[tuple[str, ...]]:
         found = [word for word in words(paper.abstract) if run > 1 or len(word) not in (2, 3)]
         return set(zip(*(found[start:] for start in range(run)), strict=False))
 
-    ours, theirs = runs(one), runs(other)
+    ours, theirs = runs(first), runs(other)
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)

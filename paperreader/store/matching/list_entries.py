@@ -27,8 +27,10 @@ _FULL_TITLE = 4
 
 
 class Match(NamedTuple):
+    """The papers that a record is of, and what to tell the user about that."""
+
     rows: list[int]
-    # Without any link that turned out to be another paper's.
+    # The record, without any link that turned out to be another paper's.
     given: SourcedRecord
     remark: str = ""
 
@@ -39,20 +41,26 @@ def _without_links(given: SourcedRecord) -> SourcedRecord:
 
 
 class ListEntryMatcher:
+    """Matches list entries with the library's papers, and full records with listed papers."""
+
     def __init__(self, store: Store, made: Container[int]) -> None:
-        """`made` are the rows that this import has made so far. It has none under two titles."""
-        self._store, self._papers, self._made = store, store.papers, made
-        self._attachments, self._records = store.attachments, store.records
+        """`made` has the rows that this import has made so far. Near titles never match those."""
+        self._store = store
+        self._papers = store.papers
+        self._made = made
+        self._attachments = store.attachments
+        self._records = store.records
         self._near: list[int] = []
 
     def take_near(self) -> list[str]:
-        """The ids of the papers whose titles were found to be near one, since the last call."""
+        """Return the ids of the papers with a near title that were seen since the last call."""
         rows, self._near = self._near, []
         return list(self._papers.ids(rows).values()) if rows else []
 
     def of_entry(
         self, given: SourcedRecord, otherwise: Callable[[SourcedRecord], list[int]]
     ) -> Match:
+        """Match an entry of a list. `otherwise` is the ordinary matcher, which is asked last."""
         new, identity = given.record.paper, given.identity
         linked = self._linked(new, identity)
         if given.record.is_first_page and (match := self._of_first_page(given, linked, otherwise)):
@@ -64,7 +72,7 @@ class ListEntryMatcher:
                 return Match([*self._named(new, identity, self._all_titles), row], given)
             if (
                 titles_alike(new, old)
-                or min(len(words(one.title)) for one in (new, old)) < _FULL_TITLE
+                or min(len(words(paper.title)) for paper in (new, old)) < _FULL_TITLE
             ):
                 return Match([row], given)
         if linked:
@@ -73,7 +81,7 @@ class ListEntryMatcher:
         return Match(rows, given, self._retitling(new, rows))
 
     def filled_by(self, given: SourcedRecord) -> Match:
-        """The paper that only a list has named, if this record is of it."""
+        """Match a full record with a paper that so far only a list has named."""
         new, identity = given.record.paper, given.identity
         if not self._listed:
             return Match([], given)
@@ -98,22 +106,25 @@ class ListEntryMatcher:
         linked: dict[int, Paper],
         otherwise: Callable[[SourcedRecord], list[int]],
     ) -> Match | None:
-        """By its file or its id. None if neither is known here."""
+        """Match a PDF by its content or by its id. Return None if neither is known here."""
         new, rows = given.record.paper, self._with_pdf(given)
-        own = [row for row, old in linked.items() if is_on_page(new, old)]
-        if own or not linked:
-            return Match((rows or own)[:1], given) if rows or own else None
+        confirmed = [row for row, old in linked.items() if is_on_page(new, old)]
+        if confirmed or not linked:
+            return Match((rows or confirmed)[:1], given) if rows or confirmed else None
         unlinked, other = _without_links(given), next(iter(linked.values()))
         remark = f"{new.doi or new.id} on its first page is “{other.title}”, and is left out"
         return Match(rows[:1] or self.of_entry(unlinked, otherwise).rows, unlinked, remark)
 
     def _is_only_listed(self, row: int) -> bool:
-        """An earlier record of this import may have filled it."""
+        """Whether only lists have named this paper, even counting this import so far."""
         sql = "SELECT max(trust) FROM changes WHERE row = ?"
         return row in self._listed and self._store.database.value(sql, (row,)) == Trust.LIST
 
     def _despite_link(self, given: SourcedRecord, linked: dict[int, Paper]) -> Match:
-        """Papers are renamed, and lists copy the link of the line above."""
+        """Match an entry whose link leads to a paper with another title.
+
+        The paper may have been renamed, or the list may have copied the link of the line above.
+        """
         new, (row, old) = given.record.paper, next(iter(linked.items()))
         unlinked = _without_links(given)
         rows = self._named(unlinked.record.paper, unlinked.identity, self._all_titles)
@@ -124,6 +135,7 @@ class ListEntryMatcher:
         return Match(rows, unlinked, remark)
 
     def _linked(self, new: Paper, identity: Identity) -> dict[int, Paper]:
+        """Return the papers that an entry's ids and links lead to."""
         rows = [self._papers.find(alias) for _, alias in identity.ids]
         found = self._papers.by_row(filter(None, rows))
         # A page may be that of several papers, and a site's numbers are another site's too.
@@ -142,7 +154,7 @@ class ListEntryMatcher:
         titles: TitleIndex,
         may_be: Callable[[int], bool] = lambda _: True,
     ) -> list[int]:
-        """The one paper that has this title, or else nearly."""
+        """Return the one paper that has this title, or nearly has it, if there is one."""
         same = self._possible(new, identity, filter(may_be, self._sharing(identity.title)))
         is_full = len(words(new.title)) >= _FULL_TITLE
         rows = [row for row, old in same.items() if not details_clash(new, old)]
@@ -162,6 +174,7 @@ class ListEntryMatcher:
         return bool(title) and is_revision(new.title, Paper(source_title=title).title)
 
     def _possible(self, new: Paper, identity: Identity, rows: Iterable[int]) -> dict[int, Paper]:
+        """Return those papers that no id, author or sign in the title rules out."""
         return {
             row: old
             for row, old in self._papers.by_row(rows).items()

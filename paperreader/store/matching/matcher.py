@@ -14,13 +14,19 @@ _BY_ID = 2 * CERTAIN
 
 
 class Matcher:
+    """Matches a full record with the library's papers, by its ids and fingerprints."""
+
     def __init__(self, store: Store) -> None:
-        self._papers, self._records = store.papers, store.records
+        self._papers = store.papers
+        self._records = store.records
 
     def rows(
         self, new: Paper, identity: Identity, may_match: Callable[[int], bool] = lambda _: True
     ) -> list[int]:
-        """The surest first. There are several if the record shows that they are one paper."""
+        """Return the rows that a record is of, the surest first.
+
+        There are several if the record shows that they are all one paper.
+        """
         shared = self._sharing(identity)
         by_id = self._by_id(new, identity)
         aliases = {row: self._papers.aliases(row) for row in {*shared, *by_id}}
@@ -35,7 +41,9 @@ class Matcher:
                     scores[row] = _BY_ID
                 elif may_match(row):
                     versions = self._versions(row, paper)
-                    scores[row] = max(likeness(new, identity, one, shared[row]) for one in versions)
+                    scores[row] = max(
+                        likeness(new, identity, version, shared[row]) for version in versions
+                    )
         matches: list[int] = []
         for row in sorted(filter(scores.__getitem__, scores), key=lambda row: -scores[row]):
             paper = candidates[row]
@@ -60,12 +68,12 @@ class Matcher:
         for kind, alias in identity.ids:
             if row := self._papers.with_alias(alias):
                 versions = self._versions(row, self._papers.one(row))
-                if not all(contradicts_id(new, one, kind) for one in versions):
+                if not all(contradicts_id(new, version, kind) for version in versions):
                     rows.append(row)
         return rows
 
     def _versions(self, row: int, paper: Paper) -> Collection[Paper]:
-        """Its sources still know a corrected paper by what they said of it."""
+        """Return the paper, and if the user has corrected it, also as its sources have it."""
         is_corrected = self._records.is_corrected(row)
         return (paper, self._records.uncorrected(row)) if is_corrected else (paper,)
 

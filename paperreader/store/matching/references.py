@@ -20,14 +20,17 @@ _FULL_TITLE = 4
 
 
 class ReferenceMatcher:
+    """Finds the paper that a printed reference means, by an id or by its title."""
+
     def __init__(self, papers: Papers) -> None:
         self._papers = papers
 
     def row_of(self, entry: str) -> int | None:
+        """Return the row of the paper that this reference is of, or None."""
         return self._by_id(entry) or self._by_title(entry) or self._by_revised_title(entry)
 
     def signs_of(self, row: int) -> list[tuple[str, ...]]:
-        """Runs of words, one of which stands in any entry for this paper."""
+        """Return some runs of words. Any reference to this paper has at least one of them."""
         title = words(self._papers.one(row).title)
         pairs = sorted(pairwise(title), key=lambda pair: -len("".join(pair)))[:4]
         ids = [tuple(words(id)) for kind, id in self._papers.aliases(row) if kind <= Kind.ARXIV]
@@ -52,19 +55,21 @@ class ReferenceMatcher:
             for row, paper in self._sharing(fingerprint).items()
             if (rating := _rating(entry, paper, runs[fingerprint]))
         ]
-        return max(rated, key=lambda one: one[0])[1] if rated else None
+        return max(rated, key=lambda pair: pair[0])[1] if rated else None
 
     def _sharing(self, fingerprint: int) -> dict[int, Paper]:
         return self._papers.by_row(self._papers.sharing(fingerprint, _MOST_CANDIDATES))
 
     def _by_revised_title(self, entry: str) -> int | None:
-        """As between a preprint and its final version, by the same first author."""
+        """Find a paper by the same first author whose title differs only a little."""
         title = title_in(entry)
-        if len(own := words(title)) < _FULL_TITLE:
+        if len(title_words := words(title)) < _FULL_TITLE:
             return None
-        starts = dict.fromkeys(" ".join(own[:count]) for count in (4, 2))
+        starts = dict.fromkeys(" ".join(title_words[:count]) for count in (4, 2))
         rows = [
-            row for one in starts for row in self._papers.with_title_starting(one, _MOST_CANDIDATES)
+            row
+            for start in starts
+            for row in self._papers.with_title_starting(start, _MOST_CANDIDATES)
         ]
         found = [
             row
@@ -77,17 +82,22 @@ class ReferenceMatcher:
 
 
 def _runs(parts: list[Part]) -> Iterator[tuple[int, bool]]:
-    """The fingerprint of each run of parts, and whether stops or quotes set it off."""
+    """Yield the fingerprint of each run of parts, and whether stops or quotes set it off."""
     letters = [squeezed(part.text) for part in parts]
     for start in range(len(parts)):
         for end in range(start + 1, min(len(parts), start + _MOST_PARTS) + 1):
             if len(text := "".join(letters[start:end])) > 3:
-                is_open = any(one.follows_closely for one in (parts[start], *parts[end : end + 1]))
+                is_open = any(
+                    part.follows_closely for part in (parts[start], *parts[end : end + 1])
+                )
                 yield fingerprints.of_squeezed_title(text), not is_open
 
 
 def _rating(entry: str, paper: Paper, is_set_off: bool) -> tuple[int, int] | None:
-    """Of a paper whose title the entry has. The longer title wins, and then the nearer year."""
+    """Rate a paper whose title is in the entry, or return None if the entry does not mean it.
+
+    The longer title wins, and then the nearer year.
+    """
     length, years = len(words(paper.title)), _years_apart(entry, paper)
     is_whole = is_set_off or squeezed(title_in(entry)) == squeezed(paper.title)
     if paper.authors:
@@ -112,6 +122,6 @@ def _shares_author(entry: str, paper: Paper) -> bool:
 
 
 def _years_apart(entry: str, paper: Paper) -> int:
-    """0 if either has none."""
+    """Return how far the entry's year is from the paper's, or 0 if either has none."""
     years = [int(year) for year, _ in YEAR.findall(entry)]
     return min(abs(year - paper.year) for year in years) if years and paper.year else 0

@@ -20,7 +20,7 @@ _LONG = 6
 
 
 class TitleIndex:
-    """Rows by the words of their titles, which are given folded."""
+    """Finds rows by the words of their titles, which are given in folded form."""
 
     def __init__(self, titles: Iterable[tuple[int, str]]) -> None:
         self._rows: dict[str, list[int]] = defaultdict(list)
@@ -30,22 +30,23 @@ class TitleIndex:
                 self._rows[word].append(row)
 
     def near(self, title: str) -> list[int]:
-        """Those that have one of its rarest words, and some more."""
-        own = dict.fromkeys(_telling(title))
-        known = sorted(filter(None, map(self._rows.get, own)), key=len)
+        """Return the rows whose titles have one of this title's rarest words, and a few more."""
+        wanted = dict.fromkeys(_telling(title))
+        known = sorted(filter(None, map(self._rows.get, wanted)), key=len)
         rows = dict.fromkeys(row for rows in known[:_RAREST] for row in rows[:_MOST_ROWS])
-        least = max(2, min(4, len(own) // 2))
-        return [row for row in rows if len(own.keys() & self._titles[row].split()) >= least]
+        least = max(2, min(4, len(wanted) // 2))
+        return [row for row in rows if len(wanted.keys() & self._titles[row].split()) >= least]
 
 
-def is_revision(one: str, other: str) -> bool:
-    (our_name, ours), (their_name, theirs) = _parts(one), _parts(other)
+def is_revision(first: str, other: str) -> bool:
+    """Whether two titles are those of one paper, before and after a small revision."""
+    (our_name, ours), (their_name, theirs) = _parts(first), _parts(other)
     if our_name and our_name == their_name and len(our_name) < 3:
         return _share(ours, theirs) >= 0.6 and not _differ_tellingly(ours, theirs)
     if _is_retouched(our_name + ours, their_name + theirs):
         return True
     # One of them lacks the method's name, or the subtitle.
-    bare, whole = sorted((one, other), key=len)
+    bare, whole = sorted((first, other), key=len)
     parts = map(_telling, whole.split(": ", 1))
     return len(_telling(bare)) >= 4 and _telling(bare) in parts
 
@@ -55,7 +56,7 @@ def _telling(text: str) -> list[str]:
 
 
 def _parts(title: str) -> tuple[list[str], list[str]]:
-    """The stems before and after a colon."""
+    """Return the stems before and after a title's colon."""
     head, _, rest = title.partition(": ") if ": " in title else ("", "", title)
     name, tail = (list(map(term, _telling(part))) for part in (head, rest))
     return name, tail
@@ -70,7 +71,10 @@ def _differ_tellingly(ours: list[str], theirs: list[str]) -> bool:
 
 
 def _is_retouched(ours: list[str], theirs: list[str]) -> bool:
-    """By spelling, or by one word more. "Image" for "Video" would make another paper."""
+    """Whether titles differ only in spelling, or by one added word.
+
+    A replaced word, such as "Image" for "Video", makes another paper.
+    """
     if "".join(ours) == "".join(theirs):
         return len(ours) > 2
     if min(len(ours), len(theirs)) < 4 or _differ_tellingly(ours, theirs):
@@ -86,6 +90,6 @@ def _is_retouched(ours: list[str], theirs: list[str]) -> bool:
     return not (old and new) and count == 1 and max(len(ours), len(theirs)) >= _LONG
 
 
-def _is_respelled(one: str, other: str) -> bool:
-    is_near = one[:2] == other[:2] and SequenceMatcher(None, one, other).ratio() >= 0.83
-    return one == other or is_near
+def _is_respelled(first: str, other: str) -> bool:
+    is_near = first[:2] == other[:2] and SequenceMatcher(None, first, other).ratio() >= 0.83
+    return first == other or is_near

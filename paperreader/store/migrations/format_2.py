@@ -100,15 +100,16 @@ def _save_thread(store: Store, forum: str, thread: str) -> None:
 
 class _Conversion:
     def __init__(self, store: Store) -> None:
-        self._store, self._papers = store, store.papers
+        self._store = store
+        self._papers = store.papers
         self._now = store.log.now()
         # Each with its place in the log.
         self._changes: list[tuple[tuple[int, int], Change]] = []
         self._times = self._copy_imports()
         causes = store.log.causes()
-        self._standing = {one.number for one in causes if not one.is_undone} | {STARTER}
+        self._standing = {cause.number for cause in causes if not cause.is_undone} | {STARTER}
         self._lines = list(self._journal())
-        removals = {one.number for one in causes if one.kind == "removal"}
+        removals = {cause.number for cause in causes if cause.kind == "removal"}
         self._removed = {line.row: line for line in self._lines if line.cause in removals}
         # By a record's number: its paper's row now, and the earliest image of that paper.
         self._homes: dict[int, int] = dict(
@@ -126,14 +127,14 @@ class _Conversion:
         self._records()
         self._marks_and_keys()
         writer = self._store.log
-        for _, change in sorted(self._changes, key=lambda one: one[0]):
+        for _, change in sorted(self._changes, key=lambda placed: placed[0]):
             writer.write(change, change.row, change.paper)
 
     def _note(self, place: tuple[int, int], change: Change, row: int, id: str) -> None:
         self._changes.append((place, change._replace(row=row, paper=id)))
 
     def _copy_imports(self) -> dict[int, int]:
-        """Returns their times, which are made to rise."""
+        """Copy the imports and removals as causes. Return their times, which are made to rise."""
         times, time = {}, 0
         for number, seconds, *rest in self._store.database.all(
             "SELECT number, strftime('%s', time), iif(is_removal, 'removal', 'import'), subject, "
@@ -146,7 +147,7 @@ class _Conversion:
         return times
 
     def _date_papers(self) -> dict[int, int]:
-        """`added` was a revision, and becomes a time. Returns those by row."""
+        """Turn the column `added` from a revision into a time. Return those times by row."""
         time, added = -1, dict[int, int]()
         batches = self._store.database.all(
             "SELECT added, json_group_array(row), max((SELECT import FROM old_records "
@@ -170,15 +171,17 @@ class _Conversion:
             yield _JournalLine(cause, row, before and self._parsed(json.loads(before)), after)
 
     def _parsed(self, image: Any) -> _Image:
-        own, parts = image["own"], image["parts"]
+        columns, parts = image["own"], image["parts"]
         marks = UNMARKED
         for *flags, tags, note, at in parts["marks"]:
             marks = marks_by_name([*flags, json.loads(tags), note, at])
         for (thread,) in parts["reviews"]:
-            _save_thread(self._store, own["id"], thread)
-        prints = [one for (one,) in parts["fingerprints"]]
+            _save_thread(self._store, columns["id"], thread)
+        prints = [fingerprint for (fingerprint,) in parts["fingerprints"]]
         keys, aliases, records = dict(parts["keys"]), parts["aliases"], parts["records"]
-        return _Image(own["row"], own["id"], own["key"], marks, keys, aliases, prints, records)
+        return _Image(
+            columns["row"], columns["id"], columns["key"], marks, keys, aliases, prints, records
+        )
 
     def _present(self, row: int) -> _Image:
         if line := self._removed.get(row):
@@ -190,13 +193,15 @@ class _Conversion:
         )
         aliases = store.database.all("SELECT alias, kind FROM aliases WHERE row = ?", (row,))
         prints = [
-            one
-            for (one,) in store.database.all("SELECT print FROM fingerprints WHERE row = ?", (row,))
+            fingerprint
+            for (fingerprint,) in store.database.all(
+                "SELECT print FROM fingerprints WHERE row = ?", (row,)
+            )
         ]
         return _Image(row, id, key, store.marks.of(row), keys, aliases, prints)
 
     def _reserved_keys(self) -> None:
-        """Those of papers that were removed for good get a row that no paper has."""
+        """Copy the keys. Those of papers that were removed for good get an unused row."""
         owners = {key: row for row in self._removed for key in self._present(row).keys}
         sql = "SELECT key, use, row, coalesce(removed_id, '') FROM old_keys ORDER BY rowid"
         for key, use, row, removed_id in self._store.database.all(sql):
@@ -283,8 +288,8 @@ class _Conversion:
             for line in lines:
                 by_home[self._home(line)].append(line)
             by_home.pop(0, None)
-            for home, own in by_home.items():
-                self._import(cause, home, own, known[home])
+            for home, of_home in by_home.items():
+                self._import(cause, home, of_home, known[home])
         sql = "SELECT row FROM marks UNION SELECT row FROM old_keys WHERE row IS NOT NULL"
         for row in {
             *known,
@@ -312,9 +317,9 @@ class _Conversion:
                 known[line.row] = line.after
 
     def _home(self, line: _JournalLine) -> int:
-        """The row that its paper has now, or had when it was removed; 0 if it is gone."""
+        """Return the row that its paper has now, or had when it was removed; 0 if it is gone."""
         rows = [line.row]
-        rows += [self._homes[one[0]] for one in line.before.records] if line.before else []
+        rows += [self._homes[record[0]] for record in line.before.records] if line.before else []
         rows += [self._papers.with_alias(line.after.id) or 0] if line.after else []
         return next((row for row in rows if row in self._added or row in self._removed), 0)
 
@@ -343,5 +348,5 @@ def _arrival(given: SourcedRecord, stamp: Stamp) -> Arrival:
 def _joined(images: list[_Image]) -> _Image:
     marks = reduce(Marks.joined_with, (image.marks for image in images), UNMARKED)
     return _Image(
-        0, marks=marks, keys={key: use for one in images for key, use in one.keys.items()}
+        0, marks=marks, keys={key: use for image in images for key, use in image.keys.items()}
     )

@@ -25,7 +25,7 @@ def facts_by_name(facts: Mapping[str, Any]) -> dict[str, Any]:
     result = {**facts}
     for name, value in facts.items():
         if name in _LISTS:
-            result[name] = [_named(_LISTS[name], one) for one in value]
+            result[name] = [_named(_LISTS[name], item) for item in value]
         elif name.startswith("original:"):
             result[name] = _named(_ENTRY, value)
     return result
@@ -46,7 +46,7 @@ def post_by_name(values: Sequence[Any]) -> dict[str, Any]:
 
 
 def backup_entry(entry: Any, format: int) -> dict[str, Any]:
-    """One paper of a backup, in the shape of format 3."""
+    """Convert one paper of an old backup to the shape of format 3."""
     if format == 1:
         entry = _as_format_2(entry)
     paper = {**entry["paper"]}
@@ -54,14 +54,14 @@ def backup_entry(entry: Any, format: int) -> dict[str, Any]:
         raise ValueError(paper)
     marks = {name: value for name, value in {**paper.pop("marks")}.items() if value}
     marks |= {name: True for name in ("bookmarked", "dismissed", "read") if name in marks}
-    records = [_named(("trust", "origin", "body"), one) for one in entry["records"] or ()]
+    records = [_named(("trust", "origin", "body"), record) for record in entry["records"] or ()]
     return {
         "paper": facts_by_name(paper) | {"marks": marks},
         "other_facts": facts_by_name({**(entry["reference"] or {})}),
         "trust": entry["trust"],
-        "aliases": [_named(("kind", "id"), one) for one in entry["aliases"]],
-        "keys": [_named(("key", "use"), one) for one in entry["keys"]],
-        "records": [one | {"body": body_by_name(one["body"])} for one in records],
+        "aliases": [_named(("kind", "id"), alias) for alias in entry["aliases"]],
+        "keys": [_named(("key", "use"), key) for key in entry["keys"]],
+        "records": [record | {"body": body_by_name(record["body"])} for record in records],
     }
 
 

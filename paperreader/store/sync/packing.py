@@ -32,6 +32,7 @@ _SHARED = f"""
 
 
 def pack(store: Store, rows: Sequence[int], device: str) -> None:
+    """Make or update this device's parcel for each of these rows."""
     shared = {row for (row,) in store.database.all(_SHARED, (json.dumps(rows),))}
     if erased := erase_deleted_text(store, shared):
         # Other devices derive their marks without that text, and all must end alike.
@@ -43,21 +44,21 @@ def pack(store: Store, rows: Sequence[int], device: str) -> None:
 
 def _body(store: Store, row: int, device: str) -> dict[str, Any]:
     changes = in_shared_order(store.log.of_row(row), device)
-    own = [change for change in changes if _is_ours_to_send(change)]
-    sources = [one for one in changes if one.is_source]
-    if not (own and sources):
+    ours = [change for change in changes if _is_ours_to_send(change)]
+    sources = [change for change in changes if change.is_source]
+    if not (ours and sources):
         return {}
     sql = "SELECT digest FROM records WHERE number = ?"
     anchors = {
-        one.number: {"time": one.time, "digest": store.database.value(sql, (one.record,))}
-        for one in sources
+        source.number: {"time": source.time, "digest": store.database.value(sql, (source.record,))}
+        for source in sources
     }
     places = {number: place for place, number in enumerate(anchors)}
     return {
         "anchors": list(anchors.values()),
         "changes": [
             _packed(store, change, changes) | {"anchor": places[anchor_of(change, sources).number]}
-            for change in own
+            for change in ours
         ],
     }
 

@@ -15,20 +15,24 @@ from paperreader.store.touched import needs_paper, outlasts_its_import
 
 
 class Placer:
-    """For one transaction. A record finds its paper as an import's does, in the replay.
+    """Puts parcels into the log, inside one transaction.
 
-    Any other change goes where the first of its anchors is. If none is here, the parcel
-    waits. A replay may part a paper, so its parcels come up again, and are moved if they must be.
+    A record finds its paper in the replay, as an imported one does. Any other change goes to the
+    paper that has one of its anchors, and its parcel waits if none is here. A replay may split a
+    paper, so its parcels become due again, and are moved if they must be.
     """
 
     def __init__(self, store: Store) -> None:
-        self._store, self._log, self._papers = store, store.log, store.papers
+        self._store = store
+        self._log = store.log
+        self._papers = store.papers
         self._records: set[int | None] = set()
         self._rows: set[int] = set()
         # By their time and record, the sources that were taken out.
         self._taken_out: dict[tuple[int, int | None], Change] = {}
 
     def place(self, parcels: Iterable[Parcel]) -> None:
+        """Replace the earlier versions of these parcels in the log, and replay their papers."""
         due = []
         for parcel in parcels:
             old, new = self._log.of_parcel(parcel.name), [*map(self._stored, unpacked(parcel))]
@@ -36,7 +40,7 @@ class Placer:
                 self._take_out(old)
                 due.append((parcel.name, new))
         # Those that bring records first, since the others may need them.
-        due.sort(key=lambda one: not _has_source(one[1]))
+        due.sort(key=lambda pair: not _has_source(pair[1]))
         for place, (name, new) in enumerate(due, 1):
             is_placed = not new or self._put_in(new, spare_row=-place)
             self._store.parcels.set_waiting(name, not is_placed)
@@ -50,7 +54,7 @@ class Placer:
         self._store.records.drop_unused(self._records)
 
     def _stored(self, sent: Sent) -> Sent:
-        """Its record keeps its sender's digest, by which all devices know it."""
+        """Store a sent change's record under its sender's digest, by which all devices know it."""
         record, action = sent.record, sent.change.action
         if not isinstance(action, RecordAction):
             return sent
@@ -65,8 +69,8 @@ class Placer:
         return sent._replace(change=sent.change._replace(action=replace(action, record=number)))
 
     def _is_in_place(self, old: list[Change], new: list[Sent]) -> bool:
-        rows = {_content(one): one.row for one in old}
-        return rows.keys() == {_content(one.change) for one in new} and all(
+        rows = {_content(change): change.row for change in old}
+        return rows.keys() == {_content(sent.change) for sent in new} and all(
             rows[_content(change)] == self._anchored_row(anchors)
             for change, _, anchors in new
             if not isinstance(change.action, AddSource)
@@ -77,7 +81,9 @@ class Placer:
             "SELECT row FROM records CROSS JOIN changes ON record = records.number WHERE time = ? "
             f"AND digest = ? AND field IN {SOURCE_FIELDS} ORDER BY changes.number"
         )
-        return next(filter(None, (self._store.database.value(sql, one) for one in anchors)), None)
+        return next(
+            filter(None, (self._store.database.value(sql, anchor) for anchor in anchors)), None
+        )
 
     def _take_out(self, changes: list[Change]) -> None:
         for change in changes:
@@ -88,7 +94,11 @@ class Placer:
                 self._taken_out[change.time, change.record] = change
 
     def _put_in(self, sent: list[Sent], spare_row: int) -> bool:
-        """A new record stands with the paper of its id, or alone, until the replay matches it."""
+        """Write one parcel's changes, or return False if it must wait for its paper.
+
+        A new record goes to the paper with its id, or else to `spare_row`, until the replay matches
+        it.
+        """
         likely = self._anchored_row(sent[0].anchors)
         if not (likely or _has_source(sent)):
             return False
@@ -109,21 +119,21 @@ class Placer:
         self._rows.add(row)
 
     def _adopt_sources(self) -> None:
-        """A paper that the user has chosen here outlasts the import that is taken back there."""
+        """Keep the papers that the user has chosen here, though their import was undone there."""
         orphans = set()
-        for row in {one.row for one in self._taken_out.values()}:
+        for row in {change.row for change in self._taken_out.values()}:
             left = self._log.of_row(row)
-            own = [one for one in left if not one.parcel]
-            is_wanted = outlasts_its_import(own) or any(map(needs_paper, own))
-            if is_wanted and not any(one.is_source for one in left):
+            local = [change for change in left if not change.parcel]
+            is_wanted = outlasts_its_import(local) or any(map(needs_paper, local))
+            if is_wanted and not any(change.is_source for change in left):
                 orphans.add(row)
-        for one in (one for one in self._taken_out.values() if one.row in orphans):
-            kept = as_kept(one)._replace(cause=None, parcel=None, number=None, anchor_time=None)
-            self._write(kept, one.row)
+        for source in (change for change in self._taken_out.values() if change.row in orphans):
+            kept = as_kept(source)._replace(cause=None, parcel=None, number=None, anchor_time=None)
+            self._write(kept, source.row)
 
 
 def _has_source(sent: list[Sent]) -> bool:
-    return any(one.change.is_source for one in sent)
+    return any(item.change.is_source for item in sent)
 
 
 def _content(change: Change) -> str:

@@ -22,23 +22,26 @@ Anchor = tuple[int, int]
 
 
 class Sent(NamedTuple):
+    """One change of a parcel, with what is needed to find its paper."""
+
     change: Change
-    # As JSON, if it has one.
+    # The change's record as JSON, if it has one.
     record: Any
     # The record that it follows, and then all that make its paper on the other device.
     anchors: list[Anchor]
 
 
 def unpacked(parcel: Parcel) -> list[Sent]:
+    """Return the changes in a parcel."""
     body = checked(json.loads(parcel.body), dict)
     anchors = [
-        (checked_number(one["time"]), checked_number(one["digest"]))
-        for one in body.get("anchors", ())
+        (checked_number(anchor["time"]), checked_number(anchor["digest"]))
+        for anchor in body.get("anchors", ())
     ]
     return [
-        Sent(_change(one, parcel.name, anchor), one.get("record"), [anchor, *anchors])
-        for one in body.get("changes", ())
-        for anchor in [anchors[one["anchor"]]]
+        Sent(_change(change, parcel.name, anchor), change.get("record"), [anchor, *anchors])
+        for change in body.get("changes", ())
+        for anchor in [anchors[change["anchor"]]]
     ]
 
 

@@ -20,14 +20,14 @@ sys.exit(not any(pyperclip.paste().split() == text.split() for _ in range(5)))
 
 
 class Delivery(NamedTuple):
-    """`where` completes "BibTeX …". Only a desktop clipboard can confirm that it has the text."""
+    """Where a copy went, as in "copied", and whether that is certain."""
 
     where: str
     confirmed: bool
 
 
 def copy(text: str, write_to_terminal: Callable[[str], object] | None) -> Delivery | None:
-    """None if there was nowhere to put it."""
+    """Put a text on the clipboard. Return None if there was nowhere to put it."""
     in_tmux = _to_tmux(text)
     # Over SSH the desktop clipboard is the far machine's.
     if not is_remote() and _to_desktop(text):
@@ -50,7 +50,7 @@ def _to_desktop(text: str) -> bool:
 
 
 def _to_tmux(text: str) -> bool:
-    """By default tmux ignores OSC 52 from programs, but passes on what its own command loads."""
+    """Copy through tmux's own command, since by default it ignores OSC 52 from programs."""
     if os.environ.get("TMUX"):
         for flags in (["-w"], []):  # -w came with tmux 3.2
             with suppress(OSError, subprocess.SubprocessError):

@@ -73,11 +73,12 @@ def editor_command() -> str:
 
 
 def _arguments(editor: str) -> list[str]:
-    """Its program is looked up here, since Windows would not find one that is a .cmd file."""
+    """Split the editor's command, and find its program, which on Windows may be a .cmd file."""
     if program := shutil.which(editor):  # a path with spaces, and no quotes
         return [program]
     words = shlex.shlex(editor, posix=True)
-    words.whitespace_split, words.commenters = True, ""
+    words.whitespace_split = True
+    words.commenters = ""
     if sys.platform == "win32":
         words.escape = ""
     try:
@@ -88,7 +89,7 @@ def _arguments(editor: str) -> list[str]:
 
 
 def edit(path: Path) -> None:
-    """Wait while the user's own editor has a file."""
+    """Open a file in the user's editor, and wait until that is closed."""
     if not (editor := editor_command()):
         raise PaperReaderError("Set EDITOR to use your own editor.")
     command = _arguments(editor)

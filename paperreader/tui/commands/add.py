@@ -48,7 +48,7 @@ async def by_link(ui: Parts) -> None:
 
 
 async def by_import(ui: Parts) -> None:
-    """Once the user has seen what was understood."""
+    """Ask for a file or pasted text, show what was understood, and then import it."""
     if not (text := await ui.runner.ask(ImportPrompt())):
         return
     request = _request(text)
@@ -78,7 +78,7 @@ async def by_import(ui: Parts) -> None:
 
 
 def _request(text: str) -> Request:
-    """From a path with the shell's options, or from a list itself."""
+    """Read what was typed: a path with the shell's options, or a list itself."""
     if "\n" in text:
         return Request(text=text)
     options = {

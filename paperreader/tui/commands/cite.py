@@ -20,6 +20,7 @@ _OWN_STYLE = "own style"
 
 
 async def copy(ui: Parts) -> None:
+    """Copy the citation of the targets, or the quotation of the highlight at the cursor."""
     ui.select_counted()
     await _copy(ui, None)
 
@@ -53,10 +54,11 @@ def _cited(ui: Parts, rows: Sequence[int], style: str, on: Highlight | None) -> 
 
 
 async def style(ui: Parts) -> None:
+    """Let the user choose a citation style, and copy the citation in it."""
     if not (rows := list(ui.listing.targets())[:_PREVIEWED]):
         return
     current = ui.workspace.writing.citations.style
-    items = [Item(one.label, name) for name, one in STYLES.items()]
+    items = [Item(known.label, name) for name, known in STYLES.items()]
     items += [] if current in STYLES else [Item(Path(current).name, current)]
     picker = Picker(
         "Citation style",
@@ -81,10 +83,15 @@ def _preview(ui: Parts, rows: Sequence[int], name: str) -> list[Paragraph]:
         text, warnings = ui.workspace.writing.citations.preview(rows, name)
     except PaperReaderError as error:
         text, warnings = "", (str(error),)
-    return [Paragraph([run(text)]), GAP, *(Paragraph([run(one, "accent")]) for one in warnings)]
+    return [
+        Paragraph([run(text)]),
+        GAP,
+        *(Paragraph([run(warning, "accent")]) for warning in warnings),
+    ]
 
 
 async def citation(ui: Parts) -> None:
+    """Show the citation as text that can be selected with the mouse."""
     if rows := _rows(ui, on := ui.highlight_at_cursor()):
         style = ui.workspace.writing.citations.style
         cited = await ui.runner.in_turn(lambda: _cited(ui, rows, style, on))

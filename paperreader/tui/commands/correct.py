@@ -8,7 +8,7 @@ from paperreader.tui.screens.editors import EntryEditor, run_editor
 
 
 async def edit(ui: Parts) -> None:
-    """In $EDITOR if there is one, and else in a dialog."""
+    """Let the user correct the paper's BibTeX: in $EDITOR if there is one, or else in a dialog."""
     if not (paper := ui.listing.paper):
         return
     correction = ui.workspace.editing.correction(paper.id)
@@ -31,7 +31,7 @@ async def edit(ui: Parts) -> None:
 
 
 async def _save(ui: Parts, correction: Correction) -> str:
-    """Returns why it was refused, if it was."""
+    """Save the correction. Return why it was refused, or ""."""
     try:
         ui.bar.say(await ui.runner.in_turn(correction.save))
     except PaperReaderError as error:

@@ -29,6 +29,8 @@ _INBOX = "{key} brings what arXiv has announced since the last time, best first 
 
 
 class Stage(NamedTuple):
+    """One step of a download."""
+
     what: str
     detail: str
     # The list to download, and from where. With no name, it is the model.
@@ -50,6 +52,7 @@ class _Plan:
 
 
 async def choose(ui: Parts) -> None:
+    """Ask what to download, and do it. During a download, ask which stage to skip."""
     if ui.skip_download:
         await ui.skip_download()
     elif callable(stages := await ui.runner.ask(_picker(ui))):
@@ -86,8 +89,10 @@ def _picker(ui: Parts) -> Picker:
         if callable(stages):
             return [Paragraph([run(_INBOX.format(key=ui.keys.key("inbox")))])]
         return [
-            Paragraph([run(f"{number}. {_sentence(one.what)}"), run(f" · {one.detail}", "quiet")])
-            for number, one in enumerate(stages, 1)
+            Paragraph(
+                [run(f"{number}. {_sentence(stage.what)}"), run(f" · {stage.detail}", "quiet")]
+            )
+            for number, stage in enumerate(stages, 1)
         ]
 
     # Straight after it was offered, the model is what the user has come for.
@@ -105,7 +110,7 @@ def _picker(ui: Parts) -> Picker:
 
 
 async def _follow(ui: Parts, plan: _Plan) -> None:
-    """A stage that fails leaves the others their turn, unless it is the first."""
+    """Run the stages in order. If one fails the others still run, unless it is the first."""
     again, planned = ui.keys.key("download"), list(plan.stages)
     while plan.stages:
         stage = plan.stages[0]
@@ -126,7 +131,7 @@ async def _follow(ui: Parts, plan: _Plan) -> None:
             plan.said.append(f"Could not get {stage.what}: {error}")
         finally:
             ui.workspace.changes.poll()
-        plan.stages = [one for one in plan.stages if one is not stage]
+        plan.stages = [other for other in plan.stages if other is not stage]
 
 
 async def _take(ui: Parts, stage: Stage, place: str, plan: _Plan) -> None:
@@ -141,12 +146,12 @@ async def _take(ui: Parts, stage: Stage, place: str, plan: _Plan) -> None:
     plan.said += [f"{_sentence(stage.what) if is_addition else stage.name}: {report}.", *notes]
     plan.said += report.acceptances
     if not report.lacks_ratings:  # Paper Copilot may have stood in for the site
-        plan.stages = [one for one in plan.stages if one is stage or not one.name]
+        plan.stages = [other for other in plan.stages if other is stage or not other.name]
         plan.left_out += omissions(report)
 
 
 async def _skip(ui: Parts, plan: _Plan) -> None:
-    items = [Item(f"Skip {one.what}", one, one.detail) for one in plan.stages]
+    items = [Item(f"Skip {stage.what}", stage, stage.detail) for stage in plan.stages]
     picker = Picker("A download is under way", items, verb="skip")
     if (stage := await ui.runner.ask(picker)) in plan.stages:
         if stage is plan.stages[0]:
@@ -161,7 +166,7 @@ def _sentence(text: str) -> str:
 
 
 def _named(stages: list[Stage]) -> str:
-    return ", then ".join(f"{one.what} ({one.detail})" for one in stages)
+    return ", then ".join(f"{stage.what} ({stage.detail})" for stage in stages)
 
 
 def _arxiv(category: str, followed: list[str]) -> list[Item]:
@@ -196,7 +201,9 @@ def _offers(
         items.append(Item(str(edition), (papers, *ratings, *model), detail))
         if ratings and count:
             items.append(Item(f"{edition}: add ratings and keywords", ratings, copilot))
-    first, *others = (_arxiv(one, followed) for one in dict.fromkeys([*followed, *_CATEGORIES]))
+    first, *others = (
+        _arxiv(category, followed) for category in dict.fromkeys([*followed, *_CATEGORIES])
+    )
     news = [Item("The inbox", inbox.open_, ", ".join(followed))] if followed else []
     alone = [Item(_sentence(_MODEL.what), model, _MODEL.detail)] if model else []
     return [*news, items[0], *alone, *first, *items[1:], *chain(*others)]

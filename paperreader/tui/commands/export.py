@@ -36,6 +36,7 @@ class _Link(NamedTuple):
 
 
 async def choose(ui: Parts) -> None:
+    """Ask what to export or link, and do it."""
     ui.select_counted()
     listing = ui.listing
     is_bookmarks = listing.view == BookmarksView(sort=listing.view.sort)
@@ -44,14 +45,14 @@ async def choose(ui: Parts) -> None:
         "The bookmarks": list(ui.browser.views.matching(BOOKMARKS)),
         "This list": [] if is_bookmarks else list(dict.fromkeys(listing.rows)),
     }
-    items = [Item(one, one, counted(len(rows), "paper")) for one, rows in sets.items() if rows]
+    items = [Item(name, name, counted(len(rows), "paper")) for name, rows in sets.items() if rows]
     if listing.stops and not listing.selection:
         items[:0] = _choices(ui, listing.rows, AGENDA_FORMATS)
     links = [_Link("your bookmarks", BOOKMARKS, "refs.bib")]
     if tag := listing.view.project:
         name = re.sub(r"\W+", "-", tag).strip("-") or "refs"
         links.insert(0, _Link(f"#{tag}", SearchView.of_tag(tag).query, f"{name}.bib"))
-    items += [Item(f"Keep a .bib file in step with {one.subject}", one) for one in links]
+    items += [Item(f"Keep a .bib file in step with {link.subject}", link) for link in links]
     items.append(Item("Keep a Markdown note for each paper, in a vault", _VAULT))
     first = "This list" if tag and listing.view.is_home and not listing.selection else None
     chosen = await ui.runner.ask(Picker("Export", items, verb="choose", chosen=first))

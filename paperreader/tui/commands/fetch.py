@@ -30,13 +30,14 @@ async def code(ui: Parts) -> None:
     links = code_links(ui.listing.paper or Paper())
     if not links:
         raise PaperReaderError("This paper links to no code. Search has:code for those that do.")
-    items = [Item(one, one) for one in links]
+    items = [Item(link, link) for link in links]
     url = await ui.runner.ask(Picker("Code", items, verb="open")) if links[1:] else links[0]
     if url:
         await open_url(ui, url)
 
 
 async def reviews(ui: Parts) -> None:
+    """Show the paper's reviews. They are fetched if they are not here, or are shown already."""
     row, paper, documents = ui.listing.row, ui.listing.paper, ui.workspace.documents
     if not (row and paper):
         return
@@ -50,5 +51,5 @@ async def reviews(ui: Parts) -> None:
 
 
 def is_still_on(ui: Parts, row: int) -> bool:
-    """A document that comes late must not take the keys from a search being typed."""
+    """Whether the cursor is still on this row, and the user is not typing a search."""
     return ui.listing.row == row and ui.panes.screen.focused in (None, ui.paper, *ui.panes.children)

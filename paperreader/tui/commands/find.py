@@ -64,7 +64,7 @@ def _toggle(ui: Parts, view: View) -> Remainder:
 
 
 async def suggest(ui: Parts) -> None:
-    """The user's own papers are drawn first, since ranking would slow that frame."""
+    """Add the suggestions to the agenda, once the user's own papers have been drawn."""
     await ui.runner.aside(asyncio.sleep(_FRAME_SECONDS))
     await ui.runner.aside(asyncio.to_thread(lambda: ui.browser.views.engine.planner.rank()))
     if ui.listing.view.suggests_later:
@@ -96,6 +96,7 @@ def recommend(ui: Parts) -> Remainder:
 
 
 async def overview(ui: Parts, title: str = "") -> None:
+    """Show the map of the listed papers, and open what the user chooses there."""
     listing, views = ui.listing, ui.browser.views
     view, query = listing.view, listing.understood_query()
     rows = list(dict.fromkeys(listing.related_rows()))
@@ -106,10 +107,10 @@ async def overview(ui: Parts, title: str = "") -> None:
         lambda: (views.engine.topics(rows), views.engine.overview(rows))
     )
     ui.bar.say("")
-    items = _bars("Topics", [(one.label, one, len(one.rows), one.seen) for one in topics])
+    items = _bars("Topics", [(topic.label, topic, len(topic.rows), topic.seen) for topic in topics])
     for chart in charts:
         items += _bars(
-            chart.title, [(one.label, one.clause, one.papers, one.seen) for one in chart.bars]
+            chart.title, [(bar.label, bar.clause, bar.papers, bar.seen) for bar in chart.bars]
         )
     works, cited = await _most_cited(ui) if view.project else ([], [])
     items = cited + items
@@ -124,17 +125,17 @@ async def overview(ui: Parts, title: str = "") -> None:
 
 
 async def _most_cited(ui: Parts) -> tuple[list[CitedWork], list[Item]]:
-    """What a project's papers cite, and the user has not kept or dismissed."""
+    """Return the unjudged works that a project's papers cite most, and their items."""
     marks, views = ui.listing.marks, ui.browser.views
-    judged = {row for row, one in marks.items() if one.bookmarked or one.dismissed}
-    own = await asyncio.to_thread(
+    judged = {row for row, marked in marks.items() if marked.bookmarked or marked.dismissed}
+    tagged = await asyncio.to_thread(
         lambda: views.results(SearchView.of_tag(ui.listing.view.project)).rows
     )
-    works, citing = await asyncio.to_thread(ui.workspace.references.most_cited, own, judged)
+    works, citing = await asyncio.to_thread(ui.workspace.references.most_cited, tagged, judged)
     if not works:
         return [], []
     heading = Item("Cited most, and not kept", detail=f"by how many of {counted(citing, 'PDF')}")
-    return works, [Item(""), heading, *(work_item(ui, one, f"{one.citing:>3}") for one in works)]
+    return works, [Item(""), heading, *(work_item(ui, work, f"{work.citing:>3}") for work in works)]
 
 
 def _enter(ui: Parts, view: View) -> None:
@@ -143,7 +144,10 @@ def _enter(ui: Parts, view: View) -> None:
 
 
 def _bars(title: str, bars: Sequence[tuple[str, object, int, int]]) -> list[Item]:
-    """Each is a label, what choosing it gives, how many papers it has, and how many were seen."""
+    """Make the items of a chart.
+
+    Each bar is its label, its value, and its papers in all and seen.
+    """
     longest = max((papers for _, _, papers, _ in bars), default=0) or 1
     items = [Item(""), Item(title, detail="papers  seen")]
     for label, value, papers, seen in bars:

@@ -23,6 +23,7 @@ class _Cited(NamedTuple):
 
 
 async def follow(ui: Parts) -> None:
+    """Ask which reference, author or keyword of the paper to go to, and go there."""
     views, paper, row = ui.browser.views, ui.listing.paper, ui.listing.row
     if not (paper and row):
         return
@@ -54,13 +55,15 @@ async def follow(ui: Parts) -> None:
         ui.paper.reading.jump_to(chosen.number)
         ui.bar.say(f"It is not here, and names no id. {ui.keys.key('back')} goes back.")
     elif chosen:
-        await go_to_work(ui, chosen.work, [one.work for one in cited], f"“{paper.title}”")
+        await go_to_work(
+            ui, chosen.work, [reference.work for reference in cited], f"“{paper.title}”"
+        )
 
 
 async def go_to_work(ui: Parts, work: CitedWork, among: Sequence[CitedWork], citing: str) -> None:
-    """In a list of all of them that are here. One that is not is added by its id."""
+    """List the cited works that are here, with the cursor on this one. It is added if need be."""
     row = work.row or await _add(ui, work)
-    rows = (row if one == work else one.row for one in among)
+    rows = (row if other == work else other.row for other in among)
     ui.browser.navigator.enter(
         ReferencesView(name=citing, rows=tuple(dict.fromkeys(filter(None, rows)))), row
     )
@@ -81,19 +84,21 @@ def work_item(ui: Parts, work: CitedWork, figure: str = "") -> Item:
 
 
 async def _references(ui: Parts, row: int) -> tuple[list[_Cited], list[_Cited]]:
-    """Those at the cursor, and all."""
+    """Return the references that are cited at the cursor, and all of the paper's."""
     if not ui.paper:
         works = await asyncio.to_thread(lambda: ui.workspace.references.if_indexed(row))
         return [], [_Cited(work, None) for work in works]
     reading = ui.paper.reading
     await match_references(ui, reading)
     cited = {number: _Cited(work, number) for number, work in reading.works.items()}
-    return [cited[one] for one in reading.entries_at_cursor() if one in cited], [*cited.values()]
+    return [cited[entry] for entry in reading.entries_at_cursor() if entry in cited], [
+        *cited.values()
+    ]
 
 
 def _items(ui: Parts, heading: str, cited: Sequence[_Cited]) -> list[Item]:
-    here = sum(bool(one.work.row) for one in cited)
-    items = [work_item(ui, one.work)._replace(value=one) for one in cited]
+    here = sum(bool(reference.work.row) for reference in cited)
+    items = [work_item(ui, reference.work)._replace(value=reference) for reference in cited]
     return [Item(heading, detail=f"{here} of {len(cited)} here"), *items] if items else []
 
 

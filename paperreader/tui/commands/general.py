@@ -63,10 +63,13 @@ def _every_key(ui: Parts) -> list[Paragraph]:
     paragraphs = []
     for group, commands in groupby(COMMANDS, lambda command: command.group):
         paragraphs.append(Paragraph([Run(group.capitalize(), look=Look.BOLD)]))
-        paragraphs += [*(_entry(ui.keys.all(one.name), one.help) for one in commands), GAP]
+        paragraphs += [
+            *(_entry(ui.keys.all(command.name), command.help) for command in commands),
+            GAP,
+        ]
     paragraphs += [Paragraph([Run("Counts", look=Look.BOLD)]), _counts(ui), GAP]
     paragraphs.append(Paragraph([Run("Queries", look=Look.BOLD)]))
-    return paragraphs + [_entry(*one) for one in _QUERIES.items()]
+    return paragraphs + [_entry(*example) for example in _QUERIES.items()]
 
 
 def _counts(ui: Parts) -> Paragraph:
@@ -77,9 +80,9 @@ def _counts(ui: Parts) -> Paragraph:
 async def palette(ui: Parts) -> None:
     if ui.app.focused is ui.line:
         ui.panes.focus_list()
-    commands = sorted(COMMANDS, key=lambda one: one.group in ("move", "document"))
-    commands = [one for one in commands if one.name != "palette"]
-    items = [Item(one.help, one.name, ui.keys.all(one.name)) for one in commands]
+    commands = sorted(COMMANDS, key=lambda command: command.group in ("move", "document"))
+    commands = [command for command in commands if command.name != "palette"]
+    items = [Item(command.help, command.name, ui.keys.all(command.name)) for command in commands]
     items += [Item(f"Theme: {name}", f"theme {name}") for name in THEMES]
     picker = Picker("Commands", items, verb="run", narrow=lambda text: nearest_first(items, text))
     name, _, theme = (await ui.runner.ask(picker) or "").partition(" ")

@@ -30,7 +30,7 @@ async def unfollow(ui: Parts, category: str) -> None:
 
 
 async def _fetch(ui: Parts) -> None:
-    """What is here can be worked on meanwhile, and whatever comes of the fetch."""
+    """Show the inbox at once, and add to it what the fetch brings."""
     await _show(ui, is_entering=True)
     try:
         fetched, notes = await ui.jobs.run(DOWNLOADING, jobs.fetch_inbox, ())

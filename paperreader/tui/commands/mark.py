@@ -116,7 +116,7 @@ def highlight(ui: Parts) -> None:
         ui.panes.focus_page()  # where the keys that the message names mean this highlight
     key = ui.keys.key
     if gone:
-        comment = " and its comment" if any(one.comment for one in gone) else ""
+        comment = " and its comment" if any(taken.comment for taken in gone) else ""
         _report(ui, f"Took off the highlight{comment}; {key('undo')} undoes it.")
     else:
         _report(ui, f"Highlighted. {key('note')} comments on it, and {key('copy')} quotes it.")
@@ -135,6 +135,7 @@ def _report_reversal(ui: Parts, step: Step | LibraryEdit | None, verb: str, done
 
 
 async def _see_through(ui: Parts, edit: LibraryEdit, advice: str = "") -> None:
+    """Wait until an import or removal is stored, and then show its result."""
     ui.panes.focus_list()
     if not await asyncio.to_thread(ui.browser.wait, _EDIT_PATIENCE_SECONDS):
         await ui.runner.in_turn(lambda: None)
@@ -146,6 +147,7 @@ async def _see_through(ui: Parts, edit: LibraryEdit, advice: str = "") -> None:
 
 
 def _report(ui: Parts, message: str) -> None:
+    """Show a message, or the reason why the mark could not be saved."""
     if ui.browser.unsaved == 1:
         ui.browser.wait(_PATIENCE_SECONDS)
     if warnings := ui.browser.catch_up():

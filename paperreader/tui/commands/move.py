@@ -24,7 +24,7 @@ def step(ui: Parts, direction: int) -> None:
 
 
 def to_end(ui: Parts, direction: int) -> None:
-    """Or, after a count, to the paper or the page of that number."""
+    """Go to the first or last paper or line. After a count, go to that paper or page."""
     if paper := ui.paper:
         paper.show_text()
         if ui.count:

@@ -34,7 +34,7 @@ async def read(ui: Parts, is_resuming: bool = False) -> None:
 
 
 def _place(ui: Parts, row: int, is_resuming: bool = False) -> str:
-    """At the passage that a search has found, or else where the user left off."""
+    """Return where to open a paper: at a search's match, or else where the user left off."""
     passage = None if is_resuming else ui.listing.results.passage(row)
     return passage.place(ui.listing.highlighter) if passage else ui.listing.marks_of(row).place
 
@@ -78,7 +78,10 @@ async def outline(ui: Parts, panes: PaperPanes) -> None:
 
 
 async def _pdf(ui: Parts) -> tuple[int, Path] | None:
-    """The current paper's, downloaded if need be. A selection is only downloaded."""
+    """Return the current row and its PDF, which is downloaded if need be.
+
+    For a selection, all are downloaded and None is returned.
+    """
     rows, documents = list(ui.listing.targets()), ui.workspace.documents
     if len(rows) == 1 and (path := documents.pdf_here(rows[0])):
         ui.browser.in_turn(lambda: ui.workspace.pdfs.keep_name(rows[0], path))
@@ -130,7 +133,7 @@ async def match_references(ui: Parts, reading: Reading) -> None:
 
 
 async def _read_rest(ui: Parts, pdf: PdfReader, reading: Reading) -> None:
-    """It goes on if the user leaves, so that the paper is in the cache next time."""
+    """Parse the remaining pages. This goes on if the user leaves, so that they are cached."""
     try:
         document = await ui.runner.aside(asyncio.to_thread(pdf.whole))
     except PaperReaderError as error:

@@ -49,7 +49,9 @@ def _items(ui: Parts, query: str) -> list[Item]:
         items.append(Item(view.query, view, _unread(ui, ui.browser.views.results(view, True).rows)))
     if query in saved:
         items.append(Item(f"Forget “{query}”", "forget"))
-    projects = rows_by_tag({row: one for row, one in ui.listing.marks.items() if not one.dismissed})
+    projects = rows_by_tag(
+        {row: marks for row, marks in ui.listing.marks.items() if not marks.dismissed}
+    )
     if projects:
         items.append(Item("Projects"))
     links = ui.workspace.writing.links.queries()

@@ -40,7 +40,9 @@ class Graphics:
         on_change: Callable[[], object],
     ) -> None:
         """`post` runs a function on the keyboard's thread."""
-        self._write, self._post, self._on_change = write, post, on_change
+        self._write = write
+        self._post = post
+        self._on_change = on_change
         self._display = Display()
         self._held = ""
 

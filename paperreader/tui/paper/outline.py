@@ -16,14 +16,14 @@ from paperreader.tui.widgets.canvas import Canvas
 
 
 def sections(reading: Reading) -> list[Item]:
-    """Each has the number of its heading's block for a value."""
+    """Return an item for each heading. Its value is the heading's `Spot`."""
     items, blocks = [], reading.blocks
-    highlighted = [one.stretches[0].block for one in reading.highlights if one.stretches]
+    highlighted = [anchor.stretches[0].block for anchor in reading.highlights if anchor.stretches]
     for number, end in zip(reading.headings, [*reading.headings[1:], len(blocks)], strict=False):
         heading = blocks[number]
         count = Counter(block.kind for block in blocks[number:end])["reference"]
         name = f"{'  ' * (min(heading.level, 4) - 1)}{heading.text}{f' ({count})' if count else ''}"
-        marked = sum(number <= one < end for one in highlighted)
+        marked = sum(number <= block < end for block in highlighted)
         items.append(
             Item(name, Spot(number), f"{f'✎{marked} · ' if marked else ''}page {heading.page}")
         )
@@ -31,7 +31,7 @@ def sections(reading: Reading) -> list[Item]:
 
 
 def narrowed(items: Sequence[Item], pages: int, typed: str) -> list[Item]:
-    """A number is a page's, before it is a section's."""
+    """Return the items that match what was typed. A number is offered as a page first."""
     number = typed.strip().lower().removeprefix("page").removeprefix("p").strip()
     is_page = number.isdecimal() and 0 < int(number[:9]) <= pages
     named = [item for item in items if containing([item._replace(detail="")], typed)]
@@ -39,6 +39,8 @@ def narrowed(items: Sequence[Item], pages: int, typed: str) -> list[Item]:
 
 
 class OutlinePane(Canvas):
+    """The list of sections, with the cursor's marked."""
+
     def __init__(self) -> None:
         super().__init__()
         self._reading: Reading | None = None

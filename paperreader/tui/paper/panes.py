@@ -24,18 +24,21 @@ _PARTS = ((0.0, 1.0), (0.0, 0.38), (0.31, 0.69), (0.62, 1.0))
 
 
 class PaperPanes(Horizontal, can_focus=True):
+    """The three panes of an open paper: its outline, its text and a picture."""
+
     def __init__(self, reading: Reading, write: Callable[[str], None]) -> None:
-        self.outline, self.text, self.picture = (
-            OutlinePane(),
-            PaperText(reading),
-            PicturePane(write),
-        )
+        self.outline = OutlinePane()
+        self.text = PaperText(reading)
+        self.picture = PicturePane(write)
         super().__init__(self.outline, self.text, self.picture)
-        self.reading, self.is_zoomed = reading, False
+        self.reading = reading
+        self.is_zoomed = False
         self.graphics = Graphics(
             write, asyncio.get_running_loop().call_soon_threadsafe, self._changed
         )
-        self._title, self._version, self._file = "", "", ""
+        self._title = ""
+        self._version = ""
+        self._file = ""
         self._widths: tuple[int, int, bool] | None = None
         # While a picture fills the screen: its block, or None for the cursor's page; and its part.
         self._enlarged: tuple[int | None, int] | None = None
@@ -44,8 +47,12 @@ class PaperPanes(Horizontal, can_focus=True):
         self.graphics.stop()
 
     def open(self, reading: Reading, title: str, pdf: PdfReader, version: str) -> None:
-        self.reading, self._title, self._version, self.path = reading, title, version, pdf.path
-        self._enlarged, self.is_zoomed = None, False
+        self.reading = reading
+        self._title = title
+        self._version = version
+        self.path = pdf.path
+        self._enlarged = None
+        self.is_zoomed = False
         self.text.open(reading)
         self.picture.open(pdf)
 
@@ -66,14 +73,14 @@ class PaperPanes(Horizontal, can_focus=True):
         return self._enlarged is not None
 
     def enlarge(self) -> None:
-        """What the cursor is at, or else the page."""
+        """Fill the screen with the picture at the cursor, or else with the page."""
         self._enlarged = self.reading.picture_at_cursor(), 0
 
     def show_text(self) -> None:
         self._enlarged = None
 
     def step_picture(self, count: int) -> None:
-        """To the next figure, table or formula; on a page, to its next part."""
+        """Go to the next figure, table or formula. On a page, go to its next part."""
         reading, (number, part) = self.reading, self._enlarged or (None, 0)
         if not reading.cutout(number).box:
             page = reading.cutout(number).page
@@ -116,8 +123,10 @@ class PaperPanes(Horizontal, can_focus=True):
         widths = (0, width, True) if self._enlarged else (outline, picture, False)
         if widths != self._widths:
             self._widths = outline, picture, _ = widths
-            self.outline.display, self.picture.display = bool(outline), bool(picture)
-            self.outline.styles.width, self.picture.styles.width = outline, picture
+            self.outline.display = bool(outline)
+            self.picture.display = bool(picture)
+            self.outline.styles.width = outline
+            self.picture.styles.width = picture
             self.text.display = not self._enlarged
             self.post_message(Panes.Resized())
 
@@ -127,7 +136,7 @@ class PaperPanes(Horizontal, can_focus=True):
         return [] if is_enlarged else [edge for edge in edges if edge > 0]
 
     def status(self, marks: Line) -> Line:
-        """The title, and where the cursor is."""
+        """Return the top line: the title, and where the cursor is."""
         reading, width = self.reading, self.app.size.width
         number = reading.heading
         section = (

@@ -21,6 +21,8 @@ _MARGIN = 2
 
 
 class PicturePane(Canvas):
+    """Shows a part of the PDF. The pictures are drawn in the PDF's child process."""
+
     def __init__(self, write: Callable[[str], None]) -> None:
         super().__init__()
         self._write = write
@@ -38,7 +40,8 @@ class PicturePane(Canvas):
         self.clear()
         if self._pdf:
             self._pdf.close()
-        self._pdf, self._made = None, {}
+        self._pdf = None
+        self._made = {}
 
     def show(self, cutout: Cutout, caption: Line, display: Display, is_enlarged: bool) -> None:
         if (subject := (cutout, caption, display, is_enlarged)) != self._subject:
@@ -90,7 +93,10 @@ class PicturePane(Canvas):
         return [self.strip([*edge, *line], width) for line in lines[:height]]
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """The picture follows the last of its rows, so it is sent just when those are painted."""
+        """Paint the lines.
+
+        The picture is sent with the last of its rows, and so with each repaint.
+        """
         strips, picture = super().render_lines(crop), self._on_screen
         if not (picture and self.screen.is_current and self.screen.is_active):
             return strips
@@ -111,7 +117,7 @@ class PicturePane(Canvas):
             self.run_worker(self._make(), group="pictures")
 
     async def _make(self) -> None:
-        """Only the newest that is wanted, so that a held key leaves no queue."""
+        """Draw the picture that is wanted now. Those that were wanted meanwhile are skipped."""
         while (wanted := self._wanted) and (pdf := self._pdf) and wanted not in self._made:
             made: Encoded | str
             try:

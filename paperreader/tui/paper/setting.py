@@ -34,7 +34,7 @@ _ROLES: dict[str, Role] = {
 
 
 def paragraph_of(reading: Reading, number: int, width: int) -> tuple[Paragraph, int]:
-    """Also how many characters stand before the block's own text."""
+    """Return a block's paragraph, and how many characters stand before its own text."""
     block = reading.blocks[number]
     if block.kind in ("title", "heading"):
         role: Role = "accent" if block.level == 1 else "text"
@@ -54,28 +54,30 @@ def paragraph_of(reading: Reading, number: int, width: int) -> tuple[Paragraph, 
 
 
 def star_places(reading: Reading, number: int) -> list[int]:
-    """In a block's text: after each citation of a kept paper, or before its entry."""
+    """Return where to put stars: after each citation of a kept paper, or before its entry."""
     if number in reading.starred:
         return [0]
     citations = reading.bibliography.cited_in(number) if reading.starred else ()
-    return sorted({one.end for one in citations if one.entry in reading.starred})
+    return sorted({citation.end for citation in citations if citation.entry in reading.starred})
 
 
 def with_stars(runs: Line, places: Sequence[int]) -> Line:
     if not places:
         return runs
     first, *rest = pieces(runs, pairwise([0, *places, len(text_of(runs))]))
-    return [*first, *(one for piece in rest for one in (_STAR, *piece))]
+    return [*first, *(part for piece in rest for part in (_STAR, *piece))]
 
 
 def foot_lines(reading: Reading, width: int, most: int) -> list[Line]:
-    """To stand under the text as footnotes do: the sentence's comments, and what it cites."""
+    """Return the lines under the text: the comments on the sentence, and what it cites."""
     start, end = reading.pointed
-    comments = (one.highlight.comment for one in reading.highlights if one.touches(start, end))
+    comments = (
+        anchor.highlight.comment for anchor in reading.highlights if anchor.touches(start, end)
+    )
     runs = (
         [Run("✎ ", "accent"), Run(one_line(text), "text", Look.ITALIC)] for text in comments if text
     )
-    lines = [line for one in runs for line in wrapped(one, width)][:most]
+    lines = [line for comment in runs for line in wrapped(comment, width)][:most]
     return lines + (_cited_lines(reading, width, most - len(lines)) if len(lines) < most else [])
 
 
@@ -97,7 +99,7 @@ def _cited_lines(reading: Reading, width: int, most: int) -> list[Line]:
 
 
 def _stand_in(block: Block, is_all: bool, width: int) -> Paragraph:
-    """Beside its picture, a formula needs only a line."""
+    """Return the paragraph for a figure, table or formula. Beside its picture, a line is enough."""
     if block.kind != "formula":
         name = block.label or f"A {block.kind} with no caption"
         return Paragraph([_SIGN, Run(name, "quiet", Look.ITALIC)])
@@ -109,25 +111,13 @@ def _stand_in(block: Block, is_all: bool, width: int) -> Paragraph:
 
 
 def _folded(rows: list[str], width: int) -> Iterator[str]:
-    """A table that is too wide goes on below itself, with its first column again."""
+    """Yield a table's lines. One that is too wide goes on below, with its first column again."""
     length = max(map(len, rows))
     if length <= width or any(cell_len(row) != len(row) for row in rows):
         yield from rows
         return
-    # Where nearly all rows have a gap: a heading may span columns.
-    starts = [
-        place
-        for place in range(2, length)
-        if sum(row[place - 2 : place].strip() != "" for row in rows) <= len(rows) // 5
-        and any(
-            row[place : place + 1].strip() and not row[place - 2 : place].strip() for row in rows
-        )
-    ]
-    # If the first column names only groups of rows, it takes the second to tell them apart.
-    is_grouped = bool(starts) and sum(not row[: starts[0]].strip() for row in rows) > len(rows) / 3
-    first = max(
-        (start for start in starts[: 2 if is_grouped else 1] if start < width / 2), default=0
-    )
+    starts = [place for place in range(2, length) if _starts_column(rows, place)]
+    first = _width_of_row_names(rows, starts, width)
     cuts = [first]
     for start, end in pairwise([*starts, length]):
         if end - cuts[-1] + first > width and start > cuts[-1]:
@@ -140,8 +130,23 @@ def _folded(rows: list[str], width: int) -> Iterator[str]:
                 yield (row[:head].ljust(first) + " " * (left - start) + row[left:right]).rstrip()
 
 
+def _starts_column(rows: list[str], place: int) -> bool:
+    """Whether a cell starts here, after a gap in nearly all rows. A heading may span columns."""
+    with_gap = [row for row in rows if not row[place - 2 : place].strip()]
+    is_gap = len(rows) - len(with_gap) <= len(rows) // 5
+    return is_gap and any(row[place : place + 1].strip() for row in with_gap)
+
+
+def _width_of_row_names(rows: list[str], starts: list[int], width: int) -> int:
+    """Return the width of the first column, or of two if the first names only groups of rows."""
+    is_grouped = bool(starts) and sum(not row[: starts[0]].strip() for row in rows) > len(rows) / 3
+    return max(
+        (start for start in starts[: 2 if is_grouped else 1] if start < width / 2), default=0
+    )
+
+
 def _cut(row: str, place: int) -> int:
-    """There, or at the end of a word that reaches over it."""
+    """Return `place`, or the end of a word that reaches over it."""
     while 0 < place < len(row) and row[place - 1] != " ":
         place += 1
     return place

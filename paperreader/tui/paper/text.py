@@ -31,12 +31,15 @@ _CLOSE = ("item", "reference")
 
 
 class PaperText(Page):
+    """The pane with the open paper's text."""
+
     class Moved(Message):
-        """By the mouse."""
+        """The mouse has moved the cursor."""
 
     def __init__(self, reading: Reading) -> None:
         super().__init__()
-        self.is_centred, self._reading = True, reading
+        self.is_centred = True
+        self._reading = reading
         self._made_for: tuple[object, ...] = ()
         # For each block that is shown, its paragraph and the length of the sign before its text.
         self._places: dict[int, tuple[int, int]] = {}
@@ -48,11 +51,15 @@ class PaperText(Page):
         self._marked: tuple[int, int, int] = (-1, 0, 0)
 
     def open(self, reading: Reading) -> None:
-        self._reading, self._made_for, self._followed, self._sought = reading, (), None, None
+        self._reading = reading
+        self._made_for = ()
+        self._followed = None
+        self._sought = None
         self.top = 0
         self.redraw()
 
     def follow(self) -> None:
+        """Draw the pane again, if the cursor, the highlights or the layout have changed."""
         reading = self._reading
         marked, self._drawn = self._drawn, (reading.highlights, reading.has_selection)
         if (reading.cursor, self._state(), self._drawn) != (self._followed, self._made_for, marked):
@@ -64,13 +71,17 @@ class PaperText(Page):
 
     def _set(self) -> list[SetLine]:
         if (state := self._state()) != self._made_for:
-            self._made_for, self._followed = state, None
-            self._paragraphs, self._set_for = self._made(), None
+            self._made_for = state
+            self._followed = None
+            self._paragraphs = self._made()
+            self._set_for = None
         return super()._set()
 
     def _made(self) -> list[Paragraph]:
         reading, paragraphs, kind = self._reading, list[Paragraph](), ""
-        self._places, self._numbers, self._stars = {}, [], {}
+        self._places = {}
+        self._numbers = []
+        self._stars = {}
         for number in filter(reading.is_shown, range(len(reading.blocks))):
             paragraph, sign = paragraph_of(reading, number, self.text_width)
             if stars := star_places(reading, number):
@@ -78,18 +89,18 @@ class PaperText(Page):
                 runs = with_stars(paragraph.runs, [sign + place for place in stars])
                 paragraph = paragraph._replace(runs=runs)
             last, kind = kind, reading.blocks[number].kind
-            own = [paragraph] if not last or last == kind in _CLOSE else [GAP, paragraph]
-            paragraphs += own
-            self._numbers += [number] * len(own)
+            added = [paragraph] if not last or last == kind in _CLOSE else [GAP, paragraph]
+            paragraphs += added
+            self._numbers += [number] * len(added)
             self._places[number] = len(paragraphs) - 1, sign
         return paragraphs
 
     def _span(self) -> tuple[int, int, int]:
-        """The cursor's paragraph, and the start and end of its sentence there."""
+        """Return the cursor's paragraph, and the start and end of its sentence there."""
         return self._set_as(Stretch(self._reading.cursor.block, *self._reading.sentence))
 
     def _set_as(self, stretch: Stretch) -> tuple[int, int, int]:
-        """Where some of a block's text is, among the paragraphs with their signs and stars."""
+        """Return where a stretch is among the paragraphs, which have signs and stars in them."""
         number, start, end = stretch
         paragraph, sign = self._places.get(number) or self._places[number + 1]
         length = len(text_of(self._paragraphs[paragraph].runs))
@@ -102,8 +113,8 @@ class PaperText(Page):
 
     def _ranges_in(self, paragraph: int, stretches: Iterable[Stretch]) -> list[tuple[int, int]]:
         number = self._numbers[paragraph]
-        own = (self._set_as(one) for one in stretches if one.block == number)
-        return [(start, end) for place, start, end in own if place == paragraph]
+        spans = (self._set_as(stretch) for stretch in stretches if stretch.block == number)
+        return [(start, end) for place, start, end in spans if place == paragraph]
 
     def pointer(self) -> Pointer:
         reading, selection = self._reading, self.text_selection
@@ -132,7 +143,7 @@ class PaperText(Page):
         return strips
 
     def _bring_in(self, first: int, last: int, height: int) -> None:
-        """It turns by half a screen, so that the eye can rest while the cursor moves."""
+        """Scroll to show these lines. It turns by half a screen, so that the eye can rest."""
         context = min(_CONTEXT, height // 5)
         if first < self.top - height or first > self.top + height + 8:
             self.top = first - context
@@ -145,7 +156,7 @@ class PaperText(Page):
     def _decorated(self, paragraph: int) -> Line:
         runs = self._paragraphs[paragraph].runs
         reading = self._reading
-        stretches = (one for anchor in reading.highlights for one in anchor.stretches)
+        stretches = (stretch for anchor in reading.highlights for stretch in anchor.stretches)
         runs = with_look(runs, self._ranges_in(paragraph, stretches), Look.HIGHLIGHT)
         if reading.has_selection:
             chosen = reading.anchors.stretches_between(*reading.pointed)
@@ -172,13 +183,13 @@ class PaperText(Page):
 
     def _spot_in(self, paragraph: int, offset: int) -> Spot:
         block = self._numbers[paragraph]
-        own, sign = self._places[block]
+        own_paragraph, sign = self._places[block]
         offset -= sign
         offset -= sum(place + n < offset for n, place in enumerate(self._stars.get(block, ())))
-        return Spot(block, max(0, offset) if own == paragraph else 0)
+        return Spot(block, max(0, offset) if own_paragraph == paragraph else 0)
 
     def scroll_lines(self, count: int) -> bool:
-        """The cursor comes along if it would leave the screen, or if there is no more to scroll."""
+        """Scroll. The cursor moves too if it would leave the screen, or there is no more text."""
         moved = super().scroll_lines(count)
         paragraph, start, end = self._span()
         first, last = self._line_of(paragraph, start), self._line_of(paragraph, end)

@@ -74,11 +74,13 @@ class KeyNames:
         return " ".join(_SHOWN.get(key, key) for key in self._by_command[command])
 
     def key(self, command: str) -> str:
-        """What to tell the user to press."""
+        """Return the key to name to the user for this command."""
         return self.all(command).partition(" ")[0] or f"the palette's “{command}”"
 
 
 class Hint(NamedTuple):
+    """One key in the bottom bar, with what it does."""
+
     key: str
     label: str
     # What a click on it runs.
@@ -99,7 +101,7 @@ def status(listing: Listing) -> Line:
     return [
         run(f"{library} · " if library else "", "quiet"),
         Run(place),
-        Run("".join(f" · {one}" for one in (order, _seen(listing)) if one) + " ", "quiet"),
+        Run("".join(f" · {part}" for part in (order, _seen(listing)) if part) + " ", "quiet"),
     ]
 
 
@@ -115,7 +117,7 @@ def heading(listing: Listing) -> Line:
 
 
 def standing_message(listing: Listing, keys: KeyNames) -> str:
-    """What the bottom bar says when nothing has just happened."""
+    """Return what the bottom bar says when nothing has just happened."""
     notice = listing.results.notice if listing.rows else ""
     if notice or listing.offer_inside:
         return f"{notice} {listing.offer_inside}"

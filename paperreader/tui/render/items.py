@@ -12,7 +12,10 @@ _NEAR_ENOUGH = 75
 
 
 class Item(NamedTuple):
-    """With no value, a heading. A bar is (its length, the part of that which is filled), 0 to 1."""
+    """One line of a menu. One with no value is a heading.
+
+    Its `bar` is a length and the filled part of that, both from 0 to 1.
+    """
 
     label: str
     value: Any = None
@@ -21,14 +24,17 @@ class Item(NamedTuple):
 
 
 def containing(items: Sequence[Item], typed: str) -> list[Item]:
+    """Return the items that have all the typed words."""
     return [item for item in items if _contains(f"{item.label} {item.detail}", typed)]
 
 
 def nearest_first(items: Sequence[Item], typed: str) -> list[Item]:
-    """Those with the typed words, then those with their letters in order, then near misses."""
+    """Return the items with the typed words, then with their letters in order, then near misses."""
     found = [(_distance(f"{item.label} {item.value}", typed), item) for item in items]
     near = [(distance, item) for distance, item in found if distance is not None]
-    near.sort(key=lambda one: (typed.strip() not in (one[1].value, *one[1].detail.split()), one[0]))
+    near.sort(
+        key=lambda pair: (typed.strip() not in (pair[1].value, *pair[1].detail.split()), pair[0])
+    )
     return [item for _, item in near]
 
 
@@ -41,7 +47,7 @@ def _distance(label: str, typed: str) -> int | None:
     label, letters = fold(label), "".join(fold(typed).split())
     if _contains(label, typed):
         return 0 if all(f" {word}" in f" {label}" for word in fold(typed).split()) else 1
-    spans = (_span(label, letters, at) for at, one in enumerate(label) if one == letters[0])
+    spans = (_span(label, letters, at) for at, letter in enumerate(label) if letter == letters[0])
     if shortest := min(filter(None, spans), default=0):
         return shortest
     likeness = partial_ratio(fold(typed), label)
@@ -57,6 +63,7 @@ def _span(label: str, letters: str, start: int) -> int | None:
 
 
 def grouped(choices: Sequence[Choice]) -> list[Item]:
+    """Return the items for some filters, under a heading for each facet."""
     items = []
     for place, choice in enumerate(choices):
         if place == 0 or choices[place - 1].facet != choice.facet:

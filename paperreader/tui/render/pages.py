@@ -1,7 +1,7 @@
-"""What the detail pane can show, as paragraphs: a paper, its reviews, or its PDF's text."""
+"""What the detail pane can show, as paragraphs: a paper, or its reviews."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 
 from paperreader.domain.anchors import Anchors
 from paperreader.domain.highlighter import Highlighter
@@ -23,9 +23,13 @@ from paperreader.tui.render.typeset import (
     text_of,
     with_look,
 )
-from paperreader.tui.theme import Role
 
 _MOST_AUTHORS = 30
+_LABEL_WIDTH = 9
+_SUMMARY_LABEL = "Model-written summary, until the abstract is here:"
+_NO_ABSTRACT = "No abstract yet: download or import a fuller list."
+# Makes a paragraph of some runs, with the query's words highlighted.
+_Found = Callable[[Line], Paragraph]
 
 
 def _title(paper: Paper) -> Line:
@@ -46,80 +50,90 @@ def _abstract(source: str) -> Line:
 
 @lru_cache(maxsize=4)
 def abstract_anchors(source: str) -> Anchors:
-    """Of the abstract as it is drawn."""
+    """Return the anchors of an abstract's text as it is drawn."""
     return Anchors.of_abstract(text_of(_abstract(source)))
 
 
 def paper_page(
     paper: Paper, marks: Marks, highlighter: Highlighter, reason: Reason | None
 ) -> list[Paragraph]:
-    def found(runs: Line, hanging: int = 0) -> Paragraph:
-        return Paragraph(highlighted(runs, highlighter.ranges(text_of(runs))), hanging=hanging)
-
-    def fact(
-        name: str, text: str, role: Role = "quiet", look: Look = Look.PLAIN
-    ) -> list[Paragraph]:
-        label = Run(f"{name:<9}", "quiet", Look.BOLD)
-        return [found([label, run(text, role, look)], 9)] if text else []
-
-    others = len(paper.authors) - _MOST_AUTHORS
-    authors = ", ".join(paper.authors[:_MOST_AUTHORS]) + (
-        f" and {others} more" if others > 0 else ""
-    )
-    rating = "" if paper.rating is None else f"rated {paper.rating:g}"
-    where = " · ".join(filter(None, (standing(paper), rating, paper.area)))
-    page = [found([Run("★ " if marks.bookmarked else "", "accent"), *_title(paper)])]
-    page += [found(runs_of(render(paper.translated_title)))] if paper.translated_title else []
-    page += [found([run(authors)])] if authors else []
-    page += [Paragraph([run(where, "quiet")])] if where else []
-    for slot in paper.slots:
-        page.append(Paragraph([Run(f"{slot.kind.capitalize():<7}", "quiet"), run(str(slot))], 0, 7))
+    """Return the detail pane's text for one paper, with the query's words highlighted."""
+    found = partial(_with_matches, highlighter)
+    page = list(_heading(paper, marks, found))
     if reason:
-        why = [
-            Run("Like ", "accent"),
-            Run(reason.nearest.title, "text", Look.ITALIC),
-            Run(f": {reason.shared}", "accent"),
+        title = Run(reason.nearest.title, "text", Look.ITALIC)
+        page += [
+            GAP,
+            Paragraph([Run("Like ", "accent"), title, Run(f": {reason.shared}", "accent")]),
         ]
-        page += [GAP, Paragraph(why)]
-    if tldrs := list(filter(None, (paper.tldr, paper.translated_tldr))):
-        page.append(GAP)
-        for tldr in tldrs:
-            page.append(found([Run("TL;DR ", "accent"), *runs_of(render(tldr), look=Look.ITALIC)]))
-    if not paper.source_abstract:
-        label = (
-            "Model-written summary, until the abstract is here:"
-            if paper.summary
-            else "No abstract yet: download or import a fuller list."
-        )
-        page += [GAP, Paragraph([Run(label, "quiet", Look.ITALIC)])]
-    else:
-        page.append(GAP)
-    body = _abstract(paper.source_abstract) or runs_of(render(paper.summary or ""))
-    if marks.highlights:
-        stretches = (
-            one
-            for own in marks.highlights
-            for one in abstract_anchors(paper.source_abstract).find(own).stretches
-        )
-        body = with_look(body, [one[1:] for one in stretches], Look.HIGHLIGHT)
-    page += [found(body)._replace(is_abstract=bool(paper.source_abstract)), GAP] if body else [GAP]
-    page += [found(_abstract(paper.translated_abstract)), GAP] if paper.translated_abstract else []
-    page += fact("tags", " ".join(f"#{tag}" for tag in marks.tags), "accent")
-    page += fact("note", marks.note, "text", Look.ITALIC)
-    for other in marks.others:
-        page += fact("from", str(other), "text")
-    for one in marks.highlights:
-        quote = [run(one.text and f"“{one.text}” ", "read"), Run(one.place, "quiet")]
-        page.append(found([Run("✎ ", "accent"), *quote], 2))
-        page += (
-            [found([run(one.comment, "text", Look.ITALIC)])._replace(indent=2)]
-            if one.comment
-            else []
-        )
-    page += [GAP] if marks.highlights else []
+    page += [*_summaries(paper, marks, found), *_marks(marks, found)]
     for label, text in details(paper).items():
-        page += fact(label, text, look=Look.LINK if text.startswith("http") else Look.PLAIN)
+        if text:
+            look = Look.LINK if text.startswith("http") else Look.PLAIN
+            page.append(_fact(label, run(text, "quiet", look), found))
     return page
+
+
+def _with_matches(highlighter: Highlighter, runs: Line) -> Paragraph:
+    return Paragraph(highlighted(runs, highlighter.ranges(text_of(runs))))
+
+
+def _fact(label: str, value: Run, found: _Found) -> Paragraph:
+    name = Run(label.ljust(_LABEL_WIDTH), "quiet", Look.BOLD)
+    return found([name, value])._replace(hanging=_LABEL_WIDTH)
+
+
+def _heading(paper: Paper, marks: Marks, found: _Found) -> Iterator[Paragraph]:
+    """Yield the title, the authors, and where and when the paper is presented."""
+    yield found([Run("★ " if marks.bookmarked else "", "accent"), *_title(paper)])
+    if paper.translated_title:
+        yield found(runs_of(render(paper.translated_title)))
+    if authors := ", ".join(paper.authors[:_MOST_AUTHORS]):
+        others = len(paper.authors) - _MOST_AUTHORS
+        yield found([run(f"{authors} and {others} more" if others > 0 else authors)])
+    rating = "" if paper.rating is None else f"rated {paper.rating:g}"
+    if where := " · ".join(filter(None, (standing(paper), rating, paper.area))):
+        yield Paragraph([run(where, "quiet")])
+    for slot in paper.slots:
+        yield Paragraph([Run(f"{slot.kind.capitalize():<7}", "quiet"), run(str(slot))], 0, 7)
+
+
+def _summaries(paper: Paper, marks: Marks, found: _Found) -> Iterator[Paragraph]:
+    """Yield the TL;DR and the abstract, each with its translation."""
+    if tldrs := list(filter(None, (paper.tldr, paper.translated_tldr))):
+        yield GAP
+        for tldr in tldrs:
+            yield found([Run("TL;DR ", "accent"), *runs_of(render(tldr), look=Look.ITALIC)])
+    yield GAP
+    if not paper.source_abstract:
+        label = _SUMMARY_LABEL if paper.summary else _NO_ABSTRACT
+        yield Paragraph([Run(label, "quiet", Look.ITALIC)])
+    body = _abstract(paper.source_abstract) or runs_of(render(paper.summary or ""))
+    for highlight in marks.highlights:
+        stretches = abstract_anchors(paper.source_abstract).find(highlight).stretches
+        body = with_look(body, [(start, end) for _, start, end in stretches], Look.HIGHLIGHT)
+    if body:
+        yield found(body)._replace(is_abstract=bool(paper.source_abstract))
+    yield GAP
+    if paper.translated_abstract:
+        yield from (found(_abstract(paper.translated_abstract)), GAP)
+
+
+def _marks(marks: Marks, found: _Found) -> Iterator[Paragraph]:
+    """Yield the user's tags, note and highlights, and what colleagues have said."""
+    if marks.tags:
+        yield _fact("tags", run(" ".join(f"#{tag}" for tag in marks.tags), "accent"), found)
+    if marks.note:
+        yield _fact("note", run(marks.note, "text", Look.ITALIC), found)
+    for other in marks.others:
+        yield _fact("from", run(str(other)), found)
+    for highlight in marks.highlights:
+        quote = run(highlight.text and f"“{highlight.text}” ", "read")
+        yield found([Run("✎ ", "accent"), quote, Run(highlight.place, "quiet")])._replace(hanging=2)
+        if highlight.comment:
+            yield found([run(highlight.comment, "text", Look.ITALIC)])._replace(indent=2)
+    if marks.highlights:
+        yield GAP
 
 
 def reviews_page(paper: Paper, thread: Sequence[Post]) -> list[Paragraph]:

@@ -54,7 +54,10 @@ def row_lines(
     lead: str = "",
     in_pdf: Passage | None = None,
 ) -> list[Line]:
-    """`lead` stands before the title, as a board's number does in an agenda."""
+    """Return the lines of one paper in the list.
+
+    `lead`, such as a time, stands before the title.
+    """
     width, highlighter = layout.width, layout.highlighter
     source = paper.source_title[:400] or paper.title
     title = _title(source, paper.provisional_title, "read" if is_dim else "text")
@@ -111,7 +114,7 @@ def _title_lines(
 
 
 def _standing(paper: Paper) -> list[str]:
-    """A poster is the usual, and goes without saying."""
+    """Return the track and decision to show. "Poster" is left out, since most papers are."""
     return [
         "" if paper.decision in (None, "poster", "accepted") else str(paper.decision).title(),
         "" if paper.rating is None else f"{paper.rating:.1f}",
@@ -135,7 +138,7 @@ def _progress(marks: Marks) -> str:
 
 
 def _stand_in(paper: Paper) -> str:
-    """So that a row with no facts still has the line that parts it from the next."""
+    """Return a text for the second line of a row that has no facts to show there."""
     authors = f"{paper.authors[0]} et al." if paper.authors[1:] else "".join(paper.authors)
     return one_line(authors or paper.area or edition(paper))
 
@@ -152,7 +155,7 @@ def _badge(paper: Paper, marks: Marks, is_new: bool) -> Line:
 def _passage(
     paper: Paper, marks: Marks, highlighter: Highlighter, lacking: set[int], width: int
 ) -> str | None:
-    """Where a paper has the query's words that its title lacks."""
+    """Return a passage that has the query's words which the title lacks."""
     # Rendering each listed abstract would be a third of a key's time, and few passages need it.
     passage = highlighter.passage(lacking, [paper.source_abstract], width)
     if passage and not is_prose(passage):
@@ -167,7 +170,7 @@ def _other_texts(paper: Paper, marks: Marks) -> Iterator[str]:
 
 
 def headings(stop: Stop, earlier: Stop | None, width: int) -> list[Line]:
-    """The lines above a stop of an agenda, given the one before it."""
+    """Return the headings above a stop of an agenda, given the stop before it."""
     if earlier and earlier.session == stop.session:
         is_first = stop.is_suggestion and not earlier.is_suggestion
         return [[Run(" ╌╌ suggested ".ljust(width, "╌"), "quiet")]] if is_first else []
@@ -183,12 +186,12 @@ def warning_lines(stop: Stop, width: int) -> list[Line]:
 
 
 def search_lines(searches: Sequence[str], width: int) -> list[Line]:
-    """The saved searches that a paper of the inbox matches."""
+    """Return a line that names the saved searches which a paper of the inbox matches."""
     return [shortened([run(f"» {' · '.join(searches)}", "accent")], width)] if searches else []
 
 
 def sign(marks: Marks, is_bookmark_saved: bool) -> str:
-    """What stands before the title."""
+    """Return the sign that stands before the title, such as a star."""
     if marks.bookmarked:
         return "★" if is_bookmark_saved else "☆"
     if marks.dismissed:

@@ -17,6 +17,8 @@ _NO_LINE_START = "，。、；：）》”’！？"
 
 
 class Run(NamedTuple):
+    """Some text in one style."""
+
     text: str
     role: Role = "text"
     look: Look = Look.PLAIN
@@ -26,6 +28,8 @@ Line = list[Run]
 
 
 class Paragraph(NamedTuple):
+    """Runs that are wrapped together. All lines but the first are indented by `hanging`."""
+
     runs: Line
     indent: int = 0
     hanging: int = 0
@@ -37,16 +41,16 @@ GAP = Paragraph([])
 
 
 def run(text: str, role: Role = "text", look: Look = Look.PLAIN) -> Run:
-    """For text from outside, which may hold control characters."""
+    """Make a run of text from outside, without any control characters."""
     return Run(printable(text).replace("\t", "  "), role, look)
 
 
 def runs_of(spans: Iterable[Span], role: Role = "text", look: Look = Look.PLAIN) -> Line:
-    return [Run(text, role, own | look if look else own) for text, own in spans]
+    return [Run(text, role, inner | look if look else inner) for text, inner in spans]
 
 
 def text_of(runs: Iterable[Run]) -> str:
-    return "".join([one.text for one in runs])
+    return "".join([part.text for part in runs])
 
 
 def width_of(runs: Iterable[Run]) -> int:
@@ -55,7 +59,7 @@ def width_of(runs: Iterable[Run]) -> int:
 
 
 def pieces(runs: Sequence[Run], ranges: Iterable[tuple[int, int]]) -> Iterator[Line]:
-    """The runs within each range of characters. The ranges are in order."""
+    """Yield the runs within each range of characters. The ranges must be in order."""
     place = offset = 0
     for start, end in ranges:
         piece = []
@@ -73,6 +77,7 @@ def pieces(runs: Sequence[Run], ranges: Iterable[tuple[int, int]]) -> Iterator[L
 
 
 def highlighted(runs: Line, ranges: Iterable[tuple[int, int]], role: Role = "match") -> Line:
+    """Return the runs with another role in these ranges of characters."""
     edges = [0]
     for start, end in sorted(ranges):
         if start > edges[-1] or len(edges) == 1:
@@ -83,25 +88,27 @@ def highlighted(runs: Line, ranges: Iterable[tuple[int, int]], role: Role = "mat
         return runs
     edges.append(len(text_of(runs)))
     if len(runs) == 1:  # most text has no markup, and this runs for every row at every letter
-        text, own, look = runs[0]
-        spans = zip(itertools.cycle((own, role)), edges, edges[1:])
-        return [Run(part, one, look) for one, start, end in spans if (part := text[start:end])]
+        text, base, look = runs[0]
+        spans = zip(itertools.cycle((base, role)), edges, edges[1:])
+        return [
+            Run(part, wanted, look) for wanted, start, end in spans if (part := text[start:end])
+        ]
     return [
-        Run(one.text, role, one.look) if place % 2 else one
+        Run(part.text, role, part.look) if place % 2 else part
         for place, piece in enumerate(pieces(runs, itertools.pairwise(edges)))
-        for one in piece
+        for part in piece
     ]
 
 
 def with_look(runs: Line, ranges: Iterable[tuple[int, int]], look: Look) -> Line:
     for start, end in ranges:
-        before, own, after = pieces(runs, [(0, start), (start, end), (end, len(text_of(runs)))])
-        runs = [*before, *(one._replace(look=one.look | look) for one in own), *after]
+        before, inside, after = pieces(runs, [(0, start), (start, end), (end, len(text_of(runs)))])
+        runs = [*before, *(part._replace(look=part.look | look) for part in inside), *after]
     return runs
 
 
 def _fitting(text: str, start: int, width: int) -> int:
-    """Where the longest stretch from `start` that fits the width ends."""
+    """Return where the longest stretch from `start` that fits the width ends."""
     stretch = text[start : start + width]
     if not stretch.isascii() and cell_len(stretch) > width:
         stretch = set_cell_size(stretch, width).rstrip(" ")
@@ -134,19 +141,19 @@ def _line_ranges(text: str, width: int, later_width: int) -> Iterator[tuple[int,
 
 
 def wrapped(runs: Line, width: int, hanging: int = 0) -> Iterator[Line]:
-    """Lines of at most `width` cells; those after the first are `hanging` cells shorter."""
+    """Yield lines of at most `width` cells. Those after the first are `hanging` cells shorter."""
     return pieces(runs, line_ranges(runs, width, hanging))
 
 
 def line_ranges(runs: Line, width: int, hanging: int = 0) -> Iterator[tuple[int, int]]:
-    """Where in the runs' text each wrapped line starts and ends."""
+    """Yield where each wrapped line starts and ends in the runs' text."""
     return _line_ranges(text_of(runs), max(1, width), max(1, width - hanging))
 
 
 def link_at(runs: Line, offset: int) -> str | None:
-    """The address that this character of the runs' text is part of."""
+    """Return the address that this character of the runs' text is part of, if any."""
     links = "".join(text if Look.LINK in look else " " * len(text) for text, _, look in runs)
-    found = (one[0] for one in re.finditer(r"\S+", links) if one.start() <= offset < one.end())
+    found = (word[0] for word in re.finditer(r"\S+", links) if word.start() <= offset < word.end())
     link = next(found, None)
     return link if link is None or "://" in link else f"https://{link}"
 
@@ -161,7 +168,7 @@ def shortened(runs: Line, width: int) -> Line:
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
-    """One line with something at each end. The left gives way."""
+    """Return one line with `left` and `right` at its ends. If they do not fit, `left` is cut."""
     gap = width - width_of(left) - width_of(right)
     if gap < 0:
         right = shortened(right, width)
@@ -171,7 +178,7 @@ def spread(left: Line, right: Line, width: int) -> Line:
 
 
 def segments(line: Line, width: int, theme: str, on_cursor: bool = False) -> list[Segment]:
-    """A line filled or cut to exactly this width."""
+    """Return a line as Rich's segments, filled or cut to exactly this width."""
     gap = width - width_of(line)
     line = [*line, Run(" " * gap)] if gap >= 0 else spread(line, [], width)
     drawn: list[Segment] = []

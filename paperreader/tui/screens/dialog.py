@@ -35,6 +35,8 @@ STEPS: list[BindingType] = [
 
 
 class Dialog(ModalScreen[T | None], inherit_bindings=False):
+    """The base of all dialogs: a box with a title and a hint. `esc` closes it with None."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,ctrl+c", "close", priority=True),
         ("ctrl+q", "app.quit"),
@@ -43,19 +45,23 @@ class Dialog(ModalScreen[T | None], inherit_bindings=False):
 
     def __init__(self, title: str, hint: str, size: str = "") -> None:
         super().__init__(classes=size)
-        self._title, self._hint = title, hint
+        self._title = title
+        self._hint = hint
 
     def parts(self) -> Iterable[Widget]:
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
         box = Vertical(*self.parts(), id="box")
-        box.border_title, box.border_subtitle = Content(one_line(self._title)), Content(self._hint)
+        box.border_title = Content(one_line(self._title))
+        box.border_subtitle = Content(self._hint)
         yield box
 
     def on_mount(self) -> None:
         # Now, and not a moment later as Textual would: the next key may be waiting.
-        self.set_focus(next((one for one in self.query("*") if one.can_focus), None), False)
+        self.set_focus(
+            next((widget for widget in self.query("*") if widget.can_focus), None), False
+        )
 
     def finish(self, result: T | None) -> None:
         if self.is_active:
@@ -70,7 +76,7 @@ class Dialog(ModalScreen[T | None], inherit_bindings=False):
 
 
 class Sheet(Dialog[T]):
-    """Text to read."""
+    """A dialog with text to read."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*STEPS, (f"enter,{_QUESTION_MARKS}", "close")]
     HINT = "j k scroll · esc close"
@@ -88,7 +94,7 @@ class Sheet(Dialog[T]):
 
 
 class FirstSteps(Sheet[bool]):
-    """It answers True if the user wants the rest."""
+    """The first page of the help. Its result is True if the user wants the rest."""
 
     BINDINGS: ClassVar[list[BindingType]] = [(f"enter,{_QUESTION_MARKS}", "more")]
     HINT = "? every key and query · esc close"

@@ -23,7 +23,7 @@ _FRAME = 6
 
 
 def run_editor(app: App[Any], path: Path) -> str:
-    """Returns what went wrong, if anything did."""
+    """Open a file in $EDITOR, and wait. Return what went wrong, or ""."""
     try:
         with app.suspend():
             try:
@@ -36,6 +36,8 @@ def run_editor(app: App[Any], path: Path) -> str:
 
 
 class TextBox(TextArea):
+    """Several lines of input, into which no control character can be pasted."""
+
     def __init__(self, text: str) -> None:
         super().__init__(printable(text), soft_wrap=True, highlight_cursor_line=False)
         self.cursor_blink = False
@@ -46,7 +48,7 @@ class TextBox(TextArea):
 
 
 class EntryEditor(Dialog[bool]):
-    """Its result is whether to save. Either way `text` has what was typed."""
+    """The dialog for correcting BibTeX. Its result is whether to save `text`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", priority=True)]
 
@@ -69,7 +71,7 @@ class EntryEditor(Dialog[bool]):
 
 
 class NoteEditor(Dialog[None]):
-    """A note is saved as it is typed, so no way out loses it; undo takes it back."""
+    """The dialog for a note. The note is saved as it is typed, so no way out loses it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,ctrl+s", "save", priority=True),
@@ -80,13 +82,14 @@ class NoteEditor(Dialog[None]):
     def __init__(
         self, title: str, draft: NoteDraft, wait_for_writes: Callable[[float], bool], width: int
     ) -> None:
-        """It stands over the list, which is that wide; with a `width` of 0, below the abstract."""
+        """The dialog covers the list, which is `width` wide. With 0 it is below the abstract."""
         hint = "enter save · ctrl+n new line · ctrl+e $EDITOR"
         is_cramped = 0 < width < len(hint) + _FRAME
         super().__init__(title, "enter save" if is_cramped else hint, "" if width else "below")
         self._width = width
         self._more_keys = "ctrl+n new line\nctrl+e $EDITOR" if is_cramped else ""
-        self._draft, self._wait_for_writes = draft, wait_for_writes
+        self._draft = draft
+        self._wait_for_writes = wait_for_writes
         self._area = TextBox(draft.text)
         self._trouble = Static(classes="trouble")
         self._failure: PaperReaderError | None = None

@@ -23,7 +23,7 @@ _MOST_NOTES = 500
 
 class _PathOrList(LineInput):
     def put(self, text: str) -> None:
-        """Several lines are a list, and there is nothing more to type."""
+        """Take several pasted lines as a list, and submit them at once."""
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         if "\n" in text.strip():
             self.post_message(self.Submitted(self, text))
@@ -32,11 +32,15 @@ class _PathOrList(LineInput):
 
 
 class ImportPrompt(Prompt):
+    """Asks for a path, or takes a pasted list."""
+
     def __init__(self) -> None:
         super().__init__("Import a file", remark=_KINDS, complete=complete_path, kind=_PathOrList)
 
 
 class Preview(Sheet[ImportChoice]):
+    """Shows what an import would do, and asks whether to do it."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         ("enter,y", "choose('import')"),
         ("b", "choose('bookmark')"),

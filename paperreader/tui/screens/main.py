@@ -28,16 +28,23 @@ if TYPE_CHECKING:
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
+    """The search line, the panes and the bottom bar."""
+
     AUTO_FOCUS = "PaperList"
 
     def __init__(
         self, browser: Browser, meaning: Meaning, keys: KeyNames, line: SearchLine, panes: Panes
     ) -> None:
         super().__init__()
-        self.browser, self._listing, self._meaning = browser, browser.listing, meaning
-        self.keys, self.line, self.panes = keys, line, panes
+        self.browser = browser
+        self._listing = browser.listing
+        self._meaning = meaning
+        self.keys = keys
+        self.line = line
+        self.panes = panes
         self.bar = BottomBar(self._dividers)
-        self._rule, self._status = Rule(self._dividers, "rule"), Label("status")
+        self._rule = Rule(self._dividers, "rule")
+        self._status = Label("status")
         self._top = Horizontal(Label("slash", [Run("/ ", "accent")]), line, self._status, id="top")
         # These are made when the first paper is opened.
         self.paper_panes: PaperPanes | None = None
@@ -71,7 +78,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         await self.mount(panes, after=self.panes)
 
     def open_paper(self) -> None:
-        """In place of the list. It stays for as long as it has the focus."""
+        """Show the open paper in place of the list, for as long as it has the focus."""
         assert self.paper_panes
         self._opened_from = self._listing.view
         self.browser.begin_reading(self.paper_panes.reading)
@@ -130,7 +137,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         return is_in_view and self.focus_name in ("list", "paper")
 
     def show(self, error: PaperReaderError | None = None) -> None:
-        """Where every command and search ends: it draws the browser's state, and starts neither."""
+        """Draw the browser's state, and any error. Every command and search ends here."""
         if error:
             self.bar.warn(error)
         self.browser.triage.rest()
@@ -141,7 +148,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self._offer_model()
 
     def _offer_model(self) -> None:
-        """Once, and not while the next letter would wipe it away."""
+        """Say once that the model would help, but not while a search is being typed."""
         if not (self._has_offered_model or self._is_searching):
             self._has_offered_model = True
             if not self._meaning.has_model:
@@ -171,7 +178,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         reading = paper.reading
         marks_of, works = self._listing.marks_of, reading.works.items()
         reading.starred = frozenset(
-            n for n, one in works if one.row and marks_of(one.row).bookmarked
+            n for n, work in works if work.row and marks_of(work.row).bookmarked
         )
         reading.show_highlights(marks_of(reading.row).highlights)
         paper.show()

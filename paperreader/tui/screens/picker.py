@@ -22,6 +22,8 @@ _TALL = 34
 
 
 class Picker(Dialog[Any]):
+    """A dialog with a menu. Its result is the chosen item's value."""
+
     BINDINGS: ClassVar[list[BindingType]] = [*STEPS, Binding("enter", "choose", priority=True)]
 
     def __init__(
@@ -37,7 +39,8 @@ class Picker(Dialog[Any]):
     ) -> None:
         moving = "type to narrow · ↑ ↓" if narrow else "j k"
         super().__init__(title, f"{moving} move · enter {verb} · esc close", size)
-        self._narrow, self._preview = narrow, preview
+        self._narrow = narrow
+        self._preview = preview
         self._line = LineInput(placeholder="type to narrow")
         self._page = Page("preview", margin=1, measure=200)
         self._menu = Menu()

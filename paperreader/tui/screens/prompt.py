@@ -15,6 +15,8 @@ from paperreader.tui.widgets.line_input import LineInput
 
 
 class Prompt(Dialog[str]):
+    """A dialog that asks for one line of text."""
+
     def __init__(
         self,
         title: str,
@@ -27,7 +29,9 @@ class Prompt(Dialog[str]):
         kind: type[LineInput] = LineInput,
     ) -> None:
         super().__init__(title, f"{'tab complete · ' if complete else ''}enter accept · esc cancel")
-        self._start, self._remark, self._replacing = value, remark, replacing
+        self._start = value
+        self._remark = remark
+        self._replacing = replacing
         self._line = kind(complete=complete)
         self._line.password = secret
 
@@ -44,7 +48,7 @@ class Prompt(Dialog[str]):
 
 
 def complete_path(text: str) -> str | None:
-    """The text as far as all the files that start so agree."""
+    """Complete a path, as far as all the files that start so agree."""
     expanded = os.path.expanduser(text)
     names = glob.glob(glob.escape(expanded) + "*") if text else []
     paths = [name + os.sep if os.path.isdir(name) else name for name in names]
@@ -53,7 +57,7 @@ def complete_path(text: str) -> str | None:
 
 
 def typed_path(text: str) -> Path:
-    """A path as typed, or as a terminal quotes a file that is dropped on it."""
+    """Read a path as it is typed, or as a terminal quotes a file that is dropped on it."""
     path = Path(os.path.expanduser(text))
     unquoted = text.strip("'\"").replace("\\ ", " ")
     return path if os.path.exists(path) else Path(os.path.expanduser(unquoted))

@@ -44,11 +44,13 @@ class Rule(Canvas):
 
 
 class BottomBar(Rule):
-    """A message stands in the rule if it fits there, and on lines of its own if not."""
+    """The keys' hints and the last message, which gets lines of its own if it is long."""
 
     JOINT = "┴"
 
     class Chosen(Message):
+        """A key's hint has been clicked."""
+
         def __init__(self, command: str) -> None:
             super().__init__()
             self.command = command
@@ -59,11 +61,14 @@ class BottomBar(Rule):
         self._job: Line = []
         self._spots: list[tuple[int, str]] = []
         self._is_saving = False
-        self._message, self._standing, self._is_urgent = "", "", False
+        self._message = ""
+        self._standing = ""
+        self._is_urgent = False
 
     def say(self, message: str, is_urgent: bool = False) -> None:
-        """It stays until the next key."""
-        self._message, self._is_urgent = one_line(message), is_urgent
+        """Show a message until the next key."""
+        self._message = one_line(message)
+        self._is_urgent = is_urgent
         self._show_message()
 
     def say_with(self, message: str, warnings: Sequence[str]) -> None:
@@ -74,7 +79,7 @@ class BottomBar(Rule):
         self.say(str(message), is_urgent=True)
 
     def say_otherwise(self, message: str) -> None:
-        """What shows while there is no other message."""
+        """Set the text to show while there is no other message."""
         self._standing = one_line(message)
         self._show_message()
 
@@ -98,7 +103,7 @@ class BottomBar(Rule):
         ]
 
     def show_keys(self, keys: list[Hint]) -> None:
-        """The last always shows."""
+        """Show as many hints as fit. The last one always shows."""
         if keys != self._keys:
             self._keys = keys
             self.redraw()

@@ -11,7 +11,7 @@ from paperreader.tui.render.typeset import Line, Run, segments, spread, width_of
 
 
 class WholeStrip(Strip):
-    """Textual cuts every line at its own ends, and remembers that in a cycle for the collector."""
+    """A strip that is not cut at its own ends, which would leave garbage for each line."""
 
     __slots__ = ()
 
@@ -31,11 +31,13 @@ def painted(widget: Widget, line: Line, width: int, on_cursor: bool = False) -> 
 
 def _filtered(widget: Widget, strips: list[Strip]) -> list[Strip]:
     for colour_filter in widget.get_line_filters() if widget.app.no_color else ():
-        strips = [one.apply_filter(colour_filter, widget.styles.background) for one in strips]
+        strips = [strip.apply_filter(colour_filter, widget.styles.background) for strip in strips]
     return strips
 
 
 class Canvas(Widget):
+    """A widget whose subclass gives its lines in `draw`."""
+
     ALLOW_SELECT = False
 
     def __init__(self, id: str | None = None) -> None:
@@ -55,7 +57,7 @@ class Canvas(Widget):
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Past Textual's borders, padding and tints, which we do not use and which cost a third."""
+        """Paint the lines directly, since we use none of Textual's borders, padding or tints."""
         width, height = self.size
         self.theme = self.app.theme
         if self._strips is None or self._drawn_for != (width, height, self.theme):
@@ -64,7 +66,7 @@ class Canvas(Widget):
             strips += [self.strip([], width)] * (height - len(strips))
             self._strips = _filtered(self, strips)
         shown = self._strips[crop.y : crop.bottom]
-        return shown if crop.width == width else [one.crop(crop.x, crop.right) for one in shown]
+        return shown if crop.width == width else [strip.crop(crop.x, crop.right) for strip in shown]
 
 
 class Label(Canvas):
@@ -85,7 +87,7 @@ class Label(Canvas):
 
 
 def thumb(top: int, shown: int, total: int, height: int) -> range:
-    """The lines of a track that stand for what is shown; none, if that is everything."""
+    """Return the lines of a scroll bar that stand for what is shown, or none if all is."""
     if shown >= total or height < 2:
         return range(0)
     length = max(1, min(height - 1, height * shown // total))

@@ -36,7 +36,7 @@ class _DrawnOption(Visual):
 
 
 class Menu(OptionList, can_focus=False):
-    """Its dialog has the keys, so that letters can go to a line that narrows it."""
+    """A list of items. It never has the focus, so that letters can go to a line that narrows it."""
 
     def __init__(self) -> None:
         super().__init__(markup=False, compact=True)

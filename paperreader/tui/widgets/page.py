@@ -30,6 +30,8 @@ MEASURE = 80
 
 
 class SetLine(NamedTuple):
+    """One wrapped line of a page."""
+
     # The number of its paragraph, and where it starts and ends in that one's text.
     paragraph: int
     start: int
@@ -38,16 +40,21 @@ class SetLine(NamedTuple):
 
 
 class Page(Canvas):
+    """A widget that wraps paragraphs, and lets the user scroll, search and select them."""
+
     ALLOW_SELECT = True
 
     class LinkClicked(Message):
+        """The user has clicked on a link."""
+
         def __init__(self, url: str) -> None:
             super().__init__()
             self.url = url
 
     def __init__(self, id: str | None = None, margin: int = 2, measure: int = MEASURE) -> None:
         super().__init__(id)
-        self._margin, self._measure = margin, measure
+        self._margin = margin
+        self._measure = measure
         self._paragraphs: Sequence[Paragraph] = ()
         self._lines: list[SetLine] = []
         self._left = margin
@@ -58,9 +65,11 @@ class Page(Canvas):
         self.is_active = self.is_centred = False
 
     def show(self, paragraphs: Sequence[Paragraph], keep_place: bool = False) -> None:
-        self._paragraphs, self._set_for = paragraphs, None
+        self._paragraphs = paragraphs
+        self._set_for = None
         if not keep_place:
-            self.top, self._sought = 0, None
+            self.top = 0
+            self._sought = None
             if self.is_attached and self.text_selection:
                 self.screen.clear_selection()
         self.redraw()
@@ -70,7 +79,7 @@ class Page(Canvas):
         return max(8, min(self._measure, self.size.width - self._margin - max(1, self._margin)))
 
     def _set(self) -> list[SetLine]:
-        """Only where the lines break. Their runs are cut when they are drawn."""
+        """Work out where the lines break. Their runs are cut only when they are drawn."""
         width = self.text_width
         self._left = left = max(
             self._margin, (self.size.width - width) // 2 if self.is_centred else 0
@@ -92,8 +101,10 @@ class Page(Canvas):
         return highlighted(runs, (match.span() for match in found)) if found else runs
 
     def _runs_of(self, lines: Sequence[SetLine]) -> Iterator[Line]:
-        for paragraph, own in groupby(lines, lambda line: line.paragraph):
-            yield from pieces(self._decorated(paragraph), [(line.start, line.end) for line in own])
+        for paragraph, its_lines in groupby(lines, lambda line: line.paragraph):
+            yield from pieces(
+                self._decorated(paragraph), [(line.start, line.end) for line in its_lines]
+            )
 
     def _margin_of(self, line: SetLine) -> Line:
         if self.is_active and line.margin and not self.is_centred:
@@ -133,11 +144,11 @@ class Page(Canvas):
         self.redraw()
 
     def get_selection(self, selection: Selection) -> tuple[str, str] | None:
-        """As it was written, with no margins, and no breaks where the lines were wrapped."""
+        """Return the selected text with no margins, and no breaks where lines were wrapped."""
         if not self._set():
             return None
         (first, start), (last, end) = self._places_of(selection)
-        texts = [text_of(one.runs) for one in self._paragraphs[first : last + 1]]
+        texts = [text_of(shown.runs) for shown in self._paragraphs[first : last + 1]]
         if not texts:
             return None
         texts[-1] = texts[-1][:end]
@@ -153,7 +164,7 @@ class Page(Canvas):
         return max(0, passed - 1)
 
     def _place_of(self, offset: Offset) -> tuple[int, int]:
-        """A character of a line, as the number of a paragraph and a place in its text."""
+        """Turn a cell of the page into a paragraph's number and a place in its text."""
         line = self._lines[min(offset.y, len(self._lines) - 1)]
         length = line.end - line.start
         within = max(0, offset.x - line.margin) if offset.y < len(self._lines) else length
@@ -173,7 +184,7 @@ class Page(Canvas):
                 self.post_message(self.LinkClicked(url))
 
     def scroll_lines(self, count: int) -> bool:
-        """Whether it moved."""
+        """Scroll, and return whether the page moved."""
         last = max(self.top, len(self._set()) - self.size.height)
         return self._go(min(last, max(0, self.top + count)))
 
@@ -187,7 +198,7 @@ class Page(Canvas):
         return [n for n, line in starts if self._paragraphs[line.paragraph].starts_section]
 
     def go_to_section(self, number: int) -> bool:
-        """Counting from 1. Whether there is one."""
+        """Scroll to a section, counting from 1. Return whether there is one."""
         sections = self._sections()
         if 1 <= number <= len(sections):
             self._go(sections[number - 1])
@@ -208,7 +219,7 @@ class Page(Canvas):
         found = [
             n
             for n, runs in enumerate(self._runs_of(self._set()))
-            if any(one.role == "match" for one in runs)
+            if any(part.role == "match" for part in runs)
         ]
         if not found:
             return 0, 0

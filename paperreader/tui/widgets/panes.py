@@ -16,12 +16,15 @@ _TWO_PANES = 80
 
 
 class Panes(Horizontal):
+    """The list beside the reading pane. On a narrow screen, only one of them shows."""
+
     class Resized(Message):
         """The divider may have moved."""
 
     def __init__(self, papers: PaperList, page: ReadingPane) -> None:
         super().__init__(papers, page)
-        self.papers, self.page = papers, page
+        self.papers = papers
+        self.page = page
         self.is_zoomed = self._must_show_page = False
 
     @property
@@ -49,7 +52,10 @@ class Panes(Horizontal):
 
     @contextmanager
     def page_in_view(self) -> Iterator[int]:
-        """On a narrow screen too. Gives the width of the list beside it, or 0."""
+        """Keep the reading pane in view for a while.
+
+        Yield the width of the list beside it, or 0.
+        """
         self._must_show_page = True
         self.fit()
         try:
@@ -83,5 +89,5 @@ class Panes(Horizontal):
             self.call_after_refresh(self.post_message, self.Resized())
 
     def dividers(self) -> list[int]:
-        """The column between the two, if both show."""
+        """Return the column between the two panes, if both show."""
         return [self.papers.size.width - 1] if self.papers.has_divider else []

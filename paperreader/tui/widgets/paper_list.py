@@ -34,6 +34,8 @@ def _divided(
 
 
 class PaperList(Canvas, can_focus=True):
+    """The list pane. It typesets only the rows that are on screen."""
+
     class Moved(Message):
         """The mouse has moved the cursor."""
 
@@ -64,7 +66,8 @@ class PaperList(Canvas, can_focus=True):
         passages = listing.results.passages
         state = (self._row_layout, self.theme, self.has_divider, listing.generation, passages)
         if state != self._cached_for or len(self._entries) > _MOST_CACHED:
-            self._entries, self._cached_for = {}, state
+            self._entries = {}
+            self._cached_for = state
         strips, self._rows_drawn = [], []
         if listing.rows:
             self._scroll_to_cursor(width, height)

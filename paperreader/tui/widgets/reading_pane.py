@@ -20,9 +20,13 @@ from paperreader.tui.widgets.page import Page, SetLine
 
 
 class ReadingPane(Page, can_focus=True):
+    """The detail pane."""
+
     def __init__(self, listing: Listing, views: Views, loader: Loader) -> None:
         super().__init__()
-        self._listing, self._views, self._loader = listing, views, loader
+        self._listing = listing
+        self._views = views
+        self._loader = loader
         self._state: tuple[object, ...] = (None,)
         # The start of the abstract's sentence at the cursor; None for its key sentence.
         self._cursor: int | None = None
@@ -30,7 +34,8 @@ class ReadingPane(Page, can_focus=True):
         self.shows_translations = True
 
     def show_reviews(self, paragraphs: Sequence[Paragraph]) -> None:
-        self._state, self.shows_reviews = (None,), True
+        self._state = (None,)
+        self.shows_reviews = True
         self.show(paragraphs)
 
     def show_paper(self) -> None:
@@ -57,14 +62,17 @@ class ReadingPane(Page, can_focus=True):
         self.show(paper_page(paper, marks, listing.highlighter, None), is_same_paper)
 
         def look_up() -> tuple[Marks, Reason | None]:
-            """Its highlights' pages may need its PDF."""
+            """Look up what may be slow: the highlights' pages, and why the paper is suggested."""
             papers = self._views.papers([row] if marks.highlights else [])
-            today = {one.name: one for own in papers for one in own.highlights}
-            own = (
-                today.get(one.name, one)._replace(comment=one.comment) for one in marks.highlights
+            today = {
+                highlight.name: highlight for stored in papers for highlight in stored.highlights
+            }
+            placed = (
+                today.get(highlight.name, highlight)._replace(comment=highlight.comment)
+                for highlight in marks.highlights
             )
             reason = self._views.engine.recommender.reason(row, liked) if liked else None
-            return replace(marks, highlights=in_order(own)), reason
+            return replace(marks, highlights=in_order(placed)), reason
 
         def add(found: tuple[Marks, Reason | None]) -> None:
             if self._state is state:
@@ -76,27 +84,31 @@ class ReadingPane(Page, can_focus=True):
             self._loader.load(look_up, add)
 
     def _abstract(self) -> tuple[int, str] | None:
-        """Its paragraph's number, and its text."""
-        own = ((n, text_of(one.runs)) for n, one in enumerate(self._paragraphs) if one.is_abstract)
-        return next(own, None)
+        """Return the number of the abstract's paragraph, and its text."""
+        abstracts = (
+            (n, text_of(paragraph.runs))
+            for n, paragraph in enumerate(self._paragraphs)
+            if paragraph.is_abstract
+        )
+        return next(abstracts, None)
 
     def _sentence(self, text: str) -> tuple[int, int]:
         at = (key_sentence(text) or (0, 0))[0] if self._cursor is None else self._cursor
-        return next((one for one in sentences(text) if at < one[1]), (0, len(text)))
+        return next((bounds for bounds in sentences(text) if at < bounds[1]), (0, len(text)))
 
     def step_sentence(self, count: int) -> None:
         if not (abstract := self._abstract()):
             return
         paragraph, text = abstract
-        own = list(sentences(text)) or [(0, len(text))]
-        place = own.index(now) if (now := self._sentence(text)) in own else 0
-        self._cursor, end = own[max(0, min(len(own) - 1, place + count))]
+        bounds = list(sentences(text)) or [(0, len(text))]
+        place = bounds.index(now) if (now := self._sentence(text)) in bounds else 0
+        self._cursor, end = bounds[max(0, min(len(bounds) - 1, place + count))]
         self._set()
         lowest = self._line_of(paragraph, end) - max(1, self.size.height) + 1
         self._go(min(self._line_of(paragraph, self._cursor), max(self.top, lowest)))
 
     def pointer(self) -> Pointer | None:
-        """What the mouse has selected of the abstract, or else the sentence at the cursor."""
+        """Return what the mouse has selected of the abstract, or else the cursor's sentence."""
         row, paper, abstract = self._listing.row, self._listing.paper, self._abstract()
         if not (row and paper and abstract):
             return None
@@ -104,7 +116,7 @@ class ReadingPane(Page, can_focus=True):
         edges: Sequence[int] = self._sentence(text)
         if selection:
             whole = (paragraph, 0), (paragraph, len(text))
-            edges = [max(whole[0], min(whole[1], one))[1] for one in self._places_of(selection)]
+            edges = [max(whole[0], min(whole[1], edge))[1] for edge in self._places_of(selection)]
         start, end = (Spot(0, edge) for edge in edges)
         anchors = abstract_anchors(paper.source_abstract)
         return Pointer(row, paper.id, anchors, start, end, bool(selection))

@@ -11,6 +11,8 @@ from paperreader.tui.widgets.line_input import Complete, LineInput
 
 
 class SearchLine(LineInput):
+    """The line in which a search is typed."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         ("escape,ctrl+c", "clear"),
         ("ctrl+q", "app.quit"),
@@ -20,6 +22,8 @@ class SearchLine(LineInput):
     ]
 
     class Ended(Message):
+        """The user has left the line, with this query in it."""
+
         def __init__(self, query: str) -> None:
             super().__init__()
             self.query = query
@@ -32,8 +36,10 @@ class SearchLine(LineInput):
         history: Callable[[], list[str]],
     ) -> None:
         super().__init__("search", complete)
-        self._search, self._history = search, history
-        self._completer, self._may_complete = self.suggester, may_complete
+        self._search = search
+        self._history = history
+        self._completer = self.suggester
+        self._may_complete = may_complete
         self._recalled = 0
         self.disable_messages(Input.Changed)  # the next key would have to wait for it to bubble
 
@@ -48,7 +54,7 @@ class SearchLine(LineInput):
         await super().action_complete()
 
     def begin(self) -> None:
-        """What is typed next replaces the old query."""
+        """Take the focus. What is typed next replaces the old query."""
         self._recalled = 0
         self.screen.set_focus(self, scroll_visible=False)
         self.select_all()

@@ -14,8 +14,10 @@ class LinkedKeys:
     """The keys of all linked files. One that names another paper in any of them is barred."""
 
     def __init__(self, store: Store, surveys: Sequence[Survey]) -> None:
-        self._store, self._surveys = store, surveys
-        self._keys, self._papers = store.keys, store.papers
+        self._store = store
+        self._surveys = surveys
+        self._keys = store.keys
+        self._papers = store.papers
         self._taken = {key for survey in surveys for key in survey.named}
 
     def objection(self, key: str, row: int) -> str:
@@ -42,7 +44,7 @@ class LinkedKeys:
         due = [
             row
             for row, key in current.items()
-            if any(filed.get(own) != row for own in in_files[row])
+            if any(filed.get(in_file) != row for in_file in in_files[row])
             or (not _has(in_files[row], key) and (in_files[row] or key.lower() in self._taken))
         ]
         if not due:
@@ -74,8 +76,8 @@ class LinkedKeys:
         return next(survey.path for survey in self._surveys if key.lower() in survey.named)
 
     def _free_key(self, row: int) -> str:
-        own = (key for key in self._keys.fixed(row) if not self.objection(key, row))
-        return next(own, None) or self._keys.free_key(self._papers.one(row), row, self._taken)
+        free = (key for key in self._keys.fixed(row) if not self.objection(key, row))
+        return next(free, None) or self._keys.free_key(self._papers.one(row), row, self._taken)
 
 
 def _has(keys: Iterable[str], key: str) -> bool:

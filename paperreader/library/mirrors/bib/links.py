@@ -40,7 +40,8 @@ class BibLinks(Mirror):
 
     def __init__(self, store: Store, matching: Callable[[str], Sequence[int]]) -> None:
         super().__init__(store)
-        self._matching, self._papers = matching, store.papers
+        self._matching = matching
+        self._papers = store.papers
 
     def link(self, path: Path, query: str, prune: bool = False) -> BibChange:
         change = self._update(path, query, _Pass(Use.CITED, prunes=prune))

@@ -46,6 +46,7 @@ class Survey(NamedTuple):
 
 
 def survey_of(store: Store, authorship: Authorship, path: Path, text: str) -> Survey:
+    """Read the text of a linked file, and find out which paper each of its keys names."""
     file = _checked(path, text)
     candidates = [entry for entry in file.marked if authorship.may_be_ours(entry.signature)]
     written = authorship.ledger.under(entry.name for entry in candidates)

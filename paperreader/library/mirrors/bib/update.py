@@ -34,9 +34,13 @@ class BibUpdate:
     def __init__(
         self, store: Store, authorship: Authorship, survey: Survey, linked: LinkedKeys
     ) -> None:
-        self._store, self._authorship = store, authorship
-        self._survey, self._file, self._linked = survey, survey.file, linked
-        self._papers, self._keys = store.papers, store.keys
+        self._store = store
+        self._authorship = authorship
+        self._survey = survey
+        self._file = survey.file
+        self._linked = linked
+        self._papers = store.papers
+        self._keys = store.keys
         self._ours = dict(survey.ours)
         # The marked entries that are the first under their key and of a paper here, with its row.
         firsts = {key.lower(): entry for key, entry in reversed(survey.file.keys)}
@@ -77,6 +81,7 @@ class BibUpdate:
                     self._written.append((entry.name, row, entry.checksum))
 
     def prune(self, wanted: Collection[int]) -> None:
+        """Remove our entries of papers that are not wanted, unless a manuscript cites them."""
         idle = [entry for entry, row in self._ours.items() if row not in wanted]
         cited = cited_in_manuscripts(self._survey.path, [entry.key for entry in idle])
         self.change.warnings += [
@@ -89,9 +94,8 @@ class BibUpdate:
     def refresh(self, changed: Collection[int]) -> None:
         """Rewrite our entries of these papers."""
         for entry, row in self._ours.items():
-            if row in changed and checksum((new := self._entry(row, entry.key)).text) != checksum(
-                entry.text
-            ):
+            new = self._entry(row, entry.key) if row in changed else None
+            if new and checksum(new.text) != checksum(entry.text):
                 self._file.replace(entry, new, *self._sign(entry.key, row, new))
                 self.change.updated += 1
         for entry, row in self._not_ours():
@@ -131,6 +135,7 @@ class BibUpdate:
                 self.change.added += 1
 
     def record(self) -> None:
+        """Write the ledger. Call this before the file is saved."""
         if self._written:
             with self._store.database.transaction():
                 for name, row, entry_checksum in self._written:

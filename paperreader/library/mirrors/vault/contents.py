@@ -15,6 +15,7 @@ _SIGNS_IN_WORDS = {"+": "plus", "#": "sharp", "&": "-and-"}
 
 
 def properties_of(paper: Paper) -> Properties:
+    """Return the properties of a paper's note."""
     links = filter(None, (page_link(paper), paper.pdf_url, *code_links(paper)))
     return {
         "title": _as_text(labelled_title(paper)),
@@ -63,7 +64,7 @@ def depends_on_pdf(line: str) -> bool:
 
 
 def _as_text(value: str) -> str:
-    """Obsidian makes a link of a property that is one from end to end."""
+    """Quote a value that Obsidian would take for a link."""
     value = one_line(value)
     return (
         f"“{value}”"
@@ -73,14 +74,14 @@ def _as_text(value: str) -> str:
 
 
 def lines_of(paper: Paper, cited: Sequence[tuple[str, str]]) -> list[str]:
-    """`cited` has the name and the title of each note that it links to."""
+    """Return the lines of a paper's note. `cited` has the name and title of each linked note."""
     parts = ["## Note", own_markdown(paper.note)] if paper.note else []
     parts += ["## Highlights"] if paper.highlights else []
-    for section, own in groupby(
-        paper.highlights, lambda one: one.section if one.page else "Abstract"
+    for section, highlights in groupby(
+        paper.highlights, lambda highlight: highlight.section if highlight.page else "Abstract"
     ):
         parts += [f"### {inert(one_line(section))}"] if section else []
-        parts += [part for one in own for part in highlight_blocks(one)]
+        parts += [part for highlight in highlights for part in highlight_blocks(highlight)]
     if cited:
         parts += ["## Cites", "\n".join(f"- [[{name}]] {inert(title)}" for name, title in cited)]
     return "\n\n".join(parts).split("\n") if parts else []

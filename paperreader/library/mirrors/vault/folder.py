@@ -43,6 +43,7 @@ def notes_in(folder: Path, other_folders: Collection[Path]) -> Iterator[tuple[Pa
 
 
 def are_in_place(paths: Iterable[str]) -> bool:
+    """Whether all these files still exist."""
     by_folder: dict[str, set[str]] = {}
     for path in paths:
         folder, _, name = path.rpartition(os.sep)
@@ -53,7 +54,7 @@ def are_in_place(paths: Iterable[str]) -> bool:
 
 
 def paths_for(folder: Path, key: str) -> Iterator[Path]:
-    """KEY.md, and then the names to try if that is somebody else's."""
+    """Yield KEY.md, and then the names to try if that file is somebody else's."""
     name = _UNSAFE.sub("_", key)[:120]
     yield folder / f"{name}.md"
     yield folder / f"{name} (paperreader).md"

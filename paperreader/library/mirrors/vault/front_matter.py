@@ -18,13 +18,13 @@ class UnreadableError(Exception):
 
 
 def facts_in(properties: Properties) -> Iterator[str]:
-    """Each thing that we write, to know it again: a value, or an item of a list."""
+    """Yield "NAME: VALUE" for each value or list item, by which we know it again."""
     for name, value in properties.items():
         items = [value] if isinstance(value, str | int) else value
         yield from (f"{name}: {item}" for item in items if item)
 
 
-class History(NamedTuple):
+class PropertyHistory(NamedTuple):
     """What is known of the `facts_in` a note's properties."""
 
     # Those that we may change or remove. Any other value is the user's, or another library's.
@@ -41,7 +41,7 @@ def values_in(text: str) -> dict[str, list[str]]:
     }
 
 
-def revised(text: str, properties: Properties, history: History) -> str:
+def revised(text: str, properties: Properties, history: PropertyHistory) -> str:
     """Return the YAML with our properties brought up to date. Raises UnreadableError."""
     nodes = _nodes(text)
     edits: list[_Edit] = []
@@ -60,7 +60,10 @@ def revised(text: str, properties: Properties, history: History) -> str:
 
 
 def _nodes(text: str) -> dict[str, tuple[Any, Any]]:
-    """Each property's key and value. Nothing is constructed, so aliases cannot multiply."""
+    """Return each property's key and value as nodes.
+
+    Nothing is built, so aliases cannot multiply.
+    """
     if not text:
         return {}
     try:
@@ -81,30 +84,42 @@ def _is_text(node: Any) -> bool:
 
 
 def _edits(
-    text: str, name: str, key: Any, node: Any, value: Value, history: History
+    text: str, name: str, key: Any, node: Any, value: Value, history: PropertyHistory
 ) -> list[_Edit]:
+    """Return the edit that gives one property our value, or none if that is unsafe or needless."""
     items = _items(node)
     start = text.index(":", key.end_mark.index) + 1
-    if not all(_is_text(one) and _is_simple(text, one, start) for one in items):
+    if not all(_is_text(item) and _is_simple(text, item, start) for item in items):
         return []
-    theirs = [one for one in items if f"{name}: {one.value}" not in history.ours]
-    old = [one.value for one in items]
-    if isinstance(value, str | int):
-        new = [str(value)] if value else []
-    elif name == "tags":  # the user's join ours, and one that they took off stays off
-        new = [tag for tag in old if tag in value or f"{name}: {tag}" not in history.ours]
-        new += [tag for tag in value if tag not in old and f"{name}: {tag}" not in history.written]
-    else:
-        new = list(value)
+    theirs = [item for item in items if f"{name}: {item.value}" not in history.ours]
+    old = [item.value for item in items]
+    new = _new_items(name, old, value, history)
     if new == old or (theirs and name != "tags"):
         return []
     is_block = node.id == "sequence" and not node.flow_style
     end = items[-1].end_mark.index if is_block else max(start, node.end_mark.index)
-    edges = [start, *(mark.index for one in items for mark in (one.start_mark, one.end_mark)), end]
-    if any("#" in text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)):
-        return []  # a comment would go with it
-    spelt = {one.value: text[one.start_mark.index : one.end_mark.index] for one in theirs}
+    if _has_comment(text, items, start, end):  # it would be lost
+        return []
+    spelt = {item.value: text[item.start_mark.index : item.end_mark.index] for item in theirs}
     return [(start, end, _written(value if isinstance(value, str | int) else new, spelt))]
+
+
+def _new_items(name: str, old: list[str], value: Value, history: PropertyHistory) -> list[str]:
+    """Return a property's new items. The user's tags stay, and one that they took off stays off."""
+    if isinstance(value, str | int):
+        return [str(value)] if value else []
+    if name != "tags":
+        return list(value)
+    kept = [tag for tag in old if tag in value or f"{name}: {tag}" not in history.ours]
+    return kept + [
+        tag for tag in value if tag not in old and f"{name}: {tag}" not in history.written
+    ]
+
+
+def _has_comment(text: str, items: list[Any], start: int, end: int) -> bool:
+    """Whether a YAML comment stands between `start` and `end`, outside the items."""
+    edges = [start, *(at.index for item in items for at in (item.start_mark, item.end_mark)), end]
+    return any("#" in text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True))
 
 
 def _is_simple(text: str, node: Any, start: int) -> bool:
@@ -114,7 +129,7 @@ def _is_simple(text: str, node: Any, start: int) -> bool:
 
 
 def _written(value: Value, spelt: Mapping[str, str] = {}) -> str:
-    """What follows the colon. Text is quoted, since readers disagree on what a bare word is."""
+    """Return what follows the colon. Text is quoted, since parsers disagree about bare words."""
     if isinstance(value, str | int):
         return f" {json_text(value)}" if value else ""
     return "".join(f"\n  - {spelt.get(item) or json_text(item)}" for item in value)

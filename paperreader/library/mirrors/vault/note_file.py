@@ -13,7 +13,7 @@ from hashlib import blake2b
 from urllib.parse import quote, unquote
 
 from paperreader.library.mirrors.vault import front_matter
-from paperreader.library.mirrors.vault.front_matter import History, Properties
+from paperreader.library.mirrors.vault.front_matter import Properties, PropertyHistory
 
 _OPENING = "<!-- paperreader"
 # Format 3 wrote no signature.
@@ -25,13 +25,13 @@ _FRONT_MATTER = re.compile(r"(?s)(\ufeff?---[ \t]*\r?\n)(.*?\n)??(---[ \t]*(?:\r
 
 
 def line_checksum(line: str) -> str:
-    """Editors add and take off the spaces at a line's end, so those do not count."""
+    """Return a line's checksum, without the spaces at its end, which editors change."""
     digest = blake2b(line.rstrip().encode(errors="replace"), digest_size=5).digest()
     return b32encode(digest).decode().lower()[:7]
 
 
 def fact_checksum(fact: str) -> str:
-    """A property's checksum is in capitals."""
+    """Return a property's checksum. It is in capitals, unlike that of a line."""
     return line_checksum(fact).upper()
 
 
@@ -111,8 +111,8 @@ class NoteFile:
                 return front_matter.values_in(found[2] or "")
         return {}
 
-    def set_properties(self, properties: Properties, history: History) -> None:
-        """Raises UnreadableError if they are spoilt, gone, or have something above them."""
+    def set_properties(self, properties: Properties, history: PropertyHistory) -> None:
+        """Write our properties. Raise UnreadableError if the front matter is spoilt or gone."""
         head = str(self._pieces[0])
         if found := _FRONT_MATTER.match(head):
             old = found[2] or ""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from paperreader.library.mirrors.authorship import Authorship
 from paperreader.library.mirrors.vault import front_matter
 from paperreader.library.mirrors.vault.contents import depends_on_pdf, gist_of, obsidian_tag
-from paperreader.library.mirrors.vault.front_matter import History, Properties, facts_in
+from paperreader.library.mirrors.vault.front_matter import Properties, PropertyHistory, facts_in
 from paperreader.library.mirrors.vault.merging import merged
 from paperreader.library.mirrors.vault.note_file import (
     Facts,
@@ -33,19 +33,22 @@ class Revision:
         properties: Properties,
         lines: Iterable[str],
     ) -> None:
-        self._authorship, self._note, self._row = authorship, note, row
-        self._properties, self._lines = dict(properties), list(map(without_markers, lines))
+        self._authorship = authorship
+        self._note = note
+        self._row = row
+        self._properties = dict(properties)
+        self._lines = list(map(without_markers, lines))
         self._gists = set(map(gist_of, self._lines))
         written = authorship.ledger.under(note.paper_ids).values()
         # The checksums of all that this library has written for the paper, or may take as its own.
         self._recorded = {
-            checksum for own in written if own.row == row for checksum in own.checksums
+            checksum for earlier in written if earlier.row == row for checksum in earlier.checksums
         }
         self._parts = [part for part in note.parts if self._is_ours(part)]
         self.has_unreadable_properties = False
 
     def _is_ours(self, part: Part) -> bool:
-        """An unsigned part is ours if it says nothing that we would not."""
+        """Whether a part has our signature, or has none and says nothing that we would not."""
         if part.signature:
             return self._authorship.may_be_ours(part.signature)
         claims = {
@@ -86,20 +89,26 @@ class Revision:
         part, *later = self._parts
         before = part.paper_id, part.checksums, part.body
         for extra in later:  # two devices wrote before they were paired
-            part.body, part.checksums = part.body + extra.body, part.checksums + extra.checksums
+            part.body = part.body + extra.body
+            part.checksums = part.checksums + extra.checksums
             self._note.remove(extra)
         facts = self._write_properties(part, others)
         lines, foreign = self._write_lines(part)
         self._authorship.ledger.record(paper_id, self._row, [*facts, *lines, *self._claimed(part)])
         known = {*self._recorded, *facts, *foreign}
         foreign += [checksum for checksum in _facts_of([part]) if checksum not in known]
-        part.paper_id, part.checksums = paper_id, [*facts, *lines, *foreign]
+        part.paper_id = paper_id
+        part.checksums = [*facts, *lines, *foreign]
         # An unsigned part may be a co-author's too, so it is signed only when it must change.
         if (part.paper_id, part.checksums, part.body) != before or later:
-            part.signature, part.source = part.signature or self._authorship.signature(), ""
+            part.signature = part.signature or self._authorship.signature()
+            part.source = ""
 
     def _is_all_said_by(self, others: Sequence[Part]) -> bool:
-        """A library that was filled from an export has the same marks as the one that wrote."""
+        """Whether other libraries' parts already have all our lines and tags.
+
+        That happens in a library that was filled from an export of the one that wrote them.
+        """
         there = {gist_of(line) for part in others for line in part.lines}
         listed = Facts(_facts_of(others))
         return self._gists - {""} <= there and all(f"tags: {tag}" in listed for tag in self._tags)
@@ -109,17 +118,22 @@ class Revision:
         return [checksum for checksum in part.checksums if checksum in self._recorded]
 
     def _write_properties(self, part: Part, others: Sequence[Part]) -> list[str]:
-        """A value belongs to the first part that lists it. A tag stays while any part lists it."""
+        """Write our properties, and return their checksums.
+
+        A value belongs to the first part that lists it. A tag stays while any part lists it.
+        """
         earlier = _facts_of(self._note.parts[: self._note.parts.index(part)])
         tags = self._note.properties().get("tags", ()) if others else ()
         shared = {fact_checksum(f"tags: {tag}") for tag in tags}.intersection(_facts_of(others))
-        own = [checksum for checksum in _facts_of([part]) if checksum in self._recorded]
-        history = History(Facts(set(own) - {*earlier, *shared}), Facts(_facts_of([part, *others])))
+        ours = [checksum for checksum in _facts_of([part]) if checksum in self._recorded]
+        history = PropertyHistory(
+            Facts(set(ours) - {*earlier, *shared}), Facts(_facts_of([part, *others]))
+        )
         try:
             self._note.set_properties(self._properties, history)
         except front_matter.UnreadableError:
             self.has_unreadable_properties = True
-            return own
+            return ours
         return list(map(fact_checksum, facts_in(self._properties)))
 
     def _write_lines(self, part: Part) -> tuple[list[str], list[str]]:
@@ -137,8 +151,10 @@ class Revision:
             checksum for checksum in part.checksums if checksum in self._recorded or checksum in new
         )
         part.body = merged(part.lines, lines, replaceable, self._note.newline)
-        own = [line_checksum(line) for line in lines if line.strip()]
-        return [checksum for checksum in own if checksum in new], list(map(line_checksum, foreign))
+        checksums = [line_checksum(line) for line in lines if line.strip()]
+        return [checksum for checksum in checksums if checksum in new], list(
+            map(line_checksum, foreign)
+        )
 
 
 def _listed_lines(part: Part) -> list[str]:

@@ -30,6 +30,8 @@ StoredState = tuple[int, list[tuple[int, str]], list[tuple[int, int]]]
 
 @dataclass
 class VaultChange:
+    """What one pass did to a vault."""
+
     added: int = 0
     updated: int = 0
     # How many of the papers that match have their note outside the folder.
@@ -70,8 +72,12 @@ class VaultUpdate:
     def __init__(
         self, root: Path, memo: VaultState, store: Store, views: Views, cache: Path
     ) -> None:
-        self._root, self._memo, self._views, self._cache = root, memo, views, cache
-        self._papers, self._preferences = store.papers, store.preferences
+        self._root = root
+        self._memo = memo
+        self._views = views
+        self._cache = cache
+        self._papers = store.papers
+        self._preferences = store.preferences
         self._authorship = Authorship(store, "vault")
         # The papers whose notes are new, have moved or have another title: links to them change.
         self._targets: set[int] = set()
@@ -89,7 +95,8 @@ class VaultUpdate:
         for row in changed | (moved & found.keys()) | (memo.states.keys() - paths.keys()):
             memo.states.pop(row, None)
         self._targets |= moved | changed
-        memo.revision, memo.paths = revision, paths
+        memo.revision = revision
+        memo.paths = paths
 
     def _notes(self, other_folders: Collection[Path]) -> Iterator[tuple[_Rank, int, str]]:
         """Yield each note's rank among those of its paper, its row and its path."""
@@ -119,6 +126,7 @@ class VaultUpdate:
         return next(iter(authorship.rows_described(described, known_id)), None)
 
     def name_notes(self, rows: Sequence[int]) -> None:
+        """Choose a file for each of these papers' notes."""
         taken = {path.casefold() for path in self._memo.paths.values()}
         for row, paper in self._papers.each(rows):
             for path in folder.paths_for(self._root, paper.key):
@@ -167,7 +175,7 @@ class VaultUpdate:
             self._preferences.set(saved, list(references.items()))
 
     def _citing(self, references: dict[int, str]) -> list[int]:
-        """A quick guess, by the letters of each paper's references."""
+        """Guess quickly which notes cite a paper whose note has changed."""
         signs = []
         for row, paper in self._papers.each(list(self._targets) if references else []):
             ids = (id for kind, id in self._papers.aliases(row) if kind <= Kind.ARXIV)
@@ -186,9 +194,12 @@ class VaultUpdate:
         if not entries:
             return []
         paths, matched = self._memo.paths, map(ReferenceMatcher(self._papers).row_of, entries)
-        rows = [one for one in dict.fromkeys(matched) if one and one != row and paths.get(one)]
+        rows = [
+            cited for cited in dict.fromkeys(matched) if cited and cited != row and paths.get(cited)
+        ]
         return [
-            (Path(paths[one]).stem, labelled_title(paper)) for one, paper in self._papers.each(rows)
+            (Path(paths[cited]).stem, labelled_title(paper))
+            for cited, paper in self._papers.each(rows)
         ]
 
     def _write(

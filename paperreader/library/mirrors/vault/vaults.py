@@ -43,7 +43,10 @@ class Vaults(Mirror):
         folders: Folders,
     ) -> None:
         super().__init__(store)
-        self._views, self._pdfs, self._links, self._folders = views, pdfs, links, folders
+        self._views = views
+        self._pdfs = pdfs
+        self._links = links
+        self._folders = folders
 
     def link(self, path: Path, query: str, progress: Progress = SILENT) -> VaultChange:
         name = os.path.abspath(path)
