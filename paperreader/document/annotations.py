@@ -1,4 +1,4 @@
-"""The highlights and comments that a viewer has written into a PDF."""
+"""Reads the highlights and comments that a viewer has written into a PDF."""
 
 import ctypes
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from paperreader.system.progress import SILENT, Progress
 from paperreader.text.folding import letters
 
 _MARKUP = (raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_SQUIGGLY)
-# These count only if they say something.
+# Annotations of these kinds count only if they have a comment.
 _WITH_COMMENT = (
     raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_CARET,
     raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_CIRCLE, raw.FPDF_ANNOT_INK,
@@ -28,7 +28,7 @@ _Area = tuple[float, float, float, float]
 
 
 def annotations_of(path: Path, progress: Progress = SILENT) -> list[Annotation]:
-    found: list[Annotation] = []
+    annotations: list[Annotation] = []
     with opened(path) as pdf:
         for index in range(len(pdf)):
             progress.step(f"Reading {path.name}", index, len(pdf))
@@ -36,21 +36,24 @@ def annotations_of(path: Path, progress: Progress = SILENT) -> list[Annotation]:
                 if marked := list(_marked(page)):
                     with closing(page.get_textpage()) as text:
                         characters = _Characters(text, index + 1)
-                    found += [characters.annotation(*one) for one in marked]
-    return found
+                    annotations += [characters.annotation(*mark) for mark in marked]
+    return annotations
 
 
 def _marked(page: pypdfium2.PdfPage) -> Iterator[tuple[list[_Area], _Area, str]]:
-    """For each: the lines that it marks, its own box, and its comment."""
+    """Yield, for each annotation, the lines that it marks, its box and its comment.
+
+    A reply takes the position of the annotation that it answers.
+    """
     for index in range(min(_MOST_ON_A_PAGE, raw.FPDFPage_GetAnnotCount(page))):
-        own = raw.FPDFPage_GetAnnot(page, index)
-        kind = raw.FPDFAnnot_GetSubtype(own)
-        comment = _comment(own) if kind in (*_MARKUP, *_WITH_COMMENT) else ""
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        comment = _comment(annotation) if kind in (*_MARKUP, *_WITH_COMMENT) else ""
         if kind in _MARKUP or comment:
-            answered = raw.FPDFAnnot_GetLinkedAnnot(own, b"IRT")
-            yield _lines(answered or own), _box(answered or own), comment
+            answered = raw.FPDFAnnot_GetLinkedAnnot(annotation, b"IRT")
+            yield _lines(answered or annotation), _box(answered or annotation), comment
             raw.FPDFPage_CloseAnnot(answered)
-        raw.FPDFPage_CloseAnnot(own)
+        raw.FPDFPage_CloseAnnot(annotation)
 
 
 def _comment(annotation: Any) -> str:
@@ -81,6 +84,8 @@ def _area(xs: Sequence[float], ys: Sequence[float]) -> _Area:
 
 
 class _Characters:
+    """The characters of a page with their positions, to find the text that is marked."""
+
     def __init__(self, text: pypdfium2.PdfTextPage, page: int) -> None:
         codes = [raw.FPDFText_GetUnicode(text, index) for index in range(text.count_chars())]
         self._page = page
@@ -89,7 +94,9 @@ class _Characters:
         self._centres = {n: ((x0 + x1) / 2, (y0 + y1) / 2) for n, (x0, y0, x1, y1) in boxes}
 
     def annotation(self, lines: Sequence[_Area], box: _Area, comment: str) -> Annotation:
-        stretches = [(own[0], own[-1] + 1) for line in lines if (own := self._within(line))]
+        stretches = [
+            (inside[0], inside[-1] + 1) for line in lines if (inside := self._within(line))
+        ]
         is_beside = not stretches
         stretches = stretches or self._line_beside(box)
         if not stretches:
@@ -110,7 +117,7 @@ class _Characters:
         ]
 
     def _line_beside(self, box: _Area) -> list[tuple[int, int]]:
-        """From the nearest word to the end of its line."""
+        """Return the range of text from the word nearest to the box to the end of its line."""
         left, _, _, top = box
 
         def distance(index: int) -> float:

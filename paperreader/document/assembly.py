@@ -1,4 +1,4 @@
-"""From pages of lines to the blocks of a document, in reading order."""
+"""Turns pages of lines into the blocks of a document, in reading order."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -13,8 +13,8 @@ from paperreader.document.headings import REFERENCES, Heading, candidates
 from paperreader.document.hints import Hints
 from paperreader.document.joining import Joiner
 from paperreader.document.lines import join_across_gaps
-from paperreader.document.page import Line, Page, Placed, union
-from paperreader.document.paragraphs import Passage, passages_of
+from paperreader.document.page import Line, PageLayout, Placed, union
+from paperreader.document.paragraphs import LineGroup, passages_of
 from paperreader.document.ranks import ranked
 from paperreader.document.references import entries_of
 from paperreader.document.style import style_of
@@ -27,15 +27,22 @@ _FRONT_PAGES = 2
 
 
 class Assembler:
-    def __init__(self, pages: Sequence[Page], hints: Hints, on_page: Callable[[], object]) -> None:
-        self._pages, self._hints, self._on_page = pages, hints, on_page
+    """Builds the blocks of one document. It calls `on_page` before each page, for progress."""
+
+    def __init__(
+        self, pages: Sequence[PageLayout], hints: Hints, on_page: Callable[[], object]
+    ) -> None:
+        self._pages = pages
+        self._hints = hints
+        self._on_page = on_page
         self._style = style_of(pages)
         self._joiner = Joiner(line for page in pages for line in page.lines)
         self._body: list[Line] = []
         self._has_title = False
         # The lines between the title and the abstract.
         self.byline: list[Line] = []
-        # What interrupts the body, each with the number of the body's lines that are before it.
+        # Blocks that interrupt the body, such as figures, each with the number of body lines before
+        # it.
         self._asides: list[tuple[int, Block]] = []
 
     def blocks(self) -> list[Block]:
@@ -52,13 +59,13 @@ class Assembler:
                 self._read_page(page)
         # An aside waits until the paragraph that it interrupts has ended.
         placed = [(place - 0.5, block) for place, block in self._asides]
-        placed = sorted([*placed, *self._body_blocks()], key=lambda one: one[0])
+        placed = sorted([*placed, *self._body_blocks()], key=lambda pair: pair[0])
         return [block for _, block in placed if block.spans or block.kind in ("figure", "table")]
 
     def _put_aside(self, *blocks: Block, place: int | None = None) -> None:
         self._asides += [(len(self._body) if place is None else place, block) for block in blocks]
 
-    def _read_page(self, page: Page) -> None:
+    def _read_page(self, page: PageLayout) -> None:
         join_across_gaps(page)
         notes = (
             self._read_front(page) if page.number <= _FRONT_PAGES and not self._has_title else []
@@ -67,21 +74,24 @@ class Assembler:
         for lines in in_reading_order(page):
             notes += take_footnotes(lines, page, self._style)
             self._body += lines
-        for one in sorted(floats, key=lambda one: _position(_extent(one), page)):
-            own = enumerate(self._body[start:], start)
-            place = next((n for n, line in own if _is_after(line, _extent(one), page)), None)
-            self._put_aside(*self._float_blocks(one, page), place=place)
+        for figure in sorted(floats, key=lambda figure: _position(_extent(figure), page)):
+            numbered = enumerate(self._body[start:], start)
+            place = next(
+                (n for n, line in numbered if _is_after(line, _extent(figure), page)), None
+            )
+            self._put_aside(*self._float_blocks(figure, page), place=place)
         self._put_aside(*(self._block("footnote", note) for note in notes))
         if page.turned:
             self._put_aside(_turned(page))
 
-    def _read_front(self, page: Page) -> list[list[Line]]:
-        """Returns what stands above the title, which is kept as a footnote."""
+    def _read_front(self, page: PageLayout) -> list[list[Line]]:
+        """Take the title and authors. Return the lines above the title, to keep as a footnote."""
         above, title, authors = (
             take_front_matter(page, self._style) if len(self._body) < 30 else ([], [], [])
         )
         if title:
-            self._has_title, self.byline = True, authors
+            self._has_title = True
+            self.byline = authors
             self._put_aside(self._block("title", title))
         if authors:
             self._put_aside(
@@ -89,20 +99,24 @@ class Assembler:
             )
         return [above] if above else []
 
-    def _float_blocks(self, one: Float, page: Page) -> Iterator[Block]:
-        kind = captions.kind_of(one.label)
-        if one.box:
+    def _float_blocks(self, figure: Float, page: PageLayout) -> Iterator[Block]:
+        kind = captions.kind_of(figure.label)
+        if figure.box:
             text = (
-                tables.table_text(one.lines) if kind == "table" else tables.figure_text(one.lines)
+                tables.table_text(figure.lines)
+                if kind == "table"
+                else tables.figure_text(figure.lines)
             )
-            yield Block(kind, (Span(text),) if text else (), page.number, one.box, label=one.label)
-        if one.caption:
-            yield self._block("caption", one.caption, label=one.label)
+            yield Block(
+                kind, (Span(text),) if text else (), page.number, figure.box, label=figure.label
+            )
+        if figure.caption:
+            yield self._block("caption", figure.caption, label=figure.label)
 
     def _body_blocks(self) -> Iterator[tuple[float, Block]]:
-        """Each with the number of its first line."""
-        found = ranked(candidates(self._body, self._style, self._hints.outline), self._style)
-        headings = {one.lines[0]: one for one in found}
+        """Yield each block of the body with the number of its first line."""
+        accepted = ranked(candidates(self._body, self._style, self._hints.outline), self._style)
+        headings = {heading.lines[0]: heading for heading in accepted}
         starts = [place for place, line in enumerate(self._body) if line in headings]
         for start, end in zip([0, *starts], [*starts, len(self._body)], strict=True):
             heading = headings.get(self._body[start]) if start < end else None
@@ -114,10 +128,10 @@ class Assembler:
                 yield start, make(kind, lines)
                 start += len(lines)
 
-    def _section(self, lines: list[Line], heading: Heading | None) -> list[Passage]:
+    def _section(self, lines: list[Line], heading: Heading | None) -> list[LineGroup]:
         if heading and lines and REFERENCES.fullmatch(heading.text):
             entries = entries_of(lines, self._style, self._hints.targets)
-            return [Passage("reference", entry) for entry in entries]
+            return [LineGroup("reference", entry) for entry in entries]
         return passages_of(lines, self._style)
 
     def _block(
@@ -131,7 +145,8 @@ class Assembler:
         return Block(kind, spans, first.page, box, level, label, turns)
 
 
-def page_block(page: Page) -> Block:
+def page_block(page: PageLayout) -> Block:
+    """Return a block that shows a whole page as a picture."""
     return Block("figure", (), page.number, page.box, label=f"Page {page.number}")
 
 
@@ -140,23 +155,23 @@ def _displayed(kind: BlockKind, lines: list[Line]) -> Block:
     return Block(kind, (Span(text),), lines[0].page, union(lines))
 
 
-def _extent(one: Float) -> Box:
-    return union([*one.caption, *([one.box] if one.box else [])])
+def _extent(figure: Float) -> Box:
+    return union([*figure.caption, *([figure.box] if figure.box else [])])
 
 
-def _position(one: Placed, page: Page) -> tuple[int, float]:
-    """Its column, or -1 if it spans them, and its height."""
-    column = column_of(one.left, one.right, page.gutters)
-    return -1 if column is None else column, one.top
+def _position(item: Placed, page: PageLayout) -> tuple[int, float]:
+    """Return an item's column, or -1 if it spans the columns, and its top."""
+    column = column_of(item.left, item.right, page.gutters)
+    return -1 if column is None else column, item.top
 
 
-def _is_after(line: Line, box: Box, page: Page) -> bool:
-    (column, top), (own, _) = _position(box, page), _position(line, page)
-    return line.top > top if column < 0 else (max(0, own), line.top) > (column, top)
+def _is_after(line: Line, box: Box, page: PageLayout) -> bool:
+    (column, top), (line_column, _) = _position(box, page), _position(line, page)
+    return line.top > top if column < 0 else (max(0, line_column), line.top) > (column, top)
 
 
-def _turned(page: Page) -> Block:
-    """A table that lies on its side, or else a stamp in the margin."""
+def _turned(page: PageLayout) -> Block:
+    """Return a block for a page's rotated text: a table on its side, or a stamp in the margin."""
     text, box = " ".join(text_of(line.runs) for line in page.turned), union(page.turned)
     is_table = box.width > 100 and len(page.turned) > 5
     return Block("figure" if is_table else "footnote", (Span(text),), page.number, box)

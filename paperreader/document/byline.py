@@ -1,17 +1,18 @@
-"""The people among the lines under a title, which also name institutes, towns and addresses."""
+"""Finds the authors in the lines under a title, which also name institutes and addresses."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
-from paperreader.document.page import Line, Run, shared_width
+from paperreader.document.page import Line, TextRun, shared_width
 from paperreader.document.wording import is_spaced, text_of
 from paperreader.spans import Look
 
-# In sizes: names side by side are further apart than this, and the parts of one are not.
+# In ems. Names that stand side by side are further apart than this, and the parts of one name are
+# closer.
 NAME_GAP, _WIDE_GAP = 0.45, 1.0
-# Stand for a raised mark, and for a gap between names that stand side by side.
+# Placeholders for a superscript mark, and for a gap between names that stand side by side.
 _MARK, _GAP = "\x01", "\x02"
 _SIGNS = re.compile(r"[*†‡§¶♯♭♮#⋆★∗⋄◇♢♦♠♣♡♥✉+^‖∥\\¹²³⁴-⁹\x01]+|(?<=[^\W\d]{2})\d(?:,\d)*\b")
 _SEPARATOR = re.compile(r"[,;，；、·•|&\x01\x02]|(?<!\S)(?:and|AND|And|und|et(?! al)|with)(?!\S)")
@@ -47,43 +48,54 @@ _CHINESE_NAME = re.compile(r"[一-鿿]{2,4}")
 
 
 class _Row(NamedTuple):
-    """A line, as the pieces between its commas, gaps and marks."""
+    """A line, split into pieces at its commas, gaps and marks."""
 
     line: Line
     text: str
-    # Each with whether it is set as the first name is.
+    # Each piece, with whether it is in the same typeface as the first name.
     pieces: list[tuple[str, bool]]
 
 
 def authors_in(lines: Sequence[Line]) -> list[str]:
-    """In doubt a name is left out."""
+    """Return the authors' names. A piece that may not be a name is left out."""
+    rows = _rows_from_first_name(lines)
+    if not rows:
+        return []
+    is_set_off = _does_typeface_tell(rows)
+    names = list(_names(rows[0].pieces))
+    has_named = bool(names)  # whether the row above had names
+    for above, row in pairwise(rows):
+        if not _may_have_names(row, above, has_named, is_set_off):
+            has_named = False
+            continue
+        pieces = row.pieces
+        if has_named and _is_cut(above, row):
+            head, tail = above.pieces[-1][0], pieces[0][0]
+            names = names[:-1] if _is_name(head) else names
+            pieces = [(head + ("" if head.endswith("-") else " ") + tail, True), *pieces[1:]]
+        in_row = list(_names(pieces))
+        names += in_row
+        has_named = bool(in_row)
+    # A paper may name its authors in both Chinese and English. Keep the script that comes first.
+    is_chinese = bool(names) and bool(_CHINESE_NAME.fullmatch(names[0]))
+    return [name for name in names if bool(_CHINESE_NAME.fullmatch(name)) == is_chinese]
+
+
+def _rows_from_first_name(lines: Sequence[Line]) -> list[_Row]:
+    """Return the rows from the first that starts with a name, up to a line such as "Edited by"."""
     lines = list(takewhile(lambda line: not _AFTER_NAMES.match(line.text), lines))
     lines = [line for line in lines if any(map(str.isalpha, line.text))]
     lead = next((line for line in lines[:4] if _has_name(line)), None)
     if lead is None:
         return []
     style = _style(next(run for run in _level_runs(lead) if any(map(str.isalpha, run.text))))
-    rows = [_row(line, style) for line in lines[lines.index(lead) :]]
-    institutes = [is_own for row in rows for text, is_own in row.pieces if not _is_name(text)]
-    # Whether all that is no name is set differently, so that the type alone tells them apart.
-    is_set_off = not any(institutes) and (bool(institutes) or "@" not in lines[-1].text)
-    names: list[str] = []
-    # The last row, and whether it had names.
-    above, has_named = None, False
-    for row in rows:
-        if above is None or _may_have_names(row, above, has_named, is_set_off):
-            pieces = row.pieces
-            if above and has_named and _is_cut(above, row):
-                head, own = above.pieces[-1][0], pieces[0][0]
-                names = names[:-1] if _is_name(head) else names
-                pieces = [(head + ("" if head.endswith("-") else " ") + own, True), *pieces[1:]]
-            found = list(_names(pieces))
-            names, has_named = names + found, bool(found)
-        else:
-            has_named = False
-        above = row
-    is_chinese = bool(names) and bool(_CHINESE_NAME.fullmatch(names[0]))
-    return [name for name in names if bool(_CHINESE_NAME.fullmatch(name)) == is_chinese]
+    return [_row(line, style) for line in lines[lines.index(lead) :]]
+
+
+def _does_typeface_tell(rows: list[_Row]) -> bool:
+    """Whether all that is not a name has another typeface, which alone tells the two apart."""
+    others = [is_alike for row in rows for text, is_alike in row.pieces if not _is_name(text)]
+    return not any(others) and (bool(others) or "@" not in rows[-1].line.text)
 
 
 def _has_name(line: Line) -> bool:
@@ -91,52 +103,60 @@ def _has_name(line: Line) -> bool:
     return bool(pieces) and _is_name(pieces[0][0])
 
 
-def _style(run: Run) -> tuple[Look, int]:
+def _style(run: TextRun) -> tuple[Look, int]:
     return run.font.look, round(run.size * 2)
 
 
-def _is_raised(run: Run, line: Line) -> bool:
-    size = max(one.size for one in line.runs)
+def _is_raised(run: TextRun, line: Line) -> bool:
+    size = max(run.size for run in line.runs)
     return run.size < 0.87 * size and line.baseline - run.baseline > 0.15 * size
 
 
-def _level_runs(line: Line) -> list[Run]:
+def _level_runs(line: Line) -> list[TextRun]:
     return [run for run in line.runs if not _is_raised(run, line)] or line.runs
 
 
 def _row(line: Line, style: tuple[Look, int] | None) -> _Row:
-    # Each word stands with the style of its start, which small capitals and accents do not share.
-    words: list[list[Run]] = []
+    # A word takes the style of its first run, because small capitals and accents differ from it.
+    words: list[list[TextRun]] = []
     for before, run in zip([None, *line.runs], line.runs, strict=False):
         if before and _is_one_word(before, run, line):
             words[-1].append(run)
         else:
             words.append([run])
     texts, pieces = [], []
-    for is_own, same in groupby(
+    for is_in_name_style, same in groupby(
         words, lambda word: _is_raised(word[0], line) or style in (None, _style(word[0]))
     ):
         text = _SIGNS.sub(_MARK, _ASIDE.sub(_MARK, _text(list(same), line)))
         texts.append(text)
         parts = _SEPARATOR.split(_ADDRESS.sub(_GAP, text))
-        pieces += [(piece, is_own) for piece in map(_tidied, parts) if piece]
+        pieces += [(piece, is_in_name_style) for piece in map(_tidied, parts) if piece]
     return _Row(line, " ".join(texts).strip(), pieces)
 
 
-def _is_one_word(before: Run, run: Run, line: Line) -> bool:
+def _is_one_word(before: TextRun, run: TextRun, line: Line) -> bool:
     is_marked = _is_raised(run, line) or _is_raised(before, line)
     return not (is_spaced(before, run) or is_marked or "," in (before.text[-1], run.text[0]))
 
 
-def _text(words: list[list[Run]], line: Line) -> str:
-    """A line with commas may be justified, and a scan's words may be far apart."""
+def _text(words: list[list[TextRun]], line: Line) -> str:
+    """Join words, marking the gaps between names.
+
+    If the line has commas, or a narrow gap would split a name, only wide gaps count: the line may
+    be justified, or be part of a scan.
+    """
     tight = _spaced(words, line, NAME_GAP)
     pieces = [piece.split() for piece in re.split(f"[{_GAP}{_MARK}]", tight)]
-    is_torn = any(len(one) == 1 or one[-1].endswith(".") for one in pieces if one)
+    is_torn = any(
+        len(piece_words) == 1 or piece_words[-1].endswith(".")
+        for piece_words in pieces
+        if piece_words
+    )
     return _spaced(words, line, _WIDE_GAP) if is_torn or "," in tight else tight
 
 
-def _spaced(words: list[list[Run]], line: Line, gap: float) -> str:
+def _spaced(words: list[list[TextRun]], line: Line, gap: float) -> str:
     parts = []
     for before, word in zip([None, *words], words, strict=False):
         is_apart = before and word[0].left - before[-1].right > gap * line.size
@@ -149,7 +169,7 @@ def _spaced(words: list[list[Run]], line: Line, gap: float) -> str:
 def _tidied(piece: str) -> str:
     piece = re.sub(r"(?<=[a-z]{2})\.$", "", " ".join(piece.split()).strip(":")).lstrip(". ")
     piece = re.sub(r"^(?:Dr|Prof)\.? ", "", piece)
-    if piece[:1] > "\u2e80" and len(piece) == 3:  # a name of two is spaced to the width of three
+    if piece[:1] > "\u2e80" and len(piece) == 3:  # a Chinese name of two characters is padded
         return piece.replace(" ", "")
     return piece
 
@@ -160,18 +180,22 @@ def _is_name(piece: str) -> bool:
     words = piece.split()
     if piece[0] > "\u2e80":
         return all(map(_CHINESE_NAME.fullmatch, words))
-    own = [_PREFIX.sub("", word) for word in words if not _PARTICLE.fullmatch(word)]
+    main_words = [_PREFIX.sub("", word) for word in words if not _PARTICLE.fullmatch(word)]
     is_spelt = not re.fullmatch(r"\w\.", words[-1]) and all(
-        word[:1].isupper() and re.sub("[-‐.'’]", "", word).isalpha() for word in own
+        word[:1].isupper() and re.sub("[-‐.'’]", "", word).isalpha() for word in main_words
     )
-    has_parts = len(own) > 1 or bool(re.match(r"(?:\w\.)+\w{2}", piece))
-    return is_spelt and has_parts and len(own) <= 5 and max(map(len, own)) > 1
+    has_parts = len(main_words) > 1 or bool(re.match(r"(?:\w\.)+\w{2}", piece))
+    return is_spelt and has_parts and len(main_words) <= 5 and max(map(len, main_words)) > 1
 
 
 def _names(pieces: list[tuple[str, bool]]) -> Iterator[str]:
-    """Up to an affiliation, unless that is set differently."""
-    own = [piece for piece, is_own in pieces if is_own and not _HONOUR.fullmatch(piece)]
-    for piece, following in zip(own, [*own[1:], ""], strict=False):
+    """Yield the names among the pieces, stopping at an affiliation in the names' typeface."""
+    texts = [
+        piece
+        for piece, is_in_name_style in pieces
+        if is_in_name_style and not _HONOUR.fullmatch(piece)
+    ]
+    for piece, following in zip(texts, [*texts[1:], ""], strict=False):
         if _is_name(piece):
             name = piece.title() if piece.isupper() else piece
             yield from (
@@ -184,17 +208,18 @@ def _names(pieces: list[tuple[str, bool]]) -> Iterator[str]:
 
 
 def _goes_on(above: _Row, row: _Row) -> bool:
+    """Whether a comma or "and" shows that a list continues from one row to the next."""
     ends = above.text.rstrip(f"{_MARK}{_GAP} ").endswith((",", "，", "&", "·", ";", " and", " AND"))
     return ends or row.text.lower().startswith(("and ", "& ", ","))
 
 
 def _is_cut(above: _Row, row: _Row) -> bool:
-    """Whether a name is broken over the two."""
-    ends, are_own = (
+    """Whether a name is broken across the two rows."""
+    ends, are_alike = (
         (above.pieces[-1][0], row.pieces[0][0]),
         above.pieces[-1][1] and row.pieces[0][1],
     )
-    if _goes_on(above, row) or not (are_own and above.text.endswith(ends[0])):
+    if _goes_on(above, row) or not (are_alike and above.text.endswith(ends[0])):
         return False
     are_parts = [" " not in end or end.endswith(".") for end in ends]
     is_in_list = "," in above.text and (are_parts[0] or bool(row.pieces[1:]) or _MARK in row.text)
@@ -202,8 +227,9 @@ def _is_cut(above: _Row, row: _Row) -> bool:
 
 
 def _may_have_names(row: _Row, above: _Row, has_named: bool, is_set_off: bool) -> bool:
+    """Whether a row may hold names, judging by its position and by the row above."""
     line, over = row.line, above.line
-    if not (row.pieces and any(is_own for _, is_own in row.pieces)):
+    if not (row.pieces and any(is_in_name_style for _, is_in_name_style in row.pieces)):
         return False
     if has_named and _goes_on(above, row):
         return True
@@ -213,7 +239,11 @@ def _may_have_names(row: _Row, above: _Row, has_named: bool, is_set_off: bool) -
     if not (0.5 < step < 1.9 and shared_width(line, over) > 0):  # it starts a block of its own
         return True
     if not has_named:
-        return "@" in over.text or not all(is_own for _, is_own in above.pieces) or not above.pieces
-    # Under one name, a line that is set no differently is where that person works.
+        return (
+            "@" in over.text
+            or not all(is_in_name_style for _, is_in_name_style in above.pieces)
+            or not above.pieces
+        )
+    # Under a single name, a line in the same typeface is that person's affiliation.
     has_sign = bool(line.runs[0].font.look) or _MARK in row.text or "@" in over.text
     return is_set_off or has_sign or len(above.pieces) > 1

@@ -1,4 +1,4 @@
-"""The labels of figures and tables, at the start of a caption and within the text."""
+"""Recognises the labels of figures and tables at the start of a caption."""
 
 import re
 
@@ -10,18 +10,18 @@ _TABLES = ("Table", "Algorithm", "Listing")
 
 
 def label_of(text: str) -> str:
-    """Such as "Figure 2", if the text starts with that, however it is spelt."""
-    found = LABEL.match(text)
-    return label_from(found) if found and not text[0].islower() else ""
+    """Return the label that the text starts with, in a standard form such as "Figure 2"."""
+    match = LABEL.match(text)
+    return label_from(match) if match and not text[0].islower() else ""
 
 
 def after_label(text: str) -> str:
-    found = LABEL.match(text)
-    return text[found.end() :] if found else text
+    match = LABEL.match(text)
+    return text[match.end() :] if match else text
 
 
 def is_set_off(text: str) -> bool:
-    """Whether the label at its start is followed as a caption's is, and not as a subject is."""
+    """Whether punctuation follows the label, as in a caption, and not the rest of a sentence."""
     return bool(_ENDS.match(after_label(text)))
 
 

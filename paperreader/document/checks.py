@@ -1,4 +1,4 @@
-"""What can be seen to be wrong with a file before pdfium is given it."""
+"""Checks a file for obvious faults before pdfium opens it."""
 
 import hashlib
 import os
@@ -26,7 +26,10 @@ def check_file(path: Path) -> None:
 
 
 def fault_of(start: bytes, end: bytes, size: int) -> str:
-    """By a file's two ends. It completes a sentence that starts with the file's name."""
+    """Describe what is wrong with a file, judging by its size and its two ends, or return "".
+
+    The result completes a sentence that starts with the file's name.
+    """
     if size > MOST_BYTES:
         return f"has {size // 10**6:,} MB, more than the limit of {MOST_BYTES // 10**6} MB"
     if b"%PDF-" not in start[:_START]:
@@ -36,14 +39,17 @@ def fault_of(start: bytes, end: bytes, size: int) -> str:
 
 
 def digest_of(path: Path) -> str:
-    """Of its content, by which it is known wherever it lies."""
+    """Return a hash of a PDF's content, which identifies the file wherever it is stored."""
     check_file(path)
     with explaining(f"read {path}"), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
 def is_pdf(path: Path) -> bool:
-    """By its name; or by its start, since a browser saves arXiv's as plain 2401.01234v2."""
+    """Whether a file is a PDF, by its suffix or else by its first bytes.
+
+    A browser may save an arXiv paper with no suffix, as 2401.01234v2.
+    """
     if path.suffix[1:].isalpha():
         return path.suffix.lower() == ".pdf"
     if os.path.isfile(path):

@@ -1,48 +1,66 @@
-"""A page's columns, and the order in which their lines are read."""
+"""Finds a page's columns, and the order in which their lines are read."""
 
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from paperreader.document.page import Line, Page
+from paperreader.document.page import Line, PageLayout, union
 
 _FEWEST_LINES = 4
+# As a fraction of the page's width.
+_NARROWEST_COLUMN = 0.19
+# In points: how far lines may be from a column's edge and count as aligned or as indented.
+_ALIGNED, _WIDEST_INDENT = 1.5, 22
+# In points: the space that is kept between a gutter and the text, and the widest gutter.
+_GUTTER_MARGIN, _WIDEST_GUTTER = 4, 75
 
 
-def _prose(lines: Iterable[Line], page: Page) -> list[Line]:
+def _prose(lines: Iterable[Line], page: PageLayout) -> list[Line]:
     return [
         line
         for line in lines
-        if line.width > 0.19 * page.width and len(line.text) > 12 and not line.runs[0].is_inset
+        if line.width > _NARROWEST_COLUMN * page.width
+        and len(line.text) > 12
+        and not line.runs[0].is_inset
     ]
 
 
-def find_gutters(page: Page, below: float = 0) -> list[float]:
-    """Where lines of prose start in the middle of the page, beside others that have ended."""
+def find_gutters(page: PageLayout, below: float = 0) -> list[float]:
+    """Return the x positions of the gaps between columns, using only the lines under `below`."""
     prose = _prose((line for line in page.lines if line.baseline > below), page)
-    starts = Counter(round(line.left) for line in prose if line.left > 0.3 * page.width)
+    starts = {round(line.left) for line in prose if line.left > 0.3 * page.width}
     gutters: list[float] = []
     for start in sorted(starts):
-        own = [line for line in prose if -1.5 < line.left - start < 22]
-        if len(own) < _FEWEST_LINES or (gutters and start - gutters[-1] < 0.19 * page.width):
+        if gutters and start - gutters[-1] < _NARROWEST_COLUMN * page.width:
             continue
-        gutter = start - 4
-        top, bottom = min(line.top for line in own), max(line.bottom for line in own)
-        beside = [line for line in prose if top < line.baseline < bottom and line.left < gutter]
-        crossing = sum(line.right > gutter for line in beside)
-        flush = sum(abs(line.left - start) < 1.5 for line in own)
-        is_column = len(beside) >= _FEWEST_LINES or start > 0.47 * page.width  # or of a table
-        if flush > 1 and is_column and crossing < max(len(own) / 2, len(beside) / 3):
-            # The numbers of a list may stand before the start.
-            edge = max((line.right + 4 for line in beside if line.right < gutter - 4), default=0)
-            gutters.append(edge if gutter - edge < 75 else gutter)
+        if (gutter := _gutter_before(start, prose, page)) is not None:
+            gutters.append(gutter)
     return gutters
 
 
-def settle_gutters(pages: Sequence[Page]) -> None:
-    """A page whose second column is all figures or formulas has the gutter of the others."""
-    found = Counter(round(page.gutters[0]) for page in pages if len(page.gutters) == 1)
-    usual = [one for one, count in found.most_common(2) if count * 5 > len(pages)]
+def _gutter_before(start: int, prose: list[Line], page: PageLayout) -> float | None:
+    """Return the gutter left of `start`, if prose starts there beside lines that have ended."""
+    column = [line for line in prose if -_ALIGNED < line.left - start < _WIDEST_INDENT]
+    aligned = sum(abs(line.left - start) < _ALIGNED for line in column)
+    if len(column) < _FEWEST_LINES or aligned < 2:
+        return None
+    gutter, box = start - _GUTTER_MARGIN, union(column)
+    beside = [line for line in prose if box.top < line.baseline < box.bottom and line.left < gutter]
+    crossing = sum(line.right > gutter for line in beside)
+    # In the left half, with no prose beside it, it may be a column of a table.
+    is_column = len(beside) >= _FEWEST_LINES or start > 0.47 * page.width
+    if not is_column or crossing >= max(len(column) / 2, len(beside) / 3):
+        return None
+    # The numbers of a list may stand before `start`, so prefer the end of the previous column.
+    ends = (line.right for line in beside if line.right < gutter - _GUTTER_MARGIN)
+    edge = max((end + _GUTTER_MARGIN for end in ends), default=0)
+    return edge if gutter - edge < _WIDEST_GUTTER else gutter
+
+
+def settle_gutters(pages: Sequence[PageLayout]) -> None:
+    """Give the usual gutter to pages that lack one, as when a column has only figures."""
+    counts = Counter(round(page.gutters[0]) for page in pages if len(page.gutters) == 1)
+    usual = [gutter for gutter, count in counts.most_common(2) if count * 5 > len(pages)]
     for page in (page for page in pages if not page.gutters):
         prose = _prose(page.lines, page)
         for gutter in usual:
@@ -52,18 +70,26 @@ def settle_gutters(pages: Sequence[Page]) -> None:
 
 
 def column_of(left: float, right: float, gutters: Sequence[float]) -> int | None:
-    """None for what crosses a gutter. A formula may stick out a little into the next column."""
+    """Return the column that holds a horizontal range, or None if the range crosses a gutter.
+
+    A formula may stick out a little into the next column.
+    """
     first = bisect(gutters, left + 3)
     return first if first == bisect(gutters, right - 12) or right - left < 15 else None
 
 
 def is_same_column(above: Line, line: Line) -> bool:
+    """Whether `line` is below `above`, in the same column of the same page."""
     is_beside = line.left > above.margins[1] or line.right < above.margins[0]
     return above.page == line.page and line.baseline > above.baseline and not is_beside
 
 
-def in_reading_order(page: Page) -> Iterator[list[Line]]:
-    """The columns of each band, where what spans the page lies between two bands."""
+def in_reading_order(page: PageLayout) -> Iterator[list[Line]]:
+    """Yield the lines of each column in reading order, and set each line's margins.
+
+    Lines that span the page divide it into bands. Each band's columns are read before the next
+    band.
+    """
     lines = sorted(page.lines, key=lambda line: line.baseline)
     columns = {line: column_of(line.left, line.right, page.gutters) for line in lines}
     margins = _margins(page, columns)
@@ -92,23 +118,26 @@ def _ends_paragraph(wide: Line, line: Line) -> bool:
     )
 
 
-def _margins(page: Page, columns: dict[Line, int | None]) -> dict[int | None, tuple[float, float]]:
+def _margins(
+    page: PageLayout, columns: dict[Line, int | None]
+) -> dict[int | None, tuple[float, float]]:
+    """Return the left and right edge of the text in each column."""
     margins = {}
     for column in set(columns.values()):
-        own = [line for line, one in columns.items() if one == column]
-        own = _prose(own, page) or own
-        lefts, rights = sorted(line.left for line in own), sorted(line.right for line in own)
+        lines = [line for line, its_column in columns.items() if its_column == column]
+        lines = _prose(lines, page) or lines
+        lefts, rights = sorted(line.left for line in lines), sorted(line.right for line in lines)
         ((usual, count),) = Counter(map(round, rights)).most_common(1)
-        is_justified = count > max(4, len(own) / 3)
+        is_justified = count > max(4, len(lines) / 3)
         margins[column] = (
-            lefts[len(own) // 12],
-            usual if is_justified else rights[-1 - len(own) // 8],
+            lefts[len(lines) // 12],
+            usual if is_justified else rights[-1 - len(lines) // 8],
         )
     return margins
 
 
 def _rows(lines: list[Line]) -> list[Line]:
-    """With the pieces of one line joined, in whatever order they were drawn."""
+    """Join the pieces of each line, in whatever order they were drawn."""
     rows: list[list[Line]] = []
     for line in lines:
         if rows and line.baseline - rows[-1][0].baseline < 0.45 * max(line.size, rows[-1][0].size):

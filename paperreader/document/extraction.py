@@ -1,4 +1,4 @@
-"""Asking pdfium for a page's characters, fonts and graphics."""
+"""Gets a page's characters, fonts and graphics from pdfium."""
 
 import ctypes
 import math
@@ -15,16 +15,17 @@ import pypdfium2
 from pypdfium2 import raw
 
 from paperreader.document.fonts import Font
-from paperreader.document.page import Run, union
+from paperreader.document.page import TextRun, union
 from paperreader.domain.document import Box
 
-# A plot may have a path for each of its points. Past this many, they only count together.
+# A plot may have a path for each of its points. Graphics beyond this number are merged into one
+# box.
 _MOST_GRAPHICS = 1500
 _SPACES = re.compile(" +")
 
 
 def _direct(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """With plain addresses for arguments, a call takes a third of the time."""
+    """Wrap a pdfium function to take plain addresses, which makes a call three times as fast."""
     return ctypes.PYFUNCTYPE(result, *arguments)(_address(function))
 
 
@@ -50,16 +51,18 @@ _object_bounds = _direct(raw.FPDFPageObj_GetBounds, c_int, c_void_p, *[c_void_p]
 
 
 class Contents(NamedTuple):
+    """What pdfium finds on a page. `turned` holds the text that is not horizontal."""
+
     width: float
     height: float
-    # In the order in which they are drawn.
-    runs: list[Run]
-    turned: list[Run]
+    # The runs are in the order in which they are drawn.
+    runs: list[TextRun]
+    turned: list[TextRun]
     graphics: list[Box]
 
 
 def contents_of(pdf: pypdfium2.PdfDocument, index: int, gap: float = 0.85) -> Contents:
-    """A run ends at a space that is wider than `gap` sizes."""
+    """Read the page at `index`. A run ends at a space that is wider than `gap` ems."""
     with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
         reader = _PageReader(page, gap)
         handle = _address(page.raw)
@@ -74,7 +77,7 @@ def contents_of(pdf: pypdfium2.PdfDocument, index: int, gap: float = 0.85) -> Co
 
 
 def to_screen(page: pypdfium2.PdfPage) -> pypdfium2.PdfMatrix:
-    """From the page's own coordinates to those of a `Box`."""
+    """Return the matrix that maps the page's own coordinates to those of a `Box`."""
     left, bottom, right, top = page.get_bbox()
     values = {
         0: (1, 0, 0, -1, -left, top),
@@ -96,8 +99,8 @@ class _PageReader:
         self._gap = gap
         self.width, self.height = page.get_size()
         self.to_screen = to_screen(page)
-        self.runs: list[Run] = []
-        self.turned: list[Run] = []
+        self.runs: list[TextRun] = []
+        self.turned: list[TextRun] = []
         self.graphics: list[Box] = []
         self._orders: dict[int, int] = {}
         self._fonts: dict[int, Font] = {}
@@ -107,17 +110,17 @@ class _PageReader:
         self._double_at = [self._doubles.buffer_info()[0] + 8 * place for place in range(4)]
 
     def read_objects(self, objects: Iterator[int], by: pypdfium2.PdfMatrix, depth: int = 0) -> None:
-        for one in objects:
-            if (kind := _object_kind(one)) == raw.FPDF_PAGEOBJ_TEXT:
-                self._orders[one] = len(self._orders)
+        for handle in objects:
+            if (kind := _object_kind(handle)) == raw.FPDF_PAGEOBJ_TEXT:
+                self._orders[handle] = len(self._orders)
                 continue
-            _object_bounds(one, *self._float_at)
+            _object_bounds(handle, *self._float_at)
             box = _placed(by, *self._floats[:4])
             is_page = box.height > 0.72 * self.height and box.width > 0.55 * self.width
             # Stamping a file, or joining it to others, wraps each of its pages in a form.
             if kind == raw.FPDF_PAGEOBJ_FORM and is_page and depth < 5:
-                _object_matrix(one, self._float_at[0])
-                inner = map(_form_object, repeat(one), range(_form_length(one)))
+                _object_matrix(handle, self._float_at[0])
+                inner = map(_form_object, repeat(handle), range(_form_length(handle)))
                 self.read_objects(inner, pypdfium2.PdfMatrix(*self._floats).multiply(by), depth + 1)
             elif math.isfinite(sum(box)):
                 self.graphics.append(box)
@@ -139,7 +142,7 @@ class _PageReader:
     def _read_object(
         self, handle: int, owner: int, order: int, text: str, boxes: Sequence[float], at: range
     ) -> None:
-        """As one run, or as several if it has gaps, like the row of a table."""
+        """Add a text object as one run, or as several if it has gaps, like a table's row."""
         whole = text[at.start : at.stop]
         if not whole.strip(" \xa0"):
             return
@@ -170,12 +173,12 @@ class _PageReader:
                 _, top, _, bottom = _placed(by, x0, y0, x1, y1)
             elif not is_level:
                 top, bottom = box.top, box.bottom
-            if not (own := font.decoded(text[first:last]).strip(" ")):
+            if not (decoded := font.decoded(text[first:last]).strip(" ")):
                 continue
             follows_space = text[first - 1 : first] == " "
             (self.runs if is_level else self.turned).append(
-                Run(
-                    own, font, size, box.left, box.right, baseline, top, bottom, order,
+                TextRun(
+                    decoded, font, size, box.left, box.right, baseline, top, bottom, order,
                     follows_space, is_inset,
                 )
             )  # fmt: skip
@@ -192,16 +195,17 @@ class _PageReader:
 def _between(
     by: pypdfium2.PdfMatrix, boxes: Sequence[float], first: int, last: int, is_level: bool
 ) -> Box:
-    """From one character to another."""
+    """Return the box that reaches from the character `first` to the character `last`."""
     left, top, _, bottom = boxes[4 * first : 4 * first + 4]
-    if is_level and by.a > 0:  # as nearly always, and this runs for every run
+    if is_level and by.a > 0:  # a fast path for the usual case
         return Box(left + by.e, by.f - top, boxes[4 * last + 2] + by.e, by.f - bottom)
-    return union([_placed(by, *boxes[4 * one : 4 * one + 4]) for one in (first, last)])
+    return union([_placed(by, *boxes[4 * index : 4 * index + 4]) for index in (first, last)])
 
 
 def _stretches(
     text: str, boxes: Sequence[float], start: int, end: int, widest: float
 ) -> Iterator[tuple[int, int]]:
+    """Split a range of characters at each space that is wider than `widest`."""
     for spaces in _SPACES.finditer(text, start, end):
         before, after = spaces.span()
         if boxes[4 * after] - boxes[4 * before - 2] > widest:

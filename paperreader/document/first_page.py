@@ -1,4 +1,4 @@
-"""What a PDF says of itself at its start, and whether it is a paper at all."""
+"""Reads a PDF's title, authors, abstract and ids, and decides whether it is a paper at all."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from paperreader.document.headings import REFERENCES
 from paperreader.document.hints import Hints
 from paperreader.document.lines import page_from
 from paperreader.document.opening import opened
-from paperreader.document.page import Page
+from paperreader.document.page import PageLayout
 from paperreader.document.stamps import arxiv_id, own_doi
 from paperreader.document.wording import text_of
 from paperreader.domain.document import Block, FirstPage
@@ -48,28 +48,29 @@ _MOST_PAGES_SEARCHED = 60
 
 
 def first_page_of(path: Path, progress: Progress = SILENT) -> FirstPage:
+    """Read the start of a PDF. If it is not a paper, the result's `refusal` says why."""
     with opened(path) as pdf:
         start = _pages(pdf, 0)
         if start[0].width > start[0].height:
             return FirstPage(refusal="it is slides or a poster")
         if all(page.is_scan or not page.lines for page in start):
             return FirstPage(refusal="it is a scan, with no text that can be read")
-        arxiv, found = arxiv_id(start[0]), _read(start)
-        if not found.abstract and len(pdf) > _COVERS:
+        arxiv, facts = arxiv_id(start[0]), _read(start)
+        if not facts.abstract and len(pdf) > _COVERS:
             behind = _read(_pages(pdf, _COVERS))
             if behind.abstract and behind.authors and behind.title:
-                found = behind._replace(doi=behind.doi or found.doi)
-        found = found._replace(arxiv=arxiv)
-        return found._replace(refusal=_refusal(found, pdf, progress))
+                facts = behind._replace(doi=behind.doi or facts.doi)
+        facts = facts._replace(arxiv=arxiv)
+        return facts._replace(refusal=_refusal(facts, pdf, progress))
 
 
-def _pages(pdf: pypdfium2.PdfDocument, first: int) -> list[Page]:
-    """Two, since an abstract may go on overleaf."""
+def _pages(pdf: pypdfium2.PdfDocument, first: int) -> list[PageLayout]:
+    """Read two pages, because an abstract may continue on the second."""
     indexes = range(first, min(len(pdf), first + 2))
     return [page_from(contents_of(pdf, index, NAME_GAP), index + 1 - first) for index in indexes]
 
 
-def _read(pages: Sequence[Page]) -> FirstPage:
+def _read(pages: Sequence[PageLayout]) -> FirstPage:
     lines = [*pages[0].lines, *pages[0].turned]
     assembler = Assembler(pages, Hints([], []), lambda: None)
     blocks = assembler.blocks()
@@ -82,7 +83,7 @@ def _read(pages: Sequence[Page]) -> FirstPage:
 
 
 def _abstract(blocks: Sequence[Block]) -> str:
-    body = [one for one in blocks if one.kind in ("heading", "paragraph", "item", "formula")]
+    body = [block for block in blocks if block.kind in ("heading", "paragraph", "item", "formula")]
     labelled = (place for place, block in enumerate(body) if _LABEL.match(block.text))
     if (start := next(labelled, None)) is not None:
         texts = [_LABEL.sub("", body[start].text, count=1), *_until_end(body[start + 1 :])]
@@ -97,7 +98,10 @@ def _abstract(blocks: Sequence[Block]) -> str:
 
 
 def _until_end(blocks: Sequence[Block]) -> list[str]:
-    """Up to the keywords or a heading. If neither comes soon they are the body, and none counts."""
+    """Return the texts before the keywords or the next heading.
+
+    If neither comes soon, these blocks are the paper's body, and nothing is returned.
+    """
     texts: list[str] = []
     for block in blocks:
         if block.kind == "heading" and _PART_OF_ABSTRACT.fullmatch(block.text):
@@ -112,7 +116,7 @@ def _until_end(blocks: Sequence[Block]) -> list[str]:
 
 
 def _unlabelled(body: Sequence[Block]) -> list[str]:
-    """Many journals only set it off, by a bold face or by the keywords under it."""
+    """Find an abstract with no heading, by its bold type or by the keywords under it."""
     for place, block in enumerate(body[:4]):
         if block.kind == "heading" or block.page > 1:
             break
@@ -122,17 +126,18 @@ def _unlabelled(body: Sequence[Block]) -> list[str]:
     return []
 
 
-def _refusal(found: FirstPage, pdf: pypdfium2.PdfDocument, progress: Progress) -> str:
-    if not found.title:
+def _refusal(facts: FirstPage, pdf: pypdfium2.PdfDocument, progress: Progress) -> str:
+    """Return why the PDF is not a paper, or "" if it is one."""
+    if not facts.title:
         return "its first page has no title"
-    if _SUPPLEMENT.search(found.title):
+    if _SUPPLEMENT.search(facts.title):
         return "it is a paper's supplement"
-    if found.arxiv or (found.doi and (found.authors or found.abstract)):
+    if facts.arxiv or (facts.doi and (facts.authors or facts.abstract)):
         return ""
-    if found.abstract and _has_line(pdf, range(2 + _COVERS), _HEADS_ABSTRACT, progress):
+    if facts.abstract and _has_line(pdf, range(2 + _COVERS), _HEADS_ABSTRACT, progress):
         return ""
     last = range(len(pdf) - 1, max(-1, len(pdf) - _MOST_PAGES_SEARCHED), -1)
-    if (found.authors or found.abstract) and _has_line(pdf, last, _HEADS_REFERENCES, progress):
+    if (facts.authors or facts.abstract) and _has_line(pdf, last, _HEADS_REFERENCES, progress):
         return ""
     return "it does not look like a paper"
 

@@ -1,4 +1,4 @@
-"""Figures and tables: each is what lies between its caption and the nearest running text."""
+"""Finds figures and tables. Each is what lies between its caption and the nearest prose."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from paperreader.document.columns import column_of
 from paperreader.document.line_roles import roles_of
 from paperreader.document.page import (
     Line,
-    Page,
+    PageLayout,
     Placed,
     holds,
     is_rule,
@@ -17,73 +17,106 @@ from paperreader.document.page import (
     shared_width,
     union,
 )
-from paperreader.document.style import Style
+from paperreader.document.style import BodyStyle
 from paperreader.domain.document import Box
 
 _UP, _DOWN = -1, 1
-# In points: the widest gaps within a figure, within a table, and before a line of the body's size.
+# All distances are in points.
+# The widest gap within a figure, within a table, and before a line of the body's size.
 _FIGURE_GAP, _TABLE_GAP, _TEXT_GAP = 45, 16, 14
+# The gap next to the caption may be this much wider than those.
+_CAPTION_EXTRA_GAP = 8
+# The widest gap between a caption and its table's first rule, and after the table's last rule.
+_RULE_GAP, _TABLE_NOTE_GAP = 26, 7
+# A rule of a table is wider than this. The ends of two rules of a table differ by less than that.
+_NARROWEST_RULE, _RULE_TOLERANCE = 30, 3
+# A table's rules span at least this height. A plot among them may be this much taller.
+_LOWEST_TABLE, _PLOT_OVERHANG = 8, 20
+# A region above a figure's caption is taken at once if it is taller than this.
+_CERTAIN_FIGURE_HEIGHT = 20
+# A region lower than this is only about one line of text.
+_LINE_HEIGHT = 14
+# A graphic with no caption is a figure if both its sides are longer than this.
 _SMALLEST_FIGURE = 45
+# Two captions stand side by side if the vertical gap between them is smaller than this.
+_SIDE_BY_SIDE = 25
+# How far a wall, and how far a float's content, must reach into a lane to be in it.
+_WALL_OVERLAP, _CONTENT_OVERLAP = 12, 20
+# Prose stands beside a float if they share more height than this.
+_BESIDE_OVERLAP = 5
+# A wall may overlap a caption by this much, and a float's text may lie that far outside its box.
+_WALL_TOLERANCE, _TEXT_TOLERANCE = 2, 3
 # A picture is cut a little larger than its box, and must not catch the text beside it.
 _CLEARANCE = 2.5
 
 
 @dataclass(eq=False)
 class Float:
+    """A figure, table or listing: its caption, its area, and the lines of text inside that area."""
+
     label: str = ""
     caption: list[Line] = field(default_factory=list)
     box: Box | None = None
     lines: list[Line] = field(default_factory=list)
 
 
-def take_floats(page: Page, style: Style) -> list[Float]:
-    """Their lines and graphics leave the page."""
+def take_floats(page: PageLayout, style: BodyStyle) -> list[Float]:
+    """Return a page's floats, and remove their lines and graphics from the page."""
     return _FloatFinder(page, style).floats()
 
 
 class _FloatFinder:
-    def __init__(self, page: Page, style: Style) -> None:
-        self._page, self._style = page, style
+    def __init__(self, page: PageLayout, style: BodyStyle) -> None:
+        self._page = page
+        self._style = style
         labelled, self._prose, self._loose = roles_of(page, style)
         self._floats = [Float(label, caption) for label, caption in labelled]
 
     def floats(self) -> list[Float]:
-        page, found = self._page, self._floats
-        # Figures first. A table between two captions is that of the one which has no other.
-        for one in sorted(found, key=self._turn):
-            self._claim(one, next(iter(self._regions(one)), None))
+        page, floats = self._page, self._floats
+        # Figures claim their regions first. A table that lies between two captions goes to the
+        # caption that has no other region.
+        for figure in sorted(floats, key=self._priority):
+            self._claim(figure, next(iter(self._regions(figure)), None))
         for box in self._large_graphics():
-            filled = (*page.walls, *(one.box for one in found if one.box))
-            if not any(shared_width(one, box) > 0 < shared_height(one, box) for one in filled):
-                found.append(Float())
-                self._claim(found[-1], box)
+            filled = (*page.walls, *(figure.box for figure in floats if figure.box))
+            if not any(shared_width(area, box) > 0 < shared_height(area, box) for area in filled):
+                floats.append(Float())
+                self._claim(floats[-1], box)
         self._place_strays()
-        taken = {line for one in found for line in (*one.caption, *one.lines)}
+        taken = {line for figure in floats for line in (*figure.caption, *figure.lines)}
         page.lines = [line for line in page.lines if line not in taken]
-        return found
+        return floats
 
-    def _turn(self, one: Float) -> int:
-        return 1 + len(self._regions(one)) if captions.kind_of(one.label) == "table" else 0
+    def _priority(self, figure: Float) -> int:
+        """Return a sort key: figures come first, then the tables with the fewest regions."""
+        return 1 + len(self._regions(figure)) if captions.kind_of(figure.label) == "table" else 0
 
-    def _regions(self, one: Float) -> list[Box]:
-        """Above its caption and below, the likelier first."""
-        caption = union(one.caption)
-        lane, is_table = self._lane(one, caption), captions.kind_of(one.label) == "table"
+    def _regions(self, figure: Float) -> list[Box]:
+        """Return the possible regions above and below a caption, the more likely first."""
+        caption = union(figure.caption)
+        lane, is_table = self._lane(figure, caption), captions.kind_of(figure.label) == "table"
         above, below = (
-            self._ruled(caption, lane, way) if is_table else None for way in (_UP, _DOWN)
+            self._ruled_region(caption, lane, direction) if is_table else None
+            for direction in (_UP, _DOWN)
         )
         if not (above or below):
             gap = _TABLE_GAP if is_table else _FIGURE_GAP
-            above, below = (self._grown(caption, lane, way, gap, gap + 8) for way in (_UP, _DOWN))
-        if below and one.label.startswith("Algorithm"):
+            above, below = (
+                self._grown_region(caption, lane, direction, gap, gap + _CAPTION_EXTRA_GAP)
+                for direction in (_UP, _DOWN)
+            )
+        if below and figure.label.startswith("Algorithm"):
             return [below]
-        if above and not is_table and above.height > 20:
+        if above and not is_table and above.height > _CERTAIN_FIGURE_HEIGHT:
             return [above]
-        found = filter(None, (above, below))
-        return sorted(found, key=lambda box: (box.height < 14, -shared_height(box, caption)))
+        regions = filter(None, (above, below))
+        return sorted(
+            regions, key=lambda box: (box.height < _LINE_HEIGHT, -shared_height(box, caption))
+        )
 
-    def _lane(self, one: Float, caption: Box) -> Box:
-        """The strip of the page in which its contents lie: up to whatever stands beside it."""
+    def _lane(self, figure: Float, caption: Box) -> Box:
+        """Return the vertical strip that holds a float, bounded by whatever stands beside it."""
         page = self._page
         column = column_of(caption.left, caption.right, page.gutters)
         edges = [0, *page.gutters, page.width]
@@ -92,93 +125,120 @@ class _FloatFinder:
         lefts, rights = [edges[0]], [edges[-1]]
         for line in self._prose:
             if shared_height(line, caption) > 0 > shared_width(line, caption):
-                lefts.append(line.right) if line.left < caption.left else rights.append(line.left)
-        for other in (union(other.caption) for other in self._floats if other is not one):
-            if shared_height(other, caption) > -25 and shared_width(other, caption) < 0:
+                if line.left < caption.left:
+                    lefts.append(line.right)
+                else:
+                    rights.append(line.left)
+        for other in (union(other.caption) for other in self._floats if other is not figure):
+            if shared_height(other, caption) > -_SIDE_BY_SIDE and shared_width(other, caption) < 0:
                 middle = (min(other.right, caption.right) + max(other.left, caption.left)) / 2
                 (lefts if other.left < caption.left else rights).append(middle)
         return Box(max(lefts), 0, min(rights), page.height)
 
-    def _room(self, start: Box, lane: Box, way: int, prose: Sequence[Line] = ()) -> Box:
-        """The lane on one side of a box, as far as the next caption, float or line of prose."""
+    def _free_space(self, start: Box, lane: Box, direction: int, prose: Sequence[Line] = ()) -> Box:
+        """Return the lane above or below a box, as far as the next caption, float or prose."""
         walls: list[Placed] = [*self._page.walls, *prose]
-        walls += (box for one in self._floats for box in (union(one.caption), one.box) if box)
+        walls += (
+            box for figure in self._floats for box in (union(figure.caption), figure.box) if box
+        )
         walls = [
-            one
-            for one in walls
-            if shared_width(one, lane) > 12 and shared_width(one, start) > -0.3 * lane.width
+            wall
+            for wall in walls
+            if shared_width(wall, lane) > _WALL_OVERLAP
+            and shared_width(wall, start) > -0.3 * lane.width
         ]
-        if way == _UP:
-            top = max((one.bottom for one in walls if one.bottom < start.top + 2), default=0)
+        if direction == _UP:
+            top = max(
+                (wall.bottom for wall in walls if wall.bottom < start.top + _WALL_TOLERANCE),
+                default=0,
+            )
             return lane._replace(top=top, bottom=start.top + 1)
-        tops = (one.top for one in walls if one.top > start.bottom - 2)
+        tops = (wall.top for wall in walls if wall.top > start.bottom - _WALL_TOLERANCE)
         return lane._replace(top=start.bottom - 1, bottom=min(tops, default=lane.bottom))
 
-    def _ruled(self, caption: Box, lane: Box, way: int) -> Box | None:
-        """From the rule next to the caption to the last of that width, whatever lies between."""
-        room = self._room(caption, lane, way)
-        rules = [one for one in self._page.graphics if is_rule(one) and one.width > 30]
+    def _ruled_region(self, caption: Box, lane: Box, direction: int) -> Box | None:
+        """Return the region from the rule next to the caption to the last rule of that width."""
+        room = self._free_space(caption, lane, direction)
         rules = [
-            one
-            for one in rules
-            if room.top <= one.top <= room.bottom and shared_width(one, caption) > 0
+            graphic
+            for graphic in self._page.graphics
+            if is_rule(graphic) and graphic.width > _NARROWEST_RULE
         ]
-        rules = [one for one in rules if shared_width(one, lane) > 0.4 * one.width]
-        rules.sort(key=lambda one: (way * round(one.top), -one.width))
-        if not rules or shared_height(rules[0], caption) < -26:
+        rules = [
+            rule
+            for rule in rules
+            if room.top <= rule.top <= room.bottom and shared_width(rule, caption) > 0
+        ]
+        rules = [rule for rule in rules if shared_width(rule, lane) > 0.4 * rule.width]
+        rules.sort(key=lambda one: (direction * round(one.top), -one.width))
+        if not rules or shared_height(rules[0], caption) < -_RULE_GAP:
             return None
         region = first = rules[0]
         same = (
-            one for one in rules if abs(one.left - first.left) + abs(one.right - first.right) < 3
+            rule
+            for rule in rules
+            if abs(rule.left - first.left) + abs(rule.right - first.right) < _RULE_TOLERANCE
         )
         for pair in pairwise(same):
             if self._is_running_text(union(pair)):
                 break
             region = union((region, *pair))
-        if region.height < 8:
+        if region.height < _LOWEST_TABLE:
             return None
         band = lane._replace(top=region.top, bottom=region.bottom)
         plots = (
-            one for one in self._page.graphics if holds(band, one) and one.height < band.height + 20
+            graphic
+            for graphic in self._page.graphics
+            if holds(band, graphic) and graphic.height < band.height + _PLOT_OVERHANG
         )
         region = union((region, *plots))._replace(top=band.top, bottom=band.bottom)
-        further = self._grown(region, lane, way, 7, 7)
+        further = self._grown_region(region, lane, direction, _TABLE_NOTE_GAP, _TABLE_NOTE_GAP)
         return union((region, further)) if further else region
 
     def _is_running_text(self, between: Box) -> bool:
-        """Between two rules. A row of a table would start right under the first."""
+        """Whether prose lies between two rules. A table's row would start right under the first."""
         if not any(holds(between, line) for line in self._prose):
             return False
-        return min(line.top for line in self._page.lines if holds(between, line)) > between.top + 14
+        return (
+            min(line.top for line in self._page.lines if holds(between, line))
+            > between.top + _LINE_HEIGHT
+        )
 
-    def _grown(self, start: Box, lane: Box, way: int, gap: float, first_gap: float) -> Box | None:
-        """All that follows in one direction with no wide gap."""
-        room = self._room(start, lane, way, self._prose)
+    def _grown_region(
+        self, start: Box, lane: Box, direction: int, gap: float, first_gap: float
+    ) -> Box | None:
+        """Return the box around all that follows `start` in one direction without a wide gap."""
+        room = self._free_space(start, lane, direction, self._prose)
         free: list[Placed] = [*self._page.graphics, *self._loose, *self._page.turned]
-        free = [one for one in free if room.top < (one.top + one.bottom) / 2 < room.bottom]
+        free = [item for item in free if room.top < (item.top + item.bottom) / 2 < room.bottom]
         free = [
-            one for one in free if shared_width(one, room) >= min(20, (one.right - one.left) / 2)
+            item
+            for item in free
+            if shared_width(item, room) >= min(_CONTENT_OVERLAP, (item.right - item.left) / 2)
         ]
         taken: list[Placed] = []
-        _, edge = _reach(start, way)
-        for one in sorted(free, key=lambda one: _reach(one, way)):
-            near, far = _reach(one, way)
+        _, edge = _edges(start, direction)
+        for item in sorted(free, key=lambda item: _edges(item, direction)):
+            near, far = _edges(item, direction)
             is_body = (
-                isinstance(one, Line)
-                and not one.runs[0].is_inset
-                and one.size > self._style.size - 0.6
+                isinstance(item, Line)
+                and not item.runs[0].is_inset
+                and item.size > self._style.size - 0.6
             )
             if near - edge > (first_gap if not taken else min(gap, _TEXT_GAP) if is_body else gap):
                 break
-            taken.append(one)
+            taken.append(item)
             edge = max(edge, far)
-        return self._within(union(taken), room) if taken else None
+        return self._clipped(union(taken), room) if taken else None
 
-    def _within(self, box: Box, room: Box) -> Box:
-        """pdfium gives a drawing's size before it was cropped."""
+    def _clipped(self, box: Box, room: Box) -> Box:
+        """Clip a box to the free space, because pdfium gives a drawing's size before cropping."""
         left, right = max(0, box.left), min(box.right, self._page.width)
-        beside = (line for line in self._prose if shared_width(line, room) < 12)
-        if any(shared_height(line, box) > 5 and shared_width(line, box) > 0 for line in beside):
+        beside = (line for line in self._prose if shared_width(line, room) < _WALL_OVERLAP)
+        if any(
+            shared_height(line, box) > _BESIDE_OVERLAP and shared_width(line, box) > 0
+            for line in beside
+        ):
             left, right = max(left, room.left + _CLEARANCE), min(right, room.right - _CLEARANCE)
         return Box(
             left,
@@ -187,29 +247,36 @@ class _FloatFinder:
             min(box.bottom, room.bottom - _CLEARANCE),
         )
 
-    def _claim(self, one: Float, box: Box | None) -> None:
+    def _claim(self, figure: Float, box: Box | None) -> None:
+        """Give a region to a float, with the lines and graphics inside it."""
         if not box:
             return
-        page, reach = self._page, Box(box.left - 3, box.top - 3, box.right + 3, box.bottom + 3)
-        free = (*self._loose, *page.turned, *(self._prose if one.label else ()))
-        one.box, one.lines = box, [line for line in free if holds(reach, line)]
-        taken = set(one.lines)
+        page, margin = self._page, _TEXT_TOLERANCE
+        reach = Box(box.left - margin, box.top - margin, box.right + margin, box.bottom + margin)
+        free = (*self._loose, *page.turned, *(self._prose if figure.label else ()))
+        figure.box = box
+        figure.lines = [line for line in free if holds(reach, line)]
+        taken = set(figure.lines)
         for lines in (self._loose, self._prose, page.turned):
             lines[:] = [line for line in lines if line not in taken]
         page.graphics = [graphic for graphic in page.graphics if not holds(reach, graphic)]
 
     def _large_graphics(self) -> list[Box]:
-        """Those with no caption, unless they are only a frame or a shade behind some text."""
+        """Return the large graphics with no caption, except frames and shading behind text."""
         page = self._page
-        large = [one for one in page.graphics if min(one.width, one.height) > _SMALLEST_FIGURE]
+        large = [
+            graphic
+            for graphic in page.graphics
+            if min(graphic.width, graphic.height) > _SMALLEST_FIGURE
+        ]
         large.sort(key=lambda one: -one.width * one.height)
         text = [line for line in page.lines if not line.runs[0].is_inset and len(line.text) > 25]
         return [box for box in large[:20] if not any(holds(box, line) for line in text)]
 
     def _place_strays(self) -> None:
-        """The text of a drawing joins the nearest figure, even if it was cropped away."""
+        """Add the leftover text of drawings to the nearest figure, even if it was cropped away."""
         strays = [line for line in self._loose if line.runs[0].is_inset]
-        placed = [(one.box, one) for one in self._floats if one.box]
+        placed = [(figure.box, figure) for figure in self._floats if figure.box]
         if strays and not placed:
             self._floats.append(Float(box=union(strays), lines=strays))
         for line in strays if placed else ():
@@ -217,10 +284,10 @@ class _FloatFinder:
             placed[distances.index(min(distances))][1].lines.append(line)
 
 
-def _reach(one: Placed, way: int) -> tuple[float, float]:
-    """Its nearer and its further edge, in numbers that grow in that direction."""
-    return (one.top, one.bottom) if way == _DOWN else (-one.bottom, -one.top)
+def _edges(item: Placed, direction: int) -> tuple[float, float]:
+    """Return an item's near and far edge, as numbers that grow in the given direction."""
+    return (item.top, item.bottom) if direction == _DOWN else (-item.bottom, -item.top)
 
 
-def _distance(one: Placed, other: Placed) -> float:
-    return max(0, -shared_height(one, other)) + max(0, -shared_width(one, other))
+def _distance(box: Placed, other: Placed) -> float:
+    return max(0, -shared_height(box, other)) + max(0, -shared_width(box, other))

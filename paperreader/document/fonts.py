@@ -1,4 +1,4 @@
-"""What a font's name says of it, and the signs of TeX's fonts that have no Unicode."""
+"""Infers a font's style from its name, and decodes the symbols of TeX fonts that lack Unicode."""
 
 import re
 from string import ascii_letters, digits
@@ -23,7 +23,7 @@ _MATHS = re.compile(
 _EXTENSION = re.compile(r"(?i)^CMEX|MathExtension|[tp]xex|MTEX")
 _LETTER_SPACED = re.compile(r"(?:[A-Za-z.] {1,3}){4,}[A-Za-z]")
 _BRACKETS = "()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\"
-# By their codes in cmex10. The pieces of tall brackets have none, and are left out.
+# The symbols of cmex10, by character code. The pieces of tall brackets are left out.
 _EXTENSION_SIGNS: dict[int, str | int] = {
     **dict(enumerate(_BRACKETS)),
     **dict(zip(range(33, 44), ")[]⌊⌋⌈⌉{}⟨⟩", strict=True)),
@@ -32,7 +32,7 @@ _EXTENSION_SIGNS: dict[int, str | int] = {
     **str.maketrans("bcdefghijklmnopqrstÍÕÎÖ", "ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√∑∑∏∏"),
 }
 _CMSY_SIGNS = str.maketrans("fghijkp0128\x00", "{}⟨⟩|‖√′∞∈∀−")
-# By their codes in TeX's encodings T1 and TS1.
+# The symbols of bitmap fonts, by their codes in TeX's encodings T1 and TS1.
 _BITMAP_SIGNS = {
     0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—", 0x88: "•",
     0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl",
@@ -47,38 +47,41 @@ _STAND_INS: dict[int, str | int] = {
     # Word leaves its symbols among Unicode's private characters.
     **{0xF000 + code: chr(code) for code in range(0x20, 0x40)},
     **{0xF000 + ord(code): sign for code, sign in zip(*_SYMBOL_FONT, strict=True)},
-    # Italic letters, which few terminals have and no search would find.
+    # Replace mathematical italic letters, which few terminals show and no search would find.
     **{
         code: normalize("NFKC", chr(code))
         for code in (*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E)
     },
-    # Chinese journals set Latin in its wide forms.
+    # Chinese journals print Latin letters in their full-width forms.
     **{ord(one) + 0xFEE0: one for one in f"{ascii_letters}{digits}.-/[]*@"},
 }
 _ALPHABETS = {"CMSY": "SCRIPT", "MSBM": "DOUBLE-STRUCK", "dsro": "DOUBLE-STRUCK", "EUFM": "FRAKTUR"}
 
 
 class Font(NamedTuple):
+    """A font of a PDF, with what its name tells about it."""
+
     name: str
     look: Look = Look.PLAIN
     is_maths: bool = False
-    # Whether it has the large operators and brackets, which hang from their baseline.
+    # True if it has the large operators and brackets, which hang below their baseline.
     is_extension: bool = False
 
     @classmethod
     def named(cls, name: str) -> "Font":
         name = name.rpartition("+")[2] if name[6:7] == "+" else name
         is_maths, look = bool(_MATHS.search(name)), Look.PLAIN
-        for pattern, own in (_BOLD, Look.BOLD), (_ITALIC, Look.ITALIC), (_CODE, Look.CODE):
-            look |= own if pattern.search(name) else Look.PLAIN
+        for pattern, style in (_BOLD, Look.BOLD), (_ITALIC, Look.ITALIC), (_CODE, Look.CODE):
+            look |= style if pattern.search(name) else Look.PLAIN
         return cls(name, look, is_maths, bool(_EXTENSION.search(name)))
 
     @property
     def is_nameless(self) -> bool:
-        """As TeX's bitmap fonts are. The number that stands for its name is the page's own."""
+        """Whether it has no name, like TeX's bitmap fonts. Its number is valid on one page only."""
         return self.name.isdecimal()
 
     def decoded(self, text: str) -> str:
+        """Convert the characters that pdfium gives for this font to the intended Unicode."""
         if self.is_extension:
             return text.translate(_EXTENSION_SIGNS)
         if not (text.isascii() and text.isprintable()):

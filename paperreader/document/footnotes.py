@@ -1,23 +1,24 @@
-"""The small print at the foot of a column."""
+"""Finds the footnotes at the bottom of a column."""
 
 import re
 from collections.abc import Iterator
 
-from paperreader.document.page import Line, Page, is_rule
-from paperreader.document.style import Style, is_next
+from paperreader.document.page import Line, PageLayout, is_rule
+from paperreader.document.style import BodyStyle, is_next
 
 _NUMBERED = re.compile(r"\d{1,2}\. [A-Zh]")
 _SIGN = re.compile(r"[*∗†‡§¶⋆©]")
 
 
 def _is_marked(line: Line) -> bool:
+    """Whether a line starts with a footnote mark."""
     first = line.runs[0]
     is_raised = first.size < 0.87 * line.size and first.baseline < line.baseline - 1
     return (is_raised and len(first.text) < 4) or bool(_SIGN.match(line.text))
 
 
-def take_footnotes(column: list[Line], page: Page, style: Style) -> list[list[Line]]:
-    """They leave the column."""
+def take_footnotes(column: list[Line], page: PageLayout, style: BodyStyle) -> list[list[Line]]:
+    """Return the lines of each footnote, and remove them from `column`."""
     start = len(column)
     while start and column[start - 1].size < style.size - 0.45:
         start -= 1
@@ -42,16 +43,17 @@ def take_footnotes(column: list[Line], page: Page, style: Style) -> list[list[Li
     return []
 
 
-def _is_under_rule(line: Line, page: Page) -> bool:
+def _is_under_rule(line: Line, page: PageLayout) -> bool:
+    """Whether a line is right under the short rule that separates footnotes from the body."""
     left, right = line.margins
     return any(
-        is_rule(one) and 0 < line.baseline - one.top < 2 * line.size
-        and abs(one.left - left) < 6 and 25 < one.width < 0.7 * (right - left)
-        for one in page.graphics
+        is_rule(graphic) and 0 < line.baseline - graphic.top < 2 * line.size
+        and abs(graphic.left - left) < 6 and 25 < graphic.width < 0.7 * (right - left)
+        for graphic in page.graphics
     )  # fmt: skip
 
 
-def _notes(lines: list[Line], style: Style) -> Iterator[list[Line]]:
+def _notes(lines: list[Line], style: BodyStyle) -> Iterator[list[Line]]:
     note = [lines[0]]
     for line in lines[1:]:
         if _is_marked(line) or not is_next(note[-1], line, style):

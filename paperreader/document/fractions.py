@@ -1,10 +1,10 @@
-"""A fraction is two rows with a bar between them. In a line of text it becomes a/b."""
+"""Finds fractions, which are two rows with a bar between them, and writes them as a/b."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
 from paperreader.document.fonts import Font
-from paperreader.document.page import Run, is_rule, union
+from paperreader.document.page import TextRun, is_rule, union
 from paperreader.document.wording import text_of
 from paperreader.domain.document import Box
 
@@ -12,13 +12,14 @@ _FONT = Font("fraction", is_maths=True)
 _WIDEST = 300
 
 
-def with_fractions(runs: list[Run], graphics: list[Box]) -> list[Run]:
-    bars = [one for one in graphics if is_rule(one) and one.width < _WIDEST]
+def with_fractions(runs: list[TextRun], graphics: list[Box]) -> list[TextRun]:
+    """Return the runs, with the parts of each fraction replaced by a single run."""
+    bars = [graphic for graphic in graphics if is_rule(graphic) and graphic.width < _WIDEST]
     if not bars:
         return runs
     by_height = sorted(range(len(runs)), key=lambda place: runs[place].baseline)
     heights = [runs[place].baseline for place in by_height]
-    result: list[Run | None] = list(runs)
+    result: list[TextRun | None] = list(runs)
     for bar in sorted(bars, key=lambda one: one.width):  # the inner ones first
         near = by_height[bisect_left(heights, bar.top - 14) : bisect_right(heights, bar.top + 16)]
         within = {
@@ -34,8 +35,11 @@ def with_fractions(runs: list[Run], graphics: list[Box]) -> list[Run]:
     return [run for run in result if run]
 
 
-def _parts(within: dict[int, Run], bar: Box, runs: list[Run]) -> list[int]:
-    """The runs that are drawn one after the other, above the bar and then below it."""
+def _parts(within: dict[int, TextRun], bar: Box, runs: list[TextRun]) -> list[int]:
+    """Return the indexes of a fraction's runs, or nothing if the bar is not a fraction's.
+
+    The runs are drawn one after the other, first above the bar and then below it.
+    """
     places = list(within)
     lower = next((n for n, place in enumerate(places) if within[place].baseline > bar.top), 0)
     if not lower or places[lower] - places[lower - 1] > 12:
@@ -45,19 +49,19 @@ def _parts(within: dict[int, Run], bar: Box, runs: list[Run]) -> list[int]:
         start -= 1
     while end + 1 < len(places) and places[end + 1] - places[end] <= 6:
         end += 1
-    own = [within[place] for place in places[start : end + 1]]
-    is_maths = any(run.font.is_maths or run.font.name.startswith("CMR") for run in own)
-    # One of words is set in the text's font, smaller than the line that it stands in.
+    parts = [within[place] for place in places[start : end + 1]]
+    is_maths = any(run.font.is_maths or run.font.name.startswith("CMR") for run in parts)
+    # A fraction of words is in the text's font, but smaller than its line.
     before = runs[places[start] - 1]
     is_inline = abs(before.baseline - bar.top) < before.size / 2 and bar.left - before.right < 9
-    is_maths |= is_inline and all(run.size < 0.85 * before.size for run in own)
-    is_tight = union(own).width > bar.width - 4
+    is_maths |= is_inline and all(run.size < 0.85 * before.size for run in parts)
+    is_tight = union(parts).width > bar.width - 4
     # The rule under an algorithm's caption has words on both sides too.
-    is_prose = sum(len(run.text) for run in own if len(run.text) > 8) > 24
+    is_prose = sum(len(run.text) for run in parts if len(run.text) > 8) > 24
     return places[start : end + 1] if is_maths and is_tight and not is_prose else []
 
 
-def _fraction(runs: list[Run], bar: Box, before: Run) -> Run:
+def _fraction(runs: list[TextRun], bar: Box, before: TextRun) -> TextRun:
     upper = text_of([run for run in runs if run.baseline <= bar.top])
     lower = text_of([run for run in runs if run.baseline > bar.top])
     size = max(run.size for run in runs)

@@ -1,4 +1,4 @@
-"""The title and the authors, at the top of the first page."""
+"""Finds the title and the authors at the top of the first page."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from paperreader.document.headings import may_be_heading
 from paperreader.document.lines import words_in
-from paperreader.document.page import Line, Page, union
-from paperreader.document.style import Style, is_next
+from paperreader.document.page import Line, PageLayout, union
+from paperreader.document.style import BodyStyle, is_next
 from paperreader.document.tables import cells_of
 
 ABSTRACT = re.compile(
@@ -20,16 +20,18 @@ _SMALL_WORD = re.compile(r"\b(?:the|we|is|are|that|to|this|in|a|with|which)\b|[ç
 
 
 class FrontMatter(NamedTuple):
+    """The lines of a paper that come before its abstract."""
+
     # What stands above the title, such as the name of a journal.
     above: list[Line]
     title: list[Line]
     authors: list[Line]
 
 
-def take_front_matter(page: Page, style: Style) -> FrontMatter:
-    """It leaves the page's lines."""
-    own = [line for line in page.lines if not line.runs[0].is_inset]
-    lines = sorted(own, key=lambda line: line.baseline)
+def take_front_matter(page: PageLayout, style: BodyStyle) -> FrontMatter:
+    """Return the front matter, and remove its lines from the page."""
+    drawn = [line for line in page.lines if not line.runs[0].is_inset]
+    lines = sorted(drawn, key=lambda line: line.baseline)
     title = _title(lines, page, style)
     if not title:
         return FrontMatter([], [], [])
@@ -38,7 +40,7 @@ def take_front_matter(page: Page, style: Style) -> FrontMatter:
     front = FrontMatter(
         [line for line in lines if line.baseline <= title[-1].baseline + 1 and line not in title],
         title,
-        [line for line in own if title[-1].baseline + 1 < line.baseline < end],
+        [line for line in drawn if title[-1].baseline + 1 < line.baseline < end],
     )
     taken = {line for part in front for line in part}
     page.walls.append(union(taken))
@@ -46,14 +48,17 @@ def take_front_matter(page: Page, style: Style) -> FrontMatter:
     return front
 
 
-def top_of_abstract(page: Page) -> float:
-    """0 unless its heading is in the first column."""
+def top_of_abstract(page: PageLayout) -> float:
+    """Return the top of the abstract's heading, or 0 if that is not in the first column."""
     first = (line for line in page.lines if line.left < 0.3 * page.width)
     return min((line.top for line in first if ABSTRACT.match(line.text)), default=0)
 
 
-def _title(lines: list[Line], page: Page, style: Style) -> list[Line]:
-    """The largest words in the upper half; but a journal's name may be as large, and is short."""
+def _title(lines: list[Line], page: PageLayout, style: BodyStyle) -> list[Line]:
+    """Return the lines of the title, which are the largest text in the upper half of the page.
+
+    A journal's name may be as large, so a very short text counts for less.
+    """
     upper = takewhile(
         lambda line: line.top < 0.55 * page.height and not _is_section(line, style), lines
     )
@@ -70,7 +75,7 @@ def _title(lines: list[Line], page: Page, style: Style) -> list[Line]:
         elif line.size > style.size * 1.1 or (last and _COVER.fullmatch(last.text)):
             groups.append([line])
     title = max(
-        (one for one in groups if not _COVER.fullmatch(one[0].text)), key=_weight, default=[]
+        (group for group in groups if not _COVER.fullmatch(group[0].text)), key=_weight, default=[]
     )
     for line in title[1:]:
         if line.size < 0.87 * title[0].size and title[0].runs[-1].size == line.size:
@@ -78,7 +83,7 @@ def _title(lines: list[Line], page: Page, style: Style) -> list[Line]:
     return title
 
 
-def _is_section(line: Line, style: Style) -> bool:
+def _is_section(line: Line, style: BodyStyle) -> bool:
     return line.text.startswith(("1 ", "1. ", "I. ", "Abstract")) and may_be_heading(line, style)
 
 
@@ -86,9 +91,9 @@ def _weight(lines: list[Line]) -> float:
     return lines[0].size * (1 if sum(map(words_in, lines)) > 2 else 0.7)
 
 
-def _start_of_body(lines: list[Line], page: Page, style: Style) -> float:
-    """The height of the abstract, or else of the first heading or paragraph."""
-    named = next((one.top for one in lines if ABSTRACT.match(one.text)), page.height)
+def _start_of_body(lines: list[Line], page: PageLayout, style: BodyStyle) -> float:
+    """Return the top of the abstract, or else of the first heading or paragraph."""
+    named = next((line.top for line in lines if ABSTRACT.match(line.text)), page.height)
     for place, line in enumerate(lines):
         is_numbered = may_be_heading(line, style) and not line.text[0].isalpha()
         if line.top >= named or is_numbered or line.text.lower().endswith("introduction"):
@@ -105,5 +110,5 @@ def _start_of_body(lines: list[Line], page: Page, style: Style) -> float:
 
 
 def byline_text(lines: Sequence[Line]) -> str:
-    """In the order of drawing. Names that stand side by side keep a gap between them."""
+    """Return the author lines in drawing order, keeping a gap between names side by side."""
     return "\n".join("   ".join(text for _, _, text in cells_of(line.runs)) for line in lines)

@@ -1,11 +1,11 @@
-"""Running heads and page numbers: what stands at the edge of page after page."""
+"""Removes page furniture: the running heads and page numbers at the edge of each page."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from paperreader.document.captions import label_of
-from paperreader.document.page import Line, Page
+from paperreader.document.page import Line, PageLayout
 from paperreader.domain.document import Box
 
 _NUMBER = re.compile(
@@ -14,31 +14,52 @@ _NUMBER = re.compile(
 _WHOLE_NUMBER = re.compile(r"(?<![\w.])[0-9]{1,6}(?!\w|\.\d)", re.ASCII)
 _OUTER_NUMBER = re.compile(r"^[0-9]{1,6}(?= |$)|(?<= )[0-9]{1,6}$")
 _NO_LETTERS = re.compile(r"[\W\d_]+")
+# The fraction of the page's height, at the top and at the bottom, in which furniture may stand.
 _EDGE = 0.13
 
 
-def remove_furniture(pages: Sequence[Page], body_size: float) -> None:
+def remove_furniture(pages: Sequence[PageLayout], body_size: float) -> None:
+    """Remove running heads and page numbers from the pages, and record the numbers seen."""
     edges = [list(_at_edges(page)) for page in pages]
     counts = Counter(key for lines in edges for key in {_key(line) for line in lines})
     numbered = Counter(_key(line)[1] for lines in edges for line in lines if _is_number(line))
+    least_repeats = 2 if len(pages) < 8 else 3
     for page, lines in zip(pages, edges, strict=True):
-        gone = {line for line in lines if _is_number(line) and _is_outermost(line, page, numbered)}
-        for line in lines:
-            words, height = _key(line)
-            repeats = sum(counts[words, height + step] for step in (-1, 0, 1))
-            is_modest = line.size < body_size * 1.25 and not label_of(line.text)
-            if len(words) > 2 and is_modest and repeats >= (2 if len(pages) < 8 else 3):
-                gone.add(line)
-        # The name of a chapter, or of its authors, beside the page's number.
-        heights = [line.baseline for line in gone]
-        beside = {one for one in lines if any(abs(one.baseline - y) < 1.5 for y in heights)}
-        _note_numbers(page, lines, {*gone, *beside})
-        page.walls += [Box(0, one.top - 5, page.width, one.bottom + 5) for one in gone]
-        page.lines = [line for line in page.lines if line not in gone and line not in beside]
+        furniture = {
+            line
+            for line in lines
+            if _is_page_number(line, page, numbered)
+            or (_may_be_running_head(line, body_size) and _repeats(line, counts) >= least_repeats)
+        }
+        _remove(furniture, page, lines)
 
 
-def _note_numbers(page: Page, outermost: Sequence[Line], furniture: set[Line]) -> None:
-    """In a line that may be the text's own, only a number at either end can be the page's."""
+def _may_be_running_head(line: Line, body_size: float) -> bool:
+    """Whether a line has words, and is neither as large as a title nor a caption."""
+    return len(_key(line)[0]) > 2 and line.size < body_size * 1.25 and not label_of(line.text)
+
+
+def _repeats(line: Line, counts: Counter[tuple[str, int]]) -> int:
+    """Count the pages that have the same words at about the same height."""
+    words, height = _key(line)
+    return sum(counts[words, height + step] for step in (-1, 0, 1))
+
+
+def _remove(furniture: set[Line], page: PageLayout, outermost: Sequence[Line]) -> None:
+    """Remove the furniture and what is level with it, such as the name of a chapter."""
+    heights = [line.baseline for line in furniture]
+    beside = {line for line in outermost if any(abs(line.baseline - y) < 1.5 for y in heights)}
+    removed = furniture | beside
+    _note_numbers(page, outermost, removed)
+    page.walls += [Box(0, line.top - 5, page.width, line.bottom + 5) for line in furniture]
+    page.lines = [line for line in page.lines if line not in removed]
+
+
+def _note_numbers(page: PageLayout, outermost: Sequence[Line], furniture: set[Line]) -> None:
+    """Record the numbers that may be the page's number.
+
+    In a line that may belong to the body, only a number at either end counts.
+    """
     by_height = sorted(page.lines, key=lambda line: line.baseline)
     # A number may be stamped on, or stand further in than running heads do.
     for line in {*outermost, *filter(_is_number, by_height[:1] + by_height[-1:])}:
@@ -48,8 +69,8 @@ def _note_numbers(page: Page, outermost: Sequence[Line], furniture: set[Line]) -
         page.lone_numbers.update(numbers[:1] if _is_number(line) else ())
 
 
-def _at_edges(page: Page) -> Iterator[Line]:
-    """The outermost rows at the top and at the bottom, as far as a gap sets them apart."""
+def _at_edges(page: PageLayout) -> Iterator[Line]:
+    """Yield the outermost rows at the top and the bottom that a gap separates from the body."""
     for sign in (1, -1):
         lines = sorted(
             (line for line in page.lines if not line.runs[0].is_inset or len(line.text) > 20),
@@ -67,6 +88,7 @@ def _at_edges(page: Page) -> Iterator[Line]:
 
 
 def _key(line: Line) -> tuple[str, int]:
+    """Return a line's letters and its rough height, by which it is matched across pages."""
     return _NO_LETTERS.sub("", line.text), round(line.baseline / 4)
 
 
@@ -74,9 +96,11 @@ def _is_number(line: Line) -> bool:
     return bool(_NUMBER.fullmatch(line.text))
 
 
-def _is_outermost(line: Line, page: Page, numbered: Counter[int]) -> bool:
+def _is_outermost(line: Line, page: PageLayout, numbered: Counter[int]) -> bool:
     """Or at the height at which other pages have their number."""
-    heights = [one.baseline for one in page.lines]
+    if not _is_number(line):
+        return False
+    heights = [other.baseline for other in page.lines]
     is_last = line.baseline > max(heights) - 1 or line.baseline < min(heights) + 1
     is_usual = numbered[_key(line)[1]] > 2
     is_alone = sum(abs(height - line.baseline) < 1 for height in heights) == 1

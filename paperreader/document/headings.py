@@ -1,4 +1,4 @@
-"""Telling headings from other lines: by their look, their numbers, and the file's outline."""
+"""Tells headings from other lines by their look, their numbers and the file's outline."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from paperreader.document.page import Line
-from paperreader.document.style import Style, is_next, share_of
+from paperreader.document.style import BodyStyle, is_next, share_of
 from paperreader.spans import Look
 from paperreader.text.folding import squeezed
 
@@ -19,7 +19,7 @@ REFERENCES = re.compile(
     r"(?i)(?:\w{1,4}\.? |acknowledg\w+ and )?(?:r ?e ?ferences?|bibliography"
     r"|literature cited|works cited|参 ?考 ?文 ?献(?: ?[(（]references)?)\W*"
 )
-_USUAL = re.compile(
+_USUAL_HEADING = re.compile(
     rf"{REFERENCES.pattern}|(?:abstract|introduction|background|(?:materials and )?methods|results"
     r"|discussion|conclusions?|acknowledge?ments?|appendi(?:x|ces)|contents|limitations"
     r"|supplement\w* \w+|(?:ethics|impact|reproducibility) statement|author contributions"
@@ -28,7 +28,7 @@ _USUAL = re.compile(
 _PLAINLY_NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,3}\.? [A-Z一-鿿].*[^.。]")
 _CHAPTER = re.compile(r"(?i)chapter \w+")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
-_OF_A_SENTENCE = re.compile(r"[a-z]{3}[.,;]$|[=≤≥]|(?:\. ){4}")
+_SENTENCE_SIGN = re.compile(r"[a-z]{3}[.,;]$|[=≤≥]|(?:\. ){4}")
 _MOST_LINES, _LONGEST = 3, 200
 
 
@@ -42,9 +42,11 @@ class Bookmark(NamedTuple):
 
 @dataclass
 class Heading:
+    """A possible heading. It is certain if it is in the outline, or has a usual name."""
+
     lines: list[Line]
     level: int
-    # Its number's parts, if it has one.
+    # The parts of its number, such as ("2", "1"), if it has one.
     number: tuple[str, ...] = ()
     is_certain: bool = False
 
@@ -53,8 +55,8 @@ class Heading:
         return " ".join(line.text for line in self.lines)
 
 
-def look_of(line: Line, style: Style) -> str:
-    """What sets it apart from the body, if anything."""
+def look_of(line: Line, style: BodyStyle) -> str:
+    """Name what sets a line apart from the body, such as "bold", or return "" if nothing does."""
     if share_of(line, Look.BOLD) > 0.85:
         return "bold"
     letters = "".join(run.text for run in line.runs if not run.font.is_maths)
@@ -70,42 +72,46 @@ def look_of(line: Line, style: Style) -> str:
 
 
 def _number(line: Line) -> tuple[str, ...]:
-    found = _NUMBER.match(line.text)
-    if not found or line.runs[0].baseline < line.baseline - 0.2 * line.size:  # a footnote's mark
+    """Return the parts of the section number that a line starts with, if it has one."""
+    match = _NUMBER.match(line.text)
+    if not match or line.runs[0].baseline < line.baseline - 0.2 * line.size:  # a footnote's mark
         return ()
-    number, rest = next(filter(None, found.groups())), line.text[found.end() :].strip()
-    is_word = found[0] in ("A ", "I ") and line.runs[0].text != number
-    has_name = re.search(r"[^\W\d_]{2}", rest) or not found[4]
+    number, rest = next(filter(None, match.groups())), line.text[match.end() :].strip()
+    is_word = match[0] in ("A ", "I ") and line.runs[0].text != number
+    has_name = re.search(r"[^\W\d_]{2}", rest) or not match[4]
     return tuple(number.split(".")) if has_name and not is_word else ()
 
 
-def may_be_heading(line: Line, style: Style) -> bool:
-    is_named = bool(_number(line) or _USUAL.fullmatch(line.text))
+def may_be_heading(line: Line, style: BodyStyle) -> bool:
+    """Whether a line has both the look of a heading and a number or a usual name."""
+    is_named = bool(_number(line) or _USUAL_HEADING.fullmatch(line.text))
     is_plain = line.gaps <= 1 and line.size > style.size * 0.85
     return is_named and is_plain and bool(look_of(line, style))
 
 
-def candidates(lines: Sequence[Line], style: Style, outline: Sequence[Bookmark]) -> list[Heading]:
-    """`lines` are those of the whole body, in reading order."""
+def candidates(
+    lines: Sequence[Line], style: BodyStyle, outline: Sequence[Bookmark]
+) -> list[Heading]:
+    """Return the possible headings. `lines` are those of the whole body, in reading order."""
     levels: dict[int, dict[str, int]] = {}
     for mark in outline:
         levels.setdefault(mark.page, {})[_bare(mark.title)] = mark.level
-    found: list[Heading] = []
+    headings: list[Heading] = []
     for place, line in enumerate(lines):
-        last = found[-1].lines if found else []
+        last = headings[-1].lines if headings else []
         if line in last or len(line.text) > _LONGEST:
             continue
-        above, own = lines[place - 1] if place else None, lines[place : place + _MOST_LINES + 1]
+        above, window = lines[place - 1] if place else None, lines[place : place + _MOST_LINES + 1]
         is_plain = above is not None and _is_plainly_numbered(above, line)
         if above is None or above in last or is_plain or _is_apart(above, line, style):
-            heading = _bookmarked(own, levels.get(line.page, {})) or _by_its_look(own, style)
+            heading = _bookmarked(window, levels.get(line.page, {})) or _by_its_look(window, style)
             if not heading and is_plain and not look_of(line, style):
                 heading = Heading([line], len(_number(line)), _number(line))
-            found += [heading] if heading else []
-    return found
+            headings += [heading] if heading else []
+    return headings
 
 
-def _is_apart(above: Line, line: Line, style: Style) -> bool:
+def _is_apart(above: Line, line: Line, style: BodyStyle) -> bool:
     is_next_line = above.page == line.page and is_next(above, line, style)
     return (
         not is_next_line or abs(above.size - line.size) > 1 or bool(REFERENCES.fullmatch(line.text))
@@ -113,7 +119,7 @@ def _is_apart(above: Line, line: Line, style: Style) -> bool:
 
 
 def _is_plainly_numbered(above: Line, line: Line) -> bool:
-    """As "2.1 Method" is after a paragraph's end, with no space or look of its own."""
+    """Whether a line such as "2.1 Method" follows a paragraph's end, with no space or style."""
     if not above.text.endswith((".", "。")) or not _PLAINLY_NUMBERED.fullmatch(line.text):
         return False
     return line.right < line.margins[1] - 3 * line.size and line.indent < 2.5 and line.gaps < 2
@@ -124,6 +130,7 @@ def _bare(title: str) -> str:
 
 
 def _bookmarked(lines: Sequence[Line], levels: dict[str, int]) -> Heading | None:
+    """Return the heading that starts the lines if the outline has it, and remove it from `levels`."""
     for count in range(1, min(_MOST_LINES, len(lines)) + 1 if levels else 0):
         text = " ".join(line.text for line in lines[:count])
         if level := levels.pop(_bare(text), 0) or levels.pop(squeezed(text), 0):
@@ -131,10 +138,15 @@ def _bookmarked(lines: Sequence[Line], levels: dict[str, int]) -> Heading | None
     return None
 
 
-def _by_its_look(lines: Sequence[Line], style: Style) -> Heading | None:
+def _by_its_look(lines: Sequence[Line], style: BodyStyle) -> Heading | None:
+    """Return the heading that starts the lines, judging by its type, number and wording."""
     first = lines[0]
     text, look, number = first.text, look_of(first, style), _number(first)
-    if _USUAL.fullmatch(text) and (look or REFERENCES.fullmatch(text)) and not text[0].islower():
+    if (
+        _USUAL_HEADING.fullmatch(text)
+        and (look or REFERENCES.fullmatch(text))
+        and not text[0].islower()
+    ):
         return Heading([first], max(1, len(number)), number, is_certain=not text.endswith("."))
     if not look or first.size < style.size * 0.85 or first.gaps > 1 or not _LETTERS.search(text):
         return None
@@ -147,14 +159,20 @@ def _by_its_look(lines: Sequence[Line], style: Style) -> Heading | None:
         if not _wraps_to(heading.lines[-1], line, look, style):
             break
         heading.lines.append(line)
-    last = heading.lines[-1]
+    return None if _is_other_text(heading, style) else heading
+
+
+def _is_other_text(heading: Heading, style: BodyStyle) -> bool:
+    """Whether it is too long for a heading, is in a table of contents, or is a sentence."""
+    first, last, number = heading.lines[0], heading.lines[-1], heading.number
     is_in_contents = last.gaps and last.runs[-1].text.isdecimal()
-    is_plain = len(number) > 1 or (number and first.size > style.size * 1.08)
-    is_sentence = not is_plain and _OF_A_SENTENCE.search(heading.text)
-    return None if len(heading.lines) > _MOST_LINES or is_in_contents or is_sentence else heading
+    is_clearly_numbered = len(number) > 1 or (number and first.size > style.size * 1.08)
+    is_sentence = not is_clearly_numbered and _SENTENCE_SIGN.search(heading.text)
+    return len(heading.lines) > _MOST_LINES or bool(is_in_contents or is_sentence)
 
 
-def _needs_no_number(line: Line, look: str, style: Style) -> bool:
+def _needs_no_number(line: Line, look: str, style: BodyStyle) -> bool:
+    """Whether a line stands out enough to be a heading without a number."""
     is_maths = sum(run.font.is_maths for run in line.runs) * 2 > len(line.runs)
     # The sizes in a scan's text are only guesses, so a long line must be much larger.
     least = 1.3 if len(line.text) > 50 else 1.08
@@ -164,8 +182,9 @@ def _needs_no_number(line: Line, look: str, style: Style) -> bool:
     )
 
 
-def _wraps_to(last: Line, line: Line, look: str, style: Style) -> bool:
-    tolerance = 0.25 if look == "capitals" else 0.04  # a line may have only the small ones
+def _wraps_to(last: Line, line: Line, look: str, style: BodyStyle) -> bool:
+    """Whether a heading continues from the line `last` to `line`."""
+    tolerance = 0.25 if look == "capitals" else 0.04  # a line may be all small capitals
     is_alike = look_of(line, style) == look and abs(line.size - last.size) < tolerance * last.size
     first_word = 0.6 * line.size * len(line.text.partition(" ")[0])
     is_full = last.right + first_word > last.margins[1] - 0.22 * style.width

@@ -1,4 +1,4 @@
-"""A file's outline, and the places to which its citations link."""
+"""Reads a PDF's outline, and the places to which its citations link."""
 
 import ctypes
 from collections.abc import Iterator
@@ -15,6 +15,8 @@ _MOST = 5000
 
 
 class Hints(NamedTuple):
+    """What a PDF states about its own structure, which helps to find headings and references."""
+
     outline: list[Bookmark]
     targets: list[Target]
 
@@ -29,15 +31,15 @@ def hints_of(pdf: pypdfium2.PdfDocument) -> Hints:
 
 
 def _citation_targets(pdf: pypdfium2.PdfDocument) -> Iterator[Target]:
-    """LaTeX's hyperref names each "cite." and its key."""
+    """Yield the targets of citation links, which LaTeX's hyperref names "cite." and the key."""
     name = ctypes.create_string_buffer(1000)
     for number in range(min(_MOST, raw.FPDF_CountNamedDests(pdf))):
-        found = raw.FPDF_GetNamedDest(pdf, number, name, ctypes.c_long(len(name)))
+        destination = raw.FPDF_GetNamedDest(pdf, number, name, ctypes.c_long(len(name)))
         if not name.raw.startswith("cite.".encode("utf-16-le")):
             if name.raw[:2] > b"c\x00":  # they are in alphabetical order
                 return
             continue
-        place = pypdfium2.PdfDest(found, pdf) if found else None
+        place = pypdfium2.PdfDest(destination, pdf) if destination else None
         if (
             place
             and (index := place.get_index()) is not None

@@ -1,4 +1,4 @@
-"""Joining lines into one text, with the hyphens that belong to its words and no others."""
+"""Joins lines into one text, keeping only the hyphens that belong to its words."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,13 +11,13 @@ from paperreader.spans import Span
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _HEAD, _TAIL = re.compile(r"[\w-]*$"), re.compile(r"[\w-]*")
 _OPEN_LINK = re.compile(r"(?:https?:|www\.|doi\.org)\S*[/._=:~-]$|https?:$")
-# Parts that are words by themselves, and yet mostly stand in closed compounds.
+# These parts are words by themselves, but are mostly written in compounds without a hyphen.
 _CLOSED = re.compile(
     "over|under|out|with|there|where|how|some|any|every|fore|back|down|inter|super|trans|pro|con"
     "|pre|sub|for|per|the|not|can|able|less|ness|ing|tion|ally|work|lines?|points?|sets?|marks?"
     "|ever|more|our|her|ted|ple|age|ate|ment"
 )
-# And those that mostly keep their hyphen.
+# These first and last parts of a compound mostly keep their hyphen.
 _OPEN_HEAD = re.compile("self|well|cross|high|low|fine|zero|few|half|long|real")
 _OPEN_TAIL = re.compile(
     "based|aware|like|free|specific|driven|level|scale|shot|dependent|dimensional|oriented"
@@ -26,42 +26,46 @@ _OPEN_TAIL = re.compile(
 
 
 class Joiner:
-    """It asks the paper itself how it spells a word."""
+    """Joins lines.
+
+    To decide about a hyphen, it looks at how the paper spells the word elsewhere.
+    """
 
     def __init__(self, lines: Iterable[Line]) -> None:
         self._words: set[str] = set()
         is_broken = False
         for line in lines:
-            found = _WORD.findall(line.text.lower())
+            words = _WORD.findall(line.text.lower())
             start, is_broken = is_broken, line.text.endswith("-")
-            self._words.update(found[start : -1 if is_broken else None])
-        # As "down-proje", which shows how "down-projecting" is spelt too.
+            self._words.update(words[start : -1 if is_broken else None])
+        # Keep only the start of the second part, so that "down-projection" also covers
+        # "down-projecting".
         pairs = (pair for word in self._words if "-" in word for pair in pairwise(word.split("-")))
         self._hyphenated = {(first, second[:5]) for first, second in pairs}
         self._parts = {part for word in self._words for part in word.split("-")}
 
     def joined(self, lines: Sequence[Line]) -> tuple[tuple[Span, ...], tuple[tuple[int, int], ...]]:
-        """Also where in the text each further page begins."""
+        """Return the joined spans, and an (offset, page) pair for each later page in the text."""
         spans: list[Span] = []
         turns, page, length = [], lines[0].page, 0
         for line in lines:
-            own = spans_of(line.runs, line.size, line.baseline)
-            if not own:
+            line_spans = spans_of(line.runs, line.size, line.baseline)
+            if not line_spans:
                 continue
             if spans:
                 last = spans[-1]
                 before = "".join([span.text for span in spans[-3:]])[-200:]
-                spans[-1] = Span(self._ending(last.text, before, own[0].text), last.look)
+                spans[-1] = Span(self._ending(last.text, before, line_spans[0].text), last.look)
                 length += len(spans[-1].text) - len(last.text)
             if line.page != page:
                 page = line.page
                 turns.append((length, page))
-            spans += own
-            length += sum(len(span.text) for span in own)
+            spans += line_spans
+            length += sum(len(span.text) for span in line_spans)
         return tuple(merged(spans)), tuple(turns)
 
     def _ending(self, last: str, before: str, following: str) -> str:
-        """The last span of a line, as it stands before the next line."""
+        """Return the last text of a line, with its hyphen or a space adjusted for the next line."""
         if before[-1:] in "/._=:~-" and _OPEN_LINK.search(before):
             return f"{last} " if before[-1] == "." and not re.match(r"[a-z\d]", following) else last
         if before.endswith("-") and before[-2:-1] not in ("", " "):
@@ -79,6 +83,7 @@ class Joiner:
         return last if is_chinese or re.search(r"\S[–—]$", before[-2:]) else f"{last} "
 
     def _is_one_word(self, before: str, after: str) -> bool:
+        """Whether the hyphen between two parts is there only because the line was broken."""
         head, tail = before.rpartition("-")[2], after.partition("-")[0]
         if not (head.isalpha() and tail.isalpha()):
             return False

@@ -1,4 +1,4 @@
-"""A first sorting of a page's lines: captions, running text, and what may be part of a float."""
+"""Sorts a page's lines into captions, running text, and lines that may be part of a float."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,19 +6,21 @@ from typing import NamedTuple
 from paperreader.document import captions
 from paperreader.document.headings import may_be_heading
 from paperreader.document.lines import words_in
-from paperreader.document.page import Line, Page, is_rule, shared_height, shared_width, union
-from paperreader.document.style import Style, is_next
+from paperreader.document.page import Line, PageLayout, is_rule, shared_height, shared_width, union
+from paperreader.document.style import BodyStyle, is_next
 from paperreader.spans import Look
 
 
 class Roles(NamedTuple):
-    # Each with its label.
+    """A page's lines by role. The `loose` lines may belong to a figure or a table."""
+
+    # The label and the lines of each caption.
     captions: list[tuple[str, list[Line]]]
     prose: list[Line]
     loose: list[Line]
 
 
-def roles_of(page: Page, style: Style) -> Roles:
+def roles_of(page: PageLayout, style: BodyStyle) -> Roles:
     roles = Roles([], [], [])
     for stack in _stacks(page.lines, style):
         if label := _label(stack, page, style):
@@ -30,8 +32,8 @@ def roles_of(page: Page, style: Style) -> Roles:
     return roles
 
 
-def _stacks(lines: Sequence[Line], style: Style) -> Iterator[list[Line]]:
-    """Lines that are drawn one under the other."""
+def _stacks(lines: Sequence[Line], style: BodyStyle) -> Iterator[list[Line]]:
+    """Group the lines that are drawn one under the other."""
     stack: list[Line] = []
     for line in lines:
         if stack and not _stands_under(stack, line, style):
@@ -42,7 +44,8 @@ def _stacks(lines: Sequence[Line], style: Style) -> Iterator[list[Line]]:
         yield stack
 
 
-def _stands_under(stack: list[Line], line: Line, style: Style) -> bool:
+def _stands_under(stack: list[Line], line: Line, style: BodyStyle) -> bool:
+    """Whether a line continues a stack of lines."""
     last, is_caption = stack[-1], bool(captions.label_of(stack[0].text))
     is_beside = abs(line.baseline - last.baseline) < 0.9 * last.size
     if is_beside and len(line.text) + len(last.text) > 20:  # tall maths has cut a line in two
@@ -50,8 +53,7 @@ def _stands_under(stack: list[Line], line: Line, style: Style) -> bool:
     is_under = is_next(last, line, style)
     if captions.label_of(line.text) and captions.after_label(line.text)[:1] in (":", "："):
         # "… as shown in / Figure 2: …" starts no caption.
-        is_running = len(last.text) > 40 and not last.gaps and last.text[-1] != "."
-        return is_under and is_running and not is_caption and abs(line.left - last.left) < 1
+        return is_under and not is_caption and _continues_sentence(last, line)
     if line.runs[0].is_inset != last.runs[0].is_inset or (is_caption and line.gaps):
         return False
     # IEEE sets a table's label on a line of its own, in another size.
@@ -64,8 +66,14 @@ def _stands_under(stack: list[Line], line: Line, style: Style) -> bool:
     return is_under and is_aligned and abs(line.size - last.size) < tolerance * last.size
 
 
-def _label(stack: list[Line], page: Page, style: Style) -> str:
-    """If it is a caption, and not a paragraph that starts with a figure's name."""
+def _continues_sentence(last: Line, line: Line) -> bool:
+    """Whether a line is aligned with a full line of prose that has not ended."""
+    is_running = len(last.text) > 40 and not last.gaps and last.text[-1] != "."
+    return is_running and abs(line.left - last.left) < 1
+
+
+def _label(stack: list[Line], page: PageLayout, style: BodyStyle) -> str:
+    """Return a caption's label, or "" if the stack is only prose that starts with a figure's name."""
     first = stack[0]
     if not (label := captions.label_of(first.text)) or first.runs[0].is_inset:
         return ""
@@ -78,7 +86,9 @@ def _label(stack: list[Line], page: Page, style: Style) -> str:
         return ""
     box = union(stack)
     near = (
-        one for one in page.graphics if one.width > 30 and shared_height(one, box) > -4 * first.size
+        graphic
+        for graphic in page.graphics
+        if graphic.width > 30 and shared_height(graphic, box) > -4 * first.size
     )
     return (
         label
@@ -87,17 +97,20 @@ def _label(stack: list[Line], page: Page, style: Style) -> str:
     )
 
 
-def _above_rule(stack: list[Line], page: Page) -> list[Line]:
+def _above_rule(stack: list[Line], page: PageLayout) -> list[Line]:
+    """Return the lines above the first rule, which ends the caption of a table."""
     first = stack[0]
-    rules = (one for one in page.graphics if is_rule(one) and one.top > first.bottom - 1)
+    rules = (
+        graphic for graphic in page.graphics if is_rule(graphic) and graphic.top > first.bottom - 1
+    )
     end = min(
-        (one.top for one in rules if shared_width(one, first) > 0.8 * first.width),
+        (rule.top for rule in rules if shared_width(rule, first) > 0.8 * first.width),
         default=page.height + 99,
     )
     return [line for line in stack if line.baseline < end]
 
 
-def _is_prose(stack: list[Line], page: Page, style: Style) -> bool:
+def _is_prose(stack: list[Line], page: PageLayout, style: BodyStyle) -> bool:
     first = stack[0]
     if first.runs[0].is_inset:
         return False
@@ -113,5 +126,5 @@ def _is_prose(stack: list[Line], page: Page, style: Style) -> bool:
     )
     if not (is_sentence or may_be_heading(first, style)):
         return False
-    wide = (one for one in page.lines if one.width > 0.7 * style.width and not one.gaps)
+    wide = (line for line in page.lines if line.width > 0.7 * style.width and not line.gaps)
     return any(abs(one.left - first.left) < 1.5 and one is not first for one in wide)

@@ -1,4 +1,4 @@
-"""Putting a page's runs together as lines."""
+"""Puts a page's runs together into lines."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from itertools import pairwise
 from paperreader.document.captions import label_of
 from paperreader.document.extraction import Contents
 from paperreader.document.fractions import with_fractions
-from paperreader.document.page import Line, Page, Run, union
+from paperreader.document.page import Line, PageLayout, TextRun, union
 from paperreader.document.scans import is_scan
 from paperreader.document.wording import is_spaced, is_unspaced
 
@@ -16,14 +16,16 @@ _FEWEST_LINE_NUMBERS = 5
 _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
-def page_from(contents: Contents, number: int) -> Page:
+def page_from(contents: Contents, number: int) -> PageLayout:
     runs = with_fractions(contents.runs, contents.graphics)
-    page = Page(number, contents.width, contents.height)
+    page = PageLayout(number, contents.width, contents.height)
     page.lines = _without_line_numbers([_line(one, number) for one in _unbroken(runs)])
     page.turned = [_line([run], number) for run in contents.turned]
-    # A background, a frame round the page, or the picture under a scan's text.
+    # Leave out a background, a frame around the page, or the picture under a scan's text.
     page.graphics = [
-        one for one in contents.graphics if one.width * one.height < 0.75 * page.width * page.height
+        graphic
+        for graphic in contents.graphics
+        if graphic.width * graphic.height < 0.75 * page.width * page.height
     ]
     has_backdrop = len(page.graphics) < len(contents.graphics)
     _unwrap(page)
@@ -31,8 +33,8 @@ def page_from(contents: Contents, number: int) -> Page:
     return page
 
 
-def _unwrap(page: Page) -> None:
-    """If all its prose is in one drawing, that is the page itself, wrapped by some program."""
+def _unwrap(page: PageLayout) -> None:
+    """If all the prose is inside one drawing, treat that as the page: some programs wrap pages."""
     prose = [line for line in page.lines if len(line.text) > 40]
     inset = [line for line in prose if line.runs[0].is_inset]
     if (
@@ -41,19 +43,19 @@ def _unwrap(page: Page) -> None:
         and not any(label_of(line.text) for line in page.lines)
     ):
         box = union(inset)
-        page.graphics = [one for one in page.graphics if one.height < box.height - 10]
+        page.graphics = [graphic for graphic in page.graphics if graphic.height < box.height - 10]
         for run in (run for line in page.lines for run in line.runs):
             run.is_inset = False
 
 
-def _is_hanging(run: Run) -> bool:
-    """A root or a sum is drawn from above its line, though it is of the line's size."""
+def _is_hanging(run: TextRun) -> bool:
+    """Whether a run is a root or a large operator, which is drawn from above its line."""
     return run.font.is_extension or run.text == "√"
 
 
-def _unbroken(runs: list[Run]) -> Iterator[list[Run]]:
-    """The stretches of a line between its wide gaps."""
-    own: list[Run] = []
+def _unbroken(runs: list[TextRun]) -> Iterator[list[TextRun]]:
+    """Group the runs into stretches that share a baseline and have no wide gap."""
+    stretch: list[TextRun] = []
     size = baseline = right = 0.0
     for run in runs:
         most = size if size > run.size else run.size
@@ -61,25 +63,25 @@ def _unbroken(runs: list[Run]) -> Iterator[list[Run]]:
         is_hanging = _is_hanging(run)
         # A script of a script is further from the baseline than a script.
         highest = 1.25 if is_hanging and gap > -1 else 0.85 if run.size < 0.6 * size else 0.7
-        if own and not (rise < highest and -6 < gap < 0.85):
-            yield own
-            own = []
-        if not own:
+        if stretch and not (rise < highest and -6 < gap < 0.85):
+            yield stretch
+            stretch = []
+        if not stretch:
             size, right = 0, run.right
         if run.size > size * 1.05:
             size = run.size * (0.9 if is_hanging else 1)  # so that the next letter takes over
             baseline = _baseline_of(run)
-        own.append(run)
+        stretch.append(run)
         right = right if right > run.right else run.right
-    if own:
-        yield own
+    if stretch:
+        yield stretch
 
 
-def _baseline_of(run: Run) -> float:
+def _baseline_of(run: TextRun) -> float:
     return (run.top + run.bottom) / 2 + run.size / 4 if run.font.is_extension else run.baseline
 
 
-def _line(runs: list[Run], page: int) -> Line:
+def _line(runs: list[TextRun], page: int) -> Line:
     main, text = runs[0], runs[0].text
     left, top, right, bottom = main.left, main.top, main.right, main.bottom
     if runs[1:]:
@@ -95,7 +97,7 @@ def _line(runs: list[Run], page: int) -> Line:
 
 
 def _without_line_numbers(lines: list[Line]) -> list[Line]:
-    """They count up by one step, in a strip that no text enters."""
+    """Remove line numbers, which count up evenly in a strip that no text enters."""
     strips: dict[int, list[Line]] = defaultdict(list)
     for line in lines:
         if line.text.isdecimal() and len(line.text) < 6:
@@ -115,8 +117,8 @@ def _without_line_numbers(lines: list[Line]) -> list[Line]:
     return [line for line in lines if line not in numbers] if numbers else lines
 
 
-def join_across_gaps(page: Page) -> None:
-    """Stretches that are drawn one after the other on one baseline, within one column."""
+def join_across_gaps(page: PageLayout) -> None:
+    """Join stretches that are drawn one after the other on one baseline, within one column."""
     lines: list[Line] = []
     for line in page.lines:
         if lines and _goes_on(lines[-1], line, page.gutters):
@@ -137,7 +139,7 @@ def _goes_on(last: Line, line: Line, gutters: list[float]) -> bool:
 
 
 def words_in(line: Line) -> int:
-    """How many it has that are no symbols. Two Chinese characters count as one."""
+    """Count the words of a line that are not maths. Two Chinese characters count as one."""
     text = "".join([f"{run.text} " for run in line.runs if not run.font.is_maths])
     if text.isascii():
         return len(_LONG_WORD.findall(text))

@@ -1,4 +1,4 @@
-"""Opening a PDF, or saying why it cannot be read."""
+"""Opens a PDF, or explains why it cannot be read."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

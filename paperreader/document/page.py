@@ -1,4 +1,4 @@
-"""What is on a page: runs of characters in one font, the lines that they make, and graphics."""
+"""The contents of a page: runs of characters in one font, the lines that they form, and graphics."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from paperreader.domain.document import Box
 
 
 class Placed(Protocol):
+    """Anything that has a bounding box on the page."""
+
     @property
     def left(self) -> float: ...
     @property
@@ -20,7 +22,9 @@ class Placed(Protocol):
 
 
 @dataclass(slots=True)
-class Run:
+class TextRun:
+    """A stretch of characters in one font and size, on one baseline."""
+
     text: str
     font: Font
     size: float
@@ -29,16 +33,18 @@ class Run:
     baseline: float
     top: float
     bottom: float
-    # Its place in the order in which the page is drawn.
+    # Its position in the order in which the page is drawn.
     order: int = 0
     follows_space: bool = False
-    # Whether it belongs to a drawing that was placed on the page.
+    # True if it belongs to a drawing that was placed on the page.
     is_inset: bool = False
 
 
 @dataclass(slots=True, eq=False)
 class Line:
-    runs: list[Run]
+    """Runs that stand side by side. Its size and baseline are those of its main text."""
+
+    runs: list[TextRun]
     size: float
     baseline: float
     left: float
@@ -46,9 +52,9 @@ class Line:
     top: float
     bottom: float
     page: int
-    # With no regard to sub- and superscripts.
+    # The plain text, in which subscripts and superscripts are not marked.
     text: str = ""
-    # How many gaps it has that are wider than any space.
+    # The number of gaps in it that are wider than any space.
     gaps: int = 0
     # The edges of its column.
     margins: tuple[float, float] = (0, 0)
@@ -59,10 +65,11 @@ class Line:
 
     @property
     def indent(self) -> float:
-        """In sizes."""
+        """The distance from the left edge of its column, in ems."""
         return (self.left - self.margins[0]) / self.size
 
     def take(self, other: "Line") -> None:
+        """Append another stretch of the same line."""
         self.gaps += other.gaps + (other.left - self.right > 1.4 * self.size)
         self.runs += other.runs
         self.text += f" {other.text}"
@@ -72,8 +79,10 @@ class Line:
 
 
 @dataclass(slots=True)
-class Page:
-    # From 1.
+class PageLayout:
+    """One page during parsing. Each step removes the lines that it has recognised."""
+
+    # Pages are numbered from 1.
     number: int
     width: float
     height: float
@@ -81,14 +90,15 @@ class Page:
     # Text that does not run from left to right: the labels of axes, or a stamp in the margin.
     turned: list[Line] = field(default_factory=list)
     graphics: list[Box] = field(default_factory=list)
-    # Whether it has no text that can be read, and so is one picture.
+    # True if it has no readable text, and so is shown as one picture.
     is_scan: bool = False
-    # Where the running heads and the front matter were. No figure reaches over them.
+    # The areas of the running heads and the front matter. No figure extends across them.
     walls: list[Box] = field(default_factory=list)
-    # The numbers in its outermost lines, and those that stand alone there. One may be its own.
+    # The numbers in its outermost lines, and those that stand alone there. One may be the page
+    # number.
     margin_numbers: set[int] = field(default_factory=set)
     lone_numbers: set[int] = field(default_factory=set)
-    # The places between its columns.
+    # The x positions of the gaps between its columns.
     gutters: list[float] = field(default_factory=list)
 
     @property
@@ -97,28 +107,31 @@ class Page:
 
 
 def union(things: Iterable[Placed]) -> Box:
+    """Return the smallest box that contains all the things."""
     lefts, tops, rights, bottoms = zip(
         *[(one.left, one.top, one.right, one.bottom) for one in things], strict=True
     )
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def shared_width(one: Placed, other: Placed) -> float:
-    """Negative if there is a gap between them."""
-    return min(one.right, other.right) - max(one.left, other.left)
+def shared_width(first: Placed, second: Placed) -> float:
+    """Return the horizontal overlap, which is negative if there is a gap."""
+    return min(first.right, second.right) - max(first.left, second.left)
 
 
-def shared_height(one: Placed, other: Placed) -> float:
-    return min(one.bottom, other.bottom) - max(one.top, other.top)
+def shared_height(first: Placed, second: Placed) -> float:
+    """Return the vertical overlap, which is negative if there is a gap."""
+    return min(first.bottom, second.bottom) - max(first.top, second.top)
 
 
-def holds(box: Placed, one: Placed) -> bool:
-    """Whether the middle of one is in the box."""
+def holds(box: Placed, item: Placed) -> bool:
+    """Whether the centre of the item is inside the box."""
     return (
-        box.top <= (one.top + one.bottom) / 2 <= box.bottom
-        and box.left <= (one.left + one.right) / 2 <= box.right
+        box.top <= (item.top + item.bottom) / 2 <= box.bottom
+        and box.left <= (item.left + item.right) / 2 <= box.right
     )
 
 
 def is_rule(box: Box) -> bool:
+    """Whether a graphic is a thin horizontal line."""
     return box.bottom - box.top < 2.5 < box.right - box.left

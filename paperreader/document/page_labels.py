@@ -1,21 +1,21 @@
-"""The number that is printed on each page, which a quotation must cite."""
+"""Finds the number that is printed on each page, which a quotation must cite."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from paperreader.document.page import Page
+from paperreader.document.page import PageLayout
 
 _LABEL = re.compile(r"[\w.:-]{1,12}")
-# A page's number is believed if so many pages within this distance count on from it.
+# A page's number is accepted if this many pages, within this distance, count on from it.
 _WITNESSES, _REACH = 2, 4
-# A file of so few pages may have too few numbers for that.
+# A file with at most this many pages may have too few numbers for that check.
 _SHORT = 3
 _YEARS = range(1900, 2100)
 
 
-def page_labels(pages: Sequence[Page], stated: Sequence[str]) -> tuple[str, ...]:
+def page_labels(pages: Sequence[PageLayout], stated: Sequence[str]) -> tuple[str, ...]:
     """Return a label for each page, or "" where none is known. `stated` are the file's own."""
     stated = [label if _LABEL.fullmatch(label) else "" for label in stated]
     if len(set(stated)) * 2 <= len(stated):
@@ -30,25 +30,25 @@ def page_labels(pages: Sequence[Page], stated: Sequence[str]) -> tuple[str, ...]
     return tuple(str(number) if number > 0 else "" for number in numbers)
 
 
-def _offsets(pages: Sequence[Page]) -> dict[int, int]:
+def _offsets(pages: Sequence[PageLayout]) -> dict[int, int]:
     """Return how far each page's printed number is ahead of its place in the file."""
     seen = {
         page.number: {printed - page.number for printed in page.margin_numbers} for page in pages
     }
     needed, offsets = min(_WITNESSES, len(pages) - 1), {}
-    for number, own in seen.items():
+    for number, candidates in seen.items():
         near = (seen.get(number + step, ()) for step in range(-_REACH, _REACH + 1) if step)
         witnesses = Counter(offset for others in near for offset in others)
         # A paper may show its own numbers beside its volume's. Those of the volume are cited.
-        if agreed := [offset for offset in own if witnesses[offset] >= max(1, needed)]:
+        if agreed := [offset for offset in candidates if witnesses[offset] >= max(1, needed)]:
             offsets[number] = max(agreed)
     if not offsets and len(pages) <= _SHORT:
         offsets = _of_lone_numbers(pages)
     return _with_unnumbered(offsets)
 
 
-def _of_lone_numbers(pages: Sequence[Page]) -> dict[int, int]:
-    """Believe a short file whose numbers all agree, if its last page has one."""
+def _of_lone_numbers(pages: Sequence[PageLayout]) -> dict[int, int]:
+    """Return the offsets of a short file if its numbers all agree and its last page has one."""
     offsets = {
         page.number: printed - page.number
         for page in pages
@@ -59,7 +59,7 @@ def _of_lone_numbers(pages: Sequence[Page]) -> dict[int, int]:
 
 
 def _with_unnumbered(offsets: dict[int, int]) -> dict[int, int]:
-    """A title page, or a page that one figure fills, often shows no number."""
+    """Add offsets for pages that show no number, such as a title page or a full-page figure."""
     filled, numbered = dict(offsets), sorted(offsets)
     for first in numbered[:1]:
         filled[first - 1] = offsets[first]

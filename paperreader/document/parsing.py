@@ -1,4 +1,4 @@
-"""Reading a PDF's pages, and making a document of them."""
+"""Reads a PDF's pages and makes a document of them."""
 
 import gc
 from pathlib import Path
@@ -14,6 +14,7 @@ from paperreader.system.progress import SILENT, Progress
 
 
 def parse(path: Path, first_pages: int | None = None, progress: Progress = SILENT) -> Document:
+    """Parse a PDF, or only its `first_pages` pages."""
     was_collecting = gc.isenabled()
     gc.disable()  # there are no cycles, and each pass would go through all the earlier pages
     try:

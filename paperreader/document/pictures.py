@@ -1,4 +1,4 @@
-"""Part of a page as a picture."""
+"""Renders part of a page as a picture."""
 
 from contextlib import closing
 from pathlib import Path
@@ -14,7 +14,7 @@ _PADDING = 2.5
 
 
 class Room(NamedTuple):
-    """In pixels; and how many of them a point may take at most."""
+    """The space for a picture in pixels. `zoom` is the largest number of pixels per point."""
 
     width: int
     height: int
@@ -49,7 +49,7 @@ def _rendered(page: pypdfium2.PdfPage, box: Box, scale: float) -> Image.Image:
 
 
 def _inked(page: pypdfium2.PdfPage, box: Box) -> Box:
-    """Without its blank margins, which would take room from what is to be read."""
+    """Shrink a box to leave out its blank margins, which would waste space on the screen."""
     sketch = _rendered(page, box, min(1, 400 / max(box.width, box.height))).convert("L")
     edges = ImageChops.invert(sketch).point(lambda darkness: darkness > 12).getbbox()
     if not edges:

@@ -1,4 +1,4 @@
-"""Cutting a bibliography's lines into its entries."""
+"""Splits a bibliography's lines into its entries."""
 
 import re
 from collections import Counter
@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from paperreader.document.page import Line
-from paperreader.document.style import Style, is_next
+from paperreader.document.style import BodyStyle, is_next
 
 _LABEL = re.compile(r"[\[［]\s?(\d{1,4}|[A-Z][\w+ ]{1,12}\d\d[a-z]?)\s?[\]］]|(\d{1,4})\.? (?=\D)")
 # A page, and the place on it to which a citation's link leads.
 Target = tuple[int, float, float]
 
 
-def entries_of(lines: Sequence[Line], style: Style, targets: Sequence[Target]) -> list[list[Line]]:
+def entries_of(
+    lines: Sequence[Line], style: BodyStyle, targets: Sequence[Target]
+) -> list[list[Line]]:
+    """Return the lines of each entry, using labels, indents, links or spacing, in that order."""
     starts = _labelled(lines) or _hanging(lines) or _linked(lines, targets) or _spaced(lines, style)
     entries: list[list[Line]] = []
     for line in lines:
@@ -24,14 +27,15 @@ def entries_of(lines: Sequence[Line], style: Style, targets: Sequence[Target]) -
 
 
 def _labelled(lines: Sequence[Line]) -> set[Line]:
+    """Return the lines that start with a label such as "[12]", if the entries have labels."""
     starts, last = set(), 0
     for line in lines:
-        if found := _LABEL.match(line.text):
-            label = found[1] or found[2]
+        if match := _LABEL.match(line.text):
+            label = match[1] or match[2]
             if (
                 not label.isdecimal()
                 or 0 < int(label) - last <= 3
-                or (found[1] and line is lines[0])
+                or (match[1] and line is lines[0])
             ):
                 starts.add(line)
                 last = int(label) if label.isdecimal() else last
@@ -39,18 +43,25 @@ def _labelled(lines: Sequence[Line]) -> set[Line]:
 
 
 def _hanging(lines: Sequence[Line]) -> set[Line]:
-    """Odd and even pages may have other margins, so that one's indent is the other's edge."""
+    """Return the first lines of entries that have a hanging indent.
+
+    Odd and even pages are also examined apart: one side's indent may be the other side's margin.
+    """
     starts = _outdented(lines)
     sides = ([line for line in lines if line.page % 2 == side] for side in (0, 1))
     return (
-        {line for own in sides for line in _outdented(own) or starts.intersection(own)}
+        {
+            line
+            for side_lines in sides
+            for line in _outdented(side_lines) or starts.intersection(side_lines)
+        }
         if starts
         else starts
     )
 
 
 def _outdented(lines: Sequence[Line]) -> set[Line]:
-    """Those at the places from which the next line is often indented."""
+    """Return the lines that start at an x position after which the next line is often indented."""
     steps = [(a, b.left - a.left) for a, b in pairwise(lines) if a.page == b.page]
     outer = Counter(round(line.left) for line, step in steps if 0.5 < step / line.size < 4)
     if outer.total() * 10 < len(lines):
@@ -63,7 +74,7 @@ def _outdented(lines: Sequence[Line]) -> set[Line]:
 
 
 def _linked(lines: Sequence[Line], targets: Sequence[Target]) -> set[Line]:
-    """The first line below each target."""
+    """Return the first line below each target of a citation link."""
     by_page: dict[int, list[Line]] = {}
     for line in lines:
         by_page.setdefault(line.page, []).append(line)
@@ -76,8 +87,8 @@ def _linked(lines: Sequence[Line], targets: Sequence[Target]) -> set[Line]:
     return starts if len(starts) * 12 > len(lines) else set()
 
 
-def _spaced(lines: Sequence[Line], style: Style) -> set[Line]:
-    """After a gap, or after a line that ends early with a stop."""
+def _spaced(lines: Sequence[Line], style: BodyStyle) -> set[Line]:
+    """Return the lines that follow a gap, or follow a short line that ends with a full stop."""
     return {
         line
         for above, line in pairwise(lines)

@@ -1,23 +1,24 @@
-"""The ids on a first page that are the paper's own, and not those of works that it names."""
+"""Finds a paper's own arXiv id and DOI on its first page, ignoring those of other works."""
 
 import re
 from collections.abc import Sequence
 
-from paperreader.document.page import Line, Page, shared_width
+from paperreader.document.page import Line, PageLayout, shared_width
 from paperreader.domain.document import Block
 from paperreader.text.folding import squeezed
 
-# As arXiv prints it in the margin. No citation has the version, the category and the date.
+# Matches the stamp that arXiv prints in the margin. A citation never has the version, the category
+# and the date.
 _STAMP = re.compile(
     r"arXiv:(\d{4}\.\d{4,5}|[a-z-]+/\d{7})v\d+(?:\[[\w.-]+\])?\d\d?[A-Z][a-z]{2}\d{4}"
 )
 _DOI = re.compile(r"(?<![\d.])10\. ?\d{4,9}/ ?[^\s,，]*")
-# Those of data, code and funders; and what templates have until the publisher fills it in.
+# Matches the DOIs of data, code and funders, and the placeholders in publishers' templates.
 _NO_PAPERS = re.compile(
     r"10\.(?:5281|6084|5061|7910|17605|17632|13039|24433|13140|48550|475|0000)/|(\D)\1\1"
     r"|1122445\.1122456|\.doi$|/0+[._]0+$|/1234|\.[gst]\d{3}$"
 )
-_OF_ANOTHER = re.compile(
+_ABOUT_ANOTHER_WORK = re.compile(
     r"(?i)errat|corrigend|correction (?:to|of)|comment(?:ary)? on|reply to|retract|companion"
     r"|(?:extended|earlier|preliminary|short\w*|conference) (?:version|abstract)|based on"
     r"|refers? to|data ?sets?\b|\bdata (?:are|is)|\bcode\b|artifact|supplement|supporting"
@@ -27,17 +28,22 @@ _PROSE = ("paragraph", "item", "caption", "reference")
 _NEAR_LINES = 3
 
 
-def arxiv_id(page: Page) -> str:
+def arxiv_id(page: PageLayout) -> str:
     texts = ["".join(line.text for line in page.turned), *(line.text for line in page.lines)]
-    found = (_STAMP.search("".join(text.split())) for text in texts)
-    return next((one[1] for one in found if one), "")
+    matches = (_STAMP.search("".join(text.split())) for text in texts)
+    return next((match[1] for match in matches if match), "")
 
 
 def own_doi(lines: Sequence[Line], blocks: Sequence[Block], title: str) -> str:
-    """`lines` are all of the page's, with its running head and foot. Of two DOIs neither counts."""
-    prose = [squeezed(one.text) for one in blocks if one.kind in _PROSE and len(one.text) > 400]
+    """Return the paper's DOI, or "" if the page has none or has two different ones.
+
+    `lines` are all the lines of the page, including its header and footer.
+    """
+    prose = [
+        squeezed(block.text) for block in blocks if block.kind in _PROSE and len(block.text) > 400
+    ]
     prose = [text for text in prose if squeezed(title) not in text]
-    found = set()
+    dois = set()
     for line in lines:
         if "10." not in line.text:
             continue
@@ -45,17 +51,17 @@ def own_doi(lines: Sequence[Line], blocks: Sequence[Block], title: str) -> str:
         context = " ".join(one.text for one in (*above, line))
         is_in_prose = any(squeezed(line.text) in text for text in prose) and len(line.text) > 50
         if squeezed(title)[-30:] in squeezed(context) or not (
-            is_in_prose or _OF_ANOTHER.search(context)
+            is_in_prose or _ABOUT_ANOTHER_WORK.search(context)
         ):
-            found.update(_dois(line.text, below))
-    found = {doi for doi in found if not _NO_PAPERS.search(doi)}
-    # A longer one may be that of a part of it, and a shorter the same, cut off.
-    whole = {doi for doi in found if not any(doi.startswith(f"{one}/") for one in found)}
+            dois.update(_dois(line.text, below))
+    dois = {doi for doi in dois if not _NO_PAPERS.search(doi)}
+    # Drop a DOI that only extends another: it belongs to a part of the paper.
+    whole = {doi for doi in dois if not any(doi.startswith(f"{one}/") for one in dois)}
     return whole.pop() if len(whole) == 1 else ""
 
 
 def _neighbours(line: Line, lines: Sequence[Line]) -> tuple[list[Line], str]:
-    """The lines that lead up to it, and the text of the one that follows."""
+    """Return the lines that lead up to a line, and the text of the line that follows it."""
     near = [one for one in lines if shared_width(one, line) > 0 and abs(one.size - line.size) < 0.6]
     near.sort(key=lambda one: one.baseline)
     above = [
@@ -71,11 +77,12 @@ def _neighbours(line: Line, lines: Sequence[Line]) -> tuple[list[Line], str]:
 
 
 def _dois(text: str, below: str) -> list[str]:
+    """Return the DOIs in a line, completing one that continues on the line `below`."""
     dois = []
-    for found in _DOI.finditer(text):
-        doi, rest = found[0].replace(" ", ""), below.partition(" ")[0]
+    for match in _DOI.finditer(text):
+        doi, rest = match[0].replace(" ", ""), below.partition(" ")[0]
         if (
-            found.end() == len(text)
+            match.end() == len(text)
             and doi[-1] in "./-_"
             and re.fullmatch(r"[\w.()/-]*\d[\w.()/-]*", rest)
             and (doi[-1] != "." or rest == below)

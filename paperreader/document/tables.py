@@ -1,10 +1,10 @@
-"""The words of a figure or table as text. A table keeps its columns."""
+"""Writes the words of a figure or table as text. A table keeps its columns."""
 
 from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from paperreader.document.page import Line, Run
+from paperreader.document.page import Line, TextRun
 from paperreader.document.wording import text_of
 
 _Cell = tuple[float, float, str]
@@ -27,7 +27,7 @@ def table_text(lines: Sequence[Line]) -> str:
     return "\n".join(filter(None, (_written(row, widths) for row in placed)))
 
 
-def _rows(lines: Sequence[Line]) -> list[list[Run]]:
+def _rows(lines: Sequence[Line]) -> list[list[TextRun]]:
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
         if rows and line.baseline - rows[-1][0].baseline < 0.4 * line.size:
@@ -40,8 +40,9 @@ def _rows(lines: Sequence[Line]) -> list[list[Run]]:
     ]
 
 
-def cells_of(runs: list[Run]) -> list[_Cell]:
-    cells: list[list[Run]] = []
+def cells_of(runs: list[TextRun]) -> list[_Cell]:
+    """Split a row at its wide gaps. Return the left edge, right edge and text of each cell."""
+    cells: list[list[TextRun]] = []
     for run in runs:
         if cells and run.left - cells[-1][-1].right < 0.8 * run.size:
             cells[-1].append(run)
@@ -51,7 +52,7 @@ def cells_of(runs: list[Run]) -> list[_Cell]:
 
 
 def _column_starts(rows: list[list[_Cell]]) -> list[float]:
-    """The cells of the fullest rows show them."""
+    """Return the left edge of each column, judging by the rows with the most cells."""
     most = max(map(len, rows), default=0)
     starts: list[float] = []
     end = -1.0

@@ -1,11 +1,11 @@
-"""Runs as text: with their spaces, accents, emphasis, and sub- and superscripts."""
+"""Converts runs to text, with spaces, accents, emphasis, subscripts and superscripts."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
-from paperreader.document.page import Run
+from paperreader.document.page import TextRun
 from paperreader.maths.symbols import scripted
 from paperreader.spans import Look, Span, joined, printable
 
@@ -27,11 +27,12 @@ _PRIVATE = re.compile("[\ue000-\uf8ff]")
 
 
 def is_unspaced(char: str) -> bool:
-    """Whether it is of a script that has no spaces, as Chinese is."""
+    """Whether a character is from a script that is written without spaces, such as Chinese."""
     return "\u2e80" < char < "\uffff"
 
 
-def is_spaced(before: Run, run: Run) -> bool:
+def is_spaced(before: TextRun, run: TextRun) -> bool:
+    """Whether a space belongs between two runs."""
     gap = (run.left - before.right) / max(before.size, run.size)
     if not 0.02 < gap < 0.7:
         return gap > 0.02 or gap < -3
@@ -43,21 +44,21 @@ def is_spaced(before: Run, run: Run) -> bool:
     return gap > 0.17 or run.follows_space or (is_word and not run.text.isupper())
 
 
-def text_of(runs: Sequence[Run]) -> str:
+def text_of(runs: Sequence[TextRun]) -> str:
     main = max(runs, key=lambda run: (not run.font.is_extension, round(run.size)))
     return joined(spans_of(runs, main.size, main.baseline))
 
 
-def spans_of(runs: Sequence[Run], size: float, baseline: float) -> list[Span]:
-    """For a line of that size and baseline."""
+def spans_of(runs: Sequence[TextRun], size: float, baseline: float) -> list[Span]:
+    """Convert the runs of a line with this size and baseline to styled spans."""
     spans: list[Span] = []
-    before: Run | None = None
+    before: TextRun | None = None
     accent = ""
     for mark, same in groupby(runs, lambda run: _mark(run, size, baseline)):
-        own: list[Span] = []
+        group: list[Span] = []
         for run in same:
             if before and is_spaced(before, run):
-                (own or spans).append(Span(" "))
+                (group or spans).append(Span(" "))
             is_grave = run.text == "`" and before and not is_spaced(before, run)
             text = accent + ("ˋ" if is_grave and not run.font.look & Look.CODE else run.text)
             # An accent over a letter of another font comes at the end of the run before it.
@@ -66,24 +67,24 @@ def spans_of(runs: Sequence[Run], size: float, baseline: float) -> list[Span]:
             if not mark and _is_small_capitals(run, before or run, size):
                 text = text.lower()
             look = run.font.look & Look.BOLD if run.font.is_maths else run.font.look
-            own.append(Span(_tidied(text), look))
+            group.append(Span(_tidied(text), look))
             before = run
-        text = joined(own) if mark else ""
+        text = joined(group) if mark else ""
         is_plain = not text or text[0] == "[" or text == "*"  # a citation needs no raising
-        spans += own if is_plain else [Span(scripted(text, mark), own[0].look)]
+        spans += group if is_plain else [Span(scripted(text, mark), group[0].look)]
     return merged(spans)
 
 
-def _mark(run: Run, size: float, baseline: float) -> str:
-    """As in TeX: ^ if it is raised, and _ if it is lowered."""
+def _mark(run: TextRun, size: float, baseline: float) -> str:
+    """Return "^" for a superscript, "_" for a subscript, and "" for other text."""
     if run.size >= 0.87 * size:
         return ""
     rise = (baseline - run.baseline) / size
     return "^" if rise > 0.15 else "_" if rise < -0.08 else ""
 
 
-def _is_small_capitals(run: Run, before: Run, size: float) -> bool:
-    """Most fonts have none, and TeX takes the capitals of a smaller size."""
+def _is_small_capitals(run: TextRun, before: TextRun, size: float) -> bool:
+    """Whether a run imitates small capitals with smaller capitals, as TeX does for most fonts."""
     return (
         run.size < 0.87 * size
         and before.font == run.font
@@ -96,12 +97,12 @@ def _tidied(text: str) -> str:
     if text.isascii():
         return text if text.isprintable() else printable(text.translate(_PLAIN))
     text = _PRIVATE.sub("", printable(text.translate(_PLAIN)))
-    text = _ACCENTED.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
+    text = _ACCENTED.sub(lambda match: match[2].replace("ı", "i") + _ACCENTS[match[1]], text)
     return unicodedata.normalize("NFC", text)
 
 
 def merged(spans: Sequence[Span]) -> list[Span]:
-    """With neighbours of one look joined."""
+    """Join neighbouring spans that have the same look."""
     result: list[Span] = []
     for span in spans:
         if result and (span.look == result[-1].look or span.text == " "):

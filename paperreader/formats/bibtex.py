@@ -1,4 +1,4 @@
-"""BibTeX and biblatex files."""
+"""Reads BibTeX and biblatex files."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -14,16 +14,16 @@ from paperreader.domain.marks import Marks
 from paperreader.domain.records import Entry, Skip
 from paperreader.domain.reference import JOURNALS, ROLES, VARIABLES, Original
 from paperreader.formats.bibtex_syntax import BibEntry, bib_entries
-from paperreader.formats.fields import own_entry
+from paperreader.formats.fields import bibliography_entry
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.named_files import names_in_bibtex
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
 from paperreader.text.markup import plain, plain_line
 from paperreader.text.names import NAMESAKE_NUMBER, Name, read_names, split_authors
 
-# A command with its arguments, a formula, an escape, or one brace.
+# Matches a command with its opening brace, a formula, an escape, or one brace.
 _PART = re.compile(r"\\[a-zA-Z]+\{|\\[^a-zA-Z{}]\{|\\.|\$[^$]*\$|[{}]", re.DOTALL)
-# Zotero takes a title's TeX for text, and escapes it.
+# Zotero treats the TeX in a title as text, and escapes it.
 _ESCAPED_FORMULA = re.compile(r"\\\$[^$]{1,400}\\\$")
 _CSL_TYPES = {name: kind for kind, names in TYPES.items() for name in names if name != "misc"}
 _GENRES = {
@@ -32,8 +32,8 @@ _GENRES = {
     "mathesis": "Master’s thesis",
     "techreport": "Technical report",
 }
-# These would name the proceedings, not the paper in them.
-_NOT_SHARED = ("doi", "url", "abstract", "keywords", "eprint")
+# A paper does not inherit these fields, because they describe the proceedings.
+_NOT_INHERITED = ("doi", "url", "abstract", "keywords", "eprint")
 _FILE_FIELDS = ("file", "local-url", "pdf")
 _LINK = re.compile(r"https?://[^\s{}]+")
 
@@ -43,15 +43,16 @@ def read(given: InputFile) -> Iterator[Entry]:
 
 
 def read_text(text: str, companions: Callable[[], str] = str) -> Iterator[Entry]:
+    """Read BibTeX source. `companions` returns the text of the import's other .bib files."""
     entries = bib_entries(text, companions)
-    return (one if isinstance(one, Skip) else _record(one) for one in entries)
+    return (entry if isinstance(entry, Skip) else _record(entry) for entry in entries)
 
 
 def _record(entry: BibEntry) -> Entry:
     raw = {
         name: value.text.strip()
         for name, value in entry.fields.items()
-        if not (value.is_inherited and name in _NOT_SHARED)
+        if not (value.is_inherited and name in _NOT_INHERITED)
     }
     links = {name: re.sub(r"\\url|[\\{}]", "", raw.get(name, "")) for name in ("url", "doi")}
     if link := _LINK.search(raw.get("howpublished", "").replace("\\_", "_")):
@@ -67,18 +68,22 @@ def _record(entry: BibEntry) -> Entry:
     }
     names = {role: _names(raw.get(role, "")) for role in ROLES}
     reference = reference_from(_variables(entry.type, raw, links), names, [*links.values()])
-    kept = [one for one in entry.fields.items() if not one[0].startswith(PATH_FIELDS)]
+    kept = [field for field in entry.fields.items() if not field[0].startswith(PATH_FIELDS)]
     fields = tuple(
         (name, NAMESAKE_NUMBER.sub("", value.written) if name in ROLES else value.written)
         for name, value in kept
     )
     original = Original(entry.type, entry.key, fields, preamble=entry.preamble)
     note = plain(next(filter(None, map(raw.get, NOTE_FIELDS)), ""))
-    record = own_entry(values, reference, "bibtex", original, Marks(note=note), entry.place)
+    record = bibliography_entry(
+        values, reference, "bibtex", original, Marks(note=note), entry.place
+    )
     if isinstance(record, Skip):
         return record
-    loose = ", ".join(entry.loose_ends)
-    remark = f"it needs {loose}, which no file of this import defines" if loose else record.remark
+    missing = ", ".join(entry.undefined_names)
+    remark = (
+        f"it needs {missing}, which no file of this import defines" if missing else record.remark
+    )
     files = [name for field in _FILE_FIELDS for name in names_in_bibtex(raw.get(field, ""))]
     return record._replace(
         remark=remark, unused=entry.repeats, file_names=tuple(filter(None, files))
@@ -86,47 +91,50 @@ def _record(entry: BibEntry) -> Entry:
 
 
 def _variables(kind: str, raw: Mapping[str, str], links: Mapping[str, str]) -> dict[str, str]:
+    """Convert the fields of an entry of type `kind` to CSL variables."""
     texts = {
         name: [_text(raw[tag]) for tag in FIELDS[name] if tag in raw] for name in VARIABLES[1:]
     }
-    found = {name: next(filter(None, own), "") for name, own in texts.items()}
-    is_bare_link = links["url"] and not (links["doi"] or found["publisher"])
-    if kind in _CSL_TYPES:
-        found["type"] = _CSL_TYPES[kind]
-    elif STANDING.fullmatch(found["note"]):
-        found["type"] = "manuscript"
-    else:
-        is_page = is_bare_link and "openreview.net/" not in links["url"]
-        found["type"] = "webpage" if is_page else "document"
-    if kind == "inbook" and not found["container-title"]:
-        found["type"] = "book"  # in BibTeX its title is the book's
-    elif found["type"] in ("book", "thesis", "report"):
-        found["container-title"] = ""  # a parent has it only for its parts to inherit
-    if found["type"] == "webpage" and "howpublished" in raw and not found["container-title"]:
-        found["container-title"], found["publisher"] = found["publisher"], ""
-    found["number" if found["type"] in (*JOURNALS, "paper-conference") else "issue"] = ""
-    found["genre"] = _GENRES.get(found["genre"].lower() or kind, found["genre"])
+    csl = {name: next(filter(None, choices), "") for name, choices in texts.items()}
+    csl["type"] = _CSL_TYPES.get(kind) or _guessed_type(csl, links)
+    if kind == "inbook" and not csl["container-title"]:
+        csl["type"] = "book"  # in BibTeX, the title of an @inbook is the title of the book
+    elif csl["type"] in ("book", "thesis", "report"):
+        csl["container-title"] = ""  # a book has a booktitle only for its chapters to inherit
+    if csl["type"] == "webpage" and "howpublished" in raw and not csl["container-title"]:
+        csl["container-title"], csl["publisher"] = csl["publisher"], ""
+    csl["number" if csl["type"] in (*JOURNALS, "paper-conference") else "issue"] = ""
+    csl["genre"] = _GENRES.get(csl["genre"].lower() or kind, csl["genre"])
     year, month = _text(raw.get("year", "")), _text(raw.get("month", ""))
     if month.isdecimal() and len(month) < 3 and 0 < int(month) <= len(MONTHS):
         month = MONTHS[int(month) - 1]
-    found["issued"] = fullest_date(f"{month} {raw.get('day', '')} {year}", raw.get("date", ""))
-    found["status"] = found["status"] or ("" if found["issued"] else year)
-    found["accessed"], found["page"] = iso_date(found["accessed"]), page_range(found["page"])
-    found["eprint"] = "arXiv:" + re.sub(r"(?i)^arxiv:|^.*/(?=\d{4}\.)", "", raw.get("eprint", ""))
-    return found
+    csl["issued"] = fullest_date(f"{month} {raw.get('day', '')} {year}", raw.get("date", ""))
+    csl["status"] = csl["status"] or ("" if csl["issued"] else year)
+    csl["accessed"] = iso_date(csl["accessed"])
+    csl["page"] = page_range(csl["page"])
+    csl["eprint"] = "arXiv:" + re.sub(r"(?i)^arxiv:|^.*/(?=\d{4}\.)", "", raw.get("eprint", ""))
+    return csl
+
+
+def _guessed_type(csl: Mapping[str, str], links: Mapping[str, str]) -> str:
+    """Guess the CSL type of a @misc entry, or of an entry whose type is unknown."""
+    if STANDING.fullmatch(csl["note"]):
+        return "manuscript"
+    is_bare_link = links["url"] and not (links["doi"] or csl["publisher"])
+    return "webpage" if is_bare_link and "openreview.net/" not in links["url"] else "document"
 
 
 def _names(field: str) -> list[Name | str]:
     people = split_multiple_persons_names(" ".join(field.split()))
     if len(people) == 1 and re.search("[;；、，]", field) and not field.isascii():
-        people = re.split("[;；、，]", field)  # as Chinese databases write them
+        people = re.split("[;；、，]", field)  # Chinese databases use these separators
     elif len(people) == 1 and field.count(",") > 2 and "{" not in field:
         people = split_authors(field)
     return read_names(map(_name, people))
 
 
 def _name(person: str) -> Name | str:
-    """By BibTeX's own rule where braces ask for it, or nothing shows another."""
+    """Split a name by BibTeX's rule if braces ask for that, or if no other rule applies."""
     text = _text(person)
     readings = read_names([text])
     has_own_form = not readings or str(readings[0]) != text or isinstance(readings[0], Name)
@@ -151,7 +159,7 @@ def _unescaped(formula: re.Match[str]) -> str:
 
 
 def _unprotected(value: str) -> str:
-    """A field without the braces that only protect capitals, which are BibTeX's, not the text's."""
+    """Remove the braces that only protect capitals: they are BibTeX syntax, not text."""
     value, kept = _ESCAPED_FORMULA.sub(_unescaped, value), list[bool]()
 
     def strip(match: re.Match[str]) -> str:

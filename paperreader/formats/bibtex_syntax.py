@@ -1,4 +1,4 @@
-"""The entries of a .bib file, with its abbreviations and cross-references resolved."""
+"""Parses a .bib file into entries, with abbreviations and cross-references resolved."""
 
 import logging
 import re
@@ -24,14 +24,18 @@ _DEFINED = re.compile(r"\\(?:[gex]?def|let|\w*command|Declare\w+)\*?\s*\{?\s*(\\
 _NOT_INHERITED = ("subtitle", "shorttitle", "sorttitle", "sortkey", "label", "ids", "key", "annote")
 
 
-class Part(NamedTuple):
+class ValuePart(NamedTuple):
+    """One of the pieces that `#` joins in a field's value."""
+
     text: str
-    # An abbreviation that the file leaves to its style, as `mar` is, or to another file.
+    # True for an abbreviation that the style (as with `mar`) or another file must define.
     is_name: bool = False
 
 
 class Value(NamedTuple):
-    parts: tuple[Part, ...]
+    """The value of a field. It is inherited if it comes from the entry that `crossref` names."""
+
+    parts: tuple[ValuePart, ...]
     is_inherited: bool = False
 
     @property
@@ -40,22 +44,25 @@ class Value(NamedTuple):
 
     @property
     def written(self) -> str:
-        texts = (one.text if one.is_name else f"{{{one.text}}}" for one in self.parts)
+        """The value in BibTeX syntax."""
+        texts = (part.text if part.is_name else f"{{{part.text}}}" for part in self.parts)
         return " ".join(" # ".join(texts).split())
 
 
 class BibEntry(NamedTuple):
+    """One entry of a .bib file. `place` tells the user where in the file it is."""
+
     type: str
     key: str
     fields: dict[str, Value]
-    # The later values of a field that it gives twice. BibTeX uses only the first.
+    # The later values of each repeated field. BibTeX uses only the first.
     repeats: dict[str, list[str]]
     place: str
     preamble: str = ""
 
     @property
-    def loose_ends(self) -> list[str]:
-        """What it refers to that the file does not define."""
+    def undefined_names(self) -> list[str]:
+        """The abbreviations and the cross-reference that the entry uses but the file lacks."""
         parts = (part for value in self.fields.values() for part in value.parts if part.is_name)
         names = [part.text for part in parts if part.text[:3].lower() not in MONTHS]
         return names + [self.fields[name].text for name in ("crossref",) if name in self.fields]
@@ -68,6 +75,7 @@ class _File(NamedTuple):
 
 
 def _parsed(text: str, known: Mapping[str, Value]) -> _File:
+    """Parse BibTeX source, starting with the `known` abbreviations."""
     file = _File([], dict(known), [])
     for block in Splitter(text).split().blocks:
         place = f"line {(block.start_line or 0) + 1}"
@@ -86,24 +94,27 @@ def _parsed(text: str, known: Mapping[str, Value]) -> _File:
 
 @lru_cache(maxsize=1)
 def _definitions(text: str) -> _File:
-    """Read twice, since the abbreviations may be in a later file."""
+    """Parse the text twice, because an abbreviation may be defined in a later file."""
     return _parsed(text, _parsed(text, {}).strings)
 
 
 def bib_entries(text: str, companions: Callable[[], str] = str) -> Iterator[BibEntry | Skip]:
-    """`companions` gives the text of the files that may define what this one leaves open."""
+    """Yield the entries of a .bib file, and a `Skip` for each invalid one.
+
+    `companions` returns the text of other files, which may define what this file does not.
+    """
     file, shared = _parsed(text, {}), _File([], {}, [])
-    own_keys = {one.key for one in file.entries if isinstance(one, BibEntry)}
-    loose = (one.loose_ends for one in file.entries if isinstance(one, BibEntry))
-    if not all(map(own_keys.issuperset, loose)) and (others := companions()):
+    own_keys = {entry.key for entry in file.entries if isinstance(entry, BibEntry)}
+    undefined = (entry.undefined_names for entry in file.entries if isinstance(entry, BibEntry))
+    if not all(map(own_keys.issuperset, undefined)) and (others := companions()):
         shared = _definitions(others)
         file = _parsed(text, shared.strings)
-    found, preambles = file.entries, [*file.preambles, *shared.preambles]
-    parents = reversed([*found, *shared.entries])
-    by_key = {one.key.lower(): one for one in parents if isinstance(one, BibEntry)}
-    preamble = Value((Part(" ".join(dict.fromkeys(preambles))),)).written
+    entries, preambles = file.entries, [*file.preambles, *shared.preambles]
+    parents = reversed([*entries, *shared.entries])
+    by_key = {parent.key.lower(): parent for parent in parents if isinstance(parent, BibEntry)}
+    preamble = Value((ValuePart(" ".join(dict.fromkeys(preambles))),)).written
     defined, size = set(_DEFINED.findall(preamble)), 0
-    for entry in found:
+    for entry in entries:
         if isinstance(entry, Skip):
             yield entry
         elif entry.type != "xdata":
@@ -116,17 +127,17 @@ def bib_entries(text: str, companions: Callable[[], str] = str) -> Iterator[BibE
 
 
 def _repaired(block: model.Block) -> model.Block:
-    """A block in spite of a repeated key or field, or of comments, which biber allows in it."""
+    """Recover a block that repeats a key or field, or has comments inside, as biber allows."""
     while isinstance(block, model.ParsingFailedBlock):
         if not block.ignore_error_block:
             raise ValueError
         block = block.ignore_error_block
     if isinstance(block, model.Entry) and any("%" in field.key for field in block.fields):
-        return _repaired_again(_COMMENT_LINE.sub("", block.raw or ""), block)
+        return _reparsed(_COMMENT_LINE.sub("", block.raw or ""), block)
     return block
 
 
-def _repaired_again(text: str, otherwise: model.Block) -> model.Block:
+def _reparsed(text: str, otherwise: model.Block) -> model.Block:
     return next(iter(Splitter(text).split().entries), otherwise)
 
 
@@ -146,20 +157,21 @@ def _entry(block: model.Entry, strings: dict[str, Value], place: str) -> BibEntr
 
 
 def _value(source: str, strings: dict[str, Value], place: str) -> Value:
-    parts: list[Part] = []
+    """Parse a field's value and expand its abbreviations. Raise ValueError if it is invalid."""
+    parts: list[ValuePart] = []
     at = size = 0
     while True:
         if name := _NAME.match(source, at):
             known, end = strings.get(name[0].lower()), name.end()
-            new = known.parts if known else (Part(name[0], not name[0].isdigit()),)
+            new = known.parts if known else (ValuePart(name[0], not name[0].isdigit()),)
         else:
             end = _end_of_text(source, at)
-            new = (Part(source[at + 1 : end - 1]),)
+            new = (ValuePart(source[at + 1 : end - 1]),)
         if (size := size + sum(len(part.text) + 1 for part in new)) > limits.FIELD_CHARACTERS:
             raise limits.too_long(place)
         for part in new:
             is_run_on = parts and not (part.is_name or parts[-1].is_name)
-            parts.append(Part(parts.pop().text + part.text) if is_run_on else part)
+            parts.append(ValuePart(parts.pop().text + part.text) if is_run_on else part)
         if not (join := _JOIN.match(source, end)):
             raise ValueError
         if not join[1]:
@@ -168,7 +180,7 @@ def _value(source: str, strings: dict[str, Value], place: str) -> Value:
 
 
 def _end_of_text(source: str, start: int) -> int:
-    """BibTeX counts every brace, escaped or not."""
+    """Return where the braced or quoted text at `start` ends. BibTeX counts escaped braces too."""
     if source[start : start + 1] not in ("{", '"'):
         raise ValueError
     is_quoted, depth = source[start] == '"', 0
@@ -187,6 +199,7 @@ def _end_of_text(source: str, start: int) -> int:
 def _with_inherited(
     entry: BibEntry, by_key: dict[str, BibEntry], depth: int = 0
 ) -> dict[str, Value]:
+    """Return the entry's fields, plus those that it inherits through `xdata` and `crossref`."""
     fields = dict(entry.fields)
     for link in ("xdata", "crossref"):
         keys = fields[link].text.lower().split(",")[:8] if link in fields else []

@@ -1,4 +1,4 @@
-"""CSV and TSV, with whichever separator the header uses."""
+"""Reads CSV and TSV files, with whichever separator the header uses."""
 
 import csv
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,10 @@ from paperreader.system.errors import PaperReaderError
 
 
 def find_delimiter(start: str, least_columns: int = 1) -> str | None:
-    """The separator under which one of the first lines names the most fields."""
+    """Return the separator with which one of the first lines names the most fields.
+
+    Return None if no line is a header that names at least `least_columns` fields.
+    """
     lines = [line[:4000] for line in start.splitlines() if line.strip(" ,;\t")][:HEADER_SEARCH_ROWS]
     headers = [
         (len(fields_by_header(cells)), len(cells), delimiter)

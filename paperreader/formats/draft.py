@@ -1,4 +1,4 @@
-"""The user's own manuscript: its prose, and what it cites."""
+"""Reads the user's own manuscript: its prose, and what it cites."""
 
 import re
 from collections.abc import Iterable
@@ -37,6 +37,11 @@ _MARKDOWN_CITATION = re.compile(r"(?<!\w)@([\w:.-]*\w)")
 
 
 class Draft(NamedTuple):
+    """A manuscript. `references` are the cited entries of its .bib files.
+
+    `bibliography` is the source of its `thebibliography` environment, if it has one.
+    """
+
     title: str = ""
     text: str = ""
     # Citation keys, links and ids.
@@ -76,7 +81,7 @@ def _text(path: Path) -> str:
 
 def _bib_entries(path: Path) -> dict[str, Paper]:
     with opened(path, skip_empty=True) as given:
-        return {one.paper.key: one.paper for one in read(given) if isinstance(one, Record)}
+        return {entry.paper.key: entry.paper for entry in read(given) if isinstance(entry, Record)}
 
 
 def _links(papers: Iterable[Paper]) -> list[str]:
@@ -97,7 +102,7 @@ def _read_markdown(source: str) -> Draft:
 
 
 def _beside(draft: Path, name: str, suffix: str) -> Path | None:
-    """A file that the draft names, if it is in or below the draft's folder."""
+    """Return the path of a file that the draft names, if it is in or below the draft's folder."""
     name = name.strip()
     path = (draft.parent / (name if name.endswith(suffix) else name + suffix)).resolve()
     return path if path.is_relative_to(draft.parent.resolve()) and path.is_file() else None

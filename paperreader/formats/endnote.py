@@ -1,4 +1,4 @@
-"""The tagged text of EndNote, RefWorks and MEDLINE. Each is RIS under other names."""
+"""Reads the tagged text of EndNote, RefWorks and MEDLINE, by converting their tags to RIS."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -39,17 +39,17 @@ _LISTS = ("AU", "A2", "A3", "A4", "KW")
 def read(given: InputFile) -> Iterator[Entry]:
     if re.search(r"(?m)^PMID[-–]\s", given.start()):
         records = tagged_records(given, _MEDLINE_LINE, ["PMID"])
-        return (_entry(_of_medline(one), _MEDLINE) for one in records)
+        return (_entry(_normalised_medline(record), _MEDLINE) for record in records)
     if re.search(r"(?m)^\s*%[0TA] ", given.start()):
         return (
-            _entry(one, _ENDNOTE)
-            for one in tagged_records(given, _ENDNOTE_LINE, ["%0", "%T", "%A"])
+            _entry(record, _ENDNOTE)
+            for record in tagged_records(given, _ENDNOTE_LINE, ["%0", "%T", "%A"])
         )
-    return (_entry(one, _REFWORKS) for one in tagged_records(given, _REFWORKS_LINE, ["RT"]))
+    return (_entry(record, _REFWORKS) for record in tagged_records(given, _REFWORKS_LINE, ["RT"]))
 
 
-def _of_medline(record: Tagged) -> Tagged:
-    """With one type, and with its DOI and its page under tags of their own."""
+def _normalised_medline(record: Tagged) -> Tagged:
+    """Give a MEDLINE record a single type, and separate tags for its DOI and its web page."""
     given = dict(record.fields)
     fields = [("PT", "journal" if "BTI" not in given else "chapter" if "TI" in given else "book")]
     for tag, lines in record.fields:
@@ -68,12 +68,12 @@ def _of_medline(record: Tagged) -> Tagged:
 def _entry(record: Tagged, ris_tags: Mapping[str, str]) -> Entry:
     fields: list[tuple[str, str]] = []
     has_first_page = any(ris_tags.get(tag) == "SP" for tag, _ in record.fields)
-    for own, value in record.fields:
-        tag = ris_tags.get(own)
+    for source_tag, value in record.fields:
+        tag = ris_tags.get(source_tag)
         if tag == "TY":
             fields.append((tag, TYPES.get(type_named(value), ["GEN"])[0]))
         elif tag in _LISTS:
-            fields += [(tag, one.strip()) for one in re.split("[;；]", value)]
+            fields += [(tag, item.strip()) for item in re.split("[;；]", value)]
         elif tag:
             fields.append(("SP" if tag == "EP" and not has_first_page else tag, value))
     entry = read_record(fields, f"line {record.line}")

@@ -1,4 +1,4 @@
-"""The names that files give to a paper's fields."""
+"""Maps the column names that files use to the fields of a paper."""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from paperreader.text.folding import squeezed, words
 
-# Best first, for a file that has two columns for one field.
+# The names of each field are listed best first, in case a file has two columns for it.
 _NAMES = {
     "title": "title paper_title article_title document_title primary_title item_title "
     "title_primary 标题 题目 论文标题 论文题目 论文名称 题名 篇名 paper name display_name",
@@ -64,7 +64,8 @@ _REFERENCE_NAMES = {
     "issn": "issn issns",
 }
 REFERENCE_FIELDS = tuple(_REFERENCE_NAMES)
-# Our own exports' names for text with its markup. In a database's, "Source title" is the journal.
+# Our own exports use these exact names for text with markup. In a database's export, "Source title"
+# is the journal.
 _EXACT = {"source_title": ("title", -1), "source_abstract": ("abstract", -1)}
 _FIELDS = {
     squeezed(name): (field, rank)
@@ -78,44 +79,46 @@ _CHINESE = re.compile(
 _ENGLISH = re.compile(r"(?i)(?<![a-z])(?:en|english|original)(?![a-z])|英文|原文")
 _SUMMARY = re.compile(r"|explain|explanation|解读|总结|简介|概要")
 _REMARK = re.compile(r"[(（\[][^)）\]]*.?")
-# A header with a remark, such as "Title (Chinese)", comes after any without one.
+# This is added to the rank of a header with a remark, such as "Title (Chinese)", so that a plain
+# header wins.
 _LOOSE = 100
-# The last resort, for a program that is not known here: what a header says in other words.
+# These patterns are the last resort, for the headers of a program that is not known here.
 _HINTS = {
     "authors": r"(?:(?:all|full|primary|raw|item|paper) )?(?:author|creator)s?(?: s)?"
     r"(?: (?:names?|list|string|full|primary|text))*",
     "year": r"(?:(?:pub|publi\w+|item|paper) ?)?(?:year|yr)(?: (?:of )?publi\w+)?",
     "date": r"(?:pub|publi\w+) ?date",
 }
-# Beside one of these, a plain "rating" is the list maker's own.
+# If a file has such a column, its plain "rating" is the list maker's opinion, not the reviewers'.
 _REASON = re.compile(
     r"(?i).*\b(?:reason|rationale|justification|why|relevance)s?|.*理由|相关[性度]"
 )
 
 
 def fields_by_header(headers: Iterable[object]) -> tuple[tuple[str, int], ...]:
-    """(field, column) for each header that names a field, the best column for each field first."""
+    """Return (field, column) for each header that names a field, with the best columns first."""
     return _fields(tuple(str(header)[:80] for header in headers))
 
 
 @lru_cache(maxsize=256)
 def _fields(headers: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
     named = list(map(_field, headers))
-    if "volume" in map(str.lower, headers):  # Google Scholar's name for the issue
+    if "volume" in map(str.lower, headers):  # Google Scholar calls the issue "number"
         named = [
-            ("issue", _LOOSE) if h.lower() == "number" else n
-            for h, n in zip(headers, named, strict=True)
+            ("issue", _LOOSE) if header.lower() == "number" else match
+            for header, match in zip(headers, named, strict=True)
         ]
     if any(map(_REASON.fullmatch, headers)):
         named = [
-            None if one and one[0] == "rating" and one[1] >= _FIELDS["rating"][1] else one
-            for one in named
+            None if match and match[0] == "rating" and match[1] >= _FIELDS["rating"][1] else match
+            for match in named
         ]
-    ranked = sorted((found[1], found[0], column) for column, found in enumerate(named) if found)
+    ranked = sorted((match[1], match[0], column) for column, match in enumerate(named) if match)
     return tuple((field, column) for _, field, column in ranked)
 
 
 def _field(header: str) -> tuple[str, int] | None:
+    """Return the field that a header names and the header's rank, where lower is better."""
     if exact := _EXACT.get(header) or _FIELDS.get(squeezed(header)):
         return exact
     if (original := _CHINESE.sub("", header)) != header:
@@ -129,9 +132,12 @@ def _field(header: str) -> tuple[str, int] | None:
     if loose := _FIELDS.get(squeezed(bare)):
         return loose[0], loose[1] + _LOOSE
     spaced = " ".join(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare)))
-    return next(((one, 2 * _LOOSE) for one in _HINTS if re.fullmatch(_HINTS[one], spaced)), None)
+    return next(
+        ((field, 2 * _LOOSE) for field in _HINTS if re.fullmatch(_HINTS[field], spaced)), None
+    )
 
 
 def is_header(cells: Iterable[object], least_columns: int = 1) -> bool:
+    """Whether a row names at least `least_columns` fields, including a title or an abstract."""
     fields = {field for field, _ in fields_by_header(cells)}
     return len(fields) >= least_columns and not fields.isdisjoint(("title", "abstract"))

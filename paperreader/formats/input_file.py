@@ -1,4 +1,4 @@
-"""A file, a .gz file or standard input, opened within the size limit."""
+"""Opens a file, a .gz file or standard input, within the size limit."""
 
 import gzip
 import io
@@ -20,13 +20,15 @@ _CHUNK = 1 << 20
 
 @dataclass(frozen=True)
 class InputFile:
+    """An open file to import, which can be read from its start any number of times."""
+
     name: str
     data: IO[bytes]
     size: int
     encoding: str = "utf-8-sig"
-    # The text of all the .bib files of the same import, which BibTeX would read as one.
+    # Returns the text of all the .bib files of the same import, which BibTeX would read as one.
     companions: Callable[[], str] = str
-    # The library's row for a title or a link, which shows that a line of a list is a paper.
+    # Returns the library's row for a title or link. A match shows that a line of a list is a paper.
     find: Callable[[str], int | None] = lambda _: None
 
     @contextmanager
@@ -44,6 +46,7 @@ class InputFile:
             return text.read(length)
 
     def start(self) -> str:
+        """Return the first 64K characters. Raise UnicodeError if they look like binary data."""
         start = self.read_text(1 << 16)
         if start.count("\0") > len(start) // 100:
             raise UnicodeError("it is full of NUL bytes")
@@ -54,6 +57,10 @@ class InputFile:
 def opened(
     path: Path, encoding: str | None = None, skip_empty: bool = False
 ) -> Iterator[InputFile]:
+    """Open an input, and turn errors that occur while it is read into messages for the user.
+
+    An empty file is an error, unless `skip_empty` is set.
+    """
     name = "standard input" if path == STANDARD_INPUT else str(path)
     try:
         b"a".decode(encoding or "utf-8", errors="ignore")
@@ -89,6 +96,7 @@ def opened(
 
 
 def _spooled(source: IO[bytes] | gzip.GzipFile, stack: ExitStack, verb: str) -> IO[bytes]:
+    """Copy a stream to a temporary file. `verb` is for the message if the stream is too large."""
     spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     while chunk := source.read(_CHUNK):
         if spool.tell() + len(chunk) > limits.FILE_BYTES:

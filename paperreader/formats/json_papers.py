@@ -1,4 +1,4 @@
-"""Papers in JSON. Each object is read by its shape, whatever it is wrapped in."""
+"""Reads papers from JSON. Each object is recognised by its shape, whatever it is wrapped in."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -51,7 +51,7 @@ def _entry(item: object, place: str, edition: Placement) -> Entry:
 
 
 def _own_record(item: Mapping[str, Any], place: str) -> Entry:
-    """From our own export. What its venue only implied of its reference stays implied."""
+    """Read an item of our own export. Citation data that the venue only implied stays implied."""
     translation = item.get("translation") if isinstance(item.get("translation"), dict) else None
     item = {name: value for name, value in item.items() if name != "translation"}
     item |= {f"{name}_zh": text for name, text in (translation or {}).items()}
@@ -68,7 +68,7 @@ def _is_paper(value: object) -> bool:
 
 
 def _items(value: Any) -> Iterator[object]:
-    """The papers inside a wrapper such as {"papers": […]}, or else the value itself."""
+    """Yield the papers inside a wrapper such as {"papers": […]}, or else the value itself."""
     inner = [] if _is_paper(value) and not _has_paper_list(value) else list(_wrapped(value))
     yield from inner or [value]
 
@@ -89,12 +89,14 @@ def _wrapped(value: Any) -> Iterator[object]:
 
 
 def starter_batch() -> Batch:
-    """The papers that a new library starts with."""
+    """Return the papers that a new library starts with."""
     records = []
     for facts in json.loads((ASSETS / "starter.json").read_text(encoding="utf-8")):
         summary, prints = facts.pop("model_written_summary"), facts.pop("abstract_fingerprints")
         entry = record_from(facts, "starter")
         assert isinstance(entry, Record)
         paper = replace(entry.paper, summary=summary)
-        records.append(Record(paper, abstract_prints=tuple(int(one, 16) for one in prints.split())))
+        records.append(
+            Record(paper, abstract_prints=tuple(int(digits, 16) for digits in prints.split()))
+        )
     return Batch("starter", Trust.STARTER, records)

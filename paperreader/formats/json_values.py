@@ -1,4 +1,4 @@
-"""JSON and JSON Lines, read a value at a time so that a long list never sits in memory parsed."""
+"""Reads JSON and JSON Lines one value at a time, so that a long list is never parsed whole."""
 
 import json
 import re
@@ -15,7 +15,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 def json_values(given: InputFile) -> Iterator[Any]:
-    """Each value at the top of the file; for an array, each of its items."""
+    """Yield each top-level value of the file. For an array, yield each of its items."""
     with given.text() as source:
         # One emoji would make Python hold the whole text at four bytes a character.
         chunks = iter(lambda: source.read(1 << 20), "")
@@ -64,7 +64,7 @@ def _after_space(text: str, at: int) -> int:
 def _check_depth(value: Any, allowed: int) -> None:
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(allowed):
-        inner = (one.values() if isinstance(one, dict) else one for one in level)
+        inner = (node.values() if isinstance(node, dict) else node for node in level)
         level = [item for items in inner for item in items if isinstance(item, dict | list)]
     if level:
         raise limits.too_deep()

@@ -1,42 +1,70 @@
-"""Which kind a file is, by its name and by how it starts."""
+"""Chooses the reader for a file, by the file's name and by how it starts."""
 
 import re
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from pathlib import Path
 
 from paperreader.domain.records import Entry
+from paperreader.formats import delimited, endnote, ris
 from paperreader.formats.input_file import InputFile
 from paperreader.spans import as_seen
 from paperreader.system.errors import PaperReaderError
 
-READERS = {
-    ".csv": "delimited",
-    ".tsv": "delimited",
-    ".tab": "delimited",
-    ".xlsx": "workbook",
-    ".json": "json_papers",
-    ".jsonl": "json_papers",
-    ".ndjson": "json_papers",
-    ".bib": "bibtex",
-    ".bibtex": "bibtex",
-    ".ris": "ris",
-    ".enw": "endnote",
-    ".nbib": "endnote",
-    ".md": "lists",
-    ".markdown": "lists",
-    ".txt": None,  # may hold any of them
+Reader = Callable[[InputFile], Iterator[Entry]]
+
+
+# These four readers need a library that is slow to import, so they load when they are first used.
+def _read_workbook(given: InputFile) -> Iterator[Entry]:
+    from paperreader.formats import workbook  # needs openpyxl
+
+    return workbook.read(given)
+
+
+def _read_bibtex(given: InputFile) -> Iterator[Entry]:
+    from paperreader.formats import bibtex  # needs bibtexparser
+
+    return bibtex.read(given)
+
+
+def _read_json(given: InputFile) -> Iterator[Entry]:
+    from paperreader.formats import json_papers  # needs bibtexparser
+
+    return json_papers.read(given)
+
+
+def _read_list(given: InputFile) -> Iterator[Entry]:
+    from paperreader.formats import lists  # needs markdown-it
+
+    return lists.read(given)
+
+
+READERS: dict[str, Reader | None] = {
+    ".csv": delimited.read,
+    ".tsv": delimited.read,
+    ".tab": delimited.read,
+    ".xlsx": _read_workbook,
+    ".json": _read_json,
+    ".jsonl": _read_json,
+    ".ndjson": _read_json,
+    ".bib": _read_bibtex,
+    ".bibtex": _read_bibtex,
+    ".ris": ris.read,
+    ".enw": endnote.read,
+    ".nbib": endnote.read,
+    ".md": _read_list,
+    ".markdown": _read_list,
+    ".txt": None,  # a text file may hold any format
 }
-_SIGNS = {
-    "json_papers": r'\A\s*(?:\[\s*[\[{\]]|\{\s*["}])',
-    "bibtex": r"(?m)^\s*@[a-zA-Z]+\s*[{(][^\s,]*\s*,|^\s*@\w+\s*\{\s*$",
-    "ris": r"(?m)^(?:TY|ER)[ \xa0]{1,3}[-–—]",
-    "endnote": r"(?ms)^%0 \w.*?^%[TA] |^RT \w.*?^(?:T1|A1) |^PMID[-–]\s\d",
+_CONTENT_PATTERNS: dict[Reader, str] = {
+    _read_json: r'\A\s*(?:\[\s*[\[{\]]|\{\s*["}])',
+    _read_bibtex: r"(?m)^\s*@[a-zA-Z]+\s*[{(][^\s,]*\s*,|^\s*@\w+\s*\{\s*$",
+    ris.read: r"(?m)^(?:TY|ER)[ \xa0]{1,3}[-–—]",
+    endnote.read: r"(?ms)^%0 \w.*?^%[TA] |^RT \w.*?^(?:T1|A1) |^PMID[-–]\s\d",
 }
 _MARKDOWN_TABLE = re.compile(r"(?m)^\|?[ :]*-+[ :]*\|[ :|-]*$")
 _AS_RIS = "Export it as RIS, BibTeX or CSV."
 _AS_TEXT = "Save its list of papers as text, Markdown or CSV."
-_UNREAD_BYTES = {
+_UNSUPPORTED_BYTES = {
     b"%PDF": "a PDF. To import it, give it a name that ends in .pdf.",
     b"PK\x03\x04": f"a Word document or another zip archive. {_AS_TEXT}",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file. Save it as .xlsx or CSV.",
@@ -47,9 +75,9 @@ _UNREAD_BYTES = {
     b"PAR1": "a Parquet file. Save it as CSV or JSON Lines.",
 }
 _HANDOUT = "a hand-out, which leaves much out. Ask for the same papers as JSON or BibTeX."
-_UNREAD_TEXT = {
+_UNSUPPORTED_TEXT = {
     r"(?s)\A<!DOCTYPE html>.{,300}<title>(?:Reading list|Agenda)\b.*class=\"quiet\">\d": _HANDOUT,
-    # Those of earlier releases have no comment.
+    # Hand-outs from earlier releases lack the comment that marks them.
     r"(?s)\A# Reading list\b.*?\n\n(?:<!-- a hand-out |[^\n#>]* · rated [\d.]+\n|\*\*(?:TL;DR:\*\* "
     r"[^\n]*\n\n\[Paper\]\(|From the abstract:|Model-written summary:))": _HANDOUT,
     r"(?i)\A\s*<(?:!doctype|html|\?xml|xml|rdf:|mods|records)": f"a web page or XML. {_AS_RIS}",
@@ -67,7 +95,7 @@ _UNREAD_TEXT = {
     r"\ABEGIN:VCALENDAR": "a calendar.",
     r"\A#!/": "a program.",
 }
-_UNREAD_SUFFIXES = (
+_UNSUPPORTED_SUFFIXES = (
     ".tex", ".bbl", ".aux", ".cls", ".sty", ".bst", ".csl", ".xml", ".rdf", ".html", ".htm",
     ".ciw", ".yaml", ".yml", ".toml", ".ini", ".py", ".js", ".css", ".sh", ".ipynb",
     ".log", ".svg", ".sql", ".eml", ".enl",
@@ -75,40 +103,43 @@ _UNREAD_SUFFIXES = (
 
 
 def suffix_of(name: str) -> str:
+    """Return a file name's suffix in lower case, ignoring a final ".gz"."""
     return Path(name.lower().removesuffix(".gz")).suffix
 
 
-def reader_for(given: InputFile) -> Callable[[InputFile], Iterator[Entry]]:
-    module = READERS.get(suffix_of(given.name))
-    if module != "workbook":
-        module = _text_module(given, module)
-    reader: Callable[[InputFile], Iterator[Entry]] = import_module(f"{__package__}.{module}").read
-    return reader
+def is_bibtex(name: str) -> bool:
+    return READERS.get(suffix_of(name)) is _read_bibtex
 
 
-def _text_module(given: InputFile, named: str | None) -> str:
+def reader_for(given: InputFile) -> Reader:
+    """Return the function that reads this file. Raise an error if its format is unsupported."""
+    by_name = READERS.get(suffix_of(given.name))
+    return _read_workbook if by_name is _read_workbook else _text_reader(given, by_name)
+
+
+def _text_reader(given: InputFile, by_name: Reader | None) -> Reader:
     given.data.seek(0)
     head = given.data.read(16)
-    for magic, kind in _UNREAD_BYTES.items():
+    for magic, kind in _UNSUPPORTED_BYTES.items():
         if head.startswith(magic):
-            raise _unread(given, kind)
+            raise _unsupported(given, kind)
     start = as_seen(given.start())
-    shown = next((module for module, sign in _SIGNS.items() if re.search(sign, start)), None)
-    # An abstract in a table or a .bib may quote anything.
-    signs = start[:200] if named in ("delimited", "json_papers", "bibtex") else start
-    for sign, kind in _UNREAD_TEXT.items():
-        if re.search(sign, signs):
-            raise _unread(given, kind)
-    if not shown and (suffix := suffix_of(given.name)) in _UNREAD_SUFFIXES:
-        raise _unread(given, f"a {suffix} file. These can be read: {' '.join(READERS)}.")
-    # Databases give their tagged text any of these names.
-    if named and not (shown and named in ("ris", "endnote")):
-        return named
-    from paperreader.formats.delimited import find_delimiter
+    matching = (read for read, pattern in _CONTENT_PATTERNS.items() if re.search(pattern, start))
+    by_content = next(matching, None)
+    # An abstract in a table, JSON or BibTeX may quote anything, so check only their very start.
+    sample = start[:200] if by_name in (delimited.read, _read_json, _read_bibtex) else start
+    for pattern, kind in _UNSUPPORTED_TEXT.items():
+        if re.search(pattern, sample):
+            raise _unsupported(given, kind)
+    if not by_content and (suffix := suffix_of(given.name)) in _UNSUPPORTED_SUFFIXES:
+        raise _unsupported(given, f"a {suffix} file. These can be read: {' '.join(READERS)}.")
+    # Databases use .ris, .enw and .nbib for any tagged text, so there the content decides.
+    if by_name and not (by_content and by_name in (ris.read, endnote.read)):
+        return by_name
+    has_header = delimited.find_delimiter(start, least_columns=2)
+    is_table = has_header and not _MARKDOWN_TABLE.search(start)
+    return by_content or (delimited.read if is_table else _read_list)
 
-    is_table = find_delimiter(start, least_columns=2) and not _MARKDOWN_TABLE.search(start)
-    return shown or ("delimited" if is_table else "lists")
 
-
-def _unread(given: InputFile, kind: str) -> PaperReaderError:
+def _unsupported(given: InputFile, kind: str) -> PaperReaderError:
     return PaperReaderError(f"Nothing was imported: {given.name} is {kind}")

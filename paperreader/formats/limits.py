@@ -1,4 +1,4 @@
-"""How much an import may be. The largest real list is 91 MB."""
+"""Limits on the size of an import. The largest real list is 91 MB."""
 
 import re
 from itertools import accumulate
@@ -6,13 +6,13 @@ from itertools import accumulate
 FILE_BYTES = 500_000_000
 NESTING = 100
 FIELD_CHARACTERS = 200_000
-# In Markdown and plain text.
+# These two limits apply to Markdown and plain text.
 LINE_CHARACTERS = 2_000_000
 LINE_BRACKETS = 50_000
 
 
 class TooLargeError(Exception):
-    """Input past a limit. The message completes a sentence that starts with the input's name."""
+    """The input exceeds a limit. The message completes a sentence that starts with its name."""
 
 
 def too_many_bytes(verb: str = "is") -> TooLargeError:
@@ -30,6 +30,7 @@ def too_long(place: str) -> TooLargeError:
 
 
 def check_lines(text: str) -> None:
+    """Raise TooLargeError if a line is too long or has too many brackets."""
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > LINE_CHARACTERS or line.count("[") > LINE_BRACKETS:
             limit = f"{LINE_CHARACTERS:,} characters or {LINE_BRACKETS:,} brackets"
@@ -39,10 +40,10 @@ def check_lines(text: str) -> None:
 
 
 def check_brackets(text: str) -> None:
-    """A Markdown parser looks ahead from each one that is open."""
+    """Reject deeply nested brackets: a Markdown parser looks ahead from each open one."""
     for paragraph in re.split(r"\n\s*\n|\n(?=[-*+|#]|\d+\.)", text):
         if paragraph.count("[") > NESTING:
-            steps = (1 if one == "[" else -1 for one in re.findall(r"(?<!\\)[][]", paragraph))
+            steps = (1 if sign == "[" else -1 for sign in re.findall(r"(?<!\\)[][]", paragraph))
             if (
                 max(accumulate(steps, lambda depth, step: max(0, depth + step)), default=0)
                 > NESTING

@@ -1,4 +1,4 @@
-"""Reading the highlights and colleagues' marks that our own exports list."""
+"""Reads the highlights and colleagues' marks that our own exports list."""
 
 import json
 from collections import Counter
@@ -33,7 +33,7 @@ def _others(given: Any) -> Iterator[Other]:
 
 
 def _highlights(given: Any) -> Iterator[Highlight]:
-    """An export has a highlight's words, but not the words around it."""
+    """Read exported highlights. An export has their words, but not the words around them."""
     seen = Counter[str]()
     for listed in _objects(given):
         text, page = one_line(source_in(listed.get("text"))), listed.get("page")

@@ -1,4 +1,4 @@
-"""The days and times of a programme, as people and spreadsheets write them."""
+"""Reads the days and times of a programme, as people and spreadsheets write them."""
 
 import re
 import unicodedata
@@ -32,11 +32,14 @@ _YEARS = range(1950, 2200)
 
 
 class UnclearError(ValueError):
-    """Its message says why a day or a time was not read."""
+    """A day or time cannot be read with certainty. The message says why."""
 
 
 def read_span(day: str, start: str, end: str, year: int | None, zone: str = "") -> tuple[str, str]:
-    """Both ends in ISO 8601. Any of the three may hold the date, and `start` both times."""
+    """Return the start and the end of an event in ISO 8601. An unknown end is "".
+
+    Any of `day`, `start` and `end` may hold the date, and `start` may hold both times.
+    """
     try:
         days = [_date_and_rest(_normal(text), year) for text in (start, day, end)]
         first_day = days[0][0] or days[1][0]
@@ -47,7 +50,7 @@ def read_span(day: str, start: str, end: str, year: int | None, zone: str = "") 
         if not clocks:
             return first_day.isoformat(), ""
         if zone:
-            clocks = [one.replace(tzinfo=one.tzinfo or _zone_named(zone)) for one in clocks]
+            clocks = [clock.replace(tzinfo=clock.tzinfo or _zone_named(zone)) for clock in clocks]
         return _joined(first_day, clocks[0], days[2][0], clocks[-1] if clocks[1:] else None)
     except UnclearError:
         raise
@@ -63,14 +66,14 @@ def _joined(day: date, start: time, last_day: date | None, end: time | None) -> 
         return first.isoformat(), ""
     last = datetime.combine(last_day or day, end, end.tzinfo or first.tzinfo)
     if last < first and not last_day:
-        last += timedelta(days=1)  # past midnight
+        last += timedelta(days=1)  # the event ends after midnight
     is_sound = timedelta() <= last - first < timedelta(hours=12) or (last_day and last > first)
     return first.isoformat(), last.isoformat() if is_sound else ""
 
 
 def _normal(text: str) -> str:
     text = unicodedata.normalize("NFKC", text[:100]).strip().lower().replace("−", "-")
-    # With its seconds, an ISO time's offset is not taken for the end of a range.
+    # Add the seconds to an ISO time, so that its offset is not mistaken for the end of a range.
     return re.sub(
         r"(?<=\d)t(\d\d:\d\d)(:\d\d)?", lambda time: f" {time[1]}{time[2] or ':00'}", text
     )
@@ -80,17 +83,17 @@ def _date_and_rest(text: str, year: int | None) -> tuple[date | None, str]:
     if re.fullmatch(r"[45]\d{4}", text):
         return _SPREADSHEET_EPOCH + timedelta(int(text)), ""
     if match := _YEAR_FIRST.search(text):
-        found = date(*map(int, match.groups()))
+        parsed = date(*map(int, match.groups()))
     elif match := _YEAR_LAST.search(text):
-        found = _either_order(int(match[1]), int(match[3]), int(match[4]), match[2])
+        parsed = _either_order(int(match[1]), int(match[3]), int(match[4]), match[2])
     elif match := _NAMED.search(text):
         day = int(match[1] or match[3])
-        found = date(int(match[4] or _needed(year)), MONTHS.index(match[2]) + 1, day)
+        parsed = date(int(match[4] or _needed(year)), MONTHS.index(match[2]) + 1, day)
     elif match := _CHINESE_DAY.search(text):
-        found = date(_needed(year), int(match[1]), int(match[2]))
+        parsed = date(_needed(year), int(match[1]), int(match[2]))
     else:
         return None, text
-    return found, f"{text[: match.start()]} {text[match.end() :]}".strip()
+    return parsed, f"{text[: match.start()]} {text[match.end() :]}".strip()
 
 
 def _needed(year: int | None) -> int:
@@ -100,6 +103,7 @@ def _needed(year: int | None) -> int:
 
 
 def _either_order(first: int, second: int, year: int, separator: str) -> date:
+    """Read a date such as 23/04/2026 or 04/23/2026. Raise UnclearError if both orders fit."""
     year += 2000 if year < 100 else 0
     if separator == "." or first > 12 or first == second:
         return date(year, second, first)
@@ -109,16 +113,17 @@ def _either_order(first: int, second: int, year: int, separator: str) -> date:
 
 
 def _clocks(text: str, may_be_midnight: bool = True) -> list[time]:
+    """Return the first two times of day in the text."""
     zone = None
     if offset := _OFFSET.search(text):
         zone, text = _offset(offset), text[: offset.start()]
-    found = list(_CLOCK.finditer(text))[:2]
-    if not found and may_be_midnight and re.search(r"\d", text):
+    matches = list(_CLOCK.finditer(text))[:2]
+    if not matches and may_be_midnight and re.search(r"\d", text):
         raise ValueError(text)
-    clocks = [_clock(one, zone, one["half"]) for one in found]
-    if found[1:] and found[1]["half"] and not found[0]["half"]:  # as in "3:15-3:25 pm"
+    clocks = [_clock(match, zone, match["half"]) for match in matches]
+    if matches[1:] and matches[1]["half"] and not matches[0]["half"]:  # as in "3:15-3:25 pm"
         with suppress(ValueError):
-            later = _clock(found[0], zone, found[1]["half"])
+            later = _clock(matches[0], zone, matches[1]["half"])
             clocks[0] = (
                 later if later.replace(tzinfo=None) <= clocks[1].replace(tzinfo=None) else clocks[0]
             )
@@ -136,7 +141,7 @@ def _clock(match: re.Match[str], zone: tzinfo | None, half: str | None) -> time:
 
 
 def _zone_named(name: str) -> tzinfo:
-    """As "PDT", "UTC+8" or "Asia/Seoul"."""
+    """Return the time zone for a name such as "PDT", "UTC+8" or "Asia/Seoul"."""
     if name.lower() in _ZONES:
         return timezone(timedelta(hours=_ZONES[name.lower()]))
     if offset := _OFFSET.search(re.sub(r"^(?=[+-])", "utc", _normal(name))):

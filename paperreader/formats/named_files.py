@@ -1,4 +1,4 @@
-"""The PDFs that a reference manager's export names: reading those fields, and finding the files."""
+"""Finds the PDFs that a reference manager's export names."""
 
 import os
 import re
@@ -22,7 +22,10 @@ _JABREF_FOLDER = re.compile(r"jabref-meta: ?fileDirectory[^:]{0,200}:([^;]{1,100
 
 
 def names_in_bibtex(field: str) -> tuple[str, ...]:
-    """Zotero, JabRef and Mendeley write `title:path:type;…`, and others only the paths."""
+    """Return the paths in a BibTeX `file` field.
+
+    Zotero, JabRef and Mendeley write `title:path:type;…`. Other programs write only the paths.
+    """
     if not field:
         return ()
     field = field.replace("$\\backslash$", "\\")
@@ -31,25 +34,28 @@ def names_in_bibtex(field: str) -> tuple[str, ...]:
         parts = re.split(r"(?<!\\):(?!//)", item.strip())
         is_bare = len(parts) < 3 or _DRIVE.match(item.strip())
         name = item.strip().lstrip(":") if is_bare else parts[1]
-        if not is_bare and len(name) == 1:  # a drive, with its colon left unescaped
+        if not is_bare and len(name) == 1:  # a drive letter whose colon was not escaped
             name = ":".join(parts[1:3])
         names.append(_ESCAPED.sub(r"\1", re.sub(r"\{(\\[_&%#$])\}", r"\1", name)))
     return tuple(names)
 
 
 class NamedFiles:
-    """For one export. A relative path starts from its folder."""
+    """Finds the PDFs that one export names. A relative path starts from the export's folder."""
 
     def __init__(self, export: Path) -> None:
-        self._export, self._missing = export.absolute(), list[str]()
+        self._export = export.absolute()
+        self._missing: list[str] = []
 
-    def found_for(self, record: Record) -> Record:
+    def with_pdfs(self, record: Record) -> Record:
+        """Return the record with the PDFs that it names, and remember those that are missing."""
         names = [name for name in record.file_names[:_MOST_FILES] if _is_local_pdf(name)]
         pdfs = {name: self._find(name) for name in names}
         self._missing += [name for name, pdf in pdfs.items() if not pdf]
         return record._replace(pdfs=tuple(filter(None, pdfs.values()))) if pdfs else record
 
     def remarks(self, name: str) -> list[str]:
+        """Return a message about the missing PDFs of the export called `name`, if any."""
         if not self._missing:
             return []
         return [
@@ -58,12 +64,12 @@ class NamedFiles:
         ]
 
     def _find(self, name: str) -> PdfFile | None:
-        for path in self._places(name):
+        for path in self._candidate_paths(name):
             with suppress(PaperReaderError, ValueError):  # a name may hold a NUL
                 return PdfFile(digest_of(path), os.path.abspath(path))
         return None
 
-    def _places(self, name: str) -> Iterator[Path]:
+    def _candidate_paths(self, name: str) -> Iterator[Path]:
         if link := _FILE_LINK.match(name):
             name = unquote(name[link.end() :], errors="surrogateescape")
         # Mendeley writes accents as TeX does.
@@ -76,13 +82,16 @@ class NamedFiles:
 
     @cached_property
     def _folders(self) -> list[Path]:
-        """Its own, JabRef's or EndNote's for it, and the root: Mendeley drops the first slash."""
+        """The folders to search: the export's, those that JabRef or EndNote use, and the root.
+
+        The root is included because Mendeley drops the first slash of a path.
+        """
         export, stated = self._export, []
         if export.suffix.lower() == ".bib" and export.is_file():
             stated = _JABREF_FOLDER.findall(export.read_text("utf-8", "replace"))
         return [
             export.parent,
-            *(export.parent / _ESCAPED.sub(r"\1", one.replace("\n", "")) for one in stated),
+            *(export.parent / _ESCAPED.sub(r"\1", folder.replace("\n", "")) for folder in stated),
             export.parent / f"{export.stem}.Data" / "PDF",
             Path(export.anchor),
         ]

@@ -1,4 +1,4 @@
-"""A paper's talks and posters, from the columns of a file or the events of a site."""
+"""Reads a paper's talks and posters from the columns of a file or the events of a site."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -19,7 +19,7 @@ _NAMES = {
     "end": "endtime session_end session_end_time 结束时间",
     "day": "session_date session_day",
 }
-# These are of the programme only beside one of the above.
+# These names are ambiguous. They count only if the file also has one of the columns above.
 _PLAIN_NAMES = {
     "room": "location 地点",
     "position": "position pos",
@@ -40,18 +40,23 @@ _LONGEST_TEXT, _MOST_EVENTS = 200, 20
 
 
 class Appearances(NamedTuple):
+    """A paper's talks and posters at a conference."""
+
     talks: tuple[Event, ...] = ()
     posters: tuple[Event, ...] = ()
-    # Why a time was left out.
+    # Explains why a time was left out, if one was.
     remark: str = ""
 
 
 def take_programme(
     values: dict[str, Any], date: object, year: int | None, is_oral: bool
 ) -> Appearances:
-    """Takes what it reads out of `values`. `date` is the record's own, which may be the day."""
+    """Read a paper's talks and posters, and remove the columns that were used from `values`.
+
+    `date` is the record's own date field, which may be the day of the event.
+    """
     if isinstance(listed := values.get("events"), list) and all(
-        isinstance(one, dict) for one in listed
+        isinstance(event, dict) for event in listed
     ):
         return programme_of(values.pop("events"), year)
     columns = _columns(values)
@@ -62,21 +67,22 @@ def take_programme(
     programme = _joined([_read({"day": date} | parts if is_timed else parts, year, is_oral)])
     if not programme.remark:
         for name in columns.values():
-            if squeezed(name) != "type":  # it may say more than the kind of event
+            if squeezed(name) != "type":  # "type" may say more than the kind of event
                 del values[name]
     elif is_timed and date and "day" not in parts:
-        values["day"] = date  # for another try, once the year is known
+        values["day"] = date  # keep it for another try, once the year is known
     return programme
 
 
 def programme_of(events: Iterable[Mapping[str, Any]], year: int | None) -> Appearances:
+    """Read a paper's talks and posters from a list of events."""
     named = ({part: event[name] for part, name in _columns(event).items()} for event in events)
     return _joined([_read(parts, year, is_oral=False) for parts in named][:_MOST_EVENTS])
 
 
 @lru_cache(maxsize=512)
 def _part(name: str) -> tuple[str, bool]:
-    """Which part of an event a column holds, and whether its name alone shows that."""
+    """Return which part of an event a column holds, and whether its name is unambiguous."""
     return _PARTS.get(squeezed(name[:80]), ("", False))
 
 
@@ -86,6 +92,7 @@ def _columns(values: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _read(parts: Mapping[str, Any], year: int | None, is_oral: bool) -> tuple[str, Event, str]:
+    """Return an event's kind (oral or poster), the event, and a remark if its time is unclear."""
     session, room, position, day, start, end, kind, zone = (
         line_in(parts.get(part))[:_LONGEST_TEXT]
         for part in ("session", "room", "position", "day", "start", "end", "kind", "zone")
@@ -121,6 +128,6 @@ def _kind(stated: str, event: Event, is_oral: bool) -> str:
 def _joined(read: list[tuple[str, Event, str]]) -> Appearances:
     def of(wanted: str) -> tuple[Event, ...]:
         events = dict.fromkeys(event for kind, event, _ in read if kind == wanted)
-        return tuple(one for one in events if one != UNSCHEDULED) or tuple(events)
+        return tuple(event for event in events if event != UNSCHEDULED) or tuple(events)
 
     return Appearances(of(ORAL), of(POSTER), next((remark for *_, remark in read if remark), ""))

@@ -1,4 +1,4 @@
-"""A reference from a source's loosely written types, dates and pages."""
+"""Builds a reference from a source's loosely written types, dates and pages."""
 
 import re
 import unicodedata
@@ -10,8 +10,8 @@ from paperreader.domain.venues import Placement, known_venue, read_placement
 from paperreader.text.identifiers import Kind, public_id
 from paperreader.text.names import Name, split_name
 
-# As the databases' columns name them. Each is tried in order.
-_TYPE_SIGNS = {
+# Patterns for the names that databases give to each CSL type. They are tried in order.
+_TYPE_PATTERNS = {
     "paper-conference": r"conf|proceeding|会议",
     "chapter": r"chap|book ?section|incollection",
     "thesis": r"thesis|dissert|学位",
@@ -43,12 +43,13 @@ _MONTH_NAME = re.compile(rf"(?i)(?:\b(\d\d?) )?\b({'|'.join(MONTHS)})[a-z]*\.?(?
 
 
 def type_named(text: str) -> str:
+    """Return the CSL type for a name such as "Book Section", or "" if it is unknown."""
     lowered = text.lower()
-    return next((kind for kind, sign in _TYPE_SIGNS.items() if re.search(sign, lowered)), "")
+    return next((kind for kind, sign in _TYPE_PATTERNS.items() if re.search(sign, lowered)), "")
 
 
 def iso_date(text: str) -> str:
-    """As much of a date as is sure. Of 03/04/2020 that is only the year."""
+    """Return the certain part of a date in ISO 8601. For 03/04/2020, that is only the year."""
     text = unicodedata.normalize("NFKC", text[:100])
     if not (year := _YEAR.search(text)):
         return ""
@@ -62,12 +63,13 @@ def iso_date(text: str) -> str:
 
 
 def fullest_date(*texts: str) -> str:
-    """The first date, or a later one that only adds its month and day."""
+    """Return the first date, or a later one that only adds a month and day to it."""
     dates = [date for date in map(iso_date, texts) if date]
     return max((date for date in dates if date.startswith(dates[0])), key=len, default="")
 
 
 def page_range(first: str, last: str = "") -> str:
+    """Return pages in the form "12-34"."""
     text = first if last in ("", first) or not first or "-" in first else f"{first}-{last}"
     return re.sub(r" ?[-‐‑–—−~]+ ?", "-", re.sub(r"(?i)^pp?\. ?", "", text))
 
@@ -77,56 +79,62 @@ def reference_from(
     names: Mapping[str, Sequence[Name | str]],
     links: Sequence[str] = (),
 ) -> Reference:
-    """`links` are the work's URL and DOI, which may show that it is a preprint."""
-    found = {name: value for name, value in variables.items() if value}
-    if re.fullmatch(r"0\d+", found.get("issue", "")):
-        found["issue"] = found["issue"].lstrip("0") or "0"
+    """Build a reference from CSL variables and from names by role.
+
+    `links` are the work's URL and DOI, which may show that it is a preprint.
+    """
+    csl = {name: value for name, value in variables.items() if value}
+    if re.fullmatch(r"0\d+", csl.get("issue", "")):
+        csl["issue"] = csl["issue"].lstrip("0") or "0"
     if edition := re.fullmatch(
-        r"(?i)(\d+)(?:st|nd|rd|th|\.)?(?: ed[a-z]*\.?)?", found.get("edition", "")
+        r"(?i)(\d+)(?:st|nd|rd|th|\.)?(?: ed[a-z]*\.?)?", csl.get("edition", "")
     ):
-        found["edition"] = edition[1]
-    _settle_type(found)
-    _settle_preprint(found, links)
+        csl["edition"] = edition[1]
+    _infer_type(csl)
+    _normalise_preprint(csl, links)
     people = {
         role: tuple(name if isinstance(name, Name) else split_name(name) for name in listed)
         for role, listed in names.items()
         if listed
     }
-    return Reference(found, people)
+    return Reference(csl, people)
 
 
-def _settle_type(found: dict[str, str]) -> None:
-    container = found.get("container-title")
-    if container and "type" not in found:
+def _infer_type(csl: dict[str, str]) -> None:
+    container = csl.get("container-title")
+    if container and "type" not in csl:
         is_meeting = _MEETING.search(container) or known_venue(
             read_placement(container[:300]).venue
         )
-        found["type"] = "paper-conference" if is_meeting else "article-journal"
+        csl["type"] = "paper-conference" if is_meeting else "article-journal"
 
 
-def _settle_preprint(found: dict[str, str], links: Sequence[str]) -> None:
-    """arXiv is cited in a dozen ways. All become one."""
-    hints = [found.get(name, "") for name in ("container-title", "volume", "number", "note")]
+def _normalise_preprint(csl: dict[str, str], links: Sequence[str]) -> None:
+    """Give a preprint the type "article", and reduce the many ways of citing arXiv to one."""
+    hints = [csl.get(name, "") for name in ("container-title", "volume", "number", "note")]
     numbers = [match[1] for hint in hints if (match := _ARXIV_VOLUME.search(hint))]
-    ids = map(public_id, (found.pop("eprint", ""), *hints, *numbers, *links))
-    if eprint := next((one[1] for one in ids if one and one[0] is Kind.ARXIV), ""):
-        found["eprint"] = eprint
-    where = found.get("container-title") or found.get("publisher", "")
-    is_unplaced = found.get("type", "document") in (*DRAFTS, *JOURNALS, "webpage")
-    if _ARXIV_NAME.match(where) or (eprint and is_unplaced and not where and "type" in found):
+    ids = map(public_id, (csl.pop("eprint", ""), *hints, *numbers, *links))
+    if eprint := next((id[1] for id in ids if id and id[0] is Kind.ARXIV), ""):
+        csl["eprint"] = eprint
+    where = csl.get("container-title") or csl.get("publisher", "")
+    is_unplaced = csl.get("type", "document") in (*DRAFTS, *JOURNALS, "webpage")
+    if _ARXIV_NAME.match(where) or (eprint and is_unplaced and not where and "type" in csl):
         for name in ("container-title", "volume", "issue", "number", "publisher", "genre"):
-            found.pop(name, None)
-        if _ARXIV_NAME.match(found.get("note", "")):
-            del found["note"]
-        found |= {"type": "article"} if eprint else {"type": "article", "publisher": "arXiv"}
+            csl.pop(name, None)
+        if _ARXIV_NAME.match(csl.get("note", "")):
+            del csl["note"]
+        csl |= {"type": "article"} if eprint else {"type": "article", "publisher": "arXiv"}
     elif _PREPRINT_SERVER.match(where) or (
-        found.get("type") in DRAFTS and any(map(_PREPRINT_LINK.search, links))
+        csl.get("type") in DRAFTS and any(map(_PREPRINT_LINK.search, links))
     ):
-        found["type"] = "article"
+        csl["type"] = "article"
 
 
 def placement_of(reference: Reference) -> Placement:
-    """The venue by which a work is listed. Only a known conference's name can hold a decision."""
+    """Return the venue and year under which a work is listed.
+
+    A decision is read only from the name of a known conference.
+    """
     container, kind = reference.get("container-title")[:300], reference.get("type")
     year = int(reference.get("issued")[:4] or 0) or None
     if kind in DRAFTS or kind == "webpage" or not container:

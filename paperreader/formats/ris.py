@@ -1,4 +1,4 @@
-"""RIS files."""
+"""Reads RIS files."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from paperreader.cite.ris_tags import STANDING, TAGS, TYPES, as_one_line, as_tex
 from paperreader.domain.marks import UNMARKED, Marks, tags_in
 from paperreader.domain.records import Entry, Skip
 from paperreader.domain.reference import JOURNALS, ROLES, VARIABLES, Original
-from paperreader.formats.fields import own_entry
+from paperreader.formats.fields import bibliography_entry
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.listed_marks import with_listed_marks
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
@@ -18,7 +18,7 @@ from paperreader.spans import one_line, printable
 from paperreader.text.markup import plain_line
 from paperreader.text.names import read_names
 
-# Also as word processors and web pages leave a tag: other spaces, or a longer dash.
+# This also matches the other spaces and longer dashes that word processors and web pages leave.
 _TAG_LINE = re.compile(r"([A-Z][A-Z0-9]|[a-zA-Z][a-z0-9](?=  - ))[ \xa0\t]{1,3}[-–—][ \xa0]?(.*)")
 _CSL_TYPES = {name: kind for kind, names in TYPES.items() for name in names}
 _ONE_ON_EACH_LINE = ("KW", "UR", "SN", "AU", "A1", "A2")
@@ -26,6 +26,8 @@ _FILE_TAGS = ("L1", "L4")
 
 
 class _Tags:
+    """The values of one record, looked up by tag."""
+
     def __init__(self, fields: Sequence[tuple[str, str]]) -> None:
         self._values: dict[str, list[str]] = {}
         for tag, value in fields:
@@ -47,15 +49,10 @@ def read(given: InputFile) -> Iterator[Entry]:
 
 
 def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
+    """Build a record from the (tag, value) pairs of one RIS record."""
     files = (line for tag, value in fields if tag in _FILE_TAGS for line in value.split("\n"))
     file_names = tuple(line.strip() for line in files)
-    fields = [
-        (tag, line)
-        for tag, value in fields
-        for line in (value.split("\n") if tag in _ONE_ON_EACH_LINE else [value])
-        if line and (tag not in _FILE_TAGS or line.startswith("http"))
-    ]
-    marks, fields = _carried_marks(fields)
+    marks, fields = _carried_marks(_separate_values(fields))
     given = _Tags(fields)
     kind = given.first("TY").partition("\n")[0].upper()
     tags = ris_tags.tags_in(fields)
@@ -78,10 +75,22 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
         for tag, value in fields
         if tag != "TY"
     )
-    # A number there is only the record's place in the library that it came from.
+    # A numeric ID is not a key: it is only the record's position in the library that it came from.
     key = given.first("ID") if re.fullmatch(r"[^\W\d][\w:./+-]*", given.first("ID")) else ""
-    entry = own_entry(values, reference, "ris", Original(kind or "GEN", key, kept), marks, place)
+    entry = bibliography_entry(
+        values, reference, "ris", Original(kind or "GEN", key, kept), marks, place
+    )
     return entry if isinstance(entry, Skip) else entry._replace(file_names=file_names)
+
+
+def _separate_values(fields: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Split the fields that list one value per line. Drop empty values and local file paths."""
+    return [
+        (tag, line)
+        for tag, value in fields
+        for line in (value.split("\n") if tag in _ONE_ON_EACH_LINE else [value])
+        if line and (tag not in _FILE_TAGS or line.startswith("http"))
+    ]
 
 
 def _carried_marks(fields: Sequence[tuple[str, str]]) -> tuple[Marks, list[tuple[str, str]]]:
@@ -101,27 +110,32 @@ def _on_one_line(note: str) -> str:
 
 
 def _variables(kind: str, given: _Tags) -> dict[str, str]:
-    found = {name: plain_line(given.first(*TAGS.get(name, ()))) for name in VARIABLES}
-    found["type"] = kind
+    """Convert the tags of a record to CSL variables. `kind` is its CSL type."""
+    csl = {name: plain_line(given.first(*TAGS.get(name, ()))) for name in VARIABLES}
+    csl["type"] = kind
     # Web of Science lists institutions in C3.
     is_proceedings = kind == "paper-conference" and not given.first("AN").startswith("WOS:")
     tags = "C3" if is_proceedings else "", "JF", *TAGS["container-title"][:-1]
-    found["container-title"] = plain_line(given.first(*tags))
+    csl["container-title"] = plain_line(given.first(*tags))
     if kind in ("book", "thesis", "report"):
         series = given.first("T3") if kind == "thesis" else given.first("T3", "T2")
-        found |= {"container-title": "", "collection-title": plain_line(series), "page": ""}
+        csl |= {"container-title": "", "collection-title": plain_line(series), "page": ""}
     else:
         first = plain_line(given.first("SP", "C7"))
-        found["page"] = page_range(first, one_line(given.first("EP")))
+        csl["page"] = page_range(first, one_line(given.first("EP")))
     if kind in (*JOURNALS, "paper-conference", "chapter"):
-        found["number"] = found["genre"] = ""  # the databases put other things there
-    numbers = [one.split("(")[0].strip() for one in given.all("SN")]
-    found["ISSN"] = next((one for one in numbers if re.fullmatch(r"\d{4}-?\d{3}[\dX]", one)), "")
-    found["ISBN"] = next((one for one in numbers if re.fullmatch(r"[\d -]{9,16}[\dX]", one)), "")
-    if kind == "report" and not (found["ISSN"] or found["ISBN"]):
-        found["number"] = found["number"] or one_line(given.first("SN"))
+        csl["number"] = csl["genre"] = ""  # the databases put other things there
+    numbers = [number.split("(")[0].strip() for number in given.all("SN")]
+    csl["ISSN"] = next(
+        (number for number in numbers if re.fullmatch(r"\d{4}-?\d{3}[\dX]", number)), ""
+    )
+    csl["ISBN"] = next(
+        (number for number in numbers if re.fullmatch(r"[\d -]{9,16}[\dX]", number)), ""
+    )
+    if kind == "report" and not (csl["ISSN"] or csl["ISBN"]):
+        csl["number"] = csl["number"] or one_line(given.first("SN"))
     dates = given.all(*TAGS["issued"])
-    found["issued"] = fullest_date(*dates, " ".join(reversed(dates)))
-    found["accessed"] = iso_date(found["accessed"])
-    found["note"] = next(filter(STANDING.fullmatch, given.all("N1")), found["note"])
-    return found
+    csl["issued"] = fullest_date(*dates, " ".join(reversed(dates)))
+    csl["accessed"] = iso_date(csl["accessed"])
+    csl["note"] = next(filter(STANDING.fullmatch, given.all("N1")), csl["note"])
+    return csl

@@ -1,4 +1,4 @@
-"""Records made of tagged lines, as in RIS."""
+"""Splits a file of tagged lines, such as RIS, into records."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,10 @@ from paperreader.spans import printable
 
 
 class Tagged(NamedTuple):
+    """One record: its line number, its (tag, value) pairs, and whether it has an end tag."""
+
     line: int
-    # A value that goes on over several lines has them all.
+    # A value that continues over several lines includes all of them.
     fields: list[tuple[str, str]]
     is_ended: bool
 
@@ -19,7 +21,10 @@ class Tagged(NamedTuple):
 def tagged_records(
     given: InputFile, tag_line: re.Pattern[str], openers: Sequence[str], last: str = ""
 ) -> Iterator[Tagged]:
-    """`tag_line` captures a tag and its value. A record starts with one of the `openers`."""
+    """Yield the records of a file. `tag_line` captures a tag and its value.
+
+    A record starts with one of the `openers`, and ends with the tag `last` if the format has one.
+    """
     fields: list[tuple[str, list[str]]] = []
     start, size, seen = 0, 0, set[str]()
 

@@ -1,4 +1,4 @@
-"""Excel workbooks: every sheet that has a header."""
+"""Reads every sheet of an Excel workbook that has a header."""
 
 import warnings
 import zipfile
@@ -21,7 +21,7 @@ def read(given: InputFile) -> Iterator[Entry]:
         with zipfile.ZipFile(given.data) as archive:
             if sum(part.file_size for part in archive.infolist()) > limits.FILE_BYTES:
                 raise limits.too_many_bytes("unpacks to")
-        with warnings.catch_warnings(action="ignore"):  # of styles that it cannot keep
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns about unknown styles
             book = openpyxl.load_workbook(given.data, read_only=True, data_only=True)
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some programs write a wrong size

@@ -21,7 +21,7 @@ from paperreader.domain.venues import (
     names_edition,
 )
 from paperreader.formats.services import proceedings_index
-from paperreader.formats.services.proceedings_index import Listed
+from paperreader.formats.services.proceedings_index import IndexEntry
 from paperreader.sources.http import HttpRequest, base_url, fetch
 from paperreader.sources.retitled import find_retitled
 from paperreader.sources.source import Context, Source
@@ -58,7 +58,7 @@ class Proceedings(Source):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._answers: dict[str, list[Listed] | PaperReaderError] = {}
+        self._answers: dict[str, list[IndexEntry] | PaperReaderError] = {}
 
     @staticmethod
     def offers(name: str) -> bool:
@@ -98,13 +98,13 @@ class Proceedings(Source):
             )
         return mirrored(found.pdf)
 
-    def _retitled(self, paper: Paper, address: str) -> Listed | None:
+    def _retitled(self, paper: Paper, address: str) -> IndexEntry | None:
         listed = _kept(self._file(address), address)[0] or self._fetched(address)
         if found := find_retitled(paper, listed, self._page_text):
             self.progress.note(f"The proceedings have “{paper.title}” as “{found.title}”.")
         return found
 
-    def _page_text(self, entry: Listed) -> str:
+    def _page_text(self, entry: IndexEntry) -> str:
         with suppress(PaperReaderError):
             return self._html(mirrored(entry.page), "Comparing abstracts") if entry.page else ""
         return ""
@@ -113,14 +113,16 @@ class Proceedings(Source):
         with fetch(HttpRequest(address, label), self.progress) as reply:
             return reply.start(reply.file.size).decode(errors="replace")
 
-    def _search(self, address: str, find: Callable[[list[Listed]], Listed | None]) -> Listed | None:
+    def _search(
+        self, address: str, find: Callable[[list[IndexEntry]], IndexEntry | None]
+    ) -> IndexEntry | None:
         kept, is_fresh = _kept(self._file(address), address)
         return find(kept) or (None if is_fresh else find(self._fetched(address)))
 
     def _file(self, address: str) -> Path:
         return self.context.cache / "proceedings" / f"{squeezed(address)[-60:]}.json"
 
-    def _fetched(self, address: str) -> list[Listed]:
+    def _fetched(self, address: str) -> list[IndexEntry]:
         if address not in self._answers:
             try:
                 self._answers[address] = self._download(address, self._file(address))
@@ -131,7 +133,7 @@ class Proceedings(Source):
             raise answer
         return answer
 
-    def _download(self, address: str, file: Path) -> list[Listed]:
+    def _download(self, address: str, file: Path) -> list[IndexEntry]:
         label = "Downloading the list of the proceedings"
         papers, volumes = proceedings_index.read(self._html(address, label), address)
         if len(volumes) > _MOST_VOLUMES:
@@ -150,18 +152,18 @@ def _is_at(edition: Edition, address: str) -> bool:
     return edition.venue.proceedings_page(edition.year) == address
 
 
-def _named(name: str, papers: list[Listed]) -> Listed | None:
+def _named(name: str, papers: list[IndexEntry]) -> IndexEntry | None:
     return next((one for one in papers if re.search(rf"/{re.escape(name)}[-.]", one.page)), None)
 
 
-def _kept(file: Path, address: str) -> tuple[list[Listed], bool]:
+def _kept(file: Path, address: str) -> tuple[list[IndexEntry], bool]:
     with suppress(OSError, ValueError, TypeError, KeyError):
-        papers = [Listed(*one) for one in json.loads(file.read_bytes())[address]]
+        papers = [IndexEntry(*one) for one in json.loads(file.read_bytes())[address]]
         return papers, time.time() - file.stat().st_mtime < _FRESH_SECONDS
     return [], False
 
 
-def _listed(paper: Paper, papers: list[Listed]) -> Listed | None:
+def _listed(paper: Paper, papers: list[IndexEntry]) -> IndexEntry | None:
     """By its id; or by its title, unless none of its authors is named there."""
     ids = filter(None, (public_id(paper.url or ""), public_id(paper.id)))
     forums = {name for kind, name in ids if kind is Kind.OPENREVIEW}

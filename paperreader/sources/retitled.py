@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from rapidfuzz import fuzz
 
 from paperreader.domain.paper import Paper
-from paperreader.formats.services.proceedings_index import Listed
+from paperreader.formats.services.proceedings_index import IndexEntry
 from paperreader.text.folding import squeezed, words
 from paperreader.text.markup import plain_line
 from paperreader.text.names import last_name
@@ -19,8 +19,8 @@ _WORDS_KEPT, _WORDS_KEPT_UNDER_NEAR_TITLE = 0.6, 0.4
 
 
 def find_retitled(
-    paper: Paper, listed: Sequence[Listed], page_text: Callable[[Listed], str]
-) -> Listed | None:
+    paper: Paper, listed: Sequence[IndexEntry], page_text: Callable[[IndexEntry], str]
+) -> IndexEntry | None:
     """Return the one entry that is this paper under another title, or None in doubt.
 
     `page_text` fetches an entry's own page, or gives "". Unless both the authors and the title
@@ -37,7 +37,7 @@ def find_retitled(
     return found[0] if len(found) == 1 else None
 
 
-def _is_it(paper: Paper, entry: Listed, page_text: Callable[[Listed], str]) -> bool:
+def _is_it(paper: Paper, entry: IndexEntry, page_text: Callable[[IndexEntry], str]) -> bool:
     has_same_authors, is_near = (
         _has_same_authors(paper, entry),
         _has_near_title(paper, entry, _NEAR),
@@ -51,7 +51,7 @@ def _is_it(paper: Paper, entry: Listed, page_text: Callable[[Listed], str]) -> b
     return is_near or (has_same_authors and _has_near_title(paper, entry, _NEAR_WITH_AUTHORS))
 
 
-def _has_same_authors(paper: Paper, entry: Listed) -> bool:
+def _has_same_authors(paper: Paper, entry: IndexEntry) -> bool:
     """Whether most of the family names on each side are on the other too."""
     ours = {squeezed(last_name(name)) for name in paper.authors}
     if not ours.intersection(words(entry.authors)):
@@ -60,7 +60,7 @@ def _has_same_authors(paper: Paper, entry: Listed) -> bool:
     return 2 * len(ours & theirs) > max(len(ours), len(theirs))
 
 
-def _has_near_title(paper: Paper, entry: Listed, least: int) -> bool:
+def _has_near_title(paper: Paper, entry: IndexEntry, least: int) -> bool:
     """Whether the titles have the same numbers, and differ little or on a colon's shorter side."""
     titles = paper.title, plain_line(entry.title)
     ours, theirs = (re.findall(r"\d+|\b[IV]+\b", title) for title in titles)

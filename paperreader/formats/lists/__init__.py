@@ -1,4 +1,8 @@
-"""Lists that people write: Markdown, or plain text with abstracts or with a paper on each line."""
+"""Reads lists that people write: Markdown, or plain text with abstracts or a paper on each line.
+
+The text becomes a tree of lines (`outline`). Each line gets a role (`lines`), and goes under its
+title to form a card (`grouping`). `evidence` and `entries` then decide which cards are papers.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +11,9 @@ from paperreader.domain.records import Entry, Skip
 from paperreader.formats import limits
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.lists.abstracts import abstracts_in
-from paperreader.formats.lists.earning import refusal
 from paperreader.formats.lists.entries import entries_in
 from paperreader.formats.lists.outline import markdown_outline, plain_outline
+from paperreader.formats.lists.rejection import rejection_reason
 from paperreader.spans import as_seen
 
 _MARKDOWN = re.compile(
@@ -28,7 +32,8 @@ def read(given: InputFile) -> Iterator[Entry]:
     text = as_seen(given.read_text())
     limits.check_lines(text)
     if text.startswith("# Reading list\n") and "\n- Key: " in text:
-        text = re.sub(r"(?m)^>.*", "", text)  # our own digest, in which these are the user's notes
+        # This is our own digest, in which the quoted lines are the user's notes.
+        text = re.sub(r"(?m)^>.*", "", text)
     start = text[:_SAMPLE].strip()
     prose = [block for block in re.split(r"\n\s*\n", start) if _is_prose(block.splitlines())]
     is_mostly_prose = sum(map(len, prose)) * 2 > len(start)
@@ -41,24 +46,29 @@ def read(given: InputFile) -> Iterator[Entry]:
         entries = entries_in(outline, text, given.find, is_plain_prose)
     if not entries and is_mostly_prose and is_markdown:
         entries = abstracts_in(text)
-    yield from entries or [Skip("", refusal(start))]
+    yield from entries or [Skip("", rejection_reason(start))]
 
 
 def _is_prose(lines: list[str]) -> bool:
-    """Whether lines that stand together are running text, and not titles or references."""
-    own = [line for line in lines if not _is_reference(line)]
-    if len(own) * 2 < len(lines) and sum(map(len, own)) < _LONGEST_CITATION:
+    """Whether a block of lines is running text, and not titles or references."""
+    prose = [line for line in lines if not _is_reference(line)]
+    if len(prose) * 2 < len(lines) and sum(map(len, prose)) < _LONGEST_CITATION:
         return False
-    broken = [line for line in own if _SENTENCE_BREAK.search(line) or len(line) > 250]
-    if len(broken) * 4 >= len(own) > 0 or any(len(line) > _LONGEST_CITATION for line in own):
+    broken = [line for line in prose if _SENTENCE_BREAK.search(line) or len(line) > 250]
+    if len(broken) * 4 >= len(prose) > 0 or any(len(line) > _LONGEST_CITATION for line in prose):
         return True
-    is_ended = bool(own) and own[-1].rstrip().endswith(".") and len(" ".join(own).split()) >= 8
-    is_wrapped = sum(line.lstrip()[:1].islower() for line in own[1:]) * 2 > len(own) - 1
-    return is_ended and (len(own) <= 2 or is_wrapped)
+    is_ended = (
+        bool(prose) and prose[-1].rstrip().endswith(".") and len(" ".join(prose).split()) >= 8
+    )
+    is_wrapped = sum(line.lstrip()[:1].islower() for line in prose[1:]) * 2 > len(prose) - 1
+    return is_ended and (len(prose) <= 2 or is_wrapped)
 
 
 def _is_reference(line: str) -> bool:
-    """A long one has many links or many names, where an abstract has a link and a year."""
+    """Whether a line looks like a bibliographic reference.
+
+    A long line needs many links or many names, because an abstract may also have a link and a year.
+    """
     is_linked, is_cited = _LINK.search(line), _CITED.match(line[:2000])
     if len(line) <= _LONGEST_CITATION:
         return bool(is_linked or is_cited)

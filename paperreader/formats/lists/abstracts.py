@@ -1,4 +1,4 @@
-"""Plain text that is mostly abstracts: between blank lines or numbered, with or without titles."""
+"""Reads plain text that is mostly abstracts: numbered or between blank lines, titled or not."""
 
 import re
 from collections.abc import Iterator
@@ -10,10 +10,10 @@ from paperreader.formats import limits
 from paperreader.formats.fields import record_from
 from paperreader.formats.headers import fields_by_header
 from paperreader.formats.lists.bylines import byline
-from paperreader.formats.lists.earning import are_abstracts
 from paperreader.formats.lists.places import placement_of_heading
 from paperreader.formats.lists.prose import research_tone
-from paperreader.formats.lists.titles import is_title_case, length
+from paperreader.formats.lists.rejection import are_abstracts
+from paperreader.formats.lists.titles import is_title_case, word_count
 from paperreader.text.folding import UNSPACED
 
 _NUMBER = re.compile(
@@ -32,21 +32,23 @@ _SHORTEST_ABSTRACT = 8
 
 @dataclass
 class _Passage:
+    """The lines that belong to one paper, as values by field."""
+
     line: int
     edition: Placement
     values: dict[str, str] = field(default_factory=dict)
-    # Under a heading or a "Title:" label, all that follows belongs to it, until the next.
+    # True if it starts with a heading or a "Title:" label. It then runs until the next such line.
     is_headed: bool = False
     is_listed: bool = False
     is_labelled: bool = False
 
 
 def abstracts_in(text: str) -> list[Entry]:
-    """Empty if it is other writing."""
+    """Return a record for each abstract, or an empty list if the text is some other writing."""
     passages = list(_passages(text))
-    labelled = sum(one.is_labelled for one in passages)
-    is_earned = labelled * 2 >= len(passages) or are_abstracts(map(_whole, passages), text)
-    return list(_entries(passages)) if is_earned else []
+    labelled = sum(passage.is_labelled for passage in passages)
+    is_accepted = labelled * 2 >= len(passages) or are_abstracts(map(_whole, passages), text)
+    return list(_entries(passages)) if is_accepted else []
 
 
 def _whole(passage: _Passage) -> str:
@@ -54,9 +56,9 @@ def _whole(passage: _Passage) -> str:
 
 
 def _entries(passages: list[_Passage]) -> Iterator[Entry]:
-    titled = [one for one in passages if "title" in one.values]
+    titled = [passage for passage in passages if "title" in passage.values]
     if passages[1:] and titled == passages[:1] and not titled[0].is_listed:
-        del titled[0].values["title"]  # the only title in the file is the file's own
+        del titled[0].values["title"]  # a single title names the file, not a paper
     for passage in passages:
         values, place = passage.values, f"line {passage.line}"
         if values.keys() <= {"title"} and not passage.is_listed:
@@ -64,7 +66,7 @@ def _entries(passages: list[_Passage]) -> Iterator[Entry]:
                 yield Skip(place, "it is a heading, or a title with nothing under it")
         elif (
             not (passage.is_labelled or passage.is_listed)
-            and length(values.get("abstract", "")) < _SHORTEST_ABSTRACT
+            and word_count(values.get("abstract", "")) < _SHORTEST_ABSTRACT
         ):
             yield Skip(place, "it is too short to be an abstract")
         elif not passage.is_labelled and research_tone(_whole(passage)) < -1:
@@ -94,8 +96,8 @@ def _passages(text: str) -> Iterator[_Passage]:
 
 
 def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Lines that stand together, with the number of the first."""
-    # With no blank lines between abstracts, each long line is one.
+    """Yield each block of adjacent lines, with the number of its first line."""
+    # If no blank lines separate the abstracts, each long line is one abstract.
     line_each = sum(len(block) > _LONGEST_WRAP for block in re.split(r"\n\s*\n", text)) < 2
     start, block = 0, list[str]()
     for number, raw in enumerate([*text.split("\n"), ""], 1):
@@ -115,15 +117,15 @@ def _starts_item(line: str, block: list[str], line_each: bool) -> bool:
     if _HEADING.match(line) or label == "title" or (not block[1:] and _edition(block[0]).venue):
         return True
     if not label and (ours := _NUMBER.match(block[0])) and (theirs := _NUMBER.match(line)):
-        before, after = (int("0" + re.sub(r"\D", "", one[0])) for one in (ours, theirs))
-        # Only the list's own next number, since an abstract may number its results too.
-        has_inner_list = any(one.startswith("1. ") for one in block[1:20])
+        before, after = (int("0" + re.sub(r"\D", "", match[0])) for match in (ours, theirs))
+        # Accept only the list's next number, since an abstract may number its results too.
+        has_inner_list = any(earlier.startswith("1. ") for earlier in block[1:20])
         return before == after == 0 or (after == before + 1 and not has_inner_list)
     return line_each and len(block[-1]) > _LONGEST_WRAP and bool(_SENTENCE_END.search(block[-1]))
 
 
 def _label(line: str) -> tuple[str, str]:
-    """The field that a line such as "Authors: …" names, and the rest of the line."""
+    """Return the field that a line such as "Authors: …" names, and the rest of the line."""
     if line.strip("*_").lower() in ("abstract", "摘要"):
         return "abstract", ""
     match = _LABEL.match(_NUMBER.sub("", line))
@@ -133,14 +135,14 @@ def _label(line: str) -> tuple[str, str]:
 
 
 def _edition(line: str) -> Placement:
-    """What a line such as "ICLR 2026 papers" says of those that follow."""
-    is_heading = len(line) < _LONGEST_WRAP and length(line) <= 10 and not _label(line)[0]
+    """Return the venue and year that a heading such as "ICLR 2026 papers" gives to what follows."""
+    is_heading = len(line) < _LONGEST_WRAP and word_count(line) <= 10 and not _label(line)[0]
     return placement_of_heading(line) if is_heading else Placement()
 
 
 def _starts_with_title(lines: list[str]) -> bool:
     first, *rest = lines
-    is_prose = length(first) > (_LONGEST_TITLE // 2 if ". " in first else _LONGEST_TITLE)
+    is_prose = word_count(first) > (_LONGEST_TITLE // 2 if ". " in first else _LONGEST_TITLE)
     if is_prose or _SENTENCE_END.search(first) or first.endswith((",", "，")) or "。" in first:
         return False
     if not rest or _label(rest[0])[0] or _BARE_URL.fullmatch(rest[0]) or byline(rest[0], True):
@@ -153,6 +155,7 @@ def _starts_with_title(lines: list[str]) -> bool:
 
 
 def _continues(last: _Passage, lines: list[str], is_listed: bool) -> bool:
+    """Whether a block of lines belongs to the previous passage."""
     if label := _label(lines[0])[0]:
         return label not in last.values
     if _BARE_URL.fullmatch(lines[0]):
@@ -164,6 +167,7 @@ def _continues(last: _Passage, lines: list[str], is_listed: bool) -> bool:
 
 
 def _fill(passage: _Passage, lines: list[str]) -> None:
+    """Add each line to the passage, as a labelled field, a link, the authors or the abstract."""
     values, prose = passage.values, list[str]()
     for line in lines:
         label, rest = _label(line)

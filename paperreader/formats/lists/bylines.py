@@ -1,4 +1,4 @@
-"""Finding the authors in a line that does not say that it names any."""
+"""Finds authors' names in a line that has no label such as "Authors:"."""
 
 import re
 
@@ -8,17 +8,17 @@ _ASIDE = re.compile(r"\([^()]*(?:\)|$)|（[^（）]*）|[*†‡§¹²³⁴⁵\\
 _OTHERS = re.compile(r",?\s*(?:\bet\.? ?al\b\.?|and others|等\.|…|\.\.\.).*", re.DOTALL)
 _WORD = r"(?:[A-ZÀ-ÞĀ-Ž][\w'’.-]*|van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|al|el|te[nr]|[a-z]['’]\w+)"
 _NAME = re.compile(rf"{_WORD}(?: {_WORD}){{0,4}}")
-# As in "Lake, Brenden, Ada Test, and Bo Sample".
+# Matches a list in which only the first name is inverted: "Lake, Brenden, Ada Test, and Bo Sample".
 _FIRST_INVERTED = re.compile(
     r"^([^\s,]+), ([^\s,;.]{2,}(?: [^\s,;]+)?)(?=, (?:and )?\S+[^,] (?!and ))"
 )
-# After "by", nobody writes one name with the family name first.
+# "By Lake, Test" names two people: after "by", nobody puts the family name first.
 _BY_FAMILY_NAMES = re.compile(r"[Bb]y ([A-ZÀ-Ž][\w'’-]+), ([A-ZÀ-Ž][\w'’-]+)\.?")
 _AFTER_NAMES = re.compile(
     r"(?<=[a-z]{2})\. [^,.]{0,30}\d[^,.]{0,20}$"
     r"|(?:,|(?<=\.)) (?:arXiv|[A-Z]{3,})$|^\d\d? \w+\b(?: \d{4})?, "
 )
-# Titles are capitalised too, and have commas and "and".
+# These words show that a text is not a name. Titles also have capitals, commas and "and".
 _NO_NAME = re.compile(
     r"\w{3}(?:tions?|ments?|ness|ity|ities|ical|i[sz]ed|ology|ives?|ables?|sions?|ics|ences?)\b"
     r"|[\d一-鿿]|\b[A-Z]+[a-z]*[A-Z]{2,}s\b|\b(?:The|Of|For|With|From|In|On|Is|Are|All|You|Not|What|How|Why"
@@ -36,33 +36,38 @@ _LONGEST = 4000
 
 
 def byline(text: str, may_be_one: bool = False) -> list[str]:
-    """The names, if the text is nothing else. One name alone looks like any two-word title."""
+    """Return the names if the text consists of names only, or else an empty list.
+
+    A single name looks like any two-word title, so it counts only with `may_be_one`.
+    """
     if len(text) > _LONGEST:
         return []
-    text, is_cut = _OTHERS.subn("", without_asides(text))
+    text, has_et_al = _OTHERS.subn("", without_asides(text))
     text = text.strip(" ,;:–—-|·")
     if families := _BY_FAMILY_NAMES.fullmatch(text):
-        return [*families.groups(), *["et al."] * is_cut]
+        return [*families.groups(), *["et al."] * has_et_al]
     text = re.sub(r"^(?i:by)(?: and)? ", "", text)
     text = text.removesuffix(".") if not re.search(r"\b[A-Z]\.$", text) else text
     text = _FIRST_INVERTED.sub(r"\2 \1", _AFTER_NAMES.sub("", text).replace("·", ";"))
     names = [name for name in split_authors(text) if re.search(r"\w", name)]
-    odd = [name for name in names if not _is_name(name, bool(is_cut) or len(names) > 3)]
-    if (
-        not names
-        or len(odd) * (3 if may_be_one else 5) > len(names)
-        or any(_is_phrase(name) for name in odd)
-    ):
+    if not _are_names(names, bool(has_et_al), may_be_one):
         return []
-    # What follows the last name's stop is a venue or a link's text.
+    # After the full stop of the last name comes a venue or the text of a link.
     *names, last = [name for name in names if name[0] not in ".["] or [""]
-    names = [*(one.strip() for name in names for one in _STOP.split(name)), _STOP.split(last)[0]]
-    is_sure = is_cut or may_be_one or len(names) > 2 or re.search(r"[,;]|\b[A-Z]\.", text)
-    return [*names, "et al."] if is_cut else names if is_sure else []
+    names = [*(part.strip() for name in names for part in _STOP.split(name)), _STOP.split(last)[0]]
+    is_sure = has_et_al or may_be_one or len(names) > 2 or re.search(r"[,;]|\b[A-Z]\.", text)
+    return [*names, "et al."] if has_et_al else names if is_sure else []
+
+
+def _are_names(parts: list[str], has_et_al: bool, may_be_one: bool) -> bool:
+    """Whether nearly all parts of a line look like names, and none is a whole phrase."""
+    odd = [part for part in parts if not _is_name(part, has_et_al or len(parts) > 3)]
+    are_few_odd = len(odd) * (3 if may_be_one else 5) <= len(parts)
+    return bool(parts) and are_few_odd and not any(map(_is_phrase, odd))
 
 
 def without_asides(text: str) -> str:
-    """Without affiliations in brackets, which may nest, and footnote marks."""
+    """Remove footnote marks, and affiliations in brackets, which may be nested."""
     for _ in range(3):
         text = _ASIDE.sub("", text)
     return " ".join(text.split()).replace(" ,", ",")

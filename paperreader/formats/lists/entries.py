@@ -1,4 +1,4 @@
-"""Which cards are papers: those with evidence, and those that stand in a row with such."""
+"""Decides which cards are papers: those with evidence, and similar siblings of those."""
 
 import re
 from collections import Counter, defaultdict
@@ -14,11 +14,6 @@ from paperreader.formats.lists.bare_titles import (
     is_title,
 )
 from paperreader.formats.lists.cards import Card, CardFacts, entry_of, facts_of
-from paperreader.formats.lists.earning import (
-    are_abstracts,
-    are_titles,
-    is_documentation,
-)
 from paperreader.formats.lists.evidence import (
     Evidence,
     evidence_for,
@@ -34,10 +29,15 @@ from paperreader.formats.lists.links import (
     is_scholarly,
     may_lead_to_paper,
 )
-from paperreader.formats.lists.outline import Block
+from paperreader.formats.lists.outline import Node
 from paperreader.formats.lists.places import edition_pattern, placement_of_heading
 from paperreader.formats.lists.prose import other_writing
-from paperreader.formats.lists.titles import is_title_case, length, says_where
+from paperreader.formats.lists.rejection import (
+    are_abstracts,
+    are_titles,
+    is_documentation,
+)
+from paperreader.formats.lists.titles import Titled, is_title_case, names_venue, word_count
 from paperreader.text.folding import is_chinese, squeezed
 from paperreader.text.identifiers import public_id
 
@@ -55,6 +55,8 @@ _SHORTEST_ABSTRACT = 200
 
 @dataclass
 class _Candidate:
+    """A card that may be a paper. `is_known` means that the library has a paper of this title."""
+
     card: Card
     title: str
     facts: CardFacts
@@ -67,54 +69,61 @@ class _Candidate:
 
     @property
     def is_backed(self) -> bool:
-        """By more than its own words."""
+        """Whether there is evidence for it besides the wording of its title."""
         is_declared = bool(self.card.line.label) or is_described(self.facts)
         return self.is_linked or self.is_known or is_declared
 
     @property
     def is_cited(self) -> bool:
-        return bool(self.facts.authors) or says_where(self.facts.beside)
+        return bool(self.facts.authors) or names_venue(self.facts.beside)
 
 
-def entries_in(outline: Block, text: str, find: Find, is_prose: bool) -> list[Entry]:
-    """Empty if there are no papers. `is_prose` if the text is mostly paragraphs of no abstract."""
+def entries_in(outline: Node, text: str, find: Find, is_prose: bool) -> list[Entry]:
+    """Return the papers of an outline and the lines left out, or nothing if it has no papers.
+
+    `is_prose` means that the text is mostly paragraphs that are not abstracts.
+    """
     top = grouped(outline, find)
-    reader = _PaperFinder(find)
-    papers = reader.papers_under(top, is_other=False)
-    if not any((one.title and one.facts.links) or one.facts.values for one in papers):
-        bare = list(bare_titles(top, [one.card for one in papers]))
+    finder = _PaperFinder(find)
+    papers = finder.papers_under(top, is_other=False)
+    if not any((paper.title and paper.facts.links) or paper.facts.values for paper in papers):
+        bare = list(bare_titles(top, [paper.card for paper in papers]))
         papers += [
-            _Candidate(one, one.title, facts_of(one, []), Evidence.NONE)
-            for one in bare
-            if not (is_chore(one.title) or heads_a_list(one.title))
+            _Candidate(card, card.title, facts_of(card, []), Evidence.NONE)
+            for card in bare
+            if not (is_chore(card.title) or heads_a_list(card.title))
         ]
-        reader.doubtful.update(bare)
-    papers = _earned(papers, text, is_prose)
-    found = [(one.card.node.line, entry_of(one.card, one.title, one.facts)) for one in papers]
-    if not any(isinstance(entry, Record) for _, entry in found):
+        finder.doubtful.update(bare)
+    papers = _accepted(papers, text, is_prose)
+    numbered = [
+        (paper.card.node.line, entry_of(paper.card, paper.title, paper.facts)) for paper in papers
+    ]
+    if not any(isinstance(entry, Record) for _, entry in numbered):
         return []
-    found += _left_out(top, {one.card for one in papers}, reader.doubtful)
-    return [entry for _, entry in sorted(found, key=lambda one: one[0])]
+    numbered += _left_out(top, {paper.card for paper in papers}, finder.doubtful)
+    return [entry for _, entry in sorted(numbered, key=lambda pair: pair[0])]
 
 
-def _earned(papers: list[_Candidate], text: str, is_prose: bool) -> list[_Candidate]:
+def _accepted(papers: list[_Candidate], text: str, is_prose: bool) -> list[_Candidate]:
+    """Return the candidates that count, given what kind of text the whole file is."""
     if is_prose or is_documentation(text, len(papers)):
         return list(filter(_is_plainly_cited, papers))
-    if sum(one.is_cited for one in papers) > 1 or any(one.is_backed for one in papers):
+    if sum(paper.is_cited for paper in papers) > 1 or any(paper.is_backed for paper in papers):
         return papers
-    abstracts = [f"{one.title} {one.facts.values.get('abstract', '')}" for one in papers]
-    lines = (f"{one.card.node.text} {', '.join(one.facts.authors)}" for one in papers)
+    abstracts = [f"{paper.title} {paper.facts.values.get('abstract', '')}" for paper in papers]
+    lines = (f"{paper.card.node.text} {', '.join(paper.facts.authors)}" for paper in papers)
     return papers if are_abstracts(abstracts, text) or are_titles(lines, text) else []
 
 
 def _is_plainly_cited(paper: _Candidate) -> bool:
+    """Whether a candidate is so clearly a paper that it counts even in documentation."""
     titled, title = paper.card.line.titled, paper.title
     has_abstract = paper.facts.has("abstract") and not paper.facts.is_abstract_guessed
     if not titled or (has_abstract and not other_writing(title)):
         return True
     # A program has a heading and authors too.
     is_set_off = titled.is_marked or (paper.card.node.kind == "heading" and paper.is_linked)
-    is_link = is_scholarly(titled.link) and length(title) > 2 and is_title_case(title)
+    is_link = is_scholarly(titled.link) and word_count(title) > 2 and is_title_case(title)
     is_whole = (is_link or is_plainly_title(title)) and not re.search(r"^[a-z]+ |\. ", title)
     return paper.is_backed and is_set_off and is_whole
 
@@ -122,11 +131,11 @@ def _is_plainly_cited(paper: _Candidate) -> bool:
 class _PaperFinder:
     def __init__(self, find: Find) -> None:
         self._find = find
-        # Those that stand among papers, and are not taken for one.
+        # The cards that stand among papers but were not accepted as papers.
         self.doubtful: set[Card] = set()
 
     def papers_under(self, parent: Card, is_other: bool) -> list[_Candidate]:
-        """`is_other` under a heading such as "Courses"."""
+        """Return the papers under a card. `is_other` is true under a heading such as "Courses"."""
         papers: list[_Candidate] = []
         rows: dict[object, list[_Candidate]] = defaultdict(list)
         sections = Counter[object]()
@@ -150,7 +159,7 @@ class _PaperFinder:
             kept = _kept(row, sections[shape], is_other)
             is_section = parent.node.kind in ("top", "heading", "table") and not is_other
             self.doubtful.update(
-                one.card for one in row if _stands_out(one, bool(kept), is_section)
+                paper.card for paper in row if _is_worth_reporting(paper, bool(kept), is_section)
             )
             papers += kept
         return papers
@@ -158,45 +167,60 @@ class _PaperFinder:
     def _candidate(
         self, card: Card, inner: list[_Candidate], is_other: bool
     ) -> tuple[_Candidate | None, list[_Candidate]]:
-        """The card as a paper, if it may be one, and the other papers that are under it."""
+        """Return the card as a candidate if it may be a paper, and the other papers under it."""
         titled = card.line.titled
         if not titled:
             return self._bare_link(card, inner)
-        is_linked = is_scholarly(titled.link)
-        is_cited = card.node.kind == "item" and is_linked and length(titled.title) > 3
-        if not (titled.leads or is_cited) or titled.link.startswith("#"):
+        if not _is_subject_of_line(titled, card):
             return None, inner
         title = card.title
         if inner and _are_parts(card, inner, self._find):
-            declared = [one for one in inner if one.card.line.label and one.title]
-            title, inner = declared[0].title if declared else title, []
-        facts = facts_of(card, list(_details(card, {one.card for one in inner})))
+            declared = (part.title for part in inner if part.card.line.label and part.title)
+            title, inner = next(declared, title), []
+        candidate = self._assessed(card, title, inner, is_other)
+        if not titled.leads:
+            candidate.evidence = min(candidate.evidence, Evidence.SOME)
+        if inner and not (_has_own_link(card) or is_described(candidate.facts)):
+            return None, inner
+        return candidate, [paper for paper in inner if paper.title and _is_cited_within(paper)]
+
+    def _assessed(
+        self, card: Card, title: str, inner: list[_Candidate], is_other: bool
+    ) -> _Candidate:
+        """Collect a card's facts, leaving out the `inner` papers, and weigh the evidence."""
+        facts = facts_of(card, list(_details(card, {paper.card for paper in inner})))
         if is_chinese(card.title) and not is_chinese(title):
             facts.values.setdefault("title_zh", card.title)
-        is_known = length(title) > 1 and bool(self._find(title))
+        is_known = word_count(title) > 1 and bool(self._find(title))
         evidence = evidence_for(card, title, facts, is_known)
-        if not titled.leads:
-            evidence = min(evidence, Evidence.SOME)
-        if inner:
-            if not (_has_own_link(card) or is_described(facts)):
-                return None, inner
-            inner = [one for one in inner if one.title and _is_cited_within(one)]
         if is_other and not (is_known or is_certain(title, facts)):
             evidence = Evidence.NONE
-        return _Candidate(card, title, facts, evidence, is_known), inner
+        return _Candidate(card, title, facts, evidence, is_known)
 
     def _bare_link(
         self, card: Card, inner: list[_Candidate]
     ) -> tuple[_Candidate | None, list[_Candidate]]:
+        """Do what `_candidate` does, for a card that has no title but may link to a paper."""
         is_link = card.line.role == "links" or (card.line.label and card.line.links)
-        links = [one.link for one in card.line.links if is_link and is_generic(one)]
-        if not any(public_id(one) or SITE_PAGE.match(one) or self._find(one) for one in links):
+        links = [link.link for link in card.line.links if is_link and is_generic(link)]
+        if not any(public_id(link) or SITE_PAGE.match(link) or self._find(link) for link in links):
             return None, inner
-        is_written_out = any(one.text == one.link for one in card.line.links)
+        is_written_out = any(link.text == link.link for link in card.line.links)
         if card.node.kind != "row" and not is_written_out:
             return None, inner
         facts = facts_of(card, list(card.below()))
         return _Candidate(card, "", facts, Evidence.ENOUGH), []
+
+
+def _is_subject_of_line(titled: Titled, card: Card) -> bool:
+    """Whether a title leads its line, or is a list item's link to a paper.
+
+    A link within the file, as in a table of contents, does not count.
+    """
+    is_cited = (
+        card.node.kind == "item" and is_scholarly(titled.link) and word_count(titled.title) > 3
+    )
+    return (titled.leads or is_cited) and not titled.link.startswith("#")
 
 
 def _names_other_things(heading: str) -> bool:
@@ -204,28 +228,37 @@ def _names_other_things(heading: str) -> bool:
 
 
 def _complete_abstracts(row: list[_Candidate]) -> None:
-    """Where most siblings have an abstract and nothing before it, so have the rest."""
-    usual = [one for one in row if one.facts.is_abstract_guessed and not one.facts.paragraph]
-    for one in row if len(usual) >= len(row) * _SHARE else ():
-        if len(one.facts.paragraph) > _SHORTEST_ABSTRACT or one.facts.is_abstract_guessed:
-            one.facts.take_paragraph()
-            one.evidence = max(one.evidence, Evidence.SOME)
+    """If most siblings start with an unlabelled abstract, take the others' prose as theirs too."""
+    usual = [
+        candidate
+        for candidate in row
+        if candidate.facts.is_abstract_guessed and not candidate.facts.paragraph
+    ]
+    for candidate in row if len(usual) >= len(row) * _SHARE else ():
+        if (
+            len(candidate.facts.paragraph) > _SHORTEST_ABSTRACT
+            or candidate.facts.is_abstract_guessed
+        ):
+            candidate.facts.take_paragraph()
+            candidate.evidence = max(candidate.evidence, Evidence.SOME)
 
 
-def _stands_out(one: _Candidate, is_among_papers: bool, is_in_section: bool) -> bool:
-    """Whether the user would wonder why it was left out, as with one that has only a nickname."""
-    kind, links = one.card.node.kind, one.facts.links
+def _is_worth_reporting(candidate: _Candidate, is_among_papers: bool, is_in_section: bool) -> bool:
+    """Whether the user would wonder why it was left out, as when it has only a nickname."""
+    kind, links = candidate.card.node.kind, candidate.facts.links
     if kind in ("item", "row"):
         is_contents = any("#" in link.link or "://" not in link.link for link in links[:1])
-        return is_among_papers or (is_in_section and not is_contents and length(one.title) < 15)
-    return is_among_papers and kind != "line" and bool(one.facts.values or links)
+        return is_among_papers or (
+            is_in_section and not is_contents and word_count(candidate.title) < 15
+        )
+    return is_among_papers and kind != "line" and bool(candidate.facts.values or links)
 
 
 def _details(card: Card, papers: set[Card]) -> Iterator[Card]:
-    """The lines under a card, but for other papers, and for commentary with headings of its own."""
+    """Yield the lines under a card, except other papers and commentary that has its own heading."""
     for child in card.children:
         is_aside = child.node.kind in ("heading", "details") and not child.line.label
-        has_links = child.line.links or any(one.line.label for one in child.children)
+        has_links = child.line.links or any(inner.line.label for inner in child.children)
         is_another_paper = child in papers or (child.node.kind == "item" and is_mention(child))
         if not is_another_paper and (not is_aside or has_links or _holds_abstract(child)):
             yield child
@@ -233,15 +266,17 @@ def _details(card: Card, papers: set[Card]) -> Iterator[Card]:
 
 
 def _holds_abstract(card: Card) -> bool:
-    is_plain = not any(one.children for one in card.children)
-    is_labelled = any(field_of(one.line.label) == "abstract" for one in card.below())
+    is_plain = not any(child.children for child in card.children)
+    is_labelled = any(field_of(child.line.label) == "abstract" for child in card.below())
     return card.node.kind == "details" and (is_plain or is_labelled)
 
 
 def _is_cited_within(paper: _Candidate) -> bool:
-    """For one under another paper, where a remark may link to a third in passing."""
-    links = [one for one in paper.card.line.links if is_scholarly(one.link)]
-    is_own = any(is_generic(one) or length(one.text) * 2 > length(paper.title) for one in links)
+    """Whether a paper under another paper is an entry itself, and not a mention in a remark."""
+    links = [link for link in paper.card.line.links if is_scholarly(link.link)]
+    is_own = any(
+        is_generic(link) or word_count(link.text) * 2 > word_count(paper.title) for link in links
+    )
     return (
         is_own
         or bool(paper.facts.authors)
@@ -250,82 +285,115 @@ def _is_cited_within(paper: _Candidate) -> bool:
 
 
 def _has_own_link(card: Card) -> bool:
-    return any(is_scholarly(one.link) for one in card.line.links)
+    return any(is_scholarly(link.link) for link in card.line.links)
 
 
 def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
-    """Whether what looked like papers under a title are only its links, or that title again."""
-    if len(inner) > 6 or any(one.card.node.kind == "row" for one in inner):
+    """Whether the candidates under a card are only parts of it: its links, title or credits."""
+    if _are_several_papers(inner):
         return False
-    names = {found for one in inner for link in one.facts.links if (found := public_id(link.link))}
-    titles = [one for one in inner if one.title and squeezed(one.title) != squeezed(card.title)]
-    if len(names) > len({kind for kind, _ in names}):
-        return False
+    titles = [part for part in inner if part.title and squeezed(part.title) != squeezed(card.title)]
     if not titles:
         return True
-    only, *others = titles
-    if only.card.line.label and not others:
-        return not only.card.line.links or card.node.kind != "line" or length(card.title) > 2
-    has_byline = any(one.line.role == "byline" for one in card.children)
-    if has_byline and not others and only.card.node.is_attached and not card.line.links:
-        return True  # it names the journal
-    if not others and _is_credit(only.card, card) and not find(only.title):
+    if len(titles) > 1:
+        return bool(card.line.links) and _are_remarks(card, titles, find)
+    only = titles[0].card
+    if only.line.label:
+        return not only.line.links or card.node.kind != "line" or word_count(card.title) > 2
+    if _names_journal(only, card) or (_is_credit(only, card) and not find(titles[0].title)):
         return True
-    if is_chinese(card.title) and not others and card.node.kind == "heading":
-        is_list_name = only.card.node.kind == "heading" or edition_pattern().search(card.title)
-        only.card.line.label = "title" if length(card.title) > 4 and not is_list_name else ""
-        return bool(only.card.line.label)
-    is_lesser = all(
-        length(one.title) < 4 or not (one.card.line.titled and one.card.line.titled.is_marked)
-        for one in titles
+    if is_chinese(card.title) and card.node.kind == "heading":
+        return _label_as_original_title(only, card)
+    return _are_remarks(card, titles, find)
+
+
+def _are_several_papers(candidates: list[_Candidate]) -> bool:
+    """Whether they are too many for one paper, are table rows, or have two ids of one kind."""
+    if len(candidates) > 6 or any(paper.card.node.kind == "row" for paper in candidates):
+        return True
+    ids = {id for paper in candidates for link in paper.facts.links if (id := public_id(link.link))}
+    return len(ids) > len({kind for kind, _ in ids})
+
+
+def _names_journal(line: Card, card: Card) -> bool:
+    """Whether a line names the journal: it is attached to an unlinked title that has authors."""
+    has_byline = any(child.line.role == "byline" for child in card.children)
+    return has_byline and line.node.is_attached and not card.line.links
+
+
+def _label_as_original_title(line: Card, heading: Card) -> bool:
+    """Label the line under a Chinese heading as its title, unless the heading names a list.
+
+    Return whether the line was labelled.
+    """
+    is_list_name = line.node.kind == "heading" or edition_pattern().search(heading.title)
+    line.line.label = "title" if word_count(heading.title) > 4 and not is_list_name else ""
+    return bool(line.line.label)
+
+
+def _are_remarks(card: Card, titles: list[_Candidate], find: Find) -> bool:
+    """Whether the card has a full title, and those under it are short or plain, and unknown."""
+    are_minor = all(
+        word_count(part.title) < 4
+        or not (part.card.line.titled and part.card.line.titled.is_marked)
+        for part in titles
     )
-    is_whole = length(card.title) > 3 and not placement_of_heading(card.node.text).venue
-    is_known = any(
-        find(one.title) or (_has_own_link(one.card) and length(one.title) > 3) for one in titles
+    is_full_title = word_count(card.title) > 3 and not placement_of_heading(card.node.text).venue
+    is_any_known = any(
+        find(part.title) or (_has_own_link(part.card) and word_count(part.title) > 3)
+        for part in titles
     )
-    return is_lesser and is_whole and not is_known and (not others or bool(card.line.links))
+    return are_minor and is_full_title and not is_any_known
 
 
 def _is_credit(line: Card, item: Card) -> bool:
-    """Whether it is the line of authors or venue, with the links, under an item's bold title."""
+    """Whether a line gives the authors or venue, with the links, under a list item's bold title."""
     is_placed = item.node.kind == "item" and line.node.kind == "line" and line is item.children[0]
     is_lesser = item.is_bold and not line.is_bold and all(map(is_generic, line.line.links[:1]))
     return is_placed and is_lesser and not item.line.links and is_plainly_title(item.title)
 
 
 def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candidate]:
-    """Of siblings of one shape, beside so many of that shape that hold papers."""
-    backed = [one for one in row if one.evidence > Evidence.NONE]
-    is_list = len(backed) >= (len(row) + sections) * _SHARE and not is_other
-    # Among paragraphs, only those that look like the papers.
-    looks = {_look(one) for one in backed}
-    has_enough = len(backed) > 1 or any(one.facts.has("abstract") for one in backed)
+    """Return the papers among sibling candidates of one kind and level.
 
-    def is_paper(one: _Candidate) -> bool:
-        if one.evidence in (Evidence.ENOUGH, Evidence.AGAINST):
-            return one.evidence is Evidence.ENOUGH
-        if one.evidence is Evidence.SOME:
-            return is_list and (has_enough or is_mention(one.card))
-        is_alike = is_list and _look(one) in looks and has_enough
-        is_bare = one.card.node.kind == "heading" and not (one.facts.values or one.facts.links)
-        is_feature = one.title[:1].islower() and one.facts.links  # of a program, with its source
+    `sections` counts the other siblings of that kind and level, which hold papers of their own.
+    """
+    backed = [candidate for candidate in row if candidate.evidence > Evidence.NONE]
+    is_list = len(backed) >= (len(row) + sections) * _SHARE and not is_other
+    # A candidate without evidence counts only if it looks like those that have evidence.
+    looks = {_appearance(candidate) for candidate in backed}
+    has_enough = len(backed) > 1 or any(candidate.facts.has("abstract") for candidate in backed)
+
+    def is_paper(candidate: _Candidate) -> bool:
+        if candidate.evidence in (Evidence.ENOUGH, Evidence.AGAINST):
+            return candidate.evidence is Evidence.ENOUGH
+        if candidate.evidence is Evidence.SOME:
+            return is_list and (has_enough or is_mention(candidate.card))
+        is_alike = is_list and _appearance(candidate) in looks and has_enough
+        is_bare = candidate.card.node.kind == "heading" and not (
+            candidate.facts.values or candidate.facts.links
+        )
+        # A lower-case line with a link is a program's feature, linked to its source.
+        is_feature = candidate.title[:1].islower() and candidate.facts.links
         return (
             is_alike
             and not (is_bare or is_feature)
-            and length(one.title) > 2
-            and is_title(one.title)
+            and word_count(candidate.title) > 2
+            and is_title(candidate.title)
         )
 
     return list(filter(is_paper, row))
 
 
-def _look(paper: _Candidate) -> tuple[bool, bool]:
+def _appearance(paper: _Candidate) -> tuple[bool, bool]:
+    """Return whether the title is set off, and whether the line is a heading or has links."""
     titled = paper.card.line.titled
     is_heading = paper.card.node.kind == "heading"
     return bool(titled and titled.is_marked), is_heading or bool(paper.card.line.links)
 
 
 def _left_out(card: Card, papers: set[Card], doubtful: set[Card]) -> Iterator[tuple[int, Entry]]:
+    """Yield a line number and a `Skip` for each line that the user may have expected as a paper."""
     for child in card.children:
         if child in papers:
             continue
@@ -336,6 +404,6 @@ def _left_out(card: Card, papers: set[Card], doubtful: set[Card]) -> Iterator[tu
 
 
 def _why_not(line: ListLine, is_among_papers: bool) -> str:
-    if any(is_scholarly(one.link) for one in line.links):
+    if any(is_scholarly(link.link) for link in line.links):
         return "links to a paper, but is not an entry of the list"
     return "shows no sign of being a paper" if is_among_papers else ""

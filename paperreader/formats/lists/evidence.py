@@ -1,23 +1,23 @@
-"""How much a card, taken by itself, shows that it is of a paper."""
+"""Weighs the evidence that a card is a paper, without looking at its neighbours."""
 
 import re
 from enum import IntEnum
 
 from paperreader.formats.lists.bare_titles import (
-    is_of_a_project,
     is_plainly_title,
+    is_project_heading,
     is_title,
     names_papers,
 )
 from paperreader.formats.lists.cards import Card, CardFacts
 from paperreader.formats.lists.links import (
-    are_of_something_else,
     is_scholarly,
+    lead_to_product_or_video,
     may_be_paper,
     may_lead_to_paper,
 )
 from paperreader.formats.lists.places import placement_beside
-from paperreader.formats.lists.titles import is_title_case, length, says_where
+from paperreader.formats.lists.titles import is_title_case, names_venue, word_count
 from paperreader.text.folding import is_chinese
 
 _NEWS = re.compile(
@@ -31,82 +31,158 @@ _OTHER_WORK = re.compile(r"(?i)tutorial|course|lecture|workshop|keynote|challeng
 
 
 class Evidence(IntEnum):
+    """How strongly a card looks like a paper."""
+
     AGAINST = -1
     NONE = 0
-    # Enough where its neighbours have some too.
+    # SOME is enough if the card's siblings have evidence too.
     SOME = 1
     ENOUGH = 2
 
 
 def evidence_for(card: Card, title: str, facts: CardFacts, is_known: bool) -> Evidence:
-    """`is_known` if the library has a paper of this title."""
-    is_called_paper = any(one.line.label.lower() == "paper" for one in card.children)
-    is_declared = bool(card.line.label) or title != card.title or is_called_paper
-    words, titled = length(title), card.line.titled
-    is_linked = any(is_scholarly(one.link) for one in facts.links)
-    has_file = any(map(may_be_paper, facts.links))
-    is_unbacked = not (is_linked or has_file or card.line.label)
-    if _NEWS.search(card.node.text[:80]) or (is_unbacked and _is_announcement(card)):
+    """Weigh a card by the first rule that applies. `is_known` means the library has this title."""
+    if _is_news(card) or _is_announcement(card, facts):
         return Evidence.AGAINST
-    if is_unbacked and not is_known and (is_of_a_project(title) or _AFFILIATION.search(title)):
+    if not is_known and _is_boilerplate(card, title, facts):
         return Evidence.AGAINST
-    if is_described(facts) or (words > 2 and is_known):
+    has_full_title = word_count(title) > 2
+    if is_described(facts) or (has_full_title and is_known):
         return Evidence.ENOUGH
-    has_venue = (
-        placement_beside(facts.beside).venue or facts.has("venue") or says_where(facts.beside)
-    )
-    is_set_off = is_declared or has_venue or facts.authors or (titled and titled.is_marked)
-    if words > 2 and is_linked:  # a sentence may mention a paper, and a feature link to one
-        if is_mention(card) and not (has_venue or facts.authors):
-            return Evidence.SOME
-        return Evidence.ENOUGH if is_set_off or is_title(title) else Evidence.NONE
-    is_list_name = not (is_linked or facts.authors) and names_papers(title)
-    is_named_briefly = words < 4 and not facts.authors
-    if is_list_name or are_of_something_else(facts.links, is_named_briefly):
+    if has_full_title and _is_linked(facts):
+        return _evidence_for_linked(card, title, facts)
+    if _is_list_name(title, facts) or _is_product_or_video(title, facts):
         return Evidence.AGAINST
-    if is_declared:
-        return Evidence.ENOUGH if words > 2 or is_linked else Evidence.SOME
-    if titled and is_scholarly(titled.link):
+    if _is_declared(card, title):
+        return Evidence.ENOUGH if has_full_title or _is_linked(facts) else Evidence.SOME
+    if _is_title_linked(card):
         return Evidence.ENOUGH
-    has_venue = has_venue and not is_chinese(title)  # which would be a talk or a post on it
-    is_shaped = (has_venue or has_file or not facts.links) and is_plainly_title(title)
-    is_shaped = is_shaped and not _OTHER_WORK.search(title)
-    signs = [is_linked, has_file, facts.authors, has_venue, facts.has("abstract"), is_shaped]
-    signs.append(is_dated := words > 1 and _DATED.match(facts.beside))
-    if words < 3 and card.node.kind == "heading" and not _has_link_by_itself(card, facts):
-        signs = [facts.has("abstract"), facts.authors[1:]]
-    most = 2 if words > 2 or is_dated or facts.has("abstract") else 1
-    return Evidence(min(sum(map(bool, [*signs, is_known])), most))
+    return _evidence_from_hints(card, title, facts, is_known)
+
+
+def _evidence_for_linked(card: Card, title: str, facts: CardFacts) -> Evidence:
+    """Weigh a card that links to a paper. A sentence or a program's feature may do that too."""
+    is_cited = _has_venue(facts) or facts.authors
+    if is_mention(card) and not is_cited:
+        return Evidence.SOME
+    is_marked = card.line.titled and card.line.titled.is_marked
+    is_entry = is_cited or is_marked or _is_declared(card, title) or is_title(title)
+    return Evidence.ENOUGH if is_entry else Evidence.NONE
+
+
+def _evidence_from_hints(card: Card, title: str, facts: CardFacts, is_known: bool) -> Evidence:
+    """Count the weak hints: one is SOME, and two are ENOUGH unless the title is only a name."""
+    has_abstract, is_dated = facts.has("abstract"), _is_dated(title, facts)
+    # With a Chinese title, a venue suggests a talk or a post about the paper.
+    has_venue = _has_venue(facts) and not is_chinese(title)
+    if _is_section_heading(card, title, facts):
+        hints = [is_known, has_abstract, len(facts.authors) > 1]
+    else:
+        hints = [is_known, has_abstract, bool(facts.authors), has_venue, is_dated]
+        hints += [_is_linked(facts), _has_file(facts), _is_worded_as_paper(title, facts, has_venue)]
+    most = Evidence.ENOUGH if word_count(title) > 2 or is_dated or has_abstract else Evidence.SOME
+    return Evidence(min(sum(hints), most))
+
+
+def _is_linked(facts: CardFacts) -> bool:
+    """Whether a link leads to a paper at a publisher or a preprint server."""
+    return any(is_scholarly(piece.link) for piece in facts.links)
+
+
+def _is_title_linked(card: Card) -> bool:
+    """Whether the title itself is a link to a paper."""
+    return bool(card.line.titled and is_scholarly(card.line.titled.link))
+
+
+def _has_file(facts: CardFacts) -> bool:
+    """Whether a link leads to a PDF, or has a text such as "paper"."""
+    return any(map(may_be_paper, facts.links))
+
+
+def _has_venue(facts: CardFacts) -> bool:
+    venue = placement_beside(facts.beside).venue
+    return bool(venue) or facts.has("venue") or names_venue(facts.beside)
+
+
+def _is_dated(title: str, facts: CardFacts) -> bool:
+    """Whether a year in brackets follows a title of several words."""
+    return word_count(title) > 1 and bool(_DATED.match(facts.beside))
+
+
+def _is_declared(card: Card, title: str) -> bool:
+    """Whether a label such as "Title:" or "Paper:", on the card or under it, names a paper."""
+    is_called_paper = any(child.line.label.lower() == "paper" for child in card.children)
+    return bool(card.line.label) or title != card.title or is_called_paper
+
+
+def _has_link_or_label(card: Card, facts: CardFacts) -> bool:
+    return may_lead_to_paper(facts.links) or bool(card.line.label)
+
+
+def _is_news(card: Card) -> bool:
+    """Whether the line is news, such as "We released the code"."""
+    return bool(_NEWS.search(card.node.text[:80]))
+
+
+def _is_announcement(card: Card, facts: CardFacts) -> bool:
+    """Whether the line only introduces something, or is a Chinese sentence."""
+    text = "".join(piece.text for piece in card.node.pieces if not piece.link).rstrip()
+    is_formal = is_title_case(card.title) and not is_chinese(card.title)
+    is_sentence = text.endswith((":", "：", "！", "。")) and not is_formal
+    return is_sentence and not _has_link_or_label(card, facts)
+
+
+def _is_boilerplate(card: Card, title: str, facts: CardFacts) -> bool:
+    """Whether the title is only an affiliation, or a heading such as "License"."""
+    is_other = is_project_heading(title) or _AFFILIATION.search(title)
+    return bool(is_other) and not _has_link_or_label(card, facts)
+
+
+def _is_list_name(title: str, facts: CardFacts) -> bool:
+    """Whether the title names a list, such as "Accepted papers", with no paper link or authors."""
+    return not (_is_linked(facts) or facts.authors) and names_papers(title)
+
+
+def _is_product_or_video(title: str, facts: CardFacts) -> bool:
+    is_named_briefly = word_count(title) < 4 and not facts.authors
+    return lead_to_product_or_video(facts.links, is_named_briefly)
+
+
+def _is_worded_as_paper(title: str, facts: CardFacts, has_venue: bool) -> bool:
+    """Whether the title reads as a paper's, and is not of a course or of a link to elsewhere."""
+    may_be_published = has_venue or _has_file(facts) or not facts.links
+    return may_be_published and is_plainly_title(title) and not _OTHER_WORK.search(title)
+
+
+def _is_section_heading(card: Card, title: str, facts: CardFacts) -> bool:
+    """Whether it is a short heading, so that the venue or links under it may be a note's."""
+    is_short_heading = word_count(title) < 3 and card.node.kind == "heading"
+    return is_short_heading and not _has_link_by_itself(card, facts)
 
 
 def is_mention(card: Card) -> bool:
-    """Whether words in lower case link to a paper: they may only say what it is about."""
+    """Whether lower-case words link to a paper. They may describe it without being its title."""
     titled = card.line.titled
     return bool(titled and titled.title.islower() and is_scholarly(titled.link))
 
 
 def _has_link_by_itself(card: Card, facts: CardFacts) -> bool:
-    """To a paper, and not in a sentence, as a note under any heading may have one."""
-    lines = [card.line, *(one.line for one in card.below() if one.line.role != "text")]
-    own = {one.link for line in lines for one in line.links}
-    return may_lead_to_paper(one for one in facts.links if one.link in own)
-
-
-def _is_announcement(card: Card) -> bool:
-    text = "".join(piece.text for piece in card.node.pieces if not piece.link).rstrip()
-    is_formal = is_title_case(card.title) and not is_chinese(card.title)
-    return text.endswith((":", "：", "！", "。")) and not is_formal
+    """Whether a link to a paper stands outside any sentence. Any note may cite one in passing."""
+    lines = [card.line, *(child.line for child in card.below() if child.line.role != "text")]
+    urls = {piece.link for line in lines for piece in line.links}
+    return may_lead_to_paper(piece for piece in facts.links if piece.link in urls)
 
 
 def is_described(facts: CardFacts) -> bool:
+    """Whether the card has labelled authors or a labelled abstract."""
     return facts.has("authors") or (facts.has("abstract") and not facts.is_abstract_guessed)
 
 
 def is_certain(title: str, facts: CardFacts) -> bool:
-    """Even under a heading such as "Tutorials"."""
-    is_published = says_where(facts.beside) and is_plainly_title(title)
+    """Whether the card is a paper even under a heading such as "Tutorials"."""
+    is_published = names_venue(facts.beside) and is_plainly_title(title)
     return (
-        any(is_scholarly(one.link) for one in facts.links)
+        _is_linked(facts)
         or (facts.has("abstract") and not facts.is_abstract_guessed)
         or (is_published and not _OTHER_WORK.search(title) and not facts.links[1:])
     )

@@ -1,4 +1,4 @@
-"""An outline as cards: each line that is no title goes under the title that it follows."""
+"""Turns an outline into cards: each line that is not a title goes under the title before it."""
 
 import re
 from collections import Counter
@@ -10,10 +10,16 @@ from paperreader.formats.lists import tables
 from paperreader.formats.lists.cards import Card
 from paperreader.formats.lists.lines import ListLine, field_of, label_of, read_line
 from paperreader.formats.lists.links import is_generic, is_scholarly
-from paperreader.formats.lists.outline import Block, Piece
+from paperreader.formats.lists.outline import Node, Piece
 from paperreader.formats.lists.places import placement_of_heading
 from paperreader.formats.lists.prose import is_abstract
-from paperreader.formats.lists.titles import Titled, is_title_case, length, title_in, undecorated
+from paperreader.formats.lists.titles import (
+    Titled,
+    is_title_case,
+    title_in,
+    undecorated,
+    word_count,
+)
 from paperreader.text.folding import is_chinese
 from paperreader.text.identifiers import public_id
 
@@ -25,10 +31,12 @@ _PARAGRAPH = 60
 _RARE = 10
 
 
-def grouped(outline: Block, find: Find) -> Card:
+def grouped(outline: Node, find: Find) -> Card:
+    """Return the root card of an outline. `find` looks up a title or link in the library."""
     nodes = [node for node in _flat(outline) if node.kind in ("line", "item")]
     counts = Counter(label_of(node.text) for node in nodes)
-    # A method's name may start a few titles of a long list, but not one in a hundred.
+    # A prefix such as "Code:" is a label if it recurs. A method's name may also start a few titles
+    # of a long list, but not one in a hundred.
     least = max(_LEAST_REPEATS, len(nodes) // 200)
     labels = {label for label, count in counts.items() if label and count >= least}
     top = Card(outline, ListLine("text"), _cards(outline.children, labels, find, ListLine("text")))
@@ -36,13 +44,13 @@ def grouped(outline: Block, find: Find) -> Card:
     return top
 
 
-def _flat(node: Block) -> Iterator[Block]:
+def _flat(node: Node) -> Iterator[Node]:
     for child in node.children if node.kind != "table" else ():
         yield child
         yield from _flat(child)
 
 
-def _cards(nodes: list[Block], labels: Container[str], find: Find, above: ListLine) -> list[Card]:
+def _cards(nodes: list[Node], labels: Container[str], find: Find, above: ListLine) -> list[Card]:
     cards: list[Card] = []
     lines = [
         (node, read_line(node.pieces, () if node.kind == "heading" else labels))
@@ -62,34 +70,56 @@ def _cards(nodes: list[Block], labels: Container[str], find: Find, above: ListLi
     return _folded(cards, find)
 
 
-def _reconsidered(node: Block, line: ListLine, find: Find, are_bylines_rare: bool) -> ListLine:
-    """A title may look like two names, or like a title and a remark; prose may start like one."""
+def _reconsidered(node: Node, line: ListLine, find: Find, are_bylines_rare: bool) -> ListLine:
+    """Correct the role of a line, using the library and the line's surroundings."""
     whole = undecorated(node.text)
-    is_other = not line.titled or line.titled.title != whole
-    if is_other and not line.label and len(whole) < _LONGEST_TITLE and " " in whole and find(whole):
+    if _is_known_title(whole, line, find):
         return ListLine("title", line.text, line.links, Titled(whole, "", ()))
-    if line.titled and node.kind == "line" and length(whole) > _PARAGRAPH and not line.label:
-        title, has_link = line.titled.title, any(is_scholarly(one.link) for one in line.links)
-        if not (has_link or line.titled.authors or is_title_case(title) or find(title)):
-            return ListLine("text", line.text, line.links)
-    first = next((one for one in node.pieces if one.text.strip("[ ")), Piece(""))
+    if (
+        node.kind == "line"
+        and word_count(whole) > _PARAGRAPH
+        and _only_starts_like_title(line, find)
+    ):
+        return ListLine("text", line.text, line.links)
+    first = next((piece for piece in node.pieces if piece.text.strip("[ ")), Piece(""))
     if node.is_attached and first.link and line.titled and is_chinese(line.titled.title):
-        return ListLine("links", line.text, line.links) if is_generic(first) else line  # a remark
+        # Chinese text after a link such as [code] is a remark.
+        return ListLine("links", line.text, line.links) if is_generic(first) else line
+    # A title may look like two names.
     is_pair = len(line.authors) == 2 and "." not in "".join(line.authors)
     if line.role == "byline" and (node.kind == "heading" or (is_pair and are_bylines_rare)):
         return ListLine("title", line.text, line.links, title_in(node.pieces))
     return line
 
 
+def _is_known_title(whole: str, line: ListLine, find: Find) -> bool:
+    """Whether the whole line is a title in the library, although it was read as something else."""
+    if line.label or (line.titled and line.titled.title == whole):
+        return False
+    return len(whole) < _LONGEST_TITLE and " " in whole and bool(find(whole))
+
+
+def _only_starts_like_title(line: ListLine, find: Find) -> bool:
+    """Whether a paragraph's first words were read as a title, with nothing to support that."""
+    if not line.titled or line.label:
+        return False
+    title = line.titled.title
+    return not (_links_to_paper(line) or line.titled.authors or is_title_case(title) or find(title))
+
+
+def _links_to_paper(line: ListLine) -> bool:
+    return any(is_scholarly(piece.link) for piece in line.links)
+
+
 def _is_translation(line: ListLine, above: ListLine) -> bool:
-    """For the first line under a title."""
+    """Whether the first line under a title is its Chinese translation."""
     title = above.titled.title if above.titled else ""
     is_plain = not (line.label or line.links) and is_chinese(line.text)
-    return is_plain and length(title) > 1 and not is_chinese(title)
+    return is_plain and word_count(title) > 1 and not is_chinese(title)
 
 
-def _unwrapped(nodes: list[Block]) -> Iterator[Block]:
-    """With the lines of a wrapped abstract joined."""
+def _unwrapped(nodes: list[Node]) -> Iterator[Node]:
+    """Yield the nodes, with the lines of a wrapped abstract joined into one."""
     start = 0
     while start < len(nodes):
         end = start + 1
@@ -99,44 +129,47 @@ def _unwrapped(nodes: list[Block]) -> Iterator[Block]:
         is_wrapped = sum(node.text.endswith(".") for node in run[:-1]) * 2 < len(run)
         if run[1:] and is_wrapped and is_abstract(" ".join(node.text for node in run)):
             pieces = [piece for node in run for piece in (*node.pieces, Piece(" "))]
-            run = [Block("line", run[0].line, pieces, is_attached=run[0].is_attached)]
+            run = [Node("line", run[0].line, pieces, is_attached=run[0].is_attached)]
         yield from run
         start = end
 
 
-def _separated(node: Block) -> list[Block]:
-    """A line that is nothing but the links of several papers, as a line for each."""
-    links = [one for one in node.pieces if one.link]
-    ids = {public_id(one.link) for one in links}
+def _separated(node: Node) -> list[Node]:
+    """Split a line that has only the links of several papers into one item for each link."""
+    links = [piece for piece in node.pieces if piece.link]
+    ids = {public_id(link.link) for link in links}
     are_papers = (
         len(ids) == len(links) > 1
         and None not in ids
-        and len({one and one[0] for one in ids}) < len(ids)
+        and len({id and id[0] for id in ids}) < len(ids)
     )
     is_bare = not any(
-        re.search(r"[^\W\d]", one.text.replace("and", "")) for one in node.pieces if not one.link
+        re.search(r"[^\W\d]", piece.text.replace("and", ""))
+        for piece in node.pieces
+        if not piece.link
     )
-    are_named = all(one.text == one.link or not is_generic(one) for one in links)
+    are_named = all(link.text == link.link or not is_generic(link) for link in links)
     if node.kind == "heading" or node.children or not (are_papers and is_bare and are_named):
         return [node]
-    return [Block("item", node.line, [one]) for one in links]
+    return [Node("item", node.line, [link]) for link in links]
 
 
-def _may_wrap(one: Block, following: Block) -> bool:
-    if not (one.kind == following.kind == "line" and following.is_attached):
+def _may_wrap(node: Node, following: Node) -> bool:
+    """Whether `following` may be the rest of a line that was wrapped."""
+    if not (node.kind == following.kind == "line" and following.is_attached):
         return False
-    is_marked = one.pieces[0].bold or any(piece.link for piece in one.pieces)
-    is_full = len(one.text) > max(50, len(following.text) * 0.8) or len(one.text) > _LONGEST_WRAP
+    is_marked = node.pieces[0].bold or any(piece.link for piece in node.pieces)
+    is_full = len(node.text) > max(50, len(following.text) * 0.8) or len(node.text) > _LONGEST_WRAP
     return is_full and not is_marked and not label_of(following.text)
 
 
 def _is_bare_link(card: Card) -> bool:
     is_link = card.line.role == "links" and card.node.kind in ("line", "item")
-    return is_link and not card.children and any(is_scholarly(one.link) for one in card.line.links)
+    return is_link and not card.children and _links_to_paper(card.line)
 
 
 def _folded(cards: list[Card], find: Find) -> list[Card]:
-    """Siblings, with those that belong to an earlier one moved under it."""
+    """Return sibling cards, with each one that belongs to an earlier card moved under it."""
     heads: list[Card] = []
     are_paired = _links_follow_titles(cards, find)
     for card in cards:
@@ -147,17 +180,19 @@ def _folded(cards: list[Card], find: Find) -> list[Card]:
             heads.append(card)
     for head in heads:
         if head.node.kind == "line" and len(head.children) > 1:
-            items = [one for one in head.children if one.node.kind == "item" and one.line.titled]
+            items = [
+                child for child in head.children if child.node.kind == "item" and child.line.titled
+            ]
             head.children = _folded(head.children, find) if items else head.children
     return heads
 
 
 def _is_stray(card: Card, head: Card, are_paired: bool) -> bool:
-    """Whether it is another paper's address, though it follows a title."""
-    is_address = all(one.text == one.link for one in card.line.links)
+    """Whether a bare link is the address of another paper, although it follows a title."""
+    is_address = all(link.text == link.link for link in card.line.links)
     if not (is_address and card.node.kind == head.node.kind and _is_bare_link(card)):
         return False
-    theirs = [link.link for one in (head, *head.children[-20:]) for link in one.line.links]
+    theirs = [link.link for card in (head, *head.children[-20:]) for link in card.line.links]
     if card.node.kind == "item" and any(map(is_scholarly, theirs)):
         return True
     ours, known = public_id(card.line.links[0].link), set(filter(None, map(public_id, theirs)))
@@ -168,13 +203,13 @@ def _is_stray(card: Card, head: Card, are_paired: bool) -> bool:
 
 
 def _links_follow_titles(cards: list[Card], find: Find) -> bool:
-    """Whether a link on a line of its own is its title's, or another paper in a mixed list."""
+    """Whether links on their own lines belong to the titles above, and are not other papers."""
     pairs = [
-        (one, link)
-        for one, link in pairwise(cards)
-        if _is_bare_link(link) and not _is_bare_link(one)
+        (above, link)
+        for above, link in pairwise(cards)
+        if _is_bare_link(link) and not _is_bare_link(above)
     ]
-    rows = [(find(one.title), find(link.line.links[0].link)) for one, link in pairs[:50]]
+    rows = [(find(above.title), find(link.line.links[0].link)) for above, link in pairs[:50]]
     if known := [title == link for title, link in rows if title and link]:
         return sum(known) * 2 > len(known)
     titles = sum(card.line.role == "title" and not card.line.links for card in cards)
@@ -185,6 +220,7 @@ def _links_follow_titles(cards: list[Card], find: Find) -> bool:
 
 
 def _belongs(card: Card, head: Card) -> bool:
+    """Whether a card is a detail of `head`, the title before it."""
     kind, line = card.node.kind, card.line
     if not head.line.titled or head.node.kind in ("heading", "details") or kind == "rule":
         return False
@@ -195,30 +231,39 @@ def _belongs(card: Card, head: Card) -> bool:
     is_remark = is_chinese(card.title) and not is_chinese(head.title) and not line.links
     if not line.titled or is_remark:
         return True
-    if line.label or line.titled.authors:
-        return False
-    is_plainer = card.node.is_attached and head.is_bold and not card.is_bold
-    is_set_off = head.line.titled.is_marked or head.line.label
-    is_lesser = is_plainer or (is_set_off and not line.titled.is_marked)
-    has_own_link = any(is_scholarly(one.link) for one in line.links)
-    is_led = not any(is_scholarly(one.link) for one in head.line.links) and card.node.is_attached
-    is_inside = card.node.is_attached or kind != head.node.kind
-    return bool(is_lesser and is_inside and (is_led or not has_own_link))
+    return not (line.label or line.titled.authors) and _is_subordinate(card, head)
+
+
+def _is_subordinate(card: Card, head: Card) -> bool:
+    """Whether a title-like line is plainer than the title above it, and has no paper of its own."""
+    is_marked, is_head_marked = (
+        bool(titled and titled.is_marked) for titled in (card.line.titled, head.line.titled)
+    )
+    is_under_bold = card.node.is_attached and head.is_bold and not card.is_bold
+    is_plainer = is_under_bold or (bool(is_head_marked or head.line.label) and not is_marked)
+    is_inside = card.node.is_attached or card.node.kind != head.node.kind
+    supplies_link = card.node.is_attached and not _links_to_paper(head.line)
+    return is_plainer and is_inside and (supplies_link or not _links_to_paper(card.line))
 
 
 def _place(card: Card, above: Placement) -> None:
-    """Give each card what its headings say. A line such as "ICLR 2026 papers" is one too."""
+    """Give each card the venue and year of its headings. "ICLR 2026 papers" counts as a heading."""
     card.placement = above
     if card.node.kind in ("heading", "details", "line") and card.children:
-        above = _said(card, above)
+        above = _placement_under(card, above)
     for child in card.children:
         _place(child, above)
         if child.node.kind == "line" and not child.children and not child.node.is_attached:
             is_first = child is card.children[0] and card.node.kind == "top"
-            above = _said(child, above) if is_first or length(child.node.text) < 5 else above
+            above = (
+                _placement_under(child, above)
+                if is_first or word_count(child.node.text) < 5
+                else above
+            )
 
 
-def _said(card: Card, above: Placement) -> Placement:
+def _placement_under(card: Card, above: Placement) -> Placement:
+    """Return the venue and year that apply under a heading."""
     said = placement_of_heading(card.node.text[:200])
     if said.venue or not said.year:
         return said if said.venue else above

@@ -1,4 +1,4 @@
-"""What the links beside a title lead to."""
+"""Classifies the links beside a title by what they lead to."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -48,20 +48,22 @@ def is_generic(piece: Piece) -> bool:
 
 
 def is_scholarly(link: str) -> bool:
+    """Whether a URL is a paper's page at a publisher, a conference or a preprint server."""
     return bool(public_id(link) or _PUBLISHER.search(link))
 
 
 def may_be_paper(piece: Piece) -> bool:
+    """Whether a link leads to a PDF, or has a text such as "paper"."""
     is_file = piece.link.lower().partition("?")[0].endswith(".pdf")
     return is_file or (piece.link.startswith("http") and bool(_CALLED_PAPER.match(piece.text)))
 
 
 def may_lead_to_paper(links: Iterable[Piece]) -> bool:
-    return any(is_scholarly(one.link) or may_be_paper(one) for one in links)
+    return any(is_scholarly(link.link) or may_be_paper(link) for link in links)
 
 
-def are_of_something_else(links: Sequence[Piece], is_named_briefly: bool) -> bool:
-    """Whether they lead to a video, or to a product that has no more than a name."""
+def lead_to_product_or_video(links: Sequence[Piece], is_named_briefly: bool) -> bool:
+    """Whether the links lead to a video, or to a product that has only a short name."""
     if not links or may_lead_to_paper(links):
         return False
     is_product = is_named_briefly and bool(_PRODUCT.search(links[0].link))
@@ -69,28 +71,29 @@ def are_of_something_else(links: Sequence[Piece], is_named_briefly: bool) -> boo
 
 
 def link_values(links: Iterable[Piece]) -> dict[str, str]:
-    """By field; the first link of each kind wins."""
+    """Return the fields that the links give, such as "url" and "doi". The best link wins."""
     values: dict[str, str] = {}
-    for piece in sorted(links, key=_doubt):
+    for piece in sorted(links, key=_rank):
         kind, name = public_id(piece.link) or (None, "")
         if kind is Kind.OPENREVIEW:
-            found = {"url": forum_url(name)}
+            fields = {"url": forum_url(name)}
         elif kind is Kind.ARXIV:
-            found = {"url": f"https://arxiv.org/abs/{name}", "arxiv": name}
+            fields = {"url": f"https://arxiv.org/abs/{name}", "arxiv": name}
         elif kind is Kind.DOI:
-            found = {"url": f"https://doi.org/{name}", "doi": name}
+            fields = {"url": f"https://doi.org/{name}", "doi": name}
         elif is_code_link(piece.link, piece.text) and not may_be_paper(piece):
-            found = {"code_url": piece.link}
-        elif _doubt(piece) < 3 and piece.link.startswith("http"):
-            found = {"url": piece.link}
-            found |= {"virtualsite_url": piece.link} if SITE_PAGE.match(piece.link) else {}
+            fields = {"code_url": piece.link}
+        elif _rank(piece) < 3 and piece.link.startswith("http"):
+            fields = {"url": piece.link}
+            fields |= {"virtualsite_url": piece.link} if SITE_PAGE.match(piece.link) else {}
         else:
             continue
-        values = found | values
+        values = fields | values
     return values
 
 
-def _doubt(piece: Piece) -> int:
+def _rank(piece: Piece) -> int:
+    """Rank a link from 0, for one with a paper's id, to 3, for one unlikely to be the paper."""
     if is_scholarly(piece.link):
         return 0 if public_id(piece.link) else 1
     return 2 if may_be_paper(piece) or not is_generic(piece) else 3

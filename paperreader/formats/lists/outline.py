@@ -1,4 +1,4 @@
-"""Markdown, with any HTML in it, as a tree of lines under their headings and list items."""
+"""Parses Markdown, with any HTML in it, into a tree of lines under headings and list items."""
 
 import re
 from collections.abc import Iterator
@@ -13,16 +13,16 @@ from mdit_py_plugins.dollarmath.index import math_inline_dollar
 from paperreader.formats import limits
 
 NodeKind = Literal["top", "heading", "line", "item", "details", "table", "row", "cell", "rule"]
-_HOLDERS: dict[str, NodeKind] = {
+_CONTAINERS: dict[str, NodeKind] = {
     "li": "item", "details": "details", "table": "table", "tr": "row", "td": "cell", "th": "cell",
 }  # fmt: skip
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {"p", "div", "ul", "ol", "blockquote", "summary", "center", "dt", "dd", *_HEADINGS}
 _LOOKS = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic"}
-_UNSEEN = {"script", "style", "pre", "sup", "button"}
+_HIDDEN = {"script", "style", "pre", "sup", "button"}
 # Any other tag is text, as <think> is in a title.
 _TAG = re.compile(
-    rf"<!--|</?(?:{'|'.join((*_HOLDERS, *_BLOCKS, *_LOOKS, *_UNSEEN))}|a|br|hr|img|span|font|sub"
+    rf"<!--|</?(?:{'|'.join((*_CONTAINERS, *_BLOCKS, *_LOOKS, *_HIDDEN))}|a|br|hr|img|span|font|sub"
     r"|u|code|kbd|ins|small|mark|picture|source|thead|tbody)(?=[\s/>])",
     re.IGNORECASE,
 )
@@ -31,7 +31,7 @@ _URL = re.compile(
     r"|(?i:\barxiv: ?)\d{4}\.\d{4,5}(?:v\d+)?|(?i:\bdoi: ?)?\b10\.\d{4,9}/[^\s<>\"，。；]+"
     r"|^\d\d[01]\d\.\d{4,5}(?:v\d+)?(?!\S))"
 )
-# These mean something in TeX too, and the paper's text is rendered as that later.
+# These escapes are kept because they mean something in TeX, as which the text is rendered later.
 _KEPT_ESCAPES = "%&_{}$*\\,;\"'^"
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w -]+:.*\n|\s+.*\n){1,60}?---\n")
 _DATED_TAG = re.compile(r"(?:[A-Za-z&-]{2,12} ?)?(?:(?:19|20)\d\d|['’]\d\d)(?: [A-Za-z]{2,10})?")
@@ -40,6 +40,8 @@ _MARKER = re.compile(r"\s*(?:[-*+•·▪◦]|\d{1,5}[.)、．])\s+")
 
 
 class Piece(NamedTuple):
+    """A stretch of text with one style and at most one link."""
+
     text: str
     bold: bool = False
     italic: bool = False
@@ -47,13 +49,18 @@ class Piece(NamedTuple):
 
 
 @dataclass(slots=True)
-class Block:
+class Node:
+    """A node of the outline, such as a heading, a list item or a line.
+
+    `line` is its line number.
+    """
+
     kind: NodeKind
     line: int
     pieces: list[Piece] = field(default_factory=list)
-    children: list["Block"] = field(default_factory=list)
+    children: list["Node"] = field(default_factory=list)
     level: int = 0
-    # Whether it stands in one paragraph with the line before it.
+    # True if it is in the same paragraph as the line before it.
     is_attached: bool = False
 
     @property
@@ -61,22 +68,24 @@ class Block:
         return "".join([piece.text for piece in self.pieces]).strip()
 
 
-def plain_outline(text: str) -> Block:
-    top, is_attached = Block("top", 0), False
+def plain_outline(text: str) -> Node:
+    """Return the outline of plain text: a flat list of its lines."""
+    top, is_attached = Node("top", 0), False
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             marker = _MARKER.match(line)
             pieces = list(_linked(Piece(line[marker.end() if marker else 0 :].strip())))
             kind: NodeKind = "item" if marker else "line"
-            top.children.append(Block(kind, number, pieces, is_attached=is_attached))
+            top.children.append(Node(kind, number, pieces, is_attached=is_attached))
         is_attached = bool(line.strip())
     return top
 
 
-def markdown_outline(text: str) -> Block:
+def markdown_outline(text: str) -> Node:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING * 3}).enable("table")
     parser.inline.ruler.before("escape", "math", math_inline_dollar(False, False))
-    # People indent freely. Lines are parsed one by one, so that their tokens do not pile up.
+    # People indent freely, so indented text is not code. Lines are parsed one by one to save
+    # memory.
     parser.disable(["code", "text_join"]).core.ruler.disable("inline")
     parser.normalizeLink = parser.normalizeLinkText = str  # type: ignore[assignment]
     references: dict[str, object] = {}
@@ -98,7 +107,7 @@ def markdown_outline(text: str) -> Block:
 
 
 def _linked(piece: Piece) -> Iterator[Piece]:
-    """With its bare addresses and ids as links."""
+    """Split a piece so that its bare addresses and ids become links."""
     for place, part in enumerate([piece.text] if piece.link else _URL.split(piece.text)):
         link = part.rstrip(".,;:!?'*]}") if place % 2 else ""
         if link.count(")") > link.count("("):
@@ -110,13 +119,18 @@ def _linked(piece: Piece) -> Iterator[Piece]:
 
 
 class _Builder(HTMLParser):
+    """Builds the outline from Markdown tokens and HTML tags, which share the same handlers."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.top, self.line = Block("top", 0), 1
+        self.top = Node("top", 0)
+        self.line = 1
         self._open = [self.top]
         self._pieces: list[Piece] = []
         self._look = Piece("")
-        self._level, self._is_attached, self._unseen = 0, False, ""
+        self._level = 0
+        self._is_attached = False
+        self._hidden_by = ""
 
     def add_all(self, tokens: list[Token]) -> None:
         for place, token in enumerate(tokens):
@@ -131,12 +145,12 @@ class _Builder(HTMLParser):
             elif token.nesting or token.type == "hr":
                 self.handle_starttag(token.tag, [("href", str(token.attrs.get("href", "")))])
             elif token.type == "code_inline" and self._is_tag(token.content):
-                self.handle_data(f"({token.content})")  # as any other beside a title
+                self.handle_data(f"({token.content})")  # like any other tag beside a title
             elif token.type not in ("image", "fence"):
                 self.handle_data(_source(token))
 
     def add_html_block(self, html: str, parser: MarkdownIt, references: dict[str, object]) -> None:
-        """People write Markdown in these too, and mean it."""
+        """Add a block of HTML. People write Markdown inside these too, so it is parsed."""
         if re.match(r"(?i)\s*<(?:!--|script|style|pre)", html):
             return
         for line in re.split(r"\n(?![^<>]{0,2000}>)", html):
@@ -149,13 +163,13 @@ class _Builder(HTMLParser):
         self.handle_endtag("p")
 
     def _is_tag(self, code: str) -> bool:
-        """As `ICML 2021` is, unless it is among the words of a title."""
+        """Whether inline code such as `ICML 2021` is a tag, and not part of a title."""
         before = self._pieces[-1].text[-12:] if self._pieces else ""
         is_within = self._look != Piece("") or re.search(r"\b(?:[a-z]{1,4}|[Tt]he|An?) $", before)
         return bool(_DATED_TAG.fullmatch(code)) and not is_within
 
     def _runs_on(self, following: list[Token]) -> bool:
-        """Whether a line was only wrapped."""
+        """Whether a line break only wraps a line that continues."""
         if self._look != Piece(""):
             return True
         start = next((token.content for token in following if token.type == "text"), "")
@@ -168,33 +182,33 @@ class _Builder(HTMLParser):
             self._set_look(tag, True)
         elif tag == "a":
             self._look = self._look._replace(link=dict(attrs).get("href") or "")
-            self._pieces.append(self._look)  # it may hold only a picture
-        elif tag in _UNSEEN:
-            self._unseen = tag
+            self._pieces.append(self._look)  # keep the link even if it has only a picture
+        elif tag in _HIDDEN:
+            self._hidden_by = tag
         elif tag == "br":
             self.end_line()
-        elif tag in _BLOCKS or tag in _HOLDERS or tag == "hr":
+        elif tag in _BLOCKS or tag in _CONTAINERS or tag == "hr":
             self._end_block()
             self._level = _HEADINGS.get(tag, 0)
             if tag == "hr":
-                self._open[-1].children.append(Block("rule", self.line))
-            elif tag in _HOLDERS:
-                self._hold(_HOLDERS[tag])
+                self._open[-1].children.append(Node("rule", self.line))
+            elif tag in _CONTAINERS:
+                self._open_container(_CONTAINERS[tag])
 
     def handle_endtag(self, tag: str) -> None:
         if tag in _LOOKS:
             self._set_look(tag, False)
         elif tag == "a":
             self._look = self._look._replace(link="")
-        elif tag == self._unseen:
-            self._unseen = ""
-        elif tag in _BLOCKS or tag in _HOLDERS:
+        elif tag == self._hidden_by:
+            self._hidden_by = ""
+        elif tag in _BLOCKS or tag in _CONTAINERS:
             self._end_block()
-            if tag in _HOLDERS:
-                self._close(_HOLDERS[tag])
+            if tag in _CONTAINERS:
+                self._close(_CONTAINERS[tag])
 
     def handle_data(self, data: str) -> None:
-        if self._unseen or not data:
+        if self._hidden_by or not data:
             return
         if self._pieces and self._pieces[-1][1:] == self._look[1:]:
             data = self._pieces.pop().text + data
@@ -203,7 +217,7 @@ class _Builder(HTMLParser):
         self._pieces.append(self._look._replace(text=data))
 
     def end_line(self) -> None:
-        pieces = [one for piece in self._pieces for one in ([*_linked(piece)] or [piece])]
+        pieces = [part for piece in self._pieces for part in ([*_linked(piece)] or [piece])]
         self._pieces = []
         if not any(piece.text.strip() or piece.link for piece in pieces):
             return
@@ -213,29 +227,31 @@ class _Builder(HTMLParser):
         elif self._level:
             while self._open[-1].kind == "heading" and self._open[-1].level >= self._level:
                 self._open.pop()
-            self._push(Block("heading", self.line, pieces, level=self._level))
+            self._push(Node("heading", self.line, pieces, level=self._level))
             self._level = 0
         else:
-            parent.children.append(Block("line", self.line, pieces, is_attached=self._is_attached))
+            parent.children.append(Node("line", self.line, pieces, is_attached=self._is_attached))
         self._is_attached = True
 
     def _end_block(self) -> None:
         self.end_line()
-        self._look, self._is_attached, self._unseen = Piece(""), False, ""
+        self._look = Piece("")
+        self._is_attached = False
+        self._hidden_by = ""
 
     def _set_look(self, tag: str, on: bool) -> None:
         look = self._look
         self._look = look._replace(bold=on) if _LOOKS[tag] == "bold" else look._replace(italic=on)
 
-    def _hold(self, kind: NodeKind) -> None:
+    def _open_container(self, kind: NodeKind) -> None:
         # HTML may leave these open, and lists of papers often forget to close <details>.
         if kind in ("cell", "details") and self._open[-1].kind == kind:
             self._open.pop()
         elif kind == "row" and self._open[-1].kind in ("row", "cell"):
             self._close("row")
-        self._push(Block(kind, self.line))
+        self._push(Node(kind, self.line))
 
-    def _push(self, node: Block) -> None:
+    def _push(self, node: Node) -> None:
         if len(self._open) > limits.NESTING:
             raise limits.too_deep()
         self._open[-1].children.append(node)

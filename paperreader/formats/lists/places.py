@@ -1,4 +1,4 @@
-"""The venue or year that a list gives in passing, as in "[ICLR'26 Oral]" or "arXiv 2023"."""
+"""Reads the venue or year that a list gives in passing, as in "[ICLR'26 Oral]" or "arXiv 2023"."""
 
 import re
 from functools import cache
@@ -16,6 +16,7 @@ _SHORT_REMARK = 8
 
 @cache
 def edition_pattern() -> re.Pattern[str]:
+    """Return the pattern for a known venue with its year, such as "ICLR 2026" or "CVPR'24 Oral"."""
     names = "|".join([*(venue.short for venue in venues().values()), "NIPS"])
     return re.compile(
         rf"(?<![A-Za-z])(?i:{names})(?:[ ,'’(_-]{{0,2}}(?:19|20)\d\d\)?|[ ]?['’-]?[0-3]\d)(?!\d)"
@@ -24,24 +25,27 @@ def edition_pattern() -> re.Pattern[str]:
 
 
 def placement_beside(text: str) -> Placement:
-    """From the text round a title. An edition in the middle of a remark may be another paper's."""
+    """Read the venue and year from the text around a title.
+
+    Long remarks are ignored, because a venue in the middle of one may be another paper's.
+    """
     text = _YEAR_FIRST.sub(r"\2 \1", text)
     parts = [part for part in re.split(r"[.;|\[\]\n]| [-–—] ", text) if part.strip()]
     short = [part for part in parts if len(part.split()) <= _SHORT_REMARK]
     for part in short:
         if match := edition_pattern().search(part):
-            found = read_placement(re.sub(r"[(),]", " ", match[0]))
+            placement = read_placement(re.sub(r"[(),]", " ", match[0]))
             if re.search(r"(?i)workshop|@", part):
-                found = found._replace(track="workshop")
+                placement = placement._replace(track="workshop")
             decision = read_decision(part)
             is_out = decision in ("submitted", "rejected", "withdrawn")
-            return found._replace(decision=decision) if is_out else found
+            return placement._replace(decision=decision) if is_out else placement
     years = [int(match[0]) for part in short for match in YEAR.finditer(part)]
     return Placement(year=years[0] if years else None)
 
 
 def placement_of_heading(text: str) -> Placement:
-    """What a heading says of the papers under it."""
+    """Return the venue and year that a heading gives to the papers under it."""
     if YEAR.fullmatch(text.strip()):
         return Placement(year=int(text))
     editions = edition_pattern().findall(text)

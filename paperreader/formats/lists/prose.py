@@ -1,11 +1,11 @@
-"""Telling what authors write of their paper from all other writing."""
+"""Tells an abstract from other kinds of writing, by its vocabulary."""
 
 import re
 from collections import Counter
 
-from paperreader.formats.lists.titles import length
+from paperreader.formats.lists.titles import word_count
 
-# By kind of writing, the words that give it away.
+# The words that are typical of each other kind of writing.
 _SIGNS = {
     "a licence": r"\b(?:licen[cs]e[ds]?|copyrights?|warrant(?:y|ies)|hereby|liab(?:le|ility)|shall"
     r"|redistribut\w+|permission|terms and conditions|trademarks?)\b",
@@ -34,22 +34,23 @@ _RESEARCH = re.compile(
 )
 _OWN_VOICE = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Ii]n this (?:paper|work|study|article))\b")
 _ON_THE_AUTHORS = re.compile(r"\b(?:the authors?|they (?:propose|show|introduce|find))\b", re.I)
-# Whoever sums up a paper is as impersonal as some authors, but takes fewer words.
+# An impersonal text needs this many words to count as an abstract. A reader's summary is impersonal
+# too, but shorter.
 _USUAL_ABSTRACT = 110
 _SHORTEST_ABSTRACT = 30
 
 
 def other_writing(text: str) -> Counter[str]:
-    """How many signs there are of each kind."""
+    """Count the signs of each other kind of writing, such as a licence, in the text."""
     return +Counter({kind: len(sign.findall(text)) for kind, sign in _OTHER_WRITING.items()})
 
 
 def research_tone(text: str) -> int:
-    """Above 0 for an abstract, and below for other writing."""
+    """Return a score that is above 0 for an abstract, and below 0 for other writing."""
     return len({sign.lower() for sign in _RESEARCH.findall(text)}) - other_writing(text).total()
 
 
-def may_be_theirs(text: str) -> bool:
+def may_continue_abstract(text: str) -> bool:
     """Whether a paragraph beside an abstract could be part of it."""
     is_prose = len(text.split()) >= 8 and (text.rstrip("*").endswith((".", ":")) or len(text) > 200)
     is_aside = _ON_THE_AUTHORS.search(text) or text[:1] == text[-1:] == "*"
@@ -57,9 +58,9 @@ def may_be_theirs(text: str) -> bool:
 
 
 def is_abstract(text: str) -> bool:
-    """For a paragraph under a title, that no label calls one."""
-    if length(text) < _SHORTEST_ABSTRACT or not re.search(r"[.?!] +\S", text):
+    """Whether an unlabelled paragraph under a title is the paper's abstract."""
+    if word_count(text) < _SHORTEST_ABSTRACT or not re.search(r"[.?!] +\S", text):
         return False
     is_full = len(text.split()) >= _USUAL_ABSTRACT and text.count(". ") > 2
-    is_theirs = _OWN_VOICE.search(text) or is_full
-    return bool(is_theirs) and not _ON_THE_AUTHORS.search(text) and research_tone(text) > 0
+    is_by_authors = _OWN_VOICE.search(text) or is_full
+    return bool(is_by_authors) and not _ON_THE_AUTHORS.search(text) and research_tone(text) > 0

@@ -1,20 +1,20 @@
-"""A table's rows as cards: the title's cell leads, and the other cells are labelled fields."""
+"""Turns a table's rows into cards: one cell is the title, and the others are labelled fields."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from paperreader.formats.lists.cards import Card
 from paperreader.formats.lists.lines import ListLine, field_named, field_of, read_line
-from paperreader.formats.lists.links import is_generic, is_scholarly
-from paperreader.formats.lists.outline import Block, Piece
+from paperreader.formats.lists.links import is_scholarly
+from paperreader.formats.lists.outline import Node, Piece
 from paperreader.formats.lists.places import placement_beside
-from paperreader.formats.lists.titles import is_title_case, length, title_in
+from paperreader.formats.lists.titles import is_title_case, title_in, word_count
 from paperreader.text.folding import is_chinese
 
 _SAMPLED_ROWS = 60
 
 
-def cards_in(table: Block) -> list[Card]:
+def cards_in(table: Node) -> list[Card]:
     rows = [row for row in table.children if row.kind == "row" and row.children]
     if not rows:
         return []
@@ -26,24 +26,24 @@ def cards_in(table: Block) -> list[Card]:
     rows = rows[bool(header) :]
     width = max((len(row.children) for row in rows), default=0)
     header += [""] * (width - len(header))
-    promise = [_promise(header[column], rows[:_SAMPLED_ROWS], column) for column in range(width)]
-    column = promise.index(max(promise, default=0)) if width else 0
-    return [_card(row, header, column if promise[column] > 0 else None) for row in rows]
+    scores = [_title_score(header[column], rows[:_SAMPLED_ROWS], column) for column in range(width)]
+    column = scores.index(max(scores, default=0)) if width else 0
+    return [_card(row, header, column if scores[column] > 0 else None) for row in rows]
 
 
-def _lines(node: Block) -> Iterator[Block]:
+def _lines(node: Node) -> Iterator[Node]:
     for child in node.children:
         if child.pieces:
             yield child
         yield from _lines(child)
 
 
-def _text(cell: Block) -> str:
+def _text(cell: Node) -> str:
     return " ".join(line.text for line in _lines(cell))
 
 
-def _is_of_one_paper(rows: list[Block]) -> bool:
-    """Whether it has a field on each row, under a paper's heading."""
+def _is_of_one_paper(rows: list[Node]) -> bool:
+    """Whether the table describes a single paper, with one field in each row."""
     labels = [field_of(_text(row.children[0])[:40]) for row in rows[1:_SAMPLED_ROWS]]
     return all(len(row.children) == 2 for row in rows) and any(labels)
 
@@ -52,23 +52,24 @@ def _names_titles(header: str) -> bool:
     return field_of(header) == "title" or header.lower().startswith(("title", "paper"))
 
 
-def _promise(header: str, rows: list[Block], column: int) -> float:
-    """How much a column looks like the titles'."""
+def _title_score(header: str, rows: list[Node], column: int) -> float:
+    """Score how likely a column is to hold the titles."""
     if field_of(header) not in ("", "title"):
         return 0
     total = 0.0
     for cell in (row.children[column] for row in rows if column < len(row.children)):
         if titled := next(filter(None, (title_in(line.pieces) for line in _lines(cell))), None):
-            is_whole, is_linked = length(titled.title) > 2, is_scholarly(titled.link)
+            is_whole, is_linked = word_count(titled.title) > 2, is_scholarly(titled.link)
             looks = titled.is_marked + is_title_case(titled.title) - is_chinese(titled.title)
             total += 1.1 + looks / 2 if is_whole else 0.1
             total += 2 if is_linked and titled.leads else 0
     return total * (4 if _names_titles(header) else 1)
 
 
-def _card(row: Block, header: list[str], column: int | None) -> Card:
+def _card(row: Node, header: list[str], column: int | None) -> Card:
+    """Turn a row into a card. `column` is the column of the titles, if there is one."""
     card = Card(row, ListLine("links"))
-    for place, cell in sorted(enumerate(row.children), key=lambda one: one[0] != column):
+    for place, cell in sorted(enumerate(row.children), key=lambda pair: pair[0] != column):
         if place != column:
             card.children += _fields(cell, header[place])
             continue
@@ -81,7 +82,7 @@ def _card(row: Block, header: list[str], column: int | None) -> Card:
             else:
                 card.children.append(Card(node, line))
     if not card.line.titled:
-        card.line.links = [link for one in card.children for link in one.line.links]
+        card.line.links = [link for child in card.children for link in child.line.links]
     return card
 
 
@@ -89,7 +90,8 @@ def _may_be_venue(text: str, header: str) -> bool:
     return len(text) < 25 and (not header or bool(placement_beside(text).year))
 
 
-def _fields(cell: Block, header: str) -> list[Card]:
+def _fields(cell: Node, header: str) -> list[Card]:
+    """Turn a cell that is not the title into the detail lines of its row's card."""
     lines = list(_lines(cell))
     if field_named(header) and field_of(header) != "title":
         pieces = [Piece(f"{field_named(header)}: ")]
@@ -101,15 +103,19 @@ def _fields(cell: Block, header: str) -> list[Card]:
     if field_of(header) == "title" and cards and is_chinese(cards[0].line.text):
         return [Card(cell, ListLine("field", cards[0].line.text, label="title_zh"))]
     for card in cards:
-        line = card.line
-        if field_of(header) == "title" and line.titled:
-            line.label = "title"
-        elif line.links:
-            links = [one._replace(text="" if is_generic(one) else header) for one in line.links]
-            links = [one._replace(text=one.text or header) for one in links]
-            card.line = replace(line, role="links", titled=None, links=links)
-        elif not (line.label or line.authors or _may_be_venue(line.text, header)):
-            card.line = ListLine("field", line.text, label=header or "remarks")
-        elif not line.label:
-            card.line = replace(line, role="links", titled=None, authors=())
+        card.line = _as_detail(card.line, header)
     return cards
+
+
+def _as_detail(line: ListLine, header: str) -> ListLine:
+    """Give a line in a cell its role as a detail: a second title, links, a remark or a venue."""
+    if field_of(header) == "title" and line.titled:
+        return replace(line, label="title")
+    if line.links:
+        links = [link._replace(text=header) for link in line.links]
+        return replace(line, role="links", titled=None, links=links)
+    if line.label:
+        return line
+    if line.authors or _may_be_venue(line.text, header):
+        return replace(line, role="links", titled=None, authors=())
+    return ListLine("field", line.text, label=header or "remarks")

@@ -1,4 +1,4 @@
-"""Finding the title in a line, among its number, venue, authors, links and remark."""
+"""Finds the title in a line, among its number, venue, authors, links and remark."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ _TRAILER = re.compile(
     rf"|\. (?:{_WHERE}).*"
 )
 _END = re.compile(r" [-–—|]{1,2} |——|(?<=[a-z)]{2})(?<!vs)\. |\t|\s\[| ?\((?:19|20)\d\d\)[,.]")
-# In a reference, the signs that the title has ended, the surest first.
+# These patterns mark the end of the title in a reference. The most reliable is first.
 _OUTLETS = (
     re.compile(r"\[[A-Z](?:/OL)?\]"),
     re.compile(
@@ -49,39 +49,44 @@ _AFTER_AUTHORS = re.compile(r"\.?,? \((?:19|20)\d\d[a-z]?\)[.,:]? |\. |: ")
 _SMALL_WORDS = {"with", "from", "into", "over", "under", "through", "without", "using", "across"}
 _MONTH = re.compile(r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\b")
 _LONGEST = 35
-# A title stands near the start of its line, however long that is.
+# Only the start of a line is searched, because a title stands there however long the line is.
 _MOST_PIECES, _MOST_CHARACTERS, _MOST_SPANS = 200, 5000, 30
 
 
 class Titled(NamedTuple):
+    """A title that was found in a line, with what stands around it."""
+
     title: str
     # The rest of the line, without its links.
     beside: str
     authors: Sequence[str]
-    # Whether it is set off, by bold, quotes or a link, and where that link leads.
+    # Whether bold type, quotes or a link set the title off, and where that link leads.
     is_marked: bool = False
     link: str = ""
-    # Whether the line starts with it, or names it only in passing.
+    # True if the line starts with the title, and false if it only mentions it.
     leads: bool = True
 
 
 def undecorated(text: str) -> str:
-    """Without the number, emoji and signs at its start."""
+    """Remove the number, emoji and symbols from the start of the text."""
     match = _DECORATION.match(text)
     return text[match.end() if match else 0 :]
 
 
-def length(text: str) -> int:
-    """In words."""
+def word_count(text: str) -> int:
+    """Count the words. Two Chinese characters count as one word."""
     return len(text.split()) + (
         0 if text.isascii() else len(re.findall(f"[{UNSPACED}]", text)) // 2
     )
 
 
-def says_where(text: str) -> bool:
-    """As "KDD 2020" does, though the venue is unknown here. Running text may mention arXiv."""
+def names_venue(text: str) -> bool:
+    """Whether the text names a venue, even an unknown one, as "KDD 2020" does.
+
+    Long text without a year needs more than the word "arXiv", which any prose may mention.
+    """
     text = re.sub(r"https?://\S+", "", text[:400])
-    is_brief_or_dated = length(text) < _LONGEST_PLACE or re.search(r"\d{4}", text)
+    is_brief_or_dated = word_count(text) < _LONGEST_PLACE or re.search(r"\d{4}", text)
     return bool(re.search(_WHERE if is_brief_or_dated else _EDITION, text))
 
 
@@ -91,13 +96,15 @@ def is_title_case(text: str) -> bool:
 
 
 def title_in(pieces: Sequence[Piece], is_declared: bool = False) -> Titled | None:
-    """`is_declared` if a label or a column's header says that there is one."""
+    """Find the title in a line. `is_declared` means that a label or header says there is one."""
     pieces = [_as_read(pieces, place) for place in range(min(len(pieces), _MOST_PIECES))]
     text = "".join([piece.text for piece in pieces])[:_MOST_CHARACTERS]
-    found = [
-        one for span in islice(_set_off(pieces, text), _MOST_SPANS) if (one := _marked(text, *span))
+    candidates = [
+        titled
+        for span in islice(_set_off(pieces, text), _MOST_SPANS)
+        if (titled := _marked(text, *span))
     ]
-    best = max(found, key=lambda one: _promise(one, text), default=None)
+    best = max(candidates, key=lambda titled: _rank(titled, text), default=None)
     plain = _plain(text, is_declared)
     if best and plain and _extends(plain.title, best):
         return plain._replace(is_marked=True, link=best.link)
@@ -106,49 +113,55 @@ def title_in(pieces: Sequence[Piece], is_declared: bool = False) -> Titled | Non
 
 
 def _as_read(pieces: Sequence[Piece], place: int) -> Piece:
-    """A button ends the title, and so does a venue that is set off after it."""
+    """Return the piece at `place`, rewritten to end the title if it is a button or a venue."""
     piece = pieces[place]
     if piece.link:
         return piece._replace(text="\n") if _is_button(pieces, place) else piece
     if place and (piece.bold or piece.italic) and re.fullmatch(_WHERE, piece.text):
-        following = "".join(one.text for one in pieces[place + 1 : place + 2])
+        following = "".join(piece.text for piece in pieces[place + 1 : place + 2])
         if re.search(r"[\w?] $", pieces[place - 1].text) and not re.match(r"[ -]?\w", following):
             return Piece(f"({piece.text})")
     return piece
 
 
 def _is_button(pieces: Sequence[Piece], place: int) -> bool:
-    """Whether a link is one of those that follow a title, whatever it is called."""
+    """Whether a link is a button after a title, like [pdf] or [code], whatever its text is."""
     piece = pieces[place]
     if is_generic(piece) or not place:
         return is_generic(piece)
     is_boxed = piece.text.startswith("[") or pieces[place - 1].text.endswith("[")
     before = pieces[max(0, place - 4) : place]
-    follows = any(one.link not in ("", piece.link) and one.text.strip() for one in before)
-    has_title = sum(len(one.text.split()) for one in pieces[:6] if one is not piece) > 4
+    follows = any(other.link not in ("", piece.link) and other.text.strip() for other in before)
+    has_title = sum(len(other.text.split()) for other in pieces[:6] if other is not piece) > 4
     is_likely = (is_boxed and has_title) or ((is_boxed or follows) and not is_scholarly(piece.link))
     return is_likely and len(piece.text.split()) <= 3
 
 
-def _promise(one: Titled, text: str) -> tuple[bool, bool, bool, int]:
-    is_whole = length(one.title) > 2
-    return one.leads, is_whole and is_scholarly(one.link), is_whole, -text.find(one.title[:12])
+def _rank(titled: Titled, text: str) -> tuple[bool, bool, bool, int]:
+    """Return a sort key by which the most likely title is the greatest."""
+    is_whole = word_count(titled.title) > 2
+    return (
+        titled.leads,
+        is_whole and is_scholarly(titled.link),
+        is_whole,
+        -text.find(titled.title[:12]),
+    )
 
 
 def _extends(whole: str, part: Titled) -> bool:
-    """Whether what is set off is only part of the title, as a method's name often is."""
+    """Whether the text that is set off is only part of the title, as a method's name often is."""
     before, found, after = whole.partition(part.title)
     if is_scholarly(part.link) and not after.startswith(":"):
         return False
     is_quoted = re.fullmatch(r'(?:\S+: )?["“]', before)
     is_closed = (is_quoted or part.authors) and not re.match(r'["”]?:', after)
     rest = f"{before} {after}".strip(" :")
-    is_name = found and length(part.title) <= 3 and not is_closed
-    return bool(is_name) and length(rest) > 1 and is_title_case(rest)
+    is_name = found and word_count(part.title) <= 3 and not is_closed
+    return bool(is_name) and word_count(rest) > 1 and is_title_case(rest)
 
 
 def _set_off(pieces: Sequence[Piece], text: str) -> Iterator[tuple[int, int, str]]:
-    """The start, end and link of each stretch that is linked, bold, quoted or italic."""
+    """Yield the start, end and link of each stretch that is linked, bold, quoted or italic."""
     for look in ("link", "bold", "quotes", "italic"):
         if look == "quotes":
             yield from ((*match.span(1), "") for match in _QUOTED.finditer(text))
@@ -158,40 +171,46 @@ def _set_off(pieces: Sequence[Piece], text: str) -> Iterator[tuple[int, int, str
             run = list(same)
             end = start + sum(len(piece.text) for piece in run)
             if value:
-                yield start, end, next((one.link for one in run if one.text != "\n"), "")
+                yield start, end, next((piece.link for piece in run if piece.text != "\n"), "")
             start = end
 
 
 def _marked(text: str, start: int, end: int, link: str) -> Titled | None:
-    own = text[start:end].strip().partition("\n")[0]
-    title = _trimmed(_untagged(own))
-    is_people = not is_scholarly(link) and byline(own) and len(own) < len(text.strip())
-    is_nickname = not link and text[:start].endswith("[") and re.match(r"\] +\w+,? \w", text[end:])
-    is_stressed = (
-        not link and re.search(r"\b[a-z-]+ $", text[:start]) and re.match(r" +[a-z&]", text[end:])
-    )
-    if is_people or is_nickname or is_stressed or not _may_be_title(title):
+    """Read the set-off stretch `text[start:end]` as the title, if it can be one."""
+    stretch = text[start:end].strip().partition("\n")[0]
+    title = _trimmed(_untagged(stretch))
+    is_people = not is_scholarly(link) and byline(stretch) and len(stretch) < len(text.strip())
+    is_aside = not link and _is_nickname_or_stress(text[:start], text[end:])
+    if is_people or is_aside or not _may_be_title(title):
         return None
     before, after = text[:start], text[start:].partition(title)[2]
     lead = _untagged(before).strip(' \n"“《[(')
     is_cited = YEAR.search(lead) or " and " in lead or (lead.endswith(".") and YEAR.search(after))
     first = _authors_in(lead, may_be_one=bool(is_cited))
-    # Before a colon may stand the names of methods.
+    # The words before a colon may be the names of methods, so prefer authors after the title.
     authors = (_authors_in(after) if lead.endswith(":") else []) or first or _authors_in(after)
-    is_after_tags = not re.search(r"\b[a-z]{2,}(?: |$)", lead) and (link or length(title) > 2)
-    leads = length(lead) <= 2 or bool(first or is_after_tags)
-    leads = leads or bool(re.search(r"\d\d\) ?: $", before))  # after a nickname and its year
-    tags = own.partition(title)[0]
+    is_after_tags = not re.search(r"\b[a-z]{2,}(?: |$)", lead) and (link or word_count(title) > 2)
+    is_after_nickname = re.search(r"\d\d\) ?: $", before)  # as in "Name (2020): Title"
+    leads = word_count(lead) <= 2 or bool(first or is_after_tags or is_after_nickname)
+    tags = stretch.partition(title)[0]
     return Titled(title, f"{before}\n{tags}\n{after}", authors, True, link, leads)
 
 
+def _is_nickname_or_stress(before: str, after: str) -> bool:
+    """Whether the emphasis between two texts is a [nickname], or stress within a sentence."""
+    is_nickname = before.endswith("[") and re.match(r"\] +\w+,? \w", after)
+    is_stressed = re.search(r"\b[a-z-]+ $", before) and re.match(r" +[a-z&]", after)
+    return bool(is_nickname or is_stressed)
+
+
 def _plain(text: str, is_declared: bool) -> Titled | None:
+    """Find the title by punctuation alone, ignoring emphasis and links."""
     body = _untagged(text)
     before = text[: len(text) - len(body)]
     authors, body = _leading_authors(body)
     line = _GAP.split(body.partition("\n")[0], 1)[0]
     ends = (end.start() for end in _END.finditer(line) if _may_end(line, end))
-    if authors and (outlet := next(filter(None, (one.search(line) for one in _OUTLETS)), None)):
+    if authors and (outlet := next(filter(None, (end.search(line) for end in _OUTLETS)), None)):
         line = line[: outlet.start()]
     title = _trimmed(line[: next(ends, None)])
     after = body.partition(title)[2] if title else ""
@@ -200,7 +219,7 @@ def _plain(text: str, is_declared: bool) -> Titled | None:
     if (
         after.startswith("。")
         or not _may_be_title(title)
-        or (sentence and not is_cited and length(line) > 14)
+        or (sentence and not is_cited and word_count(line) > 14)
     ):
         return None
     year = text[len(before) : len(text) - len(body)]
@@ -208,24 +227,24 @@ def _plain(text: str, is_declared: bool) -> Titled | None:
 
 
 def _may_end(line: str, sign: re.Match[str]) -> bool:
-    """After a word or two, only if what follows is clearly a remark."""
+    """Whether a sign may end the title. After only a word or two, a clear remark must follow."""
     rest = line[sign.end() :]
     if sign[0].strip() in ("-", "--", "–", "—", ".") and _is_subtitle(rest):
         return False
     return (
         "(" in sign[0]
-        or length(line[: sign.start()]) > 2
-        or (length(rest) > 15 and sign[0].strip() in ("-", "–", "—"))
+        or word_count(line[: sign.start()]) > 2
+        or (word_count(rest) > 15 and sign[0].strip() in ("-", "–", "—"))
     )
 
 
 def _is_subtitle(text: str) -> bool:
-    is_fact = YEAR.search(text) or says_where(text) or byline(text.split(". ")[0], may_be_one=True)
-    return 2 < length(text) < 15 and is_title_case(text) and not is_fact
+    is_fact = YEAR.search(text) or names_venue(text) or byline(text.split(". ")[0], may_be_one=True)
+    return 2 < word_count(text) < 15 and is_title_case(text) and not is_fact
 
 
 def _leading_authors(text: str) -> tuple[list[str], str]:
-    """For a line that is written as a reference: its authors, and what follows them."""
+    """Split a line that is written as a reference into its authors and the rest."""
     dated = re.search(
         r"\. (?:19|20)\d\d[a-z]?\. |(?<=\.) \((?:\d{4}[a-z]?|n\.d\.)\)\. ", text[:3000]
     )
@@ -244,7 +263,7 @@ def _leading_authors(text: str) -> tuple[list[str], str]:
         # "Soft Tokens, Hard Truths: …" has the shape of two names too.
         is_plausible = YEAR.search(text) or re.search(r"\b[A-Z]\.|et al|等", head)
         if is_plausible and (names := byline(head, is_cited)) and not re.match(r"[A-Z]\.", rest):
-            return (names, rest) if length(rest) > 2 else ([], text)
+            return (names, rest) if word_count(rest) > 2 else ([], text)
         if not is_initial:
             break
     return [], text
@@ -253,15 +272,15 @@ def _leading_authors(text: str) -> tuple[list[str], str]:
 def _authors_in(text: str, may_be_one: bool = False) -> list[str]:
     for part in re.split(r"\n|\|| [-–—] ", without_asides(text.replace("\n", "|")))[:4]:
         part = YEAR.sub("", edition_pattern().sub("|", part)).strip(' .,:"”[]>')
-        part = re.sub(r"(?<=[,.] [A-Z])$", ".", part)  # that stop was an initial's
+        part = re.sub(r"(?<=[,.] [A-Z])$", ".", part)  # restore the full stop of an initial
         for names in re.split(r"\||(?<=[a-z]{2})(?<!\bet)\. ", part)[:2]:
-            if found := byline(names, may_be_one or names.startswith("by ")):
-                return found
+            if authors := byline(names, may_be_one or names.startswith("by ")):
+                return authors
     return []
 
 
 def _untagged(text: str) -> str:
-    """Without what stands before a title: "[ICLR 2026]", "2024-05:" and the like."""
+    """Remove what stands before a title, such as "[ICLR 2026]" or "2024-05:"."""
     while True:
         text = undecorated(text)
         match = _TAG.match(text) or _DATE.match(text) or edition_pattern().match(text)
@@ -272,6 +291,7 @@ def _untagged(text: str) -> str:
 
 
 def _trimmed(title: str) -> str:
+    """Remove what follows a title, such as its venue or year, and any quotes around it."""
     title = " ".join(title[:1000].split())
     for _ in range(3):
         title = _TRAILER.sub("", re.sub(r"(?::[a-z_]+:|[^\w)）\]}$?!”\"'’*+#%>])+$", "", title))
@@ -283,4 +303,4 @@ def _trimmed(title: str) -> str:
 
 def _may_be_title(text: str) -> bool:
     rest = _MONTH.sub("", edition_pattern().sub("", text)) if len(text) < 40 else text
-    return 0 < length(text) <= _LONGEST and "。" not in text and not is_generic(Piece(rest))
+    return 0 < word_count(text) <= _LONGEST and "。" not in text and not is_generic(Piece(rest))

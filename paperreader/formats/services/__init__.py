@@ -1,1 +1,1 @@
-"""The shapes in which services answer, whether downloaded or saved as a file."""
+"""Reads the data formats of online services, whether downloaded or saved as a file."""

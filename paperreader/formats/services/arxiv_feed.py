@@ -1,4 +1,4 @@
-"""arXiv's two feeds: its API's Atom, and each day's RSS."""
+"""Reads arXiv's two feeds: the Atom feed of its API, and the RSS feed of each day."""
 
 import io
 import re
@@ -22,9 +22,11 @@ _ANNOUNCEMENT = re.compile(r"\s*arXiv:\S+\s+Announce Type:\s*\S*\s+Abstract:")
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _MONTH = re.compile(r"(?:.*/)?(\d\d)(\d\d)")
 _FIRST_YEAR = 91
-# A day's feed stops here. It has the new versions first, so new papers are the ones left out.
+# A day's feed has at most this many items. Revisions come first, so new papers are the ones left
+# out.
 MOST_IN_FEED = 2000
-# Control characters, as they are or by number. One in a title would spoil the whole day.
+# Matches control characters, literal or as entities. One in a title would make the whole feed
+# invalid.
 _NOT_XML = re.compile(
     rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]"
     rb"|&#0*(?:[0-8]|1[124-9]|2\d|3[01]|x0*(?:[0-8bcefBCEF]|1[\da-fA-F]));"
@@ -32,24 +34,26 @@ _NOT_XML = re.compile(
 
 
 class QueryError(PaperReaderError):
-    """What the API says of a request that it cannot answer."""
+    """The API has rejected a request."""
 
 
 class Feed(NamedTuple):
+    """The contents of a day's feed, or of one page of the API's answer."""
+
     entries: list[Entry]
-    # Of a day: the new versions of earlier papers, which are not among its `entries`.
+    # In a day's feed, the new versions of earlier papers. They are not in `entries`.
     revisions: list[Entry]
     day: date | None
-    # Of an answer: how many entries there are on all its pages.
+    # In the API's answer, the number of entries on all its pages.
     total: int | None
-    # Of a day: whether the feed has stopped at its limit, so that new papers may be missing.
+    # True if a day's feed has reached its limit, so that new papers may be missing.
     is_cut: bool = False
 
 
 def read(given: InputFile) -> Feed:
     given.data.seek(0)
     data = _NOT_XML.sub(b" ", given.data.read())
-    # Cleaning it as HTML would take all from the < of one formula to the > of the next.
+    # Sanitising as HTML would remove everything from the < of one formula to the > of the next.
     feed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     if feed.bozo or not feed.get("version"):
         raise PaperReaderError("The reply from arXiv is not a whole feed. Try again later.")
@@ -61,8 +65,8 @@ def read(given: InputFile) -> Feed:
         kind = item.get("arxiv_announce_type") or item.get("summary", "")[:80]
         is_revision = re.match(r"(?:\s*arXiv:\S+\s+Announce Type:)?\s*replace", kind)
         (revisions if is_revision else entries).append(_entry(item, f"entry {number}"))
-    dated = (one.get("published_parsed") for one in (*feed.entries[:1], feed.feed))
-    day = next((date(*one[:3]) for one in dated if one), None)
+    dated = (source.get("published_parsed") for source in (*feed.entries[:1], feed.feed))
+    day = next((date(*parts[:3]) for parts in dated if parts), None)
     total = str(feed.feed.get("opensearch_totalresults", ""))
     is_cut = len(feed.entries) >= MOST_IN_FEED
     return Feed(entries, revisions, day, int(total[:9]) if total.isdecimal() else None, is_cut)
@@ -70,7 +74,7 @@ def read(given: InputFile) -> Feed:
 
 def _id_of(item: Any) -> str:
     ids = (public_id(item.get(name) or "") for name in ("link", "id"))
-    return next((found[1] for found in ids if found and found[0] is Kind.ARXIV), "")
+    return next((id[1] for id in ids if id and id[0] is Kind.ARXIV), "")
 
 
 def _entry(item: Any, place: str) -> Entry:
@@ -80,7 +84,7 @@ def _entry(item: Any, place: str) -> Entry:
     names = [author.get("name", "") for author in item.get("authors", ())]
     issued = iso_date(item.get("published", ""))
     if announcement := _ANNOUNCEMENT.match(summary):
-        summary, issued = summary[announcement.end() :], ""  # its date is that of the day's news
+        summary, issued = summary[announcement.end() :], ""  # the date is only the announcement's
     if announcement or "arxiv_announce_type" in item:
         names = _AFFILIATION.sub("", ",".join(names)).split(",")
     categories = [tag.get("term") for tag in item.get("tags", ())]
@@ -107,7 +111,7 @@ def _entry(item: Any, place: str) -> Entry:
 
 
 def _month_of(id: str) -> str:
-    """An id starts with the year and the month of the first version."""
+    """Return the year and month of a paper's first version, which its id starts with."""
     match = _MONTH.match(id)
     assert match
     return iso_date(f"{19 if int(match[1]) >= _FIRST_YEAR else 20}{match[1]}-{match[2]}")

@@ -1,4 +1,4 @@
-"""The two files of a conference's site: its events, and their abstracts by event id."""
+"""Reads the two files of a conference's site: its events, and their abstracts by event id."""
 
 import re
 from collections import Counter
@@ -35,6 +35,7 @@ def is_event(value: SiteEvent) -> bool:
 
 
 def is_abstracts(value: object) -> bool:
+    """Whether a JSON value is a site's file of abstracts, which maps event ids to text."""
     if not (isinstance(value, dict) and value):
         return False
     return all(key.isdigit() and isinstance(text, str | None) for key, text in value.items())
@@ -49,6 +50,7 @@ def read_abstracts(abstracts: Mapping[str, Any], edition: Placement) -> Iterator
 def read_events(
     events: Sequence[SiteEvent], abstracts: Mapping[str, Any], edition: Placement
 ) -> Iterator[Entry]:
+    """Yield one record for each paper, combining all of its posters and talks."""
     groups = {match[1] for event in events if (match := _GROUP.search(_text(event, "sourceurl")))}
     main = sorted(filter(_MAIN_TRACK.search, groups))
     if main and not edition.venue:
@@ -65,7 +67,7 @@ def read_events(
         elif kind and not read_decision(kind) and not twins[0].get("paper_url"):
             yield Skip(place, f"it is not a paper ({kind})")
         else:
-            # An id that two papers share does not say whose its abstract is.
+            # If two papers share an id, it is unknown which of them the abstract belongs to.
             ids = (id for event in twins if uses[id := _text(event, "id")] == 1)
             yield _entry(twins, place, tuple(dict.fromkeys(ids)), abstracts, edition, bool(main))
 
@@ -87,33 +89,41 @@ def _is_talk(event: SiteEvent) -> bool:
 
 def _related(event: SiteEvent) -> list[str]:
     related = event.get("related_events_ids")
-    return [str(one) for one in related] if isinstance(related, list) else []
+    return [str(id) for id in related] if isinstance(related, list) else []
 
 
 def _by_paper(events: Sequence[SiteEvent]) -> list[list[SiteEvent]]:
-    """A paper's posters, in any city, with its talks. Either of the two may hold the link."""
+    """Group the events by paper: its posters, in any city, and its talks.
+
+    Either the poster or the talk may hold the link to the other.
+    """
     papers: dict[tuple[str, str], list[SiteEvent]] = {}
-    names: dict[tuple[str, str], tuple[str, str]] = {}
+    keys: dict[tuple[str, str], tuple[str, str]] = {}
     for poster in filterfalse(_is_talk, events):
-        name = _name(poster)
-        sign = link_in(poster.get("paper_url")) or ", ".join(_authors(poster.get("authors")))
-        first = names.setdefault((name[1], sign), name) if sign else name
+        key = _key(poster)
+        identity = link_in(poster.get("paper_url")) or ", ".join(_authors(poster.get("authors")))
+        first = keys.setdefault((key[1], identity), key) if identity else key
         papers.setdefault(first, []).append(poster)
-    by_id = {_text(one, "id"): twins for twins in papers.values() for one in twins}
+    by_id = {_text(event, "id"): twins for twins in papers.values() for event in twins}
     titled = {title: twins for (_, title), twins in papers.items()}
-    claimed = {talk: twins for twins in papers.values() for one in twins for talk in _related(one)}
+    claimed = {
+        talk: twins for twins in papers.values() for event in twins for talk in _related(event)
+    }
     for talk in filter(_is_talk, events):
-        linked = [by_id[one] for one in _related(talk) if one in by_id]
-        same_title = titled.get(_name(talk)[1])
+        linked = [by_id[id] for id in _related(talk) if id in by_id]
+        same_title = titled.get(_key(talk)[1])
         if same_title and _text(same_title[0], "id") in _related(talk):
             linked = [same_title]
         twins = linked[0] if linked else claimed.get(_text(talk, "id"), same_title)
-        (twins or papers.setdefault(_name(talk), [])).append(talk)
+        (twins or papers.setdefault(_key(talk), [])).append(talk)
     return list(papers.values())
 
 
-def _name(event: SiteEvent) -> tuple[str, str]:
-    """Ids repeat, both for one paper and for two."""
+def _key(event: SiteEvent) -> tuple[str, str]:
+    """Return a key for an event.
+
+    The id is not enough, since even different papers may share one.
+    """
     return _text(event, "id"), squeezed(_text(event, "name"))
 
 
@@ -125,6 +135,8 @@ def _entry(
     edition: Placement,
     has_main_track: bool,
 ) -> Entry:
+    """Build the record of one paper from `twins`, which are all of its events."""
+
     def first(name: str) -> Any:
         return next(filter(None, (event.get(name) for event in twins)), None)
 
@@ -146,7 +158,7 @@ def _entry(
     shown = [read_decision(_text(event, "eventtype")) for event in reversed(twins)]
     decided = read_decision(str(first("decision") or ""))
     # ICML 2026 calls its orals spotlights, and gives them an Oral event.
-    best = (one for one in ("oral", "spotlight") if one in (decided, *shown))
+    best = (level for level in ("oral", "spotlight") if level in (decided, *shown))
     decision = next(best, shown[0] or decided)
     track = _track(str(first("sourceurl") or ""), str(first("eventtype")), has_main_track)
     talks, posters, remark = programme_of(twins, edition.year)
@@ -155,7 +167,7 @@ def _entry(
 
 
 def _authors(given: object) -> list[str]:
-    """They are the names of profiles, which many type all in one case."""
+    """Return the authors' names, recased: many people type their profile name in one case."""
     return [recased(str(name)) for name in names_in(given)]
 
 

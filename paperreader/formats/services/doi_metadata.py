@@ -1,4 +1,4 @@
-"""What Crossref and DataCite say of a DOI. It is nearly CSL-JSON."""
+"""Reads the metadata that Crossref and DataCite give for a DOI. It is nearly CSL-JSON."""
 
 import re
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ _HTML = {"italic": "i", "bold": "b", "sub": "sub", "sup": "sup"}
 
 
 def read_work(given: Mapping[str, Any], doi: str) -> Entry:
-    """`doi` is the one that was asked for, which may be another name for the work's own."""
+    """Build a record from a work's metadata. `doi` is the DOI requested, which may be an alias."""
     item = dict(given)
     containers = _listed(item.get("container-title"))
     item["container-title"] = containers[-1] if containers else ""
@@ -38,24 +38,24 @@ def read_work(given: Mapping[str, Any], doi: str) -> Entry:
     item["publisher-place"] = item.get("publisher-place") or item.get("publisher-location")
     item["issued"] = next((item[name] for name in _DATES if _is_dated(item.get(name))), None)
     if not item["issued"] and kind == "proceedings-article":
-        # Older ones have it only in their name.
+        # Older proceedings have the year only in their name.
         item["issued"] = read_year(item["container-title"])
     for role in ("author", "editor"):
         item[role] = list(map(_person, item[role])) if isinstance(item.get(role), list) else None
-    own = line_in(item.get("DOI")).lower() or doi
+    canonical = line_in(item.get("DOI")).lower() or doi
     values = {
         "id": doi,
         "title": _title(item),
         "abstract": _without_jats(_HEADING.sub("", source_in(item.get("abstract")))),
-        "doi": own,
-        "url": f"https://doi.org/{own}",
+        "doi": canonical,
+        "url": f"https://doi.org/{canonical}",
     }
     return record_from(values, doi, reference=reference_in(item))
 
 
 def _listed(value: object) -> list[str]:
     return [
-        text for one in (value if isinstance(value, list) else [value]) if (text := line_in(one))
+        text for item in (value if isinstance(value, list) else [value]) if (text := line_in(item))
     ]
 
 
@@ -64,14 +64,14 @@ def _is_dated(date: object) -> bool:
 
 
 def _person(person: object) -> object:
-    is_body = isinstance(person, dict) and "name" in person and "family" not in person
-    return {"literal": person["name"]} if is_body and isinstance(person, dict) else person
+    is_organisation = isinstance(person, dict) and "name" in person and "family" not in person
+    return {"literal": person["name"]} if is_organisation and isinstance(person, dict) else person
 
 
 def _institution(item: Mapping[str, Any]) -> str:
-    """The server that has a preprint, such as bioRxiv."""
-    found = item.get("institution") if item.get("type") == "posted-content" else None
-    first = found[0] if isinstance(found, list) and found else found
+    """Return the server that hosts a preprint, such as bioRxiv."""
+    hosts = item.get("institution") if item.get("type") == "posted-content" else None
+    first = hosts[0] if isinstance(hosts, list) and hosts else hosts
     return line_in(first.get("name")) if isinstance(first, dict) else ""
 
 
@@ -85,7 +85,7 @@ def _title(item: Mapping[str, Any]) -> str:
 
 
 def _without_jats(text: str) -> str:
-    """With its emphasis as HTML, and each formula once."""
+    """Remove JATS markup. Keep emphasis as HTML, and keep only one form of each formula."""
 
     def formula(match: re.Match[str]) -> str:
         tex = re.search(r"\$\$(.+?)\$\$", match[1], re.S)

@@ -1,4 +1,4 @@
-"""OpenReview's notes. In API 2 each content field is {"value": …}; in API 1 it is bare."""
+"""Reads OpenReview's notes. A content field is {"value": …} in API 2, and a bare value in API 1."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -25,6 +25,7 @@ def is_note(value: Note) -> bool:
 
 
 def content_of(note: Note) -> dict[str, Any]:
+    """Return a note's content fields as bare values, for either version of the API."""
     return {
         name: field.get("value") if isinstance(field, dict) else field
         for name, field in (note.get("content") or {}).items()
@@ -33,7 +34,11 @@ def content_of(note: Note) -> dict[str, Any]:
 
 def invitations_of(note: Note) -> list[str]:
     invitations = note.get("invitations") or [note.get("invitation")]
-    return [str(one) for one in invitations if one] if isinstance(invitations, list) else []
+    return (
+        [str(invitation) for invitation in invitations if invitation]
+        if isinstance(invitations, list)
+        else []
+    )
 
 
 def read_note(note: Note, place: str) -> Entry:
@@ -55,16 +60,19 @@ def read_note(note: Note, place: str) -> Entry:
 
 
 def _verdict(note: Note) -> str:
-    """Before 2021 the decision is in a reply, which comes with the note if it is asked for."""
+    """Return the decision from a note's replies, which is where it was stated before 2021.
+
+    The replies come with the note only if the request asked for them.
+    """
     details = note.get("details")
     replies = details.get("directReplies") if isinstance(details, dict) else None
     rulings = [
         content_of(reply)
         for reply in (replies if isinstance(replies, list) else ())
         if isinstance(reply, dict) and is_note(reply)
-        if any(one.endswith(("Decision", "Meta_Review")) for one in invitations_of(reply))
+        if any(name.endswith(("Decision", "Meta_Review")) for name in invitations_of(reply))
     ]
-    verdicts = (one.get(name) for name in ("decision", "recommendation") for one in rulings)
+    verdicts = (ruling.get(name) for name in ("decision", "recommendation") for ruling in rulings)
     return str(next(filter(None, verdicts), ""))
 
 

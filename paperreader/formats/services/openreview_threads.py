@@ -1,4 +1,4 @@
-"""A paper's discussion on OpenReview, in reading order. Fields differ by venue: all are shown."""
+"""Reads a paper's discussion on OpenReview. Fields differ by venue, so all of them are shown."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,12 +17,14 @@ _LONGEST_SCORE = 90
 
 
 def thread_from(notes: Iterable[Mapping[str, Any]], paper_id: str) -> list[Post]:
-    """The decision, the meta-review, then each review followed by the replies to it."""
+    """Return the posts in order: decision, meta-review, then each review and its replies."""
     replies = [note for note in notes if note["id"] != paper_id]
     known = {note["id"] for note in replies}
     children: dict[str, list[Mapping[str, Any]]] = {}
     order = [*_KINDS, "Comment"]
-    for note in sorted(replies, key=lambda one: (order.index(_kind(one)), one.get("cdate") or 0)):
+    for note in sorted(
+        replies, key=lambda reply: (order.index(_kind(reply)), reply.get("cdate") or 0)
+    ):
         parent = str(note.get("replyto"))
         children.setdefault(parent if parent in known else paper_id, []).append(note)
     posts, waiting = [], [(note, 0) for note in reversed(children.get(paper_id, []))]
@@ -36,7 +38,9 @@ def thread_from(notes: Iterable[Mapping[str, Any]], paper_id: str) -> list[Post]
 def _kind(note: Mapping[str, Any]) -> str:
     invitations = invitations_of(note)
     named = (
-        kind for kind, sign in _KINDS.items() if any(re.search(sign, one) for one in invitations)
+        kind
+        for kind, sign in _KINDS.items()
+        if any(re.search(sign, invitation) for invitation in invitations)
     )
     return next(named, "Comment")
 

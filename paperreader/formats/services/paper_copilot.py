@@ -1,4 +1,4 @@
-"""Paper Copilot's rows. Only the fields named here are kept: the rest describe people."""
+"""Reads Paper Copilot's rows. Only the fields named here are kept: the rest describe people."""
 
 import re
 from collections.abc import Mapping
@@ -13,7 +13,8 @@ _KEPT = (
     "id", "title", "abstract", "authors", "author", "status", "track", "keywords", "primary_area",
     "tldr", "pdf", "github", "doi", "arxiv", "venue", "year",
 )  # fmt: skip
-# Best first. `oa` is the page in the proceedings, and `site` often only that in the programme.
+# The best link is first. `oa` is the page in the proceedings, and `site` is often only the page in
+# the programme.
 _PAGES = ("openreview", "oa", "site", "url_paper")
 _BOOKTITLE = re.compile(r'booktitle\s*=\s*(?:\{((?:[^{}]|\{[^{}]*\})+)\}|"([^"]+)")', re.I)
 _YEAR = re.compile(r'year\s*=\s*[{"]\d+', re.I)

@@ -1,4 +1,4 @@
-"""The page on which a proceedings site lists a volume's papers."""
+"""Reads the page on which a proceedings site lists the papers of a volume."""
 
 import re
 from html.parser import HTMLParser
@@ -17,16 +17,18 @@ _VOLUME_PAGE = re.compile(r".*(?P<year>/paper/\d{4})/(?P<volume>[\w-]+)/?")
 _PMLR_PAGE = re.compile(r"/v\d+/([\w.-]+)\.html$")
 
 
-class Listed(NamedTuple):
+class IndexEntry(NamedTuple):
+    """One paper as an index page lists it, with the addresses of its page and its PDF."""
+
     title: str
     authors: str = ""
     page: str = ""
     pdf: str = ""
-    # Its id at OpenReview, which only PMLR gives.
+    # The paper's OpenReview id, which only PMLR gives.
     forum: str = ""
 
     def entry(self, edition: Placement, address: str) -> Entry:
-        """Its links are to the site at `address`, even if a mirror has answered."""
+        """Build a record. Its links lead to the site at `address`, even if a mirror answered."""
         page, pdf = (urljoin(address, urlsplit(link).path) for link in (self.page, self.pdf))
         is_beside = urlsplit(self.pdf).netloc == urlsplit(self.page).netloc
         track = read_track(page.partition("-Abstract")[2])
@@ -42,7 +44,7 @@ class Listed(NamedTuple):
 class IndexPage(NamedTuple):
     """The papers that one page lists, and the addresses of the same year's other volumes."""
 
-    papers: list[Listed]
+    papers: list[IndexEntry]
     volumes: list[str]
 
 
@@ -58,19 +60,22 @@ def read(html: str, address: str) -> IndexPage:
 
 
 def _volume_at(link: str, address: str) -> str | None:
-    """The address of the volume that a link on a year's page leads to, if it leads to one."""
-    found = _VOLUME_PAGE.fullmatch(urlsplit(urljoin(address, link)).path)
-    is_same_year = found and urlsplit(address).path.rstrip("/").endswith(found["year"])
-    return f"{address.rstrip('/')}/{found['volume']}" if found and is_same_year else None
+    """Return the address of the volume that a link on a year's page leads to, if any."""
+    match = _VOLUME_PAGE.fullmatch(urlsplit(urljoin(address, link)).path)
+    is_same_year = match and urlsplit(address).path.rstrip("/").endswith(match["year"])
+    return f"{address.rstrip('/')}/{match['volume']}" if match and is_same_year else None
 
 
 class _IndexParser(HTMLParser):
-    """ICLR and NeurIPS link each title, with the authors after it. PMLR has classes for them."""
+    """Collects the papers and the links to other volumes from an index page.
+
+    ICLR and NeurIPS link each title, with the authors after it. PMLR marks both with CSS classes.
+    """
 
     def __init__(self, address: str) -> None:
         super().__init__()
         self._address = address
-        self.papers: list[Listed] = []
+        self.papers: list[IndexEntry] = []
         self.volumes: list[str] = []
         # The field that text belongs to, and the tag that ends it.
         self._open: tuple[str, str] | None = None
@@ -85,11 +90,11 @@ class _IndexParser(HTMLParser):
         elif tag == "a" and _ABSTRACT_PAGE.search(link):
             page = urljoin(self._address, link)
             self.papers.append(
-                Listed("", "", page, _ABSTRACT_PAGE.sub(r"/file/\1-Paper\2.pdf", page))
+                IndexEntry("", "", page, _ABSTRACT_PAGE.sub(r"/file/\1-Paper\2.pdf", page))
             )
             self._open = "title", tag
         elif tag == "p" and kind == "title":
-            self.papers.append(Listed(""))
+            self.papers.append(IndexEntry(""))
             self._open = "title", tag
         elif self.papers and not self.papers[-1].authors and (tag == "i" or "authors" in kind):
             self._open = "authors", tag
@@ -98,8 +103,8 @@ class _IndexParser(HTMLParser):
 
     def _take_link(self, link: str) -> None:
         last = self.papers[-1]
-        if (found := _PMLR_PAGE.search(link)) and not last.page:
-            last = last._replace(page=link, pdf=f"{link.removesuffix('.html')}/{found[1]}.pdf")
+        if (match := _PMLR_PAGE.search(link)) and not last.page:
+            last = last._replace(page=link, pdf=f"{link.removesuffix('.html')}/{match[1]}.pdf")
         elif (
             link.endswith(".pdf")
             and "/hash/" not in last.page

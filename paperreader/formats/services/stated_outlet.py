@@ -1,4 +1,4 @@
-"""Where a paper appeared, by the BibTeX that a service gives with it."""
+"""Reads where a paper was published from the BibTeX that a service gives with it."""
 
 import re
 from dataclasses import replace
@@ -10,13 +10,13 @@ from paperreader.formats import limits
 from paperreader.formats.bibtex import read_text
 from paperreader.system.errors import PaperReaderError
 
-_OF_THE_OUTLET = (
+_OUTLET_VARIABLES = (
     "type", "container-title", "collection-title", "volume", "page", "publisher", "publisher-place",
 )  # fmt: skip
 
 
 def with_stated_outlet(entry: Entry, bibtex: object) -> Entry:
-    """Unchanged where that says no more than the table of venues does."""
+    """Add the proceedings that `bibtex` names, unless the table of venues gives the same facts."""
     if not (isinstance(entry, Record) and isinstance(bibtex, str)):
         return entry
     paper = entry.paper
@@ -24,13 +24,15 @@ def with_stated_outlet(entry: Entry, bibtex: object) -> Entry:
     if (is_refused and paper.track != "findings") or not re.match(r"(?i)\s*@inproc", bibtex):
         return entry
     try:
-        stated = next((one.paper for one in read_text(bibtex) if isinstance(one, Record)), None)
+        stated = next(
+            (parsed.paper for parsed in read_text(bibtex) if isinstance(parsed, Record)), None
+        )
     except (PaperReaderError, limits.TooLargeError):
         return entry
     if not (stated and stated.source_reference.get("container-title")):
         return entry
     given = stated.source_reference
-    variables = {name: given.get(name) for name in _OF_THE_OUTLET if given.get(name)}
+    variables = {name: given.get(name) for name in _OUTLET_VARIABLES if given.get(name)}
     if variables == outlet_of(paper):
         return entry
     editors = {role: names for role, names in given.names.items() if role == "editor"}
