@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 
 class Look(IntFlag):
+    """The styles of a piece of text. They can be combined with |."""
+
     PLAIN = 0
     BOLD = 1
     ITALIC = 2
@@ -19,6 +21,8 @@ class Look(IntFlag):
 
 
 class Span(NamedTuple):
+    """A piece of text in one style."""
+
     text: str
     look: Look = Look.PLAIN
 
@@ -33,14 +37,14 @@ _LINE_BREAK = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
 
 def printable(text: str) -> str:
-    """Text without control characters, apart from newlines and tabs."""
+    """Remove control characters, except newlines and tabs."""
     if text.isprintable():
         return text
     return _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", text))
 
 
 def as_seen(text: str) -> str:
-    """With no difference left that the eye would miss, so that its layout can be read."""
+    """Remove the differences that a reader cannot see, so that the text's layout can be parsed."""
     return unicodedata.normalize("NFC", printable(text).replace("\xa0", " "))
 
 

@@ -1,4 +1,4 @@
-"""The marked entries inside the user's .bib file. Every other byte of it stays as it is."""
+"""Edits the marked entries in the user's .bib file, and leaves every other byte as it is."""
 
 import re
 from collections.abc import Container, Iterator
@@ -30,16 +30,16 @@ def checksum(text: str) -> str:
 class MarkedEntry:
     """An entry under a `% paperreader` comment, which this library or another has written."""
 
-    # Its place among the file's pieces.
+    # This is the entry's position among the file's pieces.
     place: int
     key: str
     text: str
-    # The comment's four words. They stay as they were if the user edits the entry.
+    # These are the comment's four words. They do not change if the user edits the entry.
     written_as: str
     checksum: str
     paper_id: str
     signature: str
-    # The line ends after it.
+    # These are the line endings that follow the entry.
     gap: str
 
     @property
@@ -63,7 +63,7 @@ class BibFile:
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._pieces: list[str] = []
         self.marked: list[MarkedEntry] = []
-        # Each key in the file's order, with its entry if that is a marked one.
+        # This lists each key in the file's order, with its entry if that is marked.
         self.keys: list[tuple[str, MarkedEntry | None]] = []
         end = 0
         for match in _MARKED.finditer(text):
@@ -99,6 +99,7 @@ class BibFile:
 
     @property
     def is_manuscript(self) -> bool:
+        """Whether the file is a LaTeX document, and not a bibliography."""
         return not self.keys and bool(_TEX.search(str(self)))
 
     def replace(self, old: MarkedEntry, new: "WrittenEntry", paper_id: str, signature: str) -> None:
@@ -120,7 +121,7 @@ class BibFile:
         return block.replace("\n", self._newline)
 
     def _defines(self, preamble: str) -> bool:
-        """LaTeX stops at a second \\newcommand."""
+        """Whether the file already has this definition. LaTeX stops at a second \\newcommand."""
         command = re.search(r"(?:def|command|let)\*?\s*\{?\s*\\[a-zA-Z]+", preamble)
         return bool(command and any(command[0] in text for text in self._pieces))
 

@@ -1,4 +1,4 @@
-"""BibTeX and biblatex entries. The user's own go out as they came in."""
+"""Writes BibTeX and biblatex entries. An entry that the user imported keeps its own fields."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,14 +16,16 @@ from paperreader.text.markup import plain_line
 from paperreader.text.names import OTHERS, Name
 
 _URL_CHARACTERS = "/:?=&#%+,;@!*()[]~"
-# Past this BibTeX and TeX run out of room on older installations.
+# With longer fields, older installations of BibTeX and TeX run out of memory.
 _LONGEST_FIELD = 4000
 _PUBLISHERS = {"thesis": "school", "report": "institution"}
 
 
 class WrittenEntry(NamedTuple):
+    """The text of one BibTeX entry."""
+
     text: str
-    # The definitions that it needs, as a block of their own.
+    # This is a @preamble block with the definitions that the entry needs.
     preamble: str = ""
 
 
@@ -44,25 +46,21 @@ biblatex = partial(bibtex, unicode=True)
 
 
 def entry(paper: Paper, warn: Warn, unicode: bool = False) -> WrittenEntry:
+    """Write one paper's entry. With `unicode`, write it for biblatex."""
+
     def warn_of_entry(text: str) -> None:
         warn(f"{paper.key}: {text}")
 
     work, originals = work_of(paper), paper.source_reference.originals
     latex = Latex(unicode, keeps_scripts=bool(originals or paper.source_reference.retyped))
     kind, preamble = _type(work, unicode), ""
-    written = partial(_written, paper, work, latex)
     if original := originals.get("bibtex"):
         kind = original.type if original.stands_for("type") else kind
         original = _made_safe(original, latex, warn_of_entry)
-        fields = amended(original, work, FIELDS, written)
+        fields = amended(original, work, FIELDS, partial(_written, paper, work, latex))
         preamble = original.preamble and f"@preamble{{{original.preamble}}}"
     else:
-        # Without a title, only its abstract says which paper this is.
-        unwritten = ("keyword", "abstract") if paper.source_title else ("keyword",)
-        due = (name for name in FIELDS if name in work.stated and name not in unwritten)
-        fields = list({tag: value for name in due for tag, value in written(name)}.items())
-        if not work.names:
-            fields.append(("key", f"{{{latex.line(paper.key)}}}"))  # what BibTeX then sorts by
+        fields = _generated_fields(paper, work, latex)
     if retyped := dict(paper.source_reference.retyped):
         kind = retyped.pop("@", kind)
         safe = _made_safe(Original(kind, "", tuple(retyped.items())), latex, warn_of_entry)
@@ -78,7 +76,19 @@ def entry(paper: Paper, warn: Warn, unicode: bool = False) -> WrittenEntry:
     return WrittenEntry(text.rstrip("\n") + "\n}", preamble)
 
 
+def _generated_fields(paper: Paper, work: Work, latex: Latex) -> Fields:
+    """Return the fields for a paper that was not imported from BibTeX."""
+    # If a paper has no title, only its abstract identifies it.
+    omitted = ("keyword", "abstract") if paper.source_title else ("keyword",)
+    due = (name for name in FIELDS if name in work.stated and name not in omitted)
+    fields = dict(field for name in due for field in _written(paper, work, latex, name))
+    if not work.names:  # BibTeX then sorts the entry by its "key" field.
+        fields["key"] = f"{{{latex.line(paper.key)}}}"
+    return list(fields.items())
+
+
 def _made_safe(original: Original, latex: Latex, warn: Warn) -> Original:
+    """Return the user's entry without TeX that could read files, run programs or stop a compile."""
     fields = []
     for tag, value in original.fields:
         if command := own_tex.outside_command(value):
@@ -102,7 +112,7 @@ def _written(paper: Paper, work: Work, latex: Latex, variable: str) -> Fields:
     if variable == "issued":
         year, *rest = work.date()
         day = [("day", f"{{{rest[1]}}}")] if rest[1:] else []
-        return [("year", f"{{{year}}}"), *(("month", MONTHS[one - 1]) for one in rest[:1]), *day]
+        return [("year", f"{{{year}}}"), *(("month", MONTHS[n - 1]) for n in rest[:1]), *day]
     if variable == "eprint":
         return [(tag, f"{{{quote(value)}}}"), ("archiveprefix", "{arXiv}")]
     if variable in ("DOI", "URL"):
@@ -136,7 +146,7 @@ def _tag(work: Work, variable: str) -> str:
 
 
 def _never_special(text: str) -> str:
-    """BibTeX takes a group that starts with a backslash for one letter, and changes its case."""
+    """Protect a leading command. BibTeX would take its group for one letter, and recase it."""
     return "{}" + text if text.startswith("\\") else text
 
 

@@ -44,7 +44,7 @@ FIELDS = {
     "keyword": ["keywords"],
 }
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-# Where a paper's files are on one machine.
+# These fields say where a paper's files are on one machine.
 PATH_FIELDS = ("file", "local-url", "bdsk-file-")
 # An import takes the first of these as the user's note.
 NOTE_FIELDS = ("annote", "annotation")

@@ -20,15 +20,16 @@ _EPOCH = datetime(2026, 1, 1, tzinfo=UTC)
 def events(
     stops: Sequence[Stop], papers: Mapping[int, Paper], lasting_ids: Mapping[int, str]
 ) -> Iterator[icalendar.Event]:
-    """An event's id depends on what it is, and not on when, so that a moved one is updated."""
-    met: Counter[str] = Counter()
-    for session, own in by_session(stop for stop in stops if is_timed(stop)):
+    """Yield the events. Their ids do not depend on their times, so a moved event is updated."""
+    occurrences: Counter[str] = Counter()
+    for session, session_stops in by_session(stop for stop in stops if is_timed(stop)):
         assert session
-        for name, event in (_posters if session.kind == POSTER else _talks)(
-            session, own, papers, lasting_ids
-        ):
-            met[name] += 1  # a talk may be given in two cities
-            digest = blake2b(f"{session.edition} {name} {met[name]}".encode(), digest_size=16)
+        events_of = _posters if session.kind == POSTER else _talks
+        for name, event in events_of(session, session_stops, papers, lasting_ids):
+            occurrences[name] += 1  # A talk may be given in two cities.
+            digest = blake2b(
+                f"{session.edition} {name} {occurrences[name]}".encode(), digest_size=16
+            )
             event.add("uid", f"{digest.hexdigest()}@paperreader")
             yield event
 
@@ -66,8 +67,8 @@ def _talks(
 def _posters(
     session: Session, stops: list[Stop], papers: Mapping[int, Paper], _ids: Mapping[int, str]
 ) -> Iterator[tuple[str, icalendar.Event]]:
-    own = [(stop.place, papers[stop.row]) for stop in stops]
-    boards = (f"{place} {paper.title}\n{paper.note or ''}".strip() for place, paper in own)
+    placed = [(stop.place, papers[stop.row]) for stop in stops]
+    boards = (f"{place} {paper.title}\n{paper.note or ''}".strip() for place, paper in placed)
     title = f"{session.edition} {session.title}: {counted(len(stops), 'poster')}".strip()
     name = f"{session.edition} {session.name or f'{session.times.start} {session.rooms}'}"
     yield name, _event(title, session.times, session.rooms, "\n".join(boards))
@@ -78,7 +79,7 @@ def _event(title: str, times: Times, room: str, text: str) -> icalendar.Event:
     for name, time in (("dtstart", times.start), ("dtend", times.end), ("dtstamp", now)):
         if time:
             event.add(name, time.astimezone(UTC) if time.tzinfo else time)
-    # Calendars take a second import for an update only if this has grown.
+    # A calendar treats a second import as an update only if this number has grown.
     event.add("sequence", max(0, int((now - _EPOCH).total_seconds())))
     for name, value in (("summary", title), ("location", room), ("description", text)):
         if value:

@@ -7,6 +7,7 @@ from paperreader.cite.markdown import escaped
 from paperreader.domain.document import Block, Document
 from paperreader.spans import Look, Span
 
+_LONGEST_EMPHASIS = 5000
 _BULLET = re.compile(r"^(?:[•◦▪●○■‣∙·–]|\\[-*])\s*")
 
 
@@ -34,10 +35,9 @@ def _written(block: Block) -> str:
 def _emphasised(spans: tuple[Span, ...]) -> Iterator[str]:
     for text, look in spans:
         sign = ("**" if Look.BOLD in look else "") + ("*" if Look.ITALIC in look else "")
-        # Markdown takes a sign for emphasis only if a letter is next to it.
-        found = (
-            re.fullmatch(r"(?s)([\W_]*)(.*?)([\W_]*)", text) if sign and len(text) < 5000 else None
-        )
+        # Markdown reads a sign as emphasis only if a letter is next to it.
+        is_emphasised = sign and len(text) < _LONGEST_EMPHASIS
+        found = re.fullmatch(r"(?s)([\W_]*)(.*?)([\W_]*)", text) if is_emphasised else None
         if found and found[2]:
             yield f"{escaped(found[1])}{sign}{escaped(found[2])}{sign}{escaped(found[3])}"
         else:

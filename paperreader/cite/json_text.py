@@ -19,7 +19,7 @@ _CSL_NAMES = {
 
 
 def json_text(value: object, indent: int | None = 2) -> str:
-    """JSON that is safe to print: even the controls that JSON allows are escaped."""
+    """Return JSON that is safe to print: even the control characters it allows are escaped."""
     text = json.dumps(value, ensure_ascii=False, indent=indent)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
@@ -74,9 +74,9 @@ def csl_json(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
 def _marked_item(paper: Paper) -> dict[str, Any]:
     work = work_of(paper)
     if original := paper.source_reference.originals.get("csl"):
-        fields = amended(original, work, _CSL_NAMES, lambda one: [*csl_values(work, one).items()])
+        fields = amended(original, work, _CSL_NAMES, lambda name: [*csl_values(work, name).items()])
         item = {"id": paper.key, **dict(fields)}
-        is_link = "://" in str(item["id"])  # Zotero's, which is no key
+        is_link = "://" in str(item["id"])  # Zotero's id is a link, and not a citation key.
         item |= {name: paper.key for name in ("id", "citation-key")[is_link:] if name in item}
     else:
         item = csl_item(work)

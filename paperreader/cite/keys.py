@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from itertools import count
 from zlib import crc32
 
+from anyascii import anyascii
+
 from paperreader.domain.paper import Paper
 from paperreader.text.names import last_name
 
 
 def candidate_keys(paper: Paper) -> Iterator[str]:
-    """Keys for a paper, best first, without end. With no author, the venue stands first."""
+    """Yield endless keys for a paper, the best first. The venue stands in for a missing author."""
     owner = _letters(last_name(paper.authors[0]) if paper.authors else paper.venue or "")
     first, *rest = paper.title.split()[:4] or [""]
     key = f"{owner or 'paper'}{paper.year or ''}{_title_letters(first)}"
@@ -29,7 +31,5 @@ def _title_letters(word: str) -> str:
 
 
 def _letters(word: str) -> str:
-    import anyascii  # a launch needs none
-
-    spelled = anyascii.anyascii("".join(char for char in word[:40] if char.isalpha()))
+    spelled = anyascii("".join(char for char in word[:40] if char.isalpha()))
     return re.sub("[^a-z]", "", spelled.lower())[:32]

@@ -26,7 +26,7 @@ _LETTERS = {
     "°": r"$^\circ$", "™": r"{\texttrademark}", "®": r"{\textregistered}", "©": r"{\copyright}",
     "√": r"$\surd$", "µ": r"$\mu$", "′": "$'$", "´": "'", "•": r"$\bullet$",
 }  # fmt: skip
-# The maths commands of LaTeX itself, without amsmath or amssymb.
+# These maths commands are in LaTeX itself, and need neither amsmath nor amssymb.
 _SYMBOLS = [
     "alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "zeta", "eta", "theta",
     "vartheta", "iota", "kappa", "lambda", "mu", "nu", "xi", "pi", "varpi", "rho", "varrho",
@@ -57,14 +57,19 @@ _CLUSTER = re.compile(r".[\u0300-\u036f\u20d0-\u20ff]*", re.DOTALL)
 
 
 class Latex:
-    """Collects in `lost` what pdflatex cannot print. With `unicode`, that is kept instead."""
+    """Converts text to LaTeX, and collects in `lost` the characters that pdflatex cannot print.
+
+    With `unicode`, those characters are kept instead.
+    """
 
     def __init__(self, unicode: bool, keeps_scripts: bool = False) -> None:
-        """With `keeps_scripts`, letters that have no form in LaTeX are kept, as Chinese is."""
-        self._unicode, self._keeps_scripts = unicode, keeps_scripts
+        """With `keeps_scripts`, keep letters that have no form in LaTeX, such as Chinese ones."""
+        self._unicode = unicode
+        self._keeps_scripts = keeps_scripts
         self.lost: list[str] = []
 
     def markup(self, source: str) -> str:
+        """Convert text that may contain LaTeX, Markdown or HTML."""
         parts = []
         for piece in parse(source):
             if isinstance(piece, Span):
@@ -76,6 +81,7 @@ class Latex:
         return _tidied("".join(parts))
 
     def line(self, text: str) -> str:
+        """Convert plain text, and put it on one line."""
         return _tidied(self.text(text))
 
     def text(self, text: str) -> str:
@@ -85,7 +91,7 @@ class Latex:
         return "".join(map(self._cluster, _CLUSTER.findall(unicodedata.normalize("NFC", text))))
 
     def _cluster(self, cluster: str) -> str:
-        """One character with its accents."""
+        """Convert one character with its accents."""
         if cluster.isspace():
             return " "
         if cluster.isascii() or self._unicode:
@@ -106,12 +112,12 @@ class Latex:
         spelt = anyascii(cluster)
         if spelt:
             self.lost.append(cluster)
-        if len(spelt) > 2 and spelt[0] == spelt[-1] == ":":  # an emoji's name
+        if len(spelt) > 2 and spelt[0] == spelt[-1] == ":":  # This is an emoji's name.
             spelt = f"[{spelt[1:-1].replace('_', ' ')}]"
         return self.text(spelt)
 
     def _maths_text(self, text: str) -> str:
-        """Unicode inside a formula."""
+        """Convert Unicode text inside a formula."""
         parts = []
         for cluster in _CLUSTER.findall(text):
             if _PLAIN_MATHS.fullmatch(cluster):
@@ -144,7 +150,7 @@ class Latex:
         parts = [self._maths(child).strip() for child in node.children]
         if name == "sqrt" and len(parts) == 2:
             return f"\\sqrt[{{{parts[0]}}}]{{{parts[1]}}}"
-        if name and name not in _APPLIED:  # blackboard and Fraktur letters need a package
+        if name and name not in _APPLIED:  # Blackboard and Fraktur letters need a package.
             if self._unicode:
                 return None
             self.lost.append(joined(formula_spans(node)))
@@ -157,7 +163,7 @@ class Latex:
         for node in nodes:
             part = self._maths(node)
             if node.head in ("^", "_") and node.children:
-                part = "{}" + part if node.head in scripts else part  # x^a^b is an error
+                part = "{}" + part if node.head in scripts else part  # In TeX, x^a^b is an error.
                 scripts = node.head if node.head in scripts else scripts + node.head
             elif part.strip():
                 scripts = ""
@@ -178,15 +184,13 @@ def _is_only_text(node: Node) -> bool:
 
 def _accented(cluster: str) -> str | None:
     letter, *marks = list(unicodedata.normalize("NFD", cluster))
-    if not (
-        letter.isascii() and letter.isalpha() and marks and set(marks) <= _ACCENT_COMMANDS.keys()
-    ):
+    is_latin = letter.isascii() and letter.isalpha()
+    if not (is_latin and marks and set(marks) <= _ACCENT_COMMANDS.keys()):
         return None
     for mark in marks:
         name = _ACCENT_COMMANDS[mark]
-        letter = (
-            f"\\{name}{{{letter}}}" if name.isalpha() or len(letter) > 1 else f"\\{name}{letter}"
-        )
+        needs_braces = name.isalpha() or len(letter) > 1
+        letter = f"\\{name}{{{letter}}}" if needs_braces else f"\\{name}{letter}"
     return f"{{{letter}}}"
 
 

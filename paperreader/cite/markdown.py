@@ -1,4 +1,4 @@
-"""Putting text into Markdown so that it stays text."""
+"""Escapes text for Markdown."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _HTML_START = re.compile(
     r"|<(?=[!?]|/?[A-Za-z][\w-]*+(?:\s++[\w:.-]++(?:\s*=\s*[^\s\"'=<>`]++)?)*+\s*(?:/?>|=\s*[\"']))",
     re.MULTILINE,
 )
-# The parts of a note in which a backslash does not work as an escape.
+# In these parts of a note, a backslash does not work as an escape.
 _VERBATIM = re.compile(
     r"(?P<code>^(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)(?s:.*?)"
     r"(?:(?P<end>\n {0,3}(?P=fence)[`~]* *$)|\Z)"
@@ -68,7 +68,7 @@ def highlight_blocks(highlight: Highlight) -> Iterator[str]:
     """Yield a highlight as a quotation, and then its comment."""
     words = inert(one_line(highlight.text))
     yield f"> {words}{' ' if words else ''}({inert(highlight.place)})"
-    if highlight.comment:  # it may have come with a PDF, so it stays text too
+    if highlight.comment:  # It may have come with a PDF, so it is escaped too.
         yield "\n".join(inert(line.strip()) for line in printable(highlight.comment).split("\n"))
 
 

@@ -1,11 +1,11 @@
-"""The TeX in a user's own entries. It is kept, unless it would stop a compile or reach outside."""
+"""Checks the TeX in a user's own entries. It is kept unless it is unsafe or would not compile."""
 
 import re
 import unicodedata
 
 from paperreader.cite.citation import Fields
 
-# Commands that use files or programs, and those by which one could be spelt another way.
+# These commands use files or programs, or could spell such a command in another way.
 _OUTSIDE = re.compile(
     r"\\(?:@*input\w*|include\w*|(?:sub)?import\w*|\w+input\w*|\w*IfFileExists|open(?:in|out)"
     r"|read(?:line)?|write|immediate|special|(?:direct|late)lua|lua\w+|ShellEscape|pdf\w+|catcode"
@@ -19,7 +19,7 @@ _PRINTED = {
     "publisher", "school", "institution", "organization", "howpublished", "address", "location",
     "note", "type",
 }  # fmt: skip
-# What needs no escape, and then the signs that are an error anywhere else.
+# This matches text that needs no escape, and else the signs that would be an error.
 _SIGN = re.compile(
     r"\\(?:url|href|path|nolinkurl|doi|ensuremath|cite\w*)\s*\{(?:[^{}]|\{[^{}]*\})*\}"
     r"|\\(?:url|path|verb)([^\w\s{]).*?\1|\\\(.*?\\\)|\\.|\$[^$]*\$|(?P<sign>[&%#_])"
@@ -27,6 +27,7 @@ _SIGN = re.compile(
 
 
 def outside_command(tex: str) -> str:
+    """Return the first command that could use a file or run a program, or ""."""
     match = _OUTSIDE.search(tex)
     return match[0] if match else ""
 
@@ -39,7 +40,7 @@ def with_signs_escaped(tag: str, value: str) -> str:
 
 
 def _outside(value: str) -> str:
-    """What stands outside all braces: in a joined value, its abbreviations."""
+    """Return the text outside all braces. In a value joined with #, that is its abbreviations."""
     if "#" not in value:
         return ""
     depth, found = 0, []
@@ -50,7 +51,7 @@ def _outside(value: str) -> str:
 
 
 def beyond_pdflatex(fields: Fields) -> str:
-    """The first few printed letters that are not Latin."""
+    """Return the first few printed letters that are not Latin."""
     text = "".join(value for tag, value in fields if tag in _PRINTED and not value.isascii())
-    letters = (one for one in text if one.isalpha() and "LATIN" not in unicodedata.name(one, ""))
+    letters = (c for c in text if c.isalpha() and "LATIN" not in unicodedata.name(c, ""))
     return "".join(list(dict.fromkeys(letters))[:6])

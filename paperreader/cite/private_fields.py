@@ -11,7 +11,7 @@ from paperreader.text.markup import plain
 
 Field = tuple[str, Any]
 
-# The names that reference managers give to what their user adds to an entry.
+# Reference managers give these names to what their user adds to an entry.
 _NAMES = {
     "bibtex": {
         Private.NOTES: r"annot.*|comment.*|review|notes|remarks?|summary|mynotes?|"
@@ -58,14 +58,14 @@ def fields_limited_to(
     return tuple(field for field in current if kind_of(notation, field) in allowed)
 
 
-def _of_bibtex(fields: Sequence[Field], marks: Marks) -> Iterator[Field]:
+def _current_bibtex_fields(fields: Sequence[Field], marks: Marks) -> Iterator[Field]:
     for name, value in fields:
         is_copied = name in bibtex_fields.NOTE_FIELDS
         if not is_copied or (marks.note and plain(value[1:-1].strip()) == marks.note):
             yield name, value
 
 
-def _of_ris(fields: Sequence[Field], marks: Marks) -> Iterator[Field]:
+def _current_ris_fields(fields: Sequence[Field], marks: Marks) -> Iterator[Field]:
     notes = ris_tags.notes_in(fields)
     deleted_notes = {note for note in notes if ris_tags.as_text(note) not in marks.note}
     deleted_tags = set(ris_tags.tags_in(fields)).difference(marks.tags)
@@ -73,7 +73,7 @@ def _of_ris(fields: Sequence[Field], marks: Marks) -> Iterator[Field]:
     return ((name, value) for name, value in fields if value not in deleted.get(name, ()))
 
 
-def _of_csl(fields: Sequence[Field], _marks: Marks) -> Iterator[Field]:
+def _current_csl_fields(fields: Sequence[Field], _marks: Marks) -> Iterator[Field]:
     """Leave out all that became a mark, since the writer adds the marks as they are now."""
     custom = dict(fields).get("custom")
     tags = custom.get("tags") if isinstance(custom, dict) else None
@@ -91,6 +91,10 @@ def _words_in(value: object) -> list[str]:
     return [word.strip() for word in re.split("[,;]", text)]
 
 
-# The marks that we write into a CSL item's `custom`.
+# We write these marks into a CSL item's `custom`.
 CSL_CUSTOM_MARKS = ("tags", "highlights", "others")
-_STILL_MARKED = {"bibtex": _of_bibtex, "ris": _of_ris, "csl": _of_csl}
+_STILL_MARKED = {
+    "bibtex": _current_bibtex_fields,
+    "ris": _current_ris_fields,
+    "csl": _current_csl_fields,
+}

@@ -1,7 +1,7 @@
 """A highlight as a quotation, with its citation and page."""
 
 from paperreader.cite import styles
-from paperreader.cite.citation import Citation, gaps
+from paperreader.cite.citation import CitationText, gaps
 from paperreader.cite.latex import Latex
 from paperreader.cite.markdown import inert
 from paperreader.domain.highlights import Highlight
@@ -12,44 +12,37 @@ from paperreader.text.names import OTHERS
 _WITHIN_QUOTES = str.maketrans("“”", "‘’")
 
 
-def quotation(paper: Paper, highlight: Highlight, name: str) -> Citation:
+def quotation(paper: Paper, highlight: Highlight, name: str) -> CitationText:
+    """Quote a highlight in the citation style called `name`."""
     if not highlight.text:
         raise PaperReaderError("This is a comment on a page, with no words to quote.")
     name, style = name.lower(), styles.style_named(name)
-    text, page, warnings = (
-        highlight.text.translate(_WITHIN_QUOTES),
-        highlight.cited_page,
-        gaps(paper),
-    )
+    text, page = highlight.text.translate(_WITHIN_QUOTES), highlight.cited_page
+    warnings = gaps(paper)
     warnings += [f"These words are {highlight.trouble}."] if highlight.trouble else []
-    warnings += _doubt_of_page(paper, page)
+    warnings += _page_warnings(paper, page)
     if name in ("latex", "bibtex", "biblatex"):
         quoted = _in_latex(text, page, paper.key, warnings)
     elif name == "markdown":
         source = styles.write([paper], style).text.removesuffix(".")
-        quoted = (
-            f"> {inert(highlight.text)}\n>\n> — {source}{f', p. {inert(page)}' if page else ''}"
-        )
-    elif style.csl_file:
-        from paperreader.cite.prose.csl_file import in_text
-
-        quoted = f"“{text}” {in_text(paper, page, style.csl_file)}"
-    elif name in ("ieee", "acm", "gb7714"):  # a number means nothing without its entry
+        source += f", p. {inert(page)}" if page else ""
+        quoted = f"> {inert(highlight.text)}\n>\n> — {source}"
+    elif style.in_text:
+        quoted = f"“{text}” {style.in_text(paper, page)}"
+    elif name in ("ieee", "acm", "gb7714"):  # A number means nothing without its entry.
         cited = f"[1]{page or ''}" if name == "gb7714" else f" [1{f', p. {page}' if page else ''}]"
         quoted = f"“{text}”{cited}\n\n{styles.write([paper], style).text}"
     else:
         quoted = f"“{text}” ({_by_author(paper, page, name)})"
-    return Citation(quoted, tuple(warnings))
+    return CitationText(quoted, tuple(warnings))
 
 
-def _doubt_of_page(paper: Paper, page: str) -> list[str]:
-    """The PDF may be a preprint, whose pages are not those of the paper that is cited."""
+def _page_warnings(paper: Paper, page: str) -> list[str]:
+    """Warn if the page is outside the published range, as it may be when the PDF is a preprint."""
     published = published_pages(paper)
     if published and page.isdecimal() and int(page[:9]) not in published:
-        first, last = published[0], published[-1]
-        return [
-            f"Check the page: your PDF has it on p. {page}, and the paper is pp. {first}–{last}."
-        ]
+        pages = f"{published[0]}–{published[-1]}"
+        return [f"Check the page: your PDF has it on p. {page}, and the paper is pp. {pages}."]
     return []
 
 
@@ -64,13 +57,14 @@ def _in_latex(text: str, page: str, key: str, warnings: list[str]) -> str:
 
 
 def _by_author(paper: Paper, page: str, name: str) -> str:
-    """As APA has it, unless the style is MLA or Chicago."""
+    """Return an author-date citation. It follows APA, unless the style is MLA or Chicago."""
     work = work_of(paper)
     people = work.names.get("author") or work.names.get("editor") or ()
     if len(people) > 2 or OTHERS in people:
         who = f"{people[0].family} et al."
     else:
-        who = (" and " if name in ("mla", "chicago") else " & ").join(one.family for one in people)
+        separator = " and " if name in ("mla", "chicago") else " & "
+        who = separator.join(person.family for person in people)
     who, year = who or f"“{work.get('title') or 'Untitled'}”", work.get("issued")[:4] or "n.d."
     if name == "mla":
         return f"{who} {page or ''}".strip()

@@ -40,7 +40,7 @@ def markdown(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
 
 
 def digest(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:
-    """Each paper whole, with the user's marks."""
+    """Write each paper in full, with the user's marks."""
     yield "# Reading list"
     for paper in papers:
         facts = {

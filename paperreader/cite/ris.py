@@ -28,12 +28,12 @@ def _record(paper: Paper) -> str:
         fields = [field for name in TAGS if name in work.stated for field in written(name)]
     key = [] if "ID" in dict(fields) else [("ID", paper.key)]
     files = [("L1", _file(path)) for path in paper.pdf_paths]
-    lines = [("TY", kind), *key, *fields, *files, *_marks(paper, fields), *_carried(paper)]
+    lines = [("TY", kind), *key, *fields, *files, *_marks(paper, fields), *_marks_as_notes(paper)]
     return "".join(f"{tag}  - {value}\n" for tag, value in lines if value) + "ER  - "
 
 
 def _file(path: str) -> str:
-    """As a link, if the path itself could not stand on a line."""
+    """Return the path, or a file: link if the path cannot be written on one line."""
     return path if path.isprintable() else Path(path).as_uri()
 
 
@@ -45,12 +45,12 @@ def _marks(paper: Paper, fields: Fields) -> Fields:
         note = note.replace(as_text(value), "", 1).strip() if tag in ("N1", "RN") else note
     # Beside a database's own notes, the user's is a research note.
     return [
-        *(one for one in tags if one not in fields),
+        *(field for field in tags if field not in fields),
         ("RN" if "N1" in dict(fields) else "N1", as_one_line(note)),
     ]
 
 
-def _carried(paper: Paper) -> Fields:
+def _marks_as_notes(paper: Paper) -> Fields:
     notes = [
         note_carrying("highlights", highlight.as_json(), printable(str(highlight)))
         for highlight in paper.highlights
@@ -81,6 +81,6 @@ def _written(paper: Paper, work: Work, variable: str) -> Fields:
 
 
 def _name(name: Name) -> str:
-    """A body's name ends with a comma, so that it is not taken for a person's."""
-    is_body = not name.given and " " in name.family
-    return one_line(", ".join(filter(None, name)) + ("," if is_body else ""))
+    """Write a name. An organisation's ends with a comma, so that it is not read as a person's."""
+    is_organisation = not name.given and " " in name.family
+    return one_line(", ".join(filter(None, name)) + ("," if is_organisation else ""))

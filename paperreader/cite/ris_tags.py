@@ -51,10 +51,10 @@ TAGS = {
     "URL": ["UR"],
     "accessed": ["Y2"],
 }
-# A note that says where a paper stands, which is part of its citation.
+# This matches a note that gives a paper's status, which is part of its citation.
 STANDING = re.compile(r"(?:Submitted to|Presented at) [^\n]{1,80} \d{4}(?:; \w+|, [\w ]+ track)?")
 _HTML_START = re.compile(r"<(?:p|div|h\d)[ >]")
-# What the databases put in a note by themselves.
+# Databases put these in a note by themselves.
 _STAMP = re.compile(
     r"(?i)export date|cited by|times cited|L\d{6,}\s|doi: ?10\.|accession number|copyright -"
 )
@@ -99,15 +99,15 @@ def mark_carried_by(note: str) -> tuple[str, object] | None:
 
 
 def as_one_line(note: str) -> str:
-    """A note of several lines is HTML, as Zotero writes it, so that no line can pass for a tag."""
+    """Write a note of several lines as HTML, as Zotero does, so that no line looks like a tag."""
     if note == " ".join(note.split()) and not _HTML_START.match(note):
         return note
-    return (
-        "<p>" + html.escape(note, False).replace("\n\n", "</p><p>").replace("\n", "<br/>") + "</p>"
-    )
+    text = html.escape(note, False).replace("\n\n", "</p><p>").replace("\n", "<br/>")
+    return f"<p>{text}</p>"
 
 
 def as_text(note: str) -> str:
+    """Return a note as plain text, converting it if it is HTML."""
     if not _HTML_START.match(note):
         return note
     text = re.sub(r"</(?:p|div|h\d)>\s*", "\n\n", re.sub(r"<br ?/?>|</li>", "\n", note))

@@ -1,4 +1,4 @@
-"""Taking private data out of papers. Every writer gets its papers through this module."""
+"""Removes private data from papers. Every writer gets its papers through this module."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -24,7 +24,8 @@ class Policy(NamedTuple):
     """What private data a format has a place for, and whom the format is meant for."""
 
     holds: Private = Private.NOTHING
-    # True if it takes the user's library to another program. All others are for other people.
+    # This is true if the format moves the user's library to another program. All other formats are
+    # for other people.
     moves_library: bool = False
 
 
@@ -36,7 +37,8 @@ class Sharing:
 
         `tags` are those that the query names. A hand-out shows them, and no others.
         """
-        self._notes, self._tags = notes, {tag.casefold() for tag in tags}
+        self._notes = notes
+        self._tags = {tag.casefold() for tag in tags}
         self._left_out = Counter[Private]()
 
     def filtered(self, paper: Paper, policy: Policy) -> Paper:

@@ -1,4 +1,4 @@
-"""Planning a way through a programme: the user's papers by session, and the best beside them."""
+"""Plans a visit to a conference: the user's papers by session, with suggestions beside them."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -10,7 +10,7 @@ from paperreader.domain.events import POSTER, Slot, instant
 from paperreader.index.programme import Booking, Programme
 
 SUGGESTIONS = 3
-# For each session, its papers that are recommended, the best first.
+# This maps each session to its recommended papers, the best first.
 Suggestions = Mapping[Session, Sequence[Booking]]
 
 
@@ -29,18 +29,18 @@ def plan(
     suggestions: Suggestions,
     may_suggest: Callable[[int], bool],
 ) -> list[Stop]:
-    """Papers with no slot come last."""
-    own: dict[Session, list[Stop]] = defaultdict(list)
+    """Return the stops in time order, with their clashes. Papers with no slot come last."""
+    by_session: dict[Session, list[Stop]] = defaultdict(list)
     unscheduled = []
     for row in rows:
         if not (slots := programme.of_paper.get(row)):
             unscheduled.append(Stop(row))
         for session, slot in slots or ():
             if is_wanted(slot):
-                own[session].append(Stop(row, session, slot))
+                by_session[session].append(Stop(row, session, slot))
     stops = []
-    for session in sorted(own, key=lambda one: one.order):
-        stops += sorted(own[session], key=_walking_order)
+    for session in sorted(by_session, key=lambda session: session.order):
+        stops += sorted(by_session[session], key=_walking_order)
         offers = (
             Stop(row, session, slot, is_suggestion=True)
             for row, slot in suggestions.get(session, ())
@@ -61,17 +61,17 @@ def _walking_order(stop: Stop) -> tuple[object, ...]:
 
 
 def _clashes(stops: Sequence[Stop]) -> dict[int, list[int]]:
-    """By a talk's place among the stops: the rows of the user's talks elsewhere at that time."""
+    """Map each talk's position in `stops` to the rows of the user's other talks at that time."""
     talks = sorted(_talks(stops))
     clashes: dict[int, list[int]] = defaultdict(list)
     for number, (_, end, place) in enumerate(talks):
         for *_, other in talks[number + 1 : bisect_left(talks, (end,))]:
-            one, two = stops[place], stops[other]
-            if one.session != two.session and one.row != two.row:
-                if not two.is_suggestion:
-                    clashes[place].append(two.row)
-                if not one.is_suggestion:
-                    clashes[other].append(one.row)
+            first, second = stops[place], stops[other]
+            if first.session != second.session and first.row != second.row:
+                if not second.is_suggestion:
+                    clashes[place].append(second.row)
+                if not first.is_suggestion:
+                    clashes[other].append(first.row)
     return dict(clashes)
 
 
@@ -83,7 +83,7 @@ def _talks(stops: Sequence[Stop]) -> Iterator[tuple[float, float, int]]:
 
 
 def place_of_present(stops: Sequence[Stop], now: float) -> int:
-    """The first stop that is not over; the top, if all are."""
+    """Return the position of the first stop that is not over, or 0 if all are."""
     for place, stop in enumerate(stops):
         last = stop.slot and (stop.slot.times.end or stop.slot.times.start)
         if last and not stop.is_suggestion and last.timestamp() > now:

@@ -1,4 +1,4 @@
-"""Bookmarks grouped into interests, so that each is served and none is averaged away."""
+"""Groups bookmarks into interests, so that a small interest gets suggestions too."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -11,24 +11,26 @@ from paperreader.search.blending import relative
 from paperreader.search.profiles import Profiles, cosine
 
 SAME_INTEREST = 0.04
-# Past so many marks a sample of them stands for all, since each takes over a millisecond to read.
+# With more marks than this, a sample is used, because each takes over a millisecond to read.
 MOST_LIKED, _MOST_DISLIKED = 150, 150
 _MOST_INTERESTS = 12
 
 
 class Interest(NamedTuple):
+    """A group of similar bookmarks, with the dismissed papers that are closest to it."""
+
     liked: tuple[int, ...]
     disliked: tuple[int, ...]
 
     @property
     def share(self) -> float:
-        """How often its turn comes: more with bookmarks, less with dismissals."""
+        """The interest's share of the suggestions. Bookmarks raise it, and dismissals lower it."""
         liked = len(self.liked)
         return float(liked**0.3 * (liked + 2) / (liked + len(self.disliked) + 2))
 
 
 class Interests:
-    """They depend on the marks alone. What is remembered only spares work after the next mark."""
+    """Finds and scores the interests. They depend only on the marks: the caches just save time."""
 
     def __init__(self, profiles: Profiles) -> None:
         self.profiles = profiles
@@ -36,11 +38,14 @@ class Interests:
         self._scores: dict[Interest, Scores] = {}
 
     def scores(self, liked: Collection[int], disliked: Collection[int]) -> dict[Interest, Scores]:
-        """For each interest, how like it each row's words are, with 1 for its best."""
+        """For each interest, score how well each row's words match it.
+
+        Its best rows get about 1.
+        """
         interests = self._grouped(sample(liked, MOST_LIKED), sample(disliked, _MOST_DISLIKED))
         self._scores = {
-            one: self._scores[one] if one in self._scores else self._scored(one)
-            for one in interests
+            interest: self._scores[interest] if interest in self._scores else self._scored(interest)
+            for interest in interests
         }
         return self._scores
 
@@ -53,7 +58,7 @@ class Interests:
         marked = [*liked, *disliked]
         cosines = self._cosine_table(marked, liked)
         groups: list[list[int]] = []
-        # For each group, every marked paper's cosines with its members, added up.
+        # For each group, this sums every marked paper's cosines with the group's members.
         sums = np.zeros((_MOST_INTERESTS, len(marked)))
         sizes = np.ones(_MOST_INTERESTS)
         for place, row in enumerate(liked):
@@ -75,7 +80,7 @@ class Interests:
     def _cosine_table(self, marked: Sequence[int], liked: Sequence[int]) -> Scores:
         profiles = dict(zip(marked, self.profiles.of(marked), strict=True))
         self._cosines = known = {row: self._cosines.get(row, {}) for row in marked}
-        for row, own in known.items():
-            for other in set(liked).difference(own):
-                own[other] = known[other][row] = cosine(profiles[row], profiles[other])
+        for row, cosines in known.items():
+            for other in set(liked).difference(cosines):
+                cosines[other] = known[other][row] = cosine(profiles[row], profiles[other])
         return np.array([[known[row][other] for other in liked] for row in marked])

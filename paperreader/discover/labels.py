@@ -1,4 +1,4 @@
-"""Names for groups of papers, from the phrases that set each apart."""
+"""Names groups of papers, with the phrases that set each group apart."""
 
 import math
 import re
@@ -28,7 +28,7 @@ _NO_SUBJECT = frozenset(
         "paper work but often only each where further first two"
     )
 )
-# Fine within a phrase, and no name alone.
+# These words are fine within a phrase, but too vague to be a name by themselves.
 _VAGUE = frozenset(
     terms(
         "model learning large language data neural network deep task framework training efficient "
@@ -39,20 +39,23 @@ _VAGUE = frozenset(
 
 
 class Phrases:
+    """The phrases that some papers use, from which names for groups of them are chosen."""
+
     def __init__(self, papers: Papers, rows: Sequence[int]) -> None:
         self._spellings: dict[Terms, Counter[str]] = defaultdict(Counter)
-        # By row: the phrases of its title and keywords, and those that only its abstract has.
-        self._of: dict[int, tuple[list[Terms], list[Terms]]] = {}
-        # By each phrase, and whether another word of the same name followed it.
+        # For each row, this has the phrases of its title and keywords, and those only in its
+        # abstract.
+        self._by_row: dict[int, tuple[list[Terms], list[Terms]]] = {}
+        # This counts uses by phrase, and by whether another word of the same name followed.
         self._uses = Counter[tuple[Terms, bool]]()
         for row, paper in papers.each(rows):
             named = self._noted(_phrases(paper.title, *map(plain_line, paper.keywords)))
             is_needed = len(rows) <= _FEW_TITLES or paper.provisional_title
             told = self._noted(_phrases(paper.abstract[:_OPENING])) if is_needed else {}
-            self._of[row] = list(named), [run for run in told if run not in named]
+            self._by_row[row] = list(named), [run for run in told if run not in named]
             for run, spelling in (told | named).items():
                 self._spellings[run][spelling] += 1
-        self._counts = self._counted(self._of)
+        self._counts = self._counted(self._by_row)
 
     def _noted(self, phrases: Iterable[tuple[Terms, str, bool]]) -> dict[Terms, str]:
         spellings = {}
@@ -62,13 +65,13 @@ class Phrases:
         return spellings
 
     def _wholeness(self, run: Terms) -> float:
-        """Words like "visual" nearly always lead up to a noun, and name nothing alone."""
+        """Score how often a phrase ends a name. A word like "visual" nearly always needs a noun."""
         ends, goes_on = self._uses[run, False], self._uses[run, True]
         return min(1, _WHOLE_AT_ONE_IN * (ends + 0.1) / (ends + goes_on)) ** 2
 
     def _counted(self, rows: Iterable[int]) -> Counter[Terms]:
-        """A title or keyword counts twice."""
-        parts = (self._of[row] for row in rows)
+        """Count the phrases of these papers. One in a title or keyword counts twice."""
+        parts = (self._by_row[row] for row in rows)
         return Counter(run for named, told in parts for run in (*named, *named, *told))
 
     def commonest(self, most: int) -> list[Terms]:
@@ -76,15 +79,17 @@ class Phrases:
 
     def labels(self, groups: Sequence[Sequence[int]]) -> list[str]:
         taken: set[Terms] = set()
-        return [self._label([row for row in group if row in self._of], taken) for group in groups]
+        return [
+            self._label([row for row in group if row in self._by_row], taken) for group in groups
+        ]
 
     def _label(self, rows: Sequence[int], taken: set[Terms]) -> str:
         counts = self._counted(rows)
-        is_alone = len(rows) == len(self._of)
+        is_alone = len(rows) == len(self._by_row)
 
         def worth(run: Terms) -> float:
-            lift = counts[run] / len(rows) / (self._counts[run] / len(self._of))
-            shared = max(0.1, counts[run] - 1.8)  # one paper's own phrase is the last resort
+            lift = counts[run] / len(rows) / (self._counts[run] / len(self._by_row))
+            shared = max(0.1, counts[run] - 1.8)  # A phrase of only one paper is the last resort.
             length = (1, 2.2, 2.6, 2.6)[len(run) - 1]
             return shared * (1 if is_alone else math.log(lift)) * length * self._wholeness(run)
 
@@ -94,22 +99,21 @@ class Phrases:
                 break
             run = self._whole(run, counts)
             is_new = all(_roots(run).isdisjoint(_roots(other)) for other in chosen)
-            if (
-                is_new
-                and run not in taken
-                and (not chosen or len(self._text([*chosen, run])) <= _LABEL_LENGTH)
-            ):
+            fits = not chosen or len(self._text([*chosen, run])) <= _LABEL_LENGTH
+            if is_new and fits and run not in taken:
                 chosen.append(run)
         taken.update(chosen[:1])
         return self._text(chosen) or "other papers"
 
     @staticmethod
     def _whole(run: Terms, counts: Counter[Terms]) -> Terms:
-        """The longer phrase that this one is nearly always part of."""
+        """Return the longer phrase that this one is nearly always part of, or else this one."""
         longer = [
             other
             for other, count in counts.items()
-            if count >= max(3, 0.7 * counts[run]) and len(other) > len(run) and _holds(other, run)
+            if count >= max(3, 0.7 * counts[run])
+            and len(other) > len(run)
+            and _contains(other, run)
         ]
         return max(longer, key=lambda other: (len(other), counts[other], other), default=run)
 
@@ -118,19 +122,19 @@ class Phrases:
 
 
 def _roots(run: Terms) -> set[str]:
-    """What "privacy" and "private" have in common, and "multi-modal" and "multimodal"."""
+    """Return prefixes that match "privacy" with "private", and "multi-modal" with "multimodal"."""
     return {stem[:5] for stem in run if stem not in _VAGUE} | {"".join(run)[:9]}
 
 
-def _holds(whole: Terms, part: Terms) -> bool:
+def _contains(whole: Terms, part: Terms) -> bool:
     return any(whole[start : start + len(part)] == part for start in range(len(whole)))
 
 
 def _phrases(*texts: str) -> Iterator[tuple[Terms, str, bool]]:
-    """Each with its spelling, and whether its name goes on. It never splits at a hyphen."""
+    """Yield each phrase, its spelling, and whether a word follows it. Hyphens never split one."""
     for text in texts:
         for clause in _CLAUSE_END.split(text):
-            pieces = [_piece(one) for one in clause.split()]
+            pieces = [_piece(word) for word in clause.split()]
             for start in range(len(pieces)):
                 run: Terms = ()
                 spelling = ""
@@ -144,7 +148,10 @@ def _phrases(*texts: str) -> Iterator[tuple[Terms, str, bool]]:
 
 @lru_cache(maxsize=20_000)
 def _piece(word: str) -> tuple[Terms, str]:
-    """Its terms, if it can be part of a name, and its spelling: only acronyms keep capitals."""
+    """Return a word's terms, if it can be part of a name, and its spelling.
+
+    Only acronyms keep their capitals.
+    """
     found = words(word)
     if not found or _NO_SUBJECT.issuperset(found) or found[0].isdecimal():
         return (), ""

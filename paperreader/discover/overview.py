@@ -1,4 +1,4 @@
-"""The library at a glance."""
+"""Builds the charts that summarise the library."""
 
 from itertools import islice, pairwise
 
@@ -14,6 +14,7 @@ from paperreader.text.terms import term
 
 _BARS = 20
 _FEWEST_RISEN = 3
+_MOST_TOPICS = 150
 
 
 def overview(facets: Facets, among: Mask) -> list[Chart]:
@@ -29,7 +30,7 @@ def overview(facets: Facets, among: Mask) -> list[Chart]:
     charts = [
         Chart("Areas", bars("area", 2 * _BARS)),
         Chart("Keywords", bars("keyword", _BARS)),
-        Chart("Ratings", [facets.counted("rating", *one, among) for one in bands]),
+        Chart("Ratings", [facets.counted("rating", *band, among) for band in bands]),
         _risen(facets, among),
         Chart("Venues", venues if len(venues) > 1 else []),
     ]
@@ -37,13 +38,12 @@ def overview(facets: Facets, among: Mask) -> list[Chart]:
 
 
 def _risen(facets: Facets, among: Mask) -> Chart:
-    """The topics that gained most in the newest year of the largest venue that has two."""
+    """Chart the topics that grew most in the latest year of the largest venue with two years."""
     names = list(facets.labels("venue", among))
     for name in names:
         venue = name.rpartition(" ")[0]
-        years = sorted(
-            one for one in names if one.rpartition(" ")[0] == venue and one[-4:].isdigit()
-        )
+        same_venue = (other for other in names if other.rpartition(" ")[0] == venue)
+        years = sorted(edition for edition in same_venue if edition[-4:].isdigit())
         if venue and len(years) > 1:
             break
     else:
@@ -65,15 +65,13 @@ def _risen(facets: Facets, among: Mask) -> Chart:
 
 
 def _topics(facets: Facets, among: Mask) -> list[str]:
-    """Their keywords; without any, the word pairs that their titles share."""
-    if keywords := [
-        label.replace('"', "") for label in islice(facets.labels("keyword", among), 150)
-    ]:
-        return keywords
+    """Return the papers' keywords or, if they have none, the word pairs that their titles share."""
+    if keywords := list(islice(facets.labels("keyword", among), _MOST_TOPICS)):
+        return [keyword.replace('"', "") for keyword in keywords]
     spellings: dict[tuple[str, ...], list[str]] = {}
     for title in facets.titles(among):
         found = words(title)
         for pair in pairwise(found):
             if FUNCTION_WORDS.isdisjoint(run := tuple(map(term, pair))):
                 spellings.setdefault(run, []).append(" ".join(pair))
-    return [same[0] for same in sorted(spellings.values(), key=len, reverse=True)[:150]]
+    return [same[0] for same in sorted(spellings.values(), key=len, reverse=True)[:_MOST_TOPICS]]

@@ -1,4 +1,4 @@
-"""Why a paper is suggested."""
+"""Explains why a paper is suggested."""
 
 from collections.abc import Sequence
 
@@ -21,8 +21,11 @@ _NEAREST_IN_MEANING = 3
 def nearest_liked(
     row: int, liked: Sequence[int], profiles: Profiles, vectors: Vectors | None
 ) -> int | None:
-    """Of those nearest in meaning, the one that shares most words; never the paper itself."""
-    others = [one for one in liked if one != row]
+    """Return the liked paper that is most like this one, but never the paper itself.
+
+    Among the few that are nearest in meaning, it is the one that shares the most words.
+    """
+    others = [other for other in liked if other != row]
     candidates = sample(others, MOST_LIKED)
     if vectors and vectors.having([row]) and (known := vectors.having(others)):
         order = np.argsort(-(vectors.of(known) @ vectors.of([row])[0]), kind="stable")
@@ -30,25 +33,24 @@ def nearest_liked(
         candidates = [*(known[place] for place in order[:_NEAREST_IN_MEANING]), *sorted(unknown)]
     ours, *theirs = profiles.of([row, *candidates])
     pairs = zip(candidates, theirs, strict=True)
-    return max(pairs, key=lambda one: cosine(ours, one[1]))[0] if candidates else None
+    return max(pairs, key=lambda pair: cosine(ours, pair[1]))[0] if candidates else None
 
 
 def shared_terms(paper: Paper, ours: Profile, theirs: Profile) -> tuple[str, ...]:
-    """The features of `theirs` that a paper has, strongest first, as that paper spells them."""
+    """Return the features of `theirs` that a paper has, strongest first, in its own spelling."""
     spellings: dict[Terms, str] = {}
     for text in (text for texts in passages(paper)[:SUBJECT_FIELDS] for text in texts):
         found = words(text)
-        for one, other in zip(found, [*found[1:], ""], strict=False):
-            spellings.setdefault((term(one),), one)
-            spellings.setdefault((term(one), term(other)), f"{one} {other}")
+        for word, other in zip(found, [*found[1:], ""], strict=False):
+            spellings.setdefault((term(word),), word)
+            spellings.setdefault((term(word), term(other)), f"{word} {other}")
     ranked = sorted(
         (run for run in theirs if run in spellings),
         key=lambda run: -theirs[run] * ours.get(run, 0.01) * len(run) ** 2,
     )
     chosen: list[Terms] = []
     for run in ranked:
-        if len(chosen) < _SHARED_TERMS and not any(
-            stem in other for other in chosen for stem in run
-        ):
+        is_repeated = any(stem in other for other in chosen for stem in run)
+        if len(chosen) < _SHARED_TERMS and not is_repeated:
             chosen.append(run)
     return tuple(spellings[run] for run in chosen)

@@ -1,4 +1,4 @@
-"""Suggestions from chosen papers or from the marks, by words and by meaning together."""
+"""Suggests papers from chosen examples or from the marks, by words and meaning together."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -19,14 +19,15 @@ from paperreader.search.searcher import Searcher, as_ints
 from paperreader.store.papers import Papers
 
 NEAREST = 3
-# What the best word matches are worth, in standard deviations of meaning. Words count for more
-# with each paper that they are drawn from, since what several share is their subject.
+# These are the weights of the best word matches, in standard deviations of meaning. Words count for
+# more with each example, because the words that several papers share are their subject.
 SIMILAR_WORD_WEIGHT, MOST_WORD_WEIGHT = 2.0, 4.5
 RECOMMEND_WORD_WEIGHT = 1.5
 DISLIKE_WEIGHT = 0.5
-# Relevance ends at this share of the best three papers' score.
+# A suggestion is weak below this share of the best three papers' score.
 _STRONG_SHARE = {Ranking.MEANING: 0.66, Ranking.WORDS: 0.4}
 _TURNS_FOR_ANY_INTEREST = 3
+_STRONG_FOR_INTEREST = 0.8
 
 _NO_BOOKMARKS = "Nothing to go on yet: bookmark a paper that you like, and look again."
 _NOT_INDEXED = "Suggestions will appear when the index is ready."
@@ -35,12 +36,17 @@ _NOTHING = "No other paper here is alike: download or import more, or widen the 
 
 
 class Recommender:
+    """Ranks papers by how like some examples they are. A query can narrow the results."""
+
     def __init__(self, searcher: Searcher, papers: Papers) -> None:
-        self._searcher, self._papers = searcher, papers
+        self._searcher = searcher
+        self._papers = papers
         self._remembering = threading.Lock()
         self._interests: Interests | None = None
-        self._to_liked, self._to_disliked = Nearness(NEAREST), Nearness(1)
-        self._last_reason = lru_cache(maxsize=1)(self._reason)  # a mark draws its paper again
+        self._to_liked = Nearness(NEAREST)
+        self._to_disliked = Nearness(1)
+        # Marking a paper redraws it, which asks for its reason again.
+        self._last_reason = lru_cache(maxsize=1)(self._reason)
 
     def similar(self, rows: Sequence[int], query: str, typing: bool, mode: QueryMode) -> Results:
         matches, results = self._searcher.scores(query, typing, mode)
@@ -60,13 +66,12 @@ class Recommender:
         return self._described(order, strong, _ranked_by(results, ranking), rows)
 
     def recommended(self, query: str, typing: bool, mode: QueryMode, tag: str = "") -> Results:
-        """From the bookmarks, or from the papers with a tag."""
+        """Suggest papers like the bookmarks, or like the papers with `tag`."""
         matches, results = self._searcher.scores(query, typing, mode)
         index, marked = self._searcher.snapshot()
         examples = marked.tagged(tag) & marked.shown if tag else marked.having("bookmarked")
-        liked, disliked = (
-            np.flatnonzero(one).tolist() for one in (examples, marked.having("dismissed"))
-        )
+        liked = np.flatnonzero(examples).tolist()
+        disliked = np.flatnonzero(marked.having("dismissed")).tolist()
         if not liked:
             return Results(notice=f"No paper has the tag {tag}." if tag else _NO_BOOKMARKS)
         profiles, vectors = self._searcher.profiles(index), self._searcher.current.vectors(index)
@@ -86,7 +91,7 @@ class Recommender:
         listed &= marked.shown & ~marked.having("bookmarked") & ~examples
         strong = is_strong(scores, listed, ranking)
         order = best_first(above_zero(scores, listed & fitted(matches, index.size)))
-        order, strong = _taking_turns(order, strong, interests)
+        order, strong = _interleaved(order, strong, interests)
         return self._described(order, strong, _ranked_by(results, ranking), liked)
 
     def reason(self, row: int, liked: Sequence[int]) -> Reason | None:
@@ -123,16 +128,16 @@ class Recommender:
         )
 
     def _has_abstract(self, row: int) -> bool:
-        return any(one.source_abstract or one.summary for one in self._papers.at([row]))
+        return any(paper.source_abstract or paper.summary for paper in self._papers.at([row]))
 
 
 def _ranked_by(results: Results, ranking: Ranking) -> Results:
-    """Unless the query that narrows the suggestions has yet to be read for meaning."""
+    """Set the results' ranking, unless their query is still waiting for a search by meaning."""
     return results if results.ranking is Ranking.WORDS_SO_FAR else replace(results, ranking=ranking)
 
 
 def fitted(matches: Scores, size: int) -> Mask:
-    """Papers may have come or gone between the search and now."""
+    """Return the matches as a mask of this size. The library may have changed since the search."""
     return np.pad(matches > 0, (0, max(0, size - len(matches))))[:size]
 
 
@@ -141,25 +146,28 @@ def is_strong(scores: Scores, listed: Mask, ranking: Ranking) -> Mask:
 
 
 def _best_of(interests: Mapping[Interest, Scores]) -> Scores:
-    """The words of one stray bookmark say less than those that many have in common."""
+    """Return each row's best score for any interest. Interests with more bookmarks weigh more."""
     total = sum(len(interest.liked) for interest in interests)
     weighted = (
-        scores * np.float32((len(one.liked) / total) ** 0.5) for one, scores in interests.items()
+        scores * np.float32((len(interest.liked) / total) ** 0.5)
+        for interest, scores in interests.items()
     )
     return reduce(np.maximum, weighted)
 
 
-def _taking_turns(
+def _interleaved(
     order: Integers, strong: Mask, interests: Mapping[Interest, Scores]
 ) -> tuple[Integers, Mask]:
-    """The interests take turns at the head of the list, each offering its best paper yet."""
+    """Reorder the top of the list so that the interests take turns to offer their best paper."""
     strong = strong.copy()
-    for scores in interests.values():  # one with few bookmarks is far from three of them
-        strong[order[scores.take(order) >= 0.8][:_TURNS_FOR_ANY_INTEREST]] = True
+    # Each interest gets some strong suggestions. One with few bookmarks would get none by meaning,
+    # which is measured against the three nearest bookmarks.
+    for scores in interests.values():
+        strong[order[scores.take(order) >= _STRONG_FOR_INTEREST][:_TURNS_FOR_ANY_INTEREST]] = True
     head = order[is_head := strong.take(order)]
     owners = np.array([scores[head] for scores in interests.values()]).argmax(axis=0)
     turns = np.zeros(len(head))
     for number, interest in enumerate(interests):
-        own = owners == number
-        turns[own] = np.arange(1, own.sum() + 1) / interest.share
+        is_owned = owners == number
+        turns[is_owned] = np.arange(1, is_owned.sum() + 1) / interest.share
     return np.concatenate([head[turns.argsort(kind="stable")], order[~is_head]]), strong

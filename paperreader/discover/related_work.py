@@ -1,4 +1,4 @@
-"""The papers on the subject of a draft."""
+"""Finds the papers on the subject of a draft."""
 
 import textwrap
 from collections.abc import Sequence
@@ -31,7 +31,10 @@ _MOST_REFERENCES = 60
 def related_work(
     searcher: Searcher, papers: Papers, draft: Draft, query: str, tag: str, limit: int | None
 ) -> RelatedWork:
-    """Until `limit` are found that it does not cite. A tag's papers add to its subject."""
+    """List related papers until `limit` of them are ones that the draft does not cite.
+
+    The papers with `tag` add to the draft's subject.
+    """
     matches, _ = searcher.scores(query)
     index, marked = searcher.snapshot()
     profiles, vectors = searcher.profiles(index), searcher.current.vectors(index)
@@ -45,15 +48,14 @@ def related_work(
     scores = words = relative(resemblance(index, wanted))
     listed, ranking = words > 0, Ranking.WORDS
     if vectors and (embedder := searcher.current.model.embedder()):
-        own = [*map(embedder.embed, _texts(draft)), *vectors.of(vectors.having(examples))]
-        cosines = vectors.nearest(np.array(own), NEAREST).mean(axis=0)
+        embeddings = [*map(embedder.embed, _texts(draft)), *vectors.of(vectors.having(examples))]
+        cosines = vectors.nearest(np.array(embeddings), NEAREST).mean(axis=0)
         scores = standardised(cosines, vectors.has, words) + WORD_WEIGHT * words
         listed, ranking = listed | vectors.has, Ranking.MEANING
     strong = is_strong(scores, listed, ranking)
     prose, found, lacking = squeezed(f"{draft.text} {draft.bibliography}"), [], 0
-    for row in best_first(
-        above_zero(scores, listed & marked.shown & fitted(matches, index.size))
-    ).tolist():
+    listed = listed & marked.shown & fitted(matches, index.size)
+    for row in best_first(above_zero(scores, listed)).tolist():
         for paper in papers.at([row]):
             is_named = len(title := squeezed(paper.title)) > _TITLE_IN_PROSE and title in prose
             terms = shared_terms(paper, profiles.of([row])[0], wanted)
@@ -67,12 +69,11 @@ def related_work(
 def _subject(draft: Draft, examples: Sequence[int], profiles: Profiles) -> Profile:
     index, known = profiles.index, profiles.of(examples)
     if draft.text:
-        own = profile_of(index, ((draft.title,), (), (draft.text,)))
-        wanted = common_ground([own, common_ground(known)]) if known else own
+        profile = profile_of(index, ((draft.title,), (), (draft.text,)))
+        wanted = common_ground([profile, common_ground(known)]) if known else profile
     else:
-        wanted = common_ground(
-            [*known, *(profile_of(index, passages(one)) for one in draft.references)]
-        )
+        cited = (profile_of(index, passages(paper)) for paper in draft.references)
+        wanted = common_ground([*known, *cited])
     if not wanted:
         raise PaperReaderError(
             "The draft shares no words with the library. Give it a title and a paragraph on "

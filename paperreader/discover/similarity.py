@@ -1,4 +1,4 @@
-"""Papers that are like some others, in their words or in meaning."""
+"""Scores papers by how like some examples they are, in words or in meaning."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -18,14 +18,18 @@ _DISLIKED_FEATURES = 40
 
 
 def sample(rows: Iterable[int], most: int) -> list[int]:
-    """In an order that depends on the rows alone, and that one more row hardly changes."""
+    """Return a pseudo-random sample.
+
+    It depends only on the rows, and one more hardly changes it.
+    """
     return sorted(rows, key=lambda row: row * 2654435761 % 2**32)[:most]
 
 
 def by_words(profiles: Profiles, liked: Sequence[int], disliked: Sequence[int] = ()) -> Scores:
+    """Score each row by the words that it shares with the liked papers and not the disliked."""
     scores = _attraction(profiles, liked, disliked)
     if len(disliked) > 1:
-        # Up to half is lost for being about what only the disliked papers are about.
+        # A paper loses up to half its score for a subject that only the disliked papers have.
         unwanted = summed(profiles.of(disliked[:_DISLIKES]))
         unwanted.update(dict.fromkeys(chain(*profiles.of(liked)), 0))
         repulsion = resemblance(profiles.index, strongest(unwanted.items(), _DISLIKED_FEATURES))
@@ -39,7 +43,7 @@ def _attraction(profiles: Profiles, liked: Sequence[int], disliked: Sequence[int
     scores = resemblance(profiles.index, wanted)
     if len(liked) > _FEW_EXAMPLES:
         return scores
-    # One paper cannot say which of its words are its subject. Its nearest neighbours can.
+    # One paper does not show which of its words are its subject, but its nearest neighbours do.
     scores[[row for row in (*liked, *disliked) if row < len(scores)]] = 0
     count = min(BORROWED_NEIGHBOURS, len(scores) - 1)
     nearest = [row for row in np.argpartition(-scores, count)[:count].tolist() if scores[row]]
@@ -50,14 +54,17 @@ def _attraction(profiles: Profiles, liked: Sequence[int], disliked: Sequence[int
 
 
 class Nearness:
-    """The mean cosine with the `count` nearest. Another example costs one more pass."""
+    """Computes each row's mean cosine with its `count` nearest examples.
+
+    It keeps its last result, so one more example costs only one more pass over the vectors.
+    """
 
     def __init__(self, count: int) -> None:
         self._count = count
         self._known: tuple[Vectors, set[int], Scores] | None = None
 
     def to(self, vectors: Vectors, rows: Collection[int]) -> Scores | None:
-        """By row. None if none of the examples has a vector."""
+        """Return the score of each row, or None if no example has a vector."""
         wanted = set(sample(vectors.having(list(rows)), _MOST_EXAMPLES))
         if not wanted:
             return None
@@ -74,7 +81,7 @@ class Nearness:
 
 
 def _inserted(best: Scores, cosines: Scores) -> Scores:
-    """Each column stays in rising order. Sorting so many short columns would be far slower."""
+    """Insert a value into each sorted column. Sorting so many short columns would be far slower."""
     rows = []
     for old in best:
         rows.append(np.minimum(old, cosines))

@@ -1,4 +1,4 @@
-"""A list of papers as a few topics: clustered by meaning, or without vectors by their words."""
+"""Clusters papers into a few topics, by meaning or, if there are no vectors, by their words."""
 
 from collections.abc import Callable, Sequence
 
@@ -23,18 +23,15 @@ _STARTS, _ROUNDS = 4, 18
 def topics_of(
     rows: Sequence[int], papers: Papers, index: Index, vectors: Vectors | None, seen: Mask
 ) -> list[Topic]:
-    """The largest first. They depend on which papers are listed, and not on their order."""
+    """Return the topics, the largest first. The order of `rows` makes no difference."""
     listed = np.flatnonzero(index.columns.mask(rows) & index.columns.exists)
     if not len(listed):
         return []
     examples = np.array(sample(listed.tolist(), _MOST_READ))
     phrases = Phrases(papers, examples.tolist())
     is_embedded = vectors is not None and vectors.has[listed].all()
-    raw = (
-        vectors.of
-        if vectors and is_embedded
-        else _word_features(index, phrases.commonest(_MOST_FEATURES))
-    )
+    runs = [] if vectors and is_embedded else phrases.commonest(_MOST_FEATURES)
+    raw = vectors.of if vectors and is_embedded else _word_features(index, runs)
     # What all the listed papers share says nothing of how they differ.
     points = raw(examples)
     average = points.mean(axis=0)
@@ -56,7 +53,8 @@ def _word_features(index: Index, runs: Sequence[tuple[str, ...]]) -> Features:
     hits = [index.hits(run) for run in runs]
 
     def features(rows: Integers) -> Scores:
-        places = np.full(index.size, len(rows))  # the rows not asked for share a spare line
+        # The rows that were not asked for share a spare position.
+        places = np.full(index.size, len(rows))
         places[rows] = np.arange(len(rows))
         found = np.zeros((len(hits) + 1, len(rows) + 1), np.float32)
         for column, (having, weights) in zip(found, hits, strict=False):
@@ -72,7 +70,7 @@ def _unit(points: Scores) -> Scores:
 
 
 def _centres(points: Scores, count: int) -> Scores:
-    """Spherical k-means: the best of a few seeded starts."""
+    """Run spherical k-means from a few seeded starts, and return the best centres."""
     chance, found = np.random.default_rng(0), []
     for _ in range(_STARTS):
         centres = points[chance.choice(len(points), min(count, len(points)), replace=False)]

@@ -105,7 +105,8 @@ class _PageReader:
         self._orders: dict[int, int] = {}
         self._fonts: dict[int, Font] = {}
         # pdfium writes its answers here.
-        self._floats, self._doubles = array("f", bytes(24)), array("d", bytes(32))
+        self._floats = array("f", bytes(24))
+        self._doubles = array("d", bytes(32))
         self._float_at = [self._floats.buffer_info()[0] + 4 * place for place in range(4)]
         self._double_at = [self._doubles.buffer_info()[0] + 8 * place for place in range(4)]
 

@@ -87,7 +87,7 @@ def _abstract(blocks: Sequence[Block]) -> str:
     labelled = (place for place, block in enumerate(body) if _LABEL.match(block.text))
     if (start := next(labelled, None)) is not None:
         texts = [_LABEL.sub("", body[start].text, count=1), *_until_end(body[start + 1 :])]
-        texts = list(filter(None, texts)) or [one.text for one in body[start + 1 : start + 2]]
+        texts = list(filter(None, texts)) or [block.text for block in body[start + 1 : start + 2]]
     else:
         texts = _unlabelled(body)
     text = "\n\n".join(map(one_line, texts))

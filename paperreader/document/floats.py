@@ -170,7 +170,7 @@ class _FloatFinder:
             if room.top <= rule.top <= room.bottom and shared_width(rule, caption) > 0
         ]
         rules = [rule for rule in rules if shared_width(rule, lane) > 0.4 * rule.width]
-        rules.sort(key=lambda one: (direction * round(one.top), -one.width))
+        rules.sort(key=lambda rule: (direction * round(rule.top), -rule.width))
         if not rules or shared_height(rules[0], caption) < -_RULE_GAP:
             return None
         region = first = rules[0]

@@ -53,7 +53,7 @@ _STAND_INS: dict[int, str | int] = {
         for code in (*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E)
     },
     # Chinese journals print Latin letters in their full-width forms.
-    **{ord(one) + 0xFEE0: one for one in f"{ascii_letters}{digits}.-/[]*@"},
+    **{ord(char) + 0xFEE0: char for char in f"{ascii_letters}{digits}.-/[]*@"},
 }
 _ALPHABETS = {"CMSY": "SCRIPT", "MSBM": "DOUBLE-STRUCK", "dsro": "DOUBLE-STRUCK", "EUFM": "FRAKTUR"}
 
@@ -93,5 +93,7 @@ class Font(NamedTuple):
         if self.name.startswith("CMSY"):
             text = text.translate(_CMSY_SIGNS)
         if self.is_maths and (alphabet := _ALPHABETS.get(self.name[:4])):
-            return "".join(in_alphabet(one, alphabet) if "A" <= one <= "Z" else one for one in text)
+            return "".join(
+                in_alphabet(char, alphabet) if "A" <= char <= "Z" else char for char in text
+            )
         return text

@@ -94,7 +94,7 @@ def _in_order(runs: list[TextRun], row: Line) -> list[TextRun]:
             and ordered
             and ordered[-1].baseline > row.baseline + 0.6 * row.size
         ):
-            ordered += [replace(one, follows_space=False) for one in upper]
+            ordered += [replace(part, follows_space=False) for part in upper]
             upper = []
         ordered.append(run)
     return ordered + upper

@@ -98,8 +98,8 @@ def _start_of_body(lines: list[Line], page: PageLayout, style: BodyStyle) -> flo
         is_numbered = may_be_heading(line, style) and not line.text[0].isalpha()
         if line.top >= named or is_numbered or line.text.lower().endswith("introduction"):
             return line.top
-        under = [one for one in lines[place + 1 : place + 4] if is_next(line, one, style)]
-        texts = " ".join(one.text for one in (line, *under[:1]))
+        under = [other for other in lines[place + 1 : place + 4] if is_next(line, other, style)]
+        texts = " ".join(other.text for other in (line, *under[:1]))
         if (
             under
             and words_in(line) > 4

@@ -96,8 +96,8 @@ def _is_number(line: Line) -> bool:
     return bool(_NUMBER.fullmatch(line.text))
 
 
-def _is_outermost(line: Line, page: PageLayout, numbered: Counter[int]) -> bool:
-    """Or at the height at which other pages have their number."""
+def _is_page_number(line: Line, page: PageLayout, numbered: Counter[int]) -> bool:
+    """Whether a line is a number at the page's edge, or at the height of other pages' numbers."""
     if not _is_number(line):
         return False
     heights = [other.baseline for other in page.lines]

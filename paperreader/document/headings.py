@@ -130,7 +130,7 @@ def _bare(title: str) -> str:
 
 
 def _bookmarked(lines: Sequence[Line], levels: dict[str, int]) -> Heading | None:
-    """Return the heading that starts the lines if the outline has it, and remove it from `levels`."""
+    """Return the heading that starts the lines, if the outline has it. Remove it from `levels`."""
     for count in range(1, min(_MOST_LINES, len(lines)) + 1 if levels else 0):
         text = " ".join(line.text for line in lines[:count])
         if level := levels.pop(_bare(text), 0) or levels.pop(squeezed(text), 0):

@@ -73,7 +73,7 @@ def _continues_sentence(last: Line, line: Line) -> bool:
 
 
 def _label(stack: list[Line], page: PageLayout, style: BodyStyle) -> str:
-    """Return a caption's label, or "" if the stack is only prose that starts with a figure's name."""
+    """Return a caption's label, or "" if the stack is prose that starts with a figure's name."""
     first = stack[0]
     if not (label := captions.label_of(first.text)) or first.runs[0].is_inset:
         return ""
@@ -92,7 +92,7 @@ def _label(stack: list[Line], page: PageLayout, style: BodyStyle) -> str:
     )
     return (
         label
-        if sign in ":：" or is_distinct or any(shared_width(one, box) > 0 for one in near)
+        if sign in ":：" or is_distinct or any(shared_width(graphic, box) > 0 for graphic in near)
         else ""
     )
 
@@ -127,4 +127,4 @@ def _is_prose(stack: list[Line], page: PageLayout, style: BodyStyle) -> bool:
     if not (is_sentence or may_be_heading(first, style)):
         return False
     wide = (line for line in page.lines if line.width > 0.7 * style.width and not line.gaps)
-    return any(abs(one.left - first.left) < 1.5 and one is not first for one in wide)
+    return any(abs(other.left - first.left) < 1.5 and other is not first for other in wide)

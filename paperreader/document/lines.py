@@ -19,7 +19,7 @@ _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 def page_from(contents: Contents, number: int) -> PageLayout:
     runs = with_fractions(contents.runs, contents.graphics)
     page = PageLayout(number, contents.width, contents.height)
-    page.lines = _without_line_numbers([_line(one, number) for one in _unbroken(runs)])
+    page.lines = _without_line_numbers([_line(stretch, number) for stretch in _unbroken(runs)])
     page.turned = [_line([run], number) for run in contents.turned]
     # Leave out a background, a frame around the page, or the picture under a scan's text.
     page.graphics = [
@@ -143,4 +143,4 @@ def words_in(line: Line) -> int:
     text = "".join([f"{run.text} " for run in line.runs if not run.font.is_maths])
     if text.isascii():
         return len(_LONG_WORD.findall(text))
-    return sum(len(one) // 2 if is_unspaced(one[1]) else 1 for one in _LONG_WORD.findall(text))
+    return sum(len(word) // 2 if is_unspaced(word[1]) else 1 for word in _LONG_WORD.findall(text))

@@ -1,4 +1,4 @@
-"""The contents of a page: runs of characters in one font, the lines that they form, and graphics."""
+"""The contents of a page: runs of characters in one font, the lines they form, and graphics."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -74,7 +74,8 @@ class Line:
         self.runs += other.runs
         self.text += f" {other.text}"
         if len(other.text) * 2 > len(self.text) or other.size > self.size * 1.15:
-            self.size, self.baseline = other.size, other.baseline
+            self.size = other.size
+            self.baseline = other.baseline
         self.left, self.top, self.right, self.bottom = union((self, other))
 
 
@@ -109,7 +110,7 @@ class PageLayout:
 def union(things: Iterable[Placed]) -> Box:
     """Return the smallest box that contains all the things."""
     lefts, tops, rights, bottoms = zip(
-        *[(one.left, one.top, one.right, one.bottom) for one in things], strict=True
+        *[(thing.left, thing.top, thing.right, thing.bottom) for thing in things], strict=True
     )
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 

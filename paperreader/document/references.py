@@ -81,9 +81,9 @@ def _linked(lines: Sequence[Line], targets: Sequence[Target]) -> set[Line]:
     starts = set()
     for page, x, y in targets:
         below = (
-            one for one in by_page.get(page, ()) if one.baseline > y and -15 < one.left - x < 80
+            line for line in by_page.get(page, ()) if line.baseline > y and -15 < line.left - x < 80
         )
-        starts.add(min(below, key=lambda one: one.baseline, default=lines[0]))
+        starts.add(min(below, key=lambda line: line.baseline, default=lines[0]))
     return starts if len(starts) * 12 > len(lines) else set()
 
 

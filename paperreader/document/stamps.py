@@ -48,7 +48,7 @@ def own_doi(lines: Sequence[Line], blocks: Sequence[Block], title: str) -> str:
         if "10." not in line.text:
             continue
         above, below = _neighbours(line, lines)
-        context = " ".join(one.text for one in (*above, line))
+        context = " ".join(other.text for other in (*above, line))
         is_in_prose = any(squeezed(line.text) in text for text in prose) and len(line.text) > 50
         if squeezed(title)[-30:] in squeezed(context) or not (
             is_in_prose or _ABOUT_ANOTHER_WORK.search(context)
@@ -56,18 +56,24 @@ def own_doi(lines: Sequence[Line], blocks: Sequence[Block], title: str) -> str:
             dois.update(_dois(line.text, below))
     dois = {doi for doi in dois if not _NO_PAPERS.search(doi)}
     # Drop a DOI that only extends another: it belongs to a part of the paper.
-    whole = {doi for doi in dois if not any(doi.startswith(f"{one}/") for one in dois)}
+    whole = {doi for doi in dois if not any(doi.startswith(f"{prefix}/") for prefix in dois)}
     return whole.pop() if len(whole) == 1 else ""
 
 
 def _neighbours(line: Line, lines: Sequence[Line]) -> tuple[list[Line], str]:
     """Return the lines that lead up to a line, and the text of the line that follows it."""
-    near = [one for one in lines if shared_width(one, line) > 0 and abs(one.size - line.size) < 0.6]
-    near.sort(key=lambda one: one.baseline)
-    above = [
-        one for one in near if 1 < line.baseline - one.baseline < _NEAR_LINES * 1.35 * line.size
+    near = [
+        other
+        for other in lines
+        if shared_width(other, line) > 0 and abs(other.size - line.size) < 0.6
     ]
-    below = (one.text for one in near if 1 < one.baseline - line.baseline < 1.6 * line.size)
+    near.sort(key=lambda other: other.baseline)
+    above = [
+        other
+        for other in near
+        if 1 < line.baseline - other.baseline < _NEAR_LINES * 1.35 * line.size
+    ]
+    below = (other.text for other in near if 1 < other.baseline - line.baseline < 1.6 * line.size)
     # A DOI on a line of its own, after a full line, is the publisher's stamp.
     is_alone = re.fullmatch(
         r"(?i)(?:doi|digital object identifier)?:? ?(?:https?://\S*)?10\.\S+", line.text

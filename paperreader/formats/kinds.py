@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from paperreader.domain.records import Entry
-from paperreader.formats import delimited, endnote, ris
+from paperreader.formats import bibtex, delimited, endnote, json_papers, ris
 from paperreader.formats.input_file import InputFile
 from paperreader.spans import as_seen
 from paperreader.system.errors import PaperReaderError
@@ -13,27 +13,15 @@ from paperreader.system.errors import PaperReaderError
 Reader = Callable[[InputFile], Iterator[Entry]]
 
 
-# These four readers need a library that is slow to import, so they load when they are first used.
+# These two readers need a library that is slow to import, so they load when they are first used.
 def _read_workbook(given: InputFile) -> Iterator[Entry]:
-    from paperreader.formats import workbook  # needs openpyxl
+    from paperreader.formats import workbook  # It imports openpyxl.
 
     return workbook.read(given)
 
 
-def _read_bibtex(given: InputFile) -> Iterator[Entry]:
-    from paperreader.formats import bibtex  # needs bibtexparser
-
-    return bibtex.read(given)
-
-
-def _read_json(given: InputFile) -> Iterator[Entry]:
-    from paperreader.formats import json_papers  # needs bibtexparser
-
-    return json_papers.read(given)
-
-
 def _read_list(given: InputFile) -> Iterator[Entry]:
-    from paperreader.formats import lists  # needs markdown-it
+    from paperreader.formats import lists  # It imports markdown-it.
 
     return lists.read(given)
 
@@ -43,11 +31,11 @@ READERS: dict[str, Reader | None] = {
     ".tsv": delimited.read,
     ".tab": delimited.read,
     ".xlsx": _read_workbook,
-    ".json": _read_json,
-    ".jsonl": _read_json,
-    ".ndjson": _read_json,
-    ".bib": _read_bibtex,
-    ".bibtex": _read_bibtex,
+    ".json": json_papers.read,
+    ".jsonl": json_papers.read,
+    ".ndjson": json_papers.read,
+    ".bib": bibtex.read,
+    ".bibtex": bibtex.read,
     ".ris": ris.read,
     ".enw": endnote.read,
     ".nbib": endnote.read,
@@ -56,8 +44,8 @@ READERS: dict[str, Reader | None] = {
     ".txt": None,  # a text file may hold any format
 }
 _CONTENT_PATTERNS: dict[Reader, str] = {
-    _read_json: r'\A\s*(?:\[\s*[\[{\]]|\{\s*["}])',
-    _read_bibtex: r"(?m)^\s*@[a-zA-Z]+\s*[{(][^\s,]*\s*,|^\s*@\w+\s*\{\s*$",
+    json_papers.read: r'\A\s*(?:\[\s*[\[{\]]|\{\s*["}])',
+    bibtex.read: r"(?m)^\s*@[a-zA-Z]+\s*[{(][^\s,]*\s*,|^\s*@\w+\s*\{\s*$",
     ris.read: r"(?m)^(?:TY|ER)[ \xa0]{1,3}[-–—]",
     endnote.read: r"(?ms)^%0 \w.*?^%[TA] |^RT \w.*?^(?:T1|A1) |^PMID[-–]\s\d",
 }
@@ -108,7 +96,7 @@ def suffix_of(name: str) -> str:
 
 
 def is_bibtex(name: str) -> bool:
-    return READERS.get(suffix_of(name)) is _read_bibtex
+    return READERS.get(suffix_of(name)) is bibtex.read
 
 
 def reader_for(given: InputFile) -> Reader:
@@ -127,7 +115,7 @@ def _text_reader(given: InputFile, by_name: Reader | None) -> Reader:
     matching = (read for read, pattern in _CONTENT_PATTERNS.items() if re.search(pattern, start))
     by_content = next(matching, None)
     # An abstract in a table, JSON or BibTeX may quote anything, so check only their very start.
-    sample = start[:200] if by_name in (delimited.read, _read_json, _read_bibtex) else start
+    sample = start[:200] if by_name in (delimited.read, json_papers.read, bibtex.read) else start
     for pattern, kind in _UNSUPPORTED_TEXT.items():
         if re.search(pattern, sample):
             raise _unsupported(given, kind)

@@ -1,4 +1,4 @@
-"""A formula's tree as one line of Unicode."""
+"""Writes a formula's tree as one line of Unicode."""
 
 import re
 import unicodedata
@@ -52,19 +52,21 @@ def _group(nodes: tuple[Node, ...], look: Look, upright: bool) -> list[Span]:
         if not text:
             continue
         before = spans[-1].text[-1:] if spans else ""
-        infix = (
-            text in _INFIX and not upright and before not in "([{:<>=" and place + 1 < len(nodes)
-        )
-        is_function = node.command in symbols.FUNCTIONS
-        after_function = bool(place) and nodes[place - 1].command in symbols.FUNCTIONS
-        wants_gap = (
-            infix or (is_function and before.isalnum()) or (after_function and text.isalnum())
-        )
-        if (gap or wants_gap) and node.head not in "^_":
+        is_last = place == len(nodes) - 1
+        infix = text in _INFIX and not upright and before not in "([{:<>=" and not is_last
+        wants_gap = gap or infix or _borders_function(nodes, place, before, text)
+        if wants_gap and node.head not in "^_":
             spans.append(_SPACE)
         spans += new
         gap = infix
     return spans
+
+
+def _borders_function(nodes: tuple[Node, ...], place: int, before: str, text: str) -> bool:
+    """Whether a node would run into the name of a function, as in "nlog" or "logn"."""
+    follows_function = place > 0 and nodes[place - 1].command in symbols.FUNCTIONS
+    is_function = nodes[place].command in symbols.FUNCTIONS
+    return (is_function and before.isalnum()) or (follows_function and text.isalnum())
 
 
 def _is_idle_space(nodes: tuple[Node, ...], place: int) -> bool:
@@ -105,6 +107,7 @@ def _text(node: Node) -> str:
 
 
 def _applied(name: str, parts: list[str]) -> str:
+    """Return the text of a command, given the texts of its arguments."""
     first, last = parts[0], parts[-1]
     if name in symbols.FRACTIONS:
         is_sum = re.search(r".[-+−±/]", _BRACKETED.sub("()", first))

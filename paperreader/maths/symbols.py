@@ -17,7 +17,7 @@ MATHS_ACCENTS = {
     "not": "\u0338",
 }  # fmt: skip
 
-# Commands that style their argument, which is text even inside a formula.
+# These commands style their argument, which is text even inside a formula.
 TEXT_LOOKS = {
     "textbf": Look.BOLD, "textit": Look.ITALIC, "textsl": Look.ITALIC, "emph": Look.ITALIC,
     "texttt": Look.CODE, "underline": Look.UNDERLINE, "uline": Look.UNDERLINE,
@@ -36,7 +36,7 @@ MATHS_LOOKS = {
         Look.PLAIN,
     ),
 }  # fmt: skip
-# Commands that style the rest of their group.
+# These commands style the rest of their group.
 SWITCHES = {
     "bf": Look.BOLD, "bfseries": Look.BOLD, "it": Look.ITALIC, "itshape": Look.ITALIC,
     "em": Look.ITALIC, "sl": Look.ITALIC, "tt": Look.CODE, "ttfamily": Look.CODE,
@@ -60,7 +60,7 @@ FUNCTIONS = {
     "sup", "tan", "tanh", "argmax", "argmin", "mod", "bmod", "poly", "polylog",
 }  # fmt: skip
 
-# Where pylatexenc's table has a gap, or a glyph that print does not use.
+# These fill the gaps in pylatexenc's table, and replace its glyphs that print does not use.
 _SYMBOLS = {
     **{char: char for char in "%&#$_{}*<>[]()+"},
     **dict.fromkeys([" ", ",", ";", ":", "\n", "\\", "quad", "qquad", "newline", "par"], " "),
@@ -93,7 +93,7 @@ SUBSCRIPTS = dict(
 
 @cache
 def _library_symbols() -> dict[str, str]:
-    from pylatexenc.latex2text import get_default_latex_context_db
+    from pylatexenc.latex2text import get_default_latex_context_db  # It would slow the launch.
 
     return {
         spec.macroname: spec.simplify_repl
@@ -103,7 +103,7 @@ def _library_symbols() -> dict[str, str]:
 
 
 def symbol(command: str) -> str | None:
-    """The text of a command without arguments, if it is a known one."""
+    """Return the text of a command that takes no arguments, or None if it is unknown."""
     return _SYMBOLS[command] if command in _SYMBOLS else _library_symbols().get(command)
 
 
@@ -113,6 +113,7 @@ def accented(text: str, mark: str) -> str:
 
 
 def in_alphabet(char: str, alphabet: str) -> str:
+    """Return a letter in a mathematical alphabet, such as ℝ for R in DOUBLE-STRUCK."""
     if not (char.isascii() and char.isalpha()):
         return char
     letter = f"{'CAPITAL' if char.isupper() else 'SMALL'} {char.upper()}"
@@ -125,7 +126,7 @@ def in_alphabet(char: str, alphabet: str) -> str:
 
 
 def scripted(text: str, mark: str) -> str:
-    """Text raised (^) or lowered (_): in Unicode's own small letters where it has them all."""
+    """Return text as a superscript (^) or subscript (_), in small letters if Unicode has all."""
     small = SUPERSCRIPTS if mark == "^" else SUBSCRIPTS
     is_word = text.isascii() and text.isalpha()
     if not (is_word and len(text) > 2) and all(char in small for char in text):

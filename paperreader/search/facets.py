@@ -23,6 +23,7 @@ from paperreader.text.markup import plain_line
 from paperreader.text.terms import terms
 
 _MOST_VALUES = 40
+_MOST_TITLES = 6000
 _RATINGS = (8, 7, 6, 5)
 
 
@@ -46,27 +47,30 @@ class Keywords:
         self._numbers = np.array([numbers[key] for _, key in pairs], np.int32)
 
     def counts(self, among: Mask) -> Integers:
+        """Return how many of these papers have each keyword, in the order of `labels`."""
         return np.bincount(self._numbers[among[self._rows]], minlength=len(self.labels))
 
 
-def _bare(keyword: str) -> str:
+def _without_brackets(keyword: str) -> str:
     return plain_line(re.sub(r"\([^()]*\)", "", keyword)).strip(" .")
 
 
 def _merged_key(index: Index, keyword: str) -> str:
-    run = terms(_bare(keyword))
+    run = terms(_without_brackets(keyword))
     return (index.acronym_of(run) if len(run) > 1 else None) or "".join(run)
 
 
 def _label(spellings: Counter[str]) -> str:
-    return _bare(spellings.most_common(1)[0][0])
+    return _without_brackets(spellings.most_common(1)[0][0])
 
 
 class Facets:
-    """For one state of the index."""
+    """Lists and counts the filters on offer, for one state of the index."""
 
     def __init__(self, searcher: Searcher, papers: Papers, index: Index) -> None:
-        self._searcher, self._papers, self.index = searcher, papers, index
+        self._searcher = searcher
+        self._papers = papers
+        self.index = index
 
     @cached_property
     def keywords(self) -> Keywords:
@@ -78,14 +82,17 @@ class Facets:
         return [name for name, _ in counts.most_common()]
 
     def counted(self, facet: str, label: str, text: str, among: Mask) -> Choice:
-        """Counted by running its clause, so the number is what choosing it will show."""
+        """Return a filter with its counts.
+
+        They come from running its query, so they match what choosing it shows.
+        """
         index, marked = self._searcher.snapshot()
         found = (Scorer(index, marked).scores(parse_query(text))[: len(among)] > 0) & among
         seen = found & marked.having("is_seen")[: len(among)]
         return Choice(facet, label, text, int(found.sum()), int(seen.sum()))
 
     def labels(self, facet: str, among: Mask) -> Iterator[str]:
-        """The venues, areas or keywords of some papers, commonest first."""
+        """Yield the venues, areas or keywords of these papers, the most common first."""
         if facet == "keyword":
             names, counts = self.keywords.labels, self.keywords.counts(among)
         else:
@@ -98,12 +105,13 @@ class Facets:
         )
 
     def titles(self, among: Mask) -> list[str]:
-        return [paper.title for paper in self._papers.at(np.flatnonzero(among)[:6000].tolist())]
+        rows = np.flatnonzero(among)[:_MOST_TITLES].tolist()
+        return [paper.title for paper in self._papers.at(rows)]
 
     def choices(
         self, query: str, containing: str = "", rows: Sequence[int] | None = None
     ) -> list[Choice]:
-        """The filters for a query's results, or for these rows, with what each would leave."""
+        """Return the filters for a query's results, or for `rows`, with their counts."""
         among = (
             self._searcher.scores(query)[0][: self.index.size] > 0
             if rows is None
@@ -112,8 +120,8 @@ class Facets:
         wanted = fold(containing).split()
         tags = self._values("tag")
         offers = {
-            "venue": ((one, clause("venue", one)) for one in self.labels("venue", among)),
-            "decision": ((one, f"is:{one}") for one in sorted(self.index.columns.decisions[0])),
+            "venue": ((name, clause("venue", name)) for name in self.labels("venue", among)),
+            "decision": ((name, f"is:{name}") for name in sorted(self.index.columns.decisions[0])),
             "rating": ((f"{least} or more", f"rating:>={least}") for least in _RATINGS),
             "mine": iter(
                 [
@@ -124,33 +132,35 @@ class Facets:
                     *((f"from {name}", clause("from", name)) for name in self._values("from")),
                 ]
             ),
-            **{name: self._of_programme(name) for name in schedule.NAMES},
+            **{name: self._programme_filters(name) for name in schedule.NAMES},
             "links": iter([("has code", "has:code")]),
-            "area": ((one, clause("area", one)) for one in self.labels("area", among)),
-            "keyword": ((one, clause("keyword", one)) for one in self.labels("keyword", among)),
+            "area": ((name, clause("area", name)) for name in self.labels("area", among)),
+            "keyword": ((name, clause("keyword", name)) for name in self.labels("keyword", among)),
         }
         choices = []
         for facet, offered in offers.items():
             named = (
-                one for one in offered if all(word in f"{facet} {fold(one[0])}" for word in wanted)
+                (label, text)
+                for label, text in offered
+                if all(word in f"{facet} {fold(label)}" for word in wanted)
             )
-            found = [self.counted(facet, *one, among) for one in islice(named, _MOST_VALUES)]
+            found = [self.counted(facet, *pair, among) for pair in islice(named, _MOST_VALUES)]
             if facet in ("area", "keyword"):
                 found.sort(key=lambda choice: -choice.papers)
             choices += [choice for choice in found if choice.papers]
         return choices
 
-    def _of_programme(self, name: str) -> Iterator[tuple[str, str]]:
+    def _programme_filters(self, name: str) -> Iterator[tuple[str, str]]:
         for value in self._values(name):
             weekday = f"{date.fromisoformat(value):%A} " if name == "day" else ""
             yield weekday + value, clause(name, value)
 
     def of_paper(self, paper: Paper) -> list[Choice]:
-        """The papers that cite it; and its authors, keywords and area, with how many have each."""
+        """Return filters for the papers that cite this one or share an author, keyword or area."""
         shown = self._searcher.snapshot()[1].shown[: self.index.size]
         values = {
             "author": paper.authors[:_MOST_VALUES],
-            "keyword": map(_bare, paper.keywords[:_MOST_VALUES]),
+            "keyword": map(_without_brackets, paper.keywords[:_MOST_VALUES]),
             "area": [paper.area or ""],
         }
         citing = self.counted("cited by", "your papers", clause("cites", paper.id), shown)
@@ -161,7 +171,7 @@ class Facets:
         ]
 
     def completion(self, text: str) -> str | None:
-        """The text with the field name or value at its end completed."""
+        """Complete the field name or value at the end of the text, or return None."""
         if not (match := being_typed(text)):
             return None
         field, quoted, bare, start = match.groups()
@@ -171,7 +181,9 @@ class Facets:
                 f"{text.removesuffix(start)}{name}:" if name and text.count('"') % 2 == 0 else None
             )
         typed = fold(bare if quoted is None else quoted)
-        value = next((one for one in self._values(field) if fold(one).startswith(typed)), None)
+        value = next(
+            (known for known in self._values(field) if fold(known).startswith(typed)), None
+        )
         return text[: match.start(1)] + clause(field, value) if value else None
 
     def _values(self, field: str) -> Iterable[str]:

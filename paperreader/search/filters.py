@@ -23,7 +23,7 @@ def _decided(*wanted: str) -> Callable[[Marked], Mask]:
     return test
 
 
-# Any other of the STATES is a flag of Marks.
+# A state that is not listed here is an attribute of Marks.
 _TESTS: dict[str, Callable[[Marked], Mask]] = {
     "unread": lambda marked: ~marked.having("read"),
     "seen": lambda marked: marked.having("is_seen"),
@@ -45,7 +45,7 @@ _NUMBER = r"(\d{1,6}(?:[.,]\d{0,6})?)"
 
 
 def unknown_state(query: Query) -> str:
-    """What to tell the user, if an is: or a has: names nothing."""
+    """Return an error message if an is: or has: filter names no known state, or else ""."""
     for test in leaves(query, negated=True):
         if isinstance(test, Filter) and test.name in STATES and not test.state:
             known = ", ".join(STATES[test.name])
@@ -54,7 +54,7 @@ def unknown_state(query: Query) -> str:
 
 
 def passing(test: Filter, marked: Marked) -> Mask:
-    """Those that ask of PDFs are the `Scorer`'s."""
+    """Return the rows that pass a filter. `Scorer` handles the filters that look at PDFs."""
     if test.name == "tag":
         return marked.tagged(test.value)
     if test.name == "from":
@@ -71,20 +71,20 @@ def passing(test: Filter, marked: Marked) -> Mask:
 
 
 def _added(times: NDArray[np.float64], text: str) -> Mask:
-    """By a year, a month or a day; or by a range of them."""
+    """Compare the times with a year, a month or a day, or with a range of them."""
     if ".." in text:
         first, _, last = text.partition("..")
         return _added(times, f">={first}") & _added(times, f"<={last}")
-    sign = next(one for one in _COMPARISONS if text.startswith(one))
+    sign = next(symbol for symbol in _COMPARISONS if text.startswith(symbol))
     start, end = _period(text.removeprefix(sign))
     if not end:
-        return np.full(len(times), text == sign)  # half typed, it excludes nothing yet
+        return np.full(len(times), text == sign)  # A half-typed filter excludes nothing.
     passed: Mask = _COMPARISONS[sign]((times >= start).astype(int) + (times >= end), 1)
     return passed
 
 
 def _period(text: str) -> tuple[float, float]:
-    """Its start and its end, in milliseconds. Both are 0 if it is no date."""
+    """Return a period's start and end in milliseconds, or (0, 0) if the text is not a date."""
     if text.lower() in ("today", "yesterday"):
         text = str(date.today() - timedelta(days=int(text.lower() == "yesterday")))
     try:
@@ -105,4 +105,4 @@ def _compared(values: NDArray[np.float64], text: str) -> Mask:
     if test := re.fullmatch(rf"([<>]=?|[≥≤=]?){_NUMBER}(\+?)", text):
         passed: Mask = _COMPARISONS[">=" if test[3] else test[1]](values, float(test[2]))
         return passed
-    return np.full(len(values), text in _COMPARISONS)  # half typed, it excludes nothing yet
+    return np.full(len(values), text in _COMPARISONS)  # A half-typed filter excludes nothing.

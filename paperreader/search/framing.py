@@ -1,4 +1,4 @@
-"""What only frames a request: "find me recent papers about", or a pasted paragraph's quotes."""
+"""Removes text that is not part of a query's subject, such as "find me recent papers about"."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ _PARAGRAPH_WORDS = 30
 _QUOTE = re.compile('["“”]')
 _QUOTE_OR_MINUS = re.compile(r'["“”]|(?<=[\s(])-')
 _WRITINGS = frozenset(words("papers publications articles literature preprints"))
-# A frame has one of these, and ends in a link after it.
+# A frame is the opening of a request. It has one of the _HEADS, and ends in one of the _LINKS.
 _HEADS = _WRITINGS | frozenset(
     words(
         "paper publication article work works research researches study studies survey surveys "
@@ -39,14 +39,17 @@ _FILLERS = frozenset(
 _ORDERS = frozenset(words("find show list give get recommend suggest"))
 _OPENERS = _ORDERS | frozenset(words("please me us all any some the recent latest newest"))
 _DEFINITIONS = ([["what"], ["is"]], [["what"], ["are"]])
-# After a frame's "that".
+# These verbs may follow a frame that ends in "that" or "which".
 _VERBS = frozenset(words("use uses study studies discuss discusses explore explores cover address"))
 _CLOSERS = frozenset(words("please thanks"))
-_words = lru_cache(maxsize=64)(words)  # each typed letter asks again for the words before it
+_words = lru_cache(maxsize=64)(words)  # Each keystroke asks again for the earlier words.
 
 
 def unframed(text: str, is_term: Callable[[Sequence[str]], bool]) -> str:
-    """`is_term` says whether papers use some words as a phrase, as "scientific papers"."""
+    """Return the query without the polite or framing words around its subject.
+
+    `is_term` says whether papers use some words as a phrase, such as "scientific papers".
+    """
     spans = prose_spans(text)
     pieces = [_words(text[start:end]) for start, end in spans]
     first, last = _frame_end(pieces), len(pieces)
@@ -55,11 +58,9 @@ def unframed(text: str, is_term: Callable[[Sequence[str]], bool]) -> str:
     ending = [word for piece in pieces[first:last] for word in piece][-2:]
     if last > first + 1 and _WRITINGS.issuperset(pieces[last - 1]) and not is_term(ending):
         last -= 1
-    is_order = len(pieces) > 2 and pieces[1] in (["me"], ["us"]) and _ORDERS.issuperset(pieces[0])
-    is_definition = not first and pieces[:2] in _DEFINITIONS
-    if is_definition and (_FILLERS | _LINKS).isdisjoint(chain.from_iterable(pieces[2:])):
+    if not first and _asks_for_definition(pieces):
         first = 2
-    if not first and (is_order or last < len(pieces)):
+    elif not first and (_is_command(pieces) or last < len(pieces)):
         while first < last - 1 and _OPENERS.issuperset(pieces[first]):
             first += 1
     if not any(pieces[first:last]) or (first, last) == (0, len(pieces)):
@@ -69,19 +70,31 @@ def unframed(text: str, is_term: Callable[[Sequence[str]], bool]) -> str:
     return text.rstrip("?") + " " if text.endswith("?") else text
 
 
+def _is_command(pieces: list[list[str]]) -> bool:
+    """Whether the text starts like "show me"."""
+    return len(pieces) > 2 and pieces[1] in (["me"], ["us"]) and _ORDERS.issuperset(pieces[0])
+
+
+def _asks_for_definition(pieces: list[list[str]]) -> bool:
+    """Whether the text is "what is" or "what are", followed only by a subject."""
+    rest = chain.from_iterable(pieces[2:])
+    return pieces[:2] in _DEFINITIONS and (_FILLERS | _LINKS).isdisjoint(rest)
+
+
 def unquoted(text: str) -> str:
-    """Within a pasted paragraph, quotes and dashes are its author's, and no syntax."""
+    """Remove the quotes and dashes inside a pasted paragraph, where they are not query syntax."""
     pieces = text[:MOST_CHARACTERS].split()
     spans = prose_spans(text)
     if len(pieces) < _PARAGRAPH_WORDS or not spans:
         return text
-    # An odd quote would take all the rest for a phrase.
+    # An unclosed quote would turn all the rest into a phrase.
     is_open = len(_QUOTE.findall(text[:MOST_CHARACTERS])) % 2
     start, end = spans[0][1], len(text) if is_open else spans[-1][0]
     return text[:start] + _QUOTE_OR_MINUS.sub(" ", text[start:end]) + text[end:]
 
 
 def _frame_end(pieces: list[list[str]]) -> int:
+    """Return how many of the first pieces belong to the frame."""
     end, has_head = 0, False
     for place, piece in enumerate(pieces):
         if len(piece) == 1 and piece[0] in _LINKS and has_head:

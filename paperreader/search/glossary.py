@@ -1,4 +1,4 @@
-"""Chinese words as English: the terms that papers use, and else a dictionary's."""
+"""Translates Chinese words to English, with a glossary of research terms and a dictionary."""
 
 from collections.abc import Callable
 from functools import cache
@@ -9,15 +9,18 @@ from paperreader.search import dictionary
 from paperreader.system.settings import ASSETS
 
 _LONGEST = 12
-# In a cut. One word of the dictionary is likelier than two terms.
+# These costs rank the ways to split a text. One dictionary word is likelier than two terms.
 _TERM_COST, _WORD_COST, _UNKNOWN_COST = 2, 3, 6
 _MOST_SENSES = 2
 NEGATION = ("not",)
 
 
 class Gloss(NamedTuple):
+    """A Chinese word with its English translations."""
+
     chinese: str
-    # The usual one first. Empty for grammar and framing; None if no English is known.
+    # The usual translation is first. It is empty for grammar and framing words, and None if
+    # unknown.
     english: tuple[str, ...] | None
     is_everyday: bool = False
 
@@ -33,14 +36,18 @@ def _glossary() -> dict[str, tuple[str, ...]]:
 
 
 def glosses(text: str, is_used: Callable[[str], bool] = lambda _: True) -> list[Gloss]:
-    """Of an everyday word's senses, those that papers use are taken."""
+    """Split Chinese text into words and translate each.
+
+    Of an everyday word's senses, prefer those that papers use.
+    """
 
     def term(word: str) -> Gloss | None:
         return Gloss(word, _glossary()[word]) if word in _glossary() else None
 
     def any_word(word: str) -> Gloss | None:
-        is_fragment = len(word) == 1 and word != text  # it has too many senses to tell
-        is_grammar = all(_glossary().get(one) in ((), NEGATION) for one in word)  # as 中的 is
+        is_fragment = len(word) == 1 and word != text  # One character has too many senses.
+        # An example is 中的.
+        is_grammar = all(_glossary().get(char) in ((), NEGATION) for char in word)
         if (found := term(word)) or is_fragment or is_grammar:
             return found
         if (senses := dictionary.senses(word)) is None:
@@ -48,16 +55,16 @@ def glosses(text: str, is_used: Callable[[str], bool] = lambda _: True) -> list[
         english = [*filter(is_used, senses)][:_MOST_SENSES] or senses[:1]
         return Gloss(word, tuple(english) or None, is_everyday=True)
 
-    found = _cut(text := dictionary.simplified(text), term)
+    found = _segmented(text := dictionary.simplified(text), term)
     # Two characters that stand alone may be one word.
-    has_pair = any(len(one.chinese + other.chinese) == 2 for one, other in pairwise(found))
-    if has_pair or any(one.english is None for one in found):
-        found = _cut(text, any_word)
+    has_pair = any(len(left.chinese + right.chinese) == 2 for left, right in pairwise(found))
+    if has_pair or any(gloss.english is None for gloss in found):
+        found = _segmented(text, any_word)
     return found
 
 
-def _cut(text: str, look_up: Callable[[str], Gloss | None]) -> list[Gloss]:
-    """Into the fewest words, so that the longest matches win."""
+def _segmented(text: str, look_up: Callable[[str], Gloss | None]) -> list[Gloss]:
+    """Split the text at the lowest cost, so that the longest matches win."""
     best: list[tuple[int, list[Gloss]]] = [(0, [])]
     for end in range(1, len(text) + 1):
         cost, before = best[-1]

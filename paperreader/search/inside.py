@@ -1,4 +1,4 @@
-"""The parts of a query that ask of PDFs: text:, cites: and has:pdf."""
+"""The parts of a query that look inside PDFs: text:, cites: and has:pdf."""
 
 from functools import cached_property, partial
 
@@ -13,12 +13,12 @@ from paperreader.store.matching.references import ReferenceMatcher
 from paperreader.system.progress import counted
 from paperreader.text.folding import fold
 
-# As for any other filter, too little to change the order.
+# Passing a filter counts as a match, but adds too little to change the order.
 _PASSED = 1e-6
 
 
 class Inside:
-    """For one query."""
+    """Searches the text of the PDFs for one query."""
 
     def __init__(self, index: Index) -> None:
         self._index = index
@@ -31,21 +31,22 @@ class Inside:
     def scores(self, leaf: Words | Filter) -> Scores:
         if isinstance(leaf, Filter):
             rows = self.citing(leaf.value) if leaf.name == "cites" else self._index.texts.files()
-            return self._spread(dict.fromkeys(rows, _PASSED))
-        each = [
-            self._spread(dict(zip(one.positions, one.weights(), strict=True)))
-            for one in self._found(leaf)
+            return self._as_scores(dict.fromkeys(rows, _PASSED))
+        by_word = [
+            self._as_scores(dict(zip(match.positions, match.weights(), strict=True)))
+            for match in self._found(leaf)
         ]
-        total: Scores = np.sum(each, axis=0) * np.all(each, axis=0)
+        total: Scores = np.sum(by_word, axis=0) * np.all(by_word, axis=0)
         return total
 
     def passages(self, query: Query) -> Passages | None:
+        """Return a function that finds the matching passage of a paper, if the query has text:."""
         asked = (leaf for leaf in leaves(query) if isinstance(leaf, Words) and leaf.field == "text")
-        found = [one for leaf in asked for one in self._found(leaf)]
+        found = [match for leaf in asked for match in self._found(leaf)]
         return partial(self._texts.passage, wanted=found) if found else None
 
     def notice(self, query: Query) -> str:
-        """Why it may have found less than the user expects."""
+        """Explain why the query may have found less than the user expects, or return ""."""
         if not needs_texts(query):
             return ""
         for leaf in leaves(query, negated=True):
@@ -60,6 +61,7 @@ class Inside:
         return "" if self._texts else "No PDF is here to search: import a folder of them."
 
     def citing(self, name: str) -> list[int]:
+        """Return the rows of the papers whose PDFs cite the paper with this id or key."""
         papers = self._index.papers
         if not (self._texts and (cited := papers.find(name))):
             return []
@@ -77,7 +79,7 @@ class Inside:
         runs = [leaf.words] if leaf.together else [(word,) for word in leaf.words]
         return [self._texts.find(run, leaf.prefix and run is runs[-1]) for run in runs]
 
-    def _spread(self, by_row: dict[int, float]) -> Scores:
+    def _as_scores(self, by_row: dict[int, float]) -> Scores:
         scores = np.zeros(self._index.size, np.float32)
         rows = [row for row in by_row if row < self._index.size]
         scores[rows] = [by_row[row] for row in rows]

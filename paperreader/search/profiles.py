@@ -1,4 +1,4 @@
-"""What a paper is about, as weights on its telling words and word pairs."""
+"""A profile says what a paper is about, as weights on its distinctive words and word pairs."""
 
 import itertools
 import math
@@ -25,7 +25,8 @@ from paperreader.text.folding import words
 from paperreader.text.terms import term, terms
 
 Profile = dict[Terms, float]
-SUBJECT_FIELDS = FIELD_NUMBERS["abstract"] + 1  # who wrote a paper, and where, is not its subject
+# The later fields, such as the authors, do not describe the subject.
+SUBJECT_FIELDS = FIELD_NUMBERS["abstract"] + 1
 FEATURES = 100
 AGREEMENT = 1.5
 PAIR_WORTH = 1.7
@@ -43,10 +44,11 @@ FUNCTION_WORDS = frozenset(
 
 
 class Profiles:
-    """Of the papers of one state of the index."""
+    """Computes and caches the papers' profiles, for one state of the index."""
 
     def __init__(self, index: Index, papers: Papers) -> None:
-        self.index, self._papers = index, papers
+        self.index = index
+        self._papers = papers
         self._known: dict[int, Profile] = {}
 
     def of(self, rows: Iterable[int]) -> list[Profile]:
@@ -59,7 +61,10 @@ class Profiles:
         return [known.get(row, {}) for row in rows]
 
     def of_openings(self, rows: Iterable[int]) -> list[Profile]:
-        """From titles, keywords and first sentences, in a third of the time."""
+        """Return profiles from only titles, keywords and first sentences.
+
+        This is 3 times faster.
+        """
         papers = map(passages, self._papers.at(rows))
         return [
             profile_of(self.index, (title, keywords, (texts[0][:_OPENING],)))
@@ -68,7 +73,7 @@ class Profiles:
 
 
 def profile_of(index: Index, texts_by_field: Sequence[Sequence[str]]) -> Profile:
-    """From a paper's passages. The weights have unit length."""
+    """Return the profile of a paper's passages. Its weights have unit length."""
     stems: list[str] = []
     fields: list[int] = []
     positions: list[int] = []
@@ -80,37 +85,41 @@ def profile_of(index: Index, texts_by_field: Sequence[Sequence[str]]) -> Profile
         fields += [field] * len(found)
         positions += range(len(found))
         lengths += [len(found)] * len(found)
-        for pair in itertools.pairwise(found):
-            if all(pair) and FUNCTION_WORDS.isdisjoint(pair):
-                pairs[pair].append(FIELDS[field].weight)
+        for pair in filter(_is_content_pair, itertools.pairwise(found)):
+            pairs[pair].append(FIELDS[field].weight)
     numbers = {stem: number for number, stem in enumerate(dict.fromkeys(stems))}
     if not any(numbers) or not index.segments:
         return {}
-    each = word_weights(np.array(fields), np.array(positions), np.array(lengths))
-    frequencies = np.bincount([numbers[stem] for stem in stems], each)
+    occurrence_weights = word_weights(np.array(fields), np.array(positions), np.array(lengths))
+    frequencies = np.bincount([numbers[stem] for stem in stems], occurrence_weights)
     keys, total = as_texts(numbers), index.columns.count
     papers, masses = np.sum([segment.statistics(keys) for segment in index.segments], axis=0)
-    weights = (frequencies / (SATURATION + frequencies)) ** PROMINENCE * feature_worth(
-        papers, masses, total
-    )
+    prominence = (frequencies / (SATURATION + frequencies)) ** PROMINENCE
+    weights = prominence * feature_worth(papers, masses, total)
     weights *= (papers > 0) * [stem not in FUNCTION_WORDS for stem in numbers]
 
     is_common = (papers > _COMMON_SHARE * total).tolist()
     kept = [pair for pair in pairs if not all(is_common[numbers[stem]] for stem in pair)]
-    places = [(numbers[one], numbers[other]) for one, other in kept]
+    places = [(numbers[first], numbers[second]) for first, second in kept]
     counts = np.sum([segment.pair_counts(keys, places) for segment in index.segments], axis=0)
-    own = np.array([sum(pairs[pair]) for pair in kept])
-    pair_weights = (own / (PHRASE_SATURATION + own)) ** PROMINENCE * PAIR_WORTH
-    # A pair that this paper alone repeats links it to nothing.
-    pair_weights *= feature_worth(counts, counts * _PAIR_MASS, total) * (
-        counts > [len(pairs[pair]) for pair in kept]
-    )
+    pair_frequencies = np.array([sum(pairs[pair]) for pair in kept])
+    saturated = pair_frequencies / (PHRASE_SATURATION + pair_frequencies)
+    pair_weights = saturated**PROMINENCE * PAIR_WORTH
+    # A pair that only this paper uses links it to no other paper.
+    is_shared = counts > [len(pairs[pair]) for pair in kept]
+    pair_weights *= feature_worth(counts, counts * _PAIR_MASS, total) * is_shared
     runs = [*((stem,) for stem in numbers), *kept]
     return strongest(zip(runs, [*weights.tolist(), *pair_weights.tolist()], strict=True))
 
 
+def _is_content_pair(pair: Terms) -> bool:
+    """Whether both words are in one passage, and neither is a word such as "of"."""
+    return all(pair) and FUNCTION_WORDS.isdisjoint(pair)
+
+
 def strongest(weights: Iterable[tuple[Terms, float]], most: int = FEATURES) -> Profile:
-    best = [one for one in sorted(weights, key=itemgetter(1), reverse=True)[:most] if one[1] > 0]
+    """Return the features with the highest weights, scaled to unit length."""
+    best = [pair for pair in sorted(weights, key=itemgetter(1), reverse=True)[:most] if pair[1] > 0]
     length = math.hypot(*(weight for _, weight in best))
     return {run: weight / length for run, weight in best}
 
@@ -124,29 +133,29 @@ def summed(profiles: Iterable[Profile]) -> Profile:
 
 
 def common_ground(liked: Sequence[Profile], disliked: Sequence[Profile] = ()) -> Profile:
-    """What liked papers agree on, less what the disliked ones have too."""
-    fans = Counter(itertools.chain(*liked))
-    weights = {run: weight * fans[run] ** AGREEMENT for run, weight in summed(liked).items()}
+    """Return what the liked papers share, with less weight on what disliked papers have too."""
+    support = Counter(itertools.chain(*liked))
+    weights = {run: weight * support[run] ** AGREEMENT for run, weight in summed(liked).items()}
     against = Counter(filter(weights.__contains__, itertools.chain(*disliked)))
     for run, count in against.items():
-        weights[run] *= (fans[run] + 1) / (fans[run] + 1 + count)
+        weights[run] *= (support[run] + 1) / (support[run] + 1 + count)
     return strongest(weights.items())
 
 
-def cosine(one: Profile, other: Profile) -> float:
-    # fsum, since a set's order differs from one process to the next.
-    return math.fsum([one[run] * other[run] for run in one.keys() & other.keys()])
+def cosine(first: Profile, second: Profile) -> float:
+    # A set's order differs between processes, and fsum gives the same result in any order.
+    return math.fsum([first[run] * second[run] for run in first.keys() & second.keys()])
 
 
 def resemblance(index: Index, profile: Profile) -> Scores:
-    """By row: how much each paper is about what the profile is about."""
+    """Score each row by how well its paper matches the profile."""
     hits = [index.hits(run) for run in profile]
     if not hits:
         return np.zeros(index.size, np.float32)
-    weights = np.concatenate([one.weights for one in hits])
+    weights = np.concatenate([hit.weights for hit in hits])
     weights *= weights
-    weights *= np.array(list(profile.values()), np.float32).repeat([len(one.rows) for one in hits])
+    weights *= np.array(list(profile.values()), np.float32).repeat([len(hit.rows) for hit in hits])
     scores = np.zeros(index.size, np.float32)
-    np.add.at(scores, np.concatenate([one.rows for one in hits]), weights)
+    np.add.at(scores, np.concatenate([hit.rows for hit in hits]), weights)
     scores /= index.genericness
     return scores

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 
 from paperreader.domain.reference import ACCEPTED, UNPUBLISHED
 from paperreader.spans import one_line
@@ -20,9 +21,10 @@ FILTERS = (
     *("year", "rating", "tag", "is", "has", "day", "session", "room"),
     *("cites", "added", "from"),
 )
-# The index's "translation" is left out: that is a word of the field, and must not become syntax.
+# The index's field "translation" is left out, because users search for that word itself.
 FIELD_NAMES = ("title", "keyword", "abstract", "author", "area", "venue", "note", *FILTERS, "text")
-# A half-typed value stands for the first that it starts. A flag of Marks need only be named here.
+# A half-typed value means the first state that starts with it. To filter by an attribute of Marks,
+# it is enough to name it here.
 STATES = {
     "is": (
         *("bookmarked", "unread", "read", "reading", "dismissed", "new", *ACCEPTED, *UNPUBLISHED),
@@ -42,13 +44,13 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _BEING_TYPED = re.compile(r'(?:^|[\s(])-?(?:([a-z]+):(?:"([^"]*)|([^\s"]*))|([a-z]{2,}))$')
-# Compiled at its first use: such wide ranges would slow the launch.
+# This is compiled at its first use, because such wide ranges would slow the launch.
 _UNSPACED_RUN = f"([{UNSPACED}]+)"
 
 
 @dataclass(frozen=True)
 class Words:
-    """Words that must all match; if `together`, side by side."""
+    """Words that must all match. If `together` is true, they must be side by side."""
 
     words: tuple[str, ...]
     field: str | None = None
@@ -59,28 +61,36 @@ class Words:
 
 @dataclass(frozen=True)
 class Filter:
+    """A test of a fact or a mark, such as year:2024 or is:unread."""
+
     name: str
     value: str
 
     @property
     def state(self) -> str | None:
-        """What an is: or a has: names."""
+        """The state that an is: or has: filter names, or None."""
         names = STATES.get(self.name, ())
         return next((name for name in names if name.startswith(self.value.lower())), None)
 
 
 @dataclass(frozen=True)
 class Not:
+    """Matches the papers that its part does not match."""
+
     part: "Query"
 
 
 @dataclass(frozen=True)
 class AllOf:
+    """Matches the papers that all its parts match."""
+
     parts: tuple["Query", ...]
 
 
 @dataclass(frozen=True)
 class AnyOf:
+    """Matches the papers that any of its parts matches."""
+
     parts: tuple["Query", ...]
 
 
@@ -88,22 +98,22 @@ Query = Words | Filter | Not | AllOf | AnyOf
 EVERYTHING = AllOf(())
 
 
-@lru_cache(maxsize=16)  # the search and the view both ask, for each typed letter
+@lru_cache(maxsize=16)  # The search and the view both parse the query on each keystroke.
 def parse_query(text: str, typing: bool = False) -> Query:
-    """While `typing`, a word at the very end is a prefix."""
+    """Parse any text as a query. While `typing`, a word at the very end is a prefix."""
     is_open = typing and text[-1:].isalnum()
     return _QueryParser(one_line(text[:MOST_CHARACTERS]), is_open).group(0)
 
 
 def being_typed(text: str) -> re.Match[str] | None:
-    """A field and its quoted or bare value so far, or the start of a field's name, at the end."""
+    """Match a query's unfinished end: a field with part of its value, or part of a field name."""
     match = _BEING_TYPED.search(text)
-    return match if match and any(one.startswith(match[4] or "") for one in FIELD_NAMES) else None
+    return match if match and any(name.startswith(match[4] or "") for name in FIELD_NAMES) else None
 
 
 @lru_cache(maxsize=2)
 def prose_spans(text: str) -> list[tuple[int, int]]:
-    """Where each piece of a query stands that is no operator, field, phrase or excluded word."""
+    """Return the positions of plain words: those that are not syntax, quoted or excluded."""
     spans, is_excluded = [], False
     for token in _TOKEN.finditer(text[:MOST_CHARACTERS]):
         if token["bare"] and _is_prose(token) and not is_excluded and token[0] not in _OPERATORS:
@@ -119,7 +129,7 @@ def _is_prose(token: re.Match[str]) -> bool:
 
 
 def leaves(query: Query, negated: bool = False) -> Iterator[Words | Filter]:
-    """The words and filters that a query asks for; with `negated`, those it excludes too."""
+    """Yield the words and filters that a query asks for. With `negated`, add those it excludes."""
     if isinstance(query, Words | Filter):
         yield query
     elif isinstance(query, Not):
@@ -130,7 +140,7 @@ def leaves(query: Query, negated: bool = False) -> Iterator[Words | Filter]:
 
 
 def asks_for(query: Query, state: str) -> bool:
-    """Whether it wants papers in that state, as is:new does and -is:new does not."""
+    """Whether the query wants papers in this state, as is:new does and -is:new does not."""
     return any(isinstance(leaf, Filter) and leaf.state == state for leaf in leaves(query))
 
 
@@ -140,7 +150,7 @@ def tags_asked_for(query: Query) -> set[str]:
 
 
 def tag_in(query: Query) -> str:
-    """The tag that it asks for, if it asks for just one."""
+    """Return the tag that the query asks for, or "" unless there is exactly one."""
     tags = tags_asked_for(query)
     return tags.pop() if len(tags) == 1 else ""
 
@@ -150,7 +160,7 @@ def needs_index(query: Query) -> bool:
 
 
 def needs_texts(query: Query) -> bool:
-    """Whether it asks of the inside of PDFs."""
+    """Whether the query needs the text of PDFs."""
     return any(
         (leaf.field if isinstance(leaf, Words) else leaf.name) in ("text", "cites")
         for leaf in leaves(query, negated=True)
@@ -158,7 +168,7 @@ def needs_texts(query: Query) -> bool:
 
 
 def as_text_query(text: str) -> str:
-    """The same, with its plain words and phrases sought inside PDFs. Empty if it has none."""
+    """Rewrite a query to look for its plain words inside PDFs. Return "" if it has none."""
 
     def changed(token: re.Match[str]) -> str:
         is_plain = not (token["field"] or token["bracket"] or token[0] in _OPERATORS)
@@ -172,12 +182,13 @@ def as_text_query(text: str) -> str:
 
 
 def clause(field: str, value: str) -> str:
-    """The part of a query that asks for this value."""
+    """Return the query text that asks for this value of a field."""
     value = " ".join(re.sub(r'["“”]', " ", value).split())
     return f"{field}:{value}" if re.fullmatch(r"[\w.]+|[\d-]+", value) else f'{field}:"{value}"'
 
 
 def swapped(query: Query, old: Words, new: Words) -> Query:
+    """Return the query with the part `old` replaced by `new`."""
     if isinstance(query, AllOf | AnyOf):
         return replace(query, parts=tuple(swapped(part, old, new) for part in query.parts))
     return new if query is old else query
@@ -187,7 +198,7 @@ class _QueryParser:
     def __init__(self, text: str, is_open: bool) -> None:
         self._tokens = (match for match in _TOKEN.finditer(text) if match[0])
         self._is_open = is_open
-        # Counted apart, so that a filter after a pasted paragraph still applies.
+        # The two kinds have separate limits, so a filter after a pasted paragraph still applies.
         self._left = {"plain": MOST_WORDS, "exact": MOST_WORDS}
         self._kind = "plain"
 
@@ -239,9 +250,9 @@ class _QueryParser:
         return parts[0] if len(parts) == 1 else all_of(parts)
 
 
-@lru_cache(maxsize=64)  # each typed letter parses the words before it again
+@lru_cache(maxsize=64)  # Each keystroke parses the earlier words again.
 def _runs(text: str, quoted: bool) -> list[tuple[tuple[str, ...], bool]]:
-    """Runs of words, and whether they must stand together, as Chinese characters must."""
+    """Return runs of words, each with whether they must be adjacent, as in Chinese."""
     if text.isascii() and text.isalpha():
         return [((text.lower(),), quoted)]
     readable = plain_line(text)
@@ -250,11 +261,13 @@ def _runs(text: str, quoted: bool) -> list[tuple[tuple[str, ...], bool]]:
 
 
 def all_of(parts: list[Query]) -> Query:
-    """Neighbouring plain words become one run, so that they can score for standing together."""
+    """Combine parts with AND.
+
+    Neighbouring plain words become one run, so that they can score for being adjacent.
+    """
     joined: list[Query] = []
-    for part in (
-        one for outer in parts for one in (outer.parts if isinstance(outer, AllOf) else (outer,))
-    ):
+    groups = (part.parts if isinstance(part, AllOf) else (part,) for part in parts)
+    for part in chain.from_iterable(groups):
         last = joined[-1] if joined else None
         if isinstance(part, Words) and isinstance(last, Words) and _is_same_run(last, part):
             joined[-1] = Words(last.words + part.words, part.field, prefix=part.prefix)
@@ -263,5 +276,5 @@ def all_of(parts: list[Query]) -> Query:
     return joined[0] if len(joined) == 1 else AllOf(tuple(joined))
 
 
-def _is_same_run(one: Words, other: Words) -> bool:
-    return one.field == other.field and not (one.together or other.together)
+def _is_same_run(first: Words, second: Words) -> bool:
+    return first.field == second.field and not (first.together or second.together)

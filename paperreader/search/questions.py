@@ -1,4 +1,4 @@
-"""Questions and pasted paragraphs: ranked by any of their words, and by what they mean."""
+"""Ranks papers for a question or a pasted paragraph, by any of its words and by its meaning."""
 
 from typing import NamedTuple
 
@@ -22,14 +22,14 @@ _LEAST_COSINE, _CLOSE_COSINE = 0.2, 0.3
 _MOST_LISTED, _FEWEST_LISTED = 200, 10
 _MOST_TOPIC_WORDS = 4
 _PAPERS_FOR_A_TERM = 3
-_OF_SENTENCES = frozenset(
+_SENTENCE_WORDS = frozenset(
     words(
         "how what why when where which who whether can could should would will do does did is are "
         "was were be been has have had i me my we our you your it its they them their that this "
         "these those there not without than so if"
     )
 )
-FUNCTION_WORDS = _OF_SENTENCES | frozenset(
+FUNCTION_WORDS = _SENTENCE_WORDS | frozenset(
     words(
         "a an the of in on for to and or with by from at as into onto about via s t also both each"
     )
@@ -37,7 +37,8 @@ FUNCTION_WORDS = _OF_SENTENCES | frozenset(
 
 
 class Question(NamedTuple):
-    # Its plain words that carry the subject, and the parts that every result must match.
+    """A query split into the words that carry its subject and the parts that must match exactly."""
+
     words: Words
     exact: Query
     has_grammar: bool
@@ -49,7 +50,8 @@ def is_term(index: Index, run: tuple[str, ...]) -> bool:
 
 
 def loosened(query: Query) -> Question | None:
-    plain, exact = _parted(query)
+    """Return the query as a question, or None if none of its plain words carries a subject."""
+    plain, exact = _split_plain(query)
     said = [word for part in plain for word in part.words]
     kept = tuple(dict.fromkeys(word for word in said if word not in FUNCTION_WORDS))
     if not kept:
@@ -62,34 +64,39 @@ def loosened(query: Query) -> Question | None:
 
 
 def is_question(index: Index, query: Query) -> bool:
-    """Whether it reads as a sentence, and not as the name of a topic."""
-    said = tuple(word for part in _parted(query)[0] for word in part.words)
+    """Whether the query reads as a sentence, and not as the name of a topic."""
+    said = tuple(word for part in _split_plain(query)[0] for word in part.words)
     subject = sum(word not in FUNCTION_WORDS for word in said)
-    is_sentence = len(said) >= 4 and subject >= 2 and not _OF_SENTENCES.isdisjoint(said)
+    is_sentence = len(said) >= 4 and subject >= 2 and not _SENTENCE_WORDS.isdisjoint(said)
     is_long = len(said) > _MOST_TOPIC_WORDS and subject >= 3
-    # If all but the word that is being typed is no term, nor is the whole.
+    # The whole can be a known phrase only if it is one without the word being typed.
     return (is_sentence or is_long) and not (
         index.remembered(is_term, said[:-1]) and is_term(index, said)
     )
 
 
-def _parted(query: Query) -> tuple[list[Words], Query]:
+def _split_plain(query: Query) -> tuple[list[Words], Query]:
+    """Split a query into its plain words and the rest."""
     parts = query.parts if isinstance(query, AllOf) else (query,)
-    plain = [one for one in parts if isinstance(one, Words) and not (one.field or one.together)]
-    return plain, all_of([one for one in parts if one not in plain])
+    plain = [
+        part for part in parts if isinstance(part, Words) and not (part.field or part.together)
+    ]
+    return plain, all_of([part for part in parts if part not in plain])
 
 
 def with_meaning(
     by_words: Scores, asked: Scores, vectors: Vectors, profiles: Profiles, shown: Mask
 ) -> tuple[Scores, bool]:
-    """Also whether any paper is close. The best first answers are then fed back as part of the
-    question, since they use the field's own words."""
-    own, cosines = relative(by_words), vectors.cosines(asked)
+    """Return scores that blend words and meaning, and whether any paper is close in meaning.
+
+    The best first answers are fed back into the question, because they use the field's own words.
+    """
+    word_scores, cosines = relative(by_words), vectors.cosines(asked)
     is_close = bool(cosines.max() >= _CLOSE_COSINE) or vectors.count < vectors.columns.count
     listed = shown & ((by_words > 0) | (vectors.has & (cosines >= _LEAST_COSINE)))
-    scores = standardised(cosines, vectors.has, own) + WORD_WEIGHT * own
+    scores = standardised(cosines, vectors.has, word_scores) + WORD_WEIGHT * word_scores
     order = best_first(above_zero(scores, listed))
-    if len(order) <= 2 * FEEDBACK_PAPERS:  # too few for the best to be alike
+    if len(order) <= 2 * FEEDBACK_PAPERS:  # With so few results, the best need not be alike.
         return above_zero(scores, listed), is_close
     best = order[:FEEDBACK_PAPERS].tolist()
     if examples := vectors.having(best):
@@ -97,22 +104,25 @@ def with_meaning(
         rows = order[vectors.has[order]][:_RESCORED]
         usual = vectors.sample @ wanted
         meaning = (vectors.of(rows) @ wanted - usual.mean()) / max(usual.std(), LEAST_SPREAD)
-        scores[rows] = meaning + WORD_WEIGHT * own[rows]
+        scores[rows] = meaning + WORD_WEIGHT * word_scores[rows]
     shared = strongest(common_ground(profiles.of_openings(best)).items(), _FEEDBACK_FEATURES)
     borrowed = relative(resemblance(profiles.index, shared))
     return above_zero(scores + FEEDBACK_WORD_WEIGHT * borrowed, listed), is_close
 
 
 def shortlist(scores: Scores, passing: Mask, kept: Mask) -> Scores:
-    """The best of the library that pass the filters, the best that do at all, and the `kept`."""
+    """Keep the best scores that pass the filters, and the rows in `kept`. Set the rest to 0.
+
+    If few of the library's best papers pass, the best of those that pass are kept.
+    """
     filtered = scores * passing
-    least = _nth(scores, _MOST_LISTED)
+    least = _nth_best(scores, _MOST_LISTED)
     if np.count_nonzero(filtered >= least) < _FEWEST_LISTED:
-        least = _nth(filtered, _FEWEST_LISTED)
+        least = _nth_best(filtered, _FEWEST_LISTED)
     listed: Scores = filtered * ((filtered >= least) | kept)
     return listed
 
 
-def _nth(scores: Scores, place: int) -> float:
+def _nth_best(scores: Scores, place: int) -> float:
     found = positive(scores)
     return float(np.partition(found, -place)[-place]) if len(found) > place else 0

@@ -21,21 +21,21 @@ def rows_passing(test: Filter, programme: Programme) -> list[int]:
 
 
 def slot_filter(query: Query) -> Callable[[Slot], bool]:
-    """So that an agenda for one day leaves out its papers' slots on others."""
+    """Return the query's test for slots, so that one day's agenda omits slots on other days."""
     parts = query.parts if isinstance(query, AllOf) else (query,)
-    tests = [_slot_test(one) for one in parts if isinstance(one, Filter) and one.name in NAMES]
+    tests = [_slot_test(part) for part in parts if isinstance(part, Filter) and part.name in NAMES]
     return lambda slot: all(passes(slot) for passes in tests)
 
 
 def values_of(name: str, programme: Programme) -> list[str]:
-    """In the programme's order."""
+    """Return the days, sessions or rooms. Days and sessions are in the programme's order."""
+    sessions = programme.sessions
     if name == "room":
-        found = sorted({slot.room for one in programme.sessions.values() for _, slot in one})
+        found = sorted({slot.room for booked in sessions.values() for _, slot in booked})
+    elif name == "session":
+        found = [session.name for session in sessions]
     else:
-        found = [
-            one.name if name == "session" else str(one.times.day or "")
-            for one in programme.sessions
-        ]
+        found = [str(session.times.day or "") for session in sessions]
     return list(filter(None, dict.fromkeys(found)))
 
 
@@ -48,7 +48,7 @@ def _slot_test(test: Filter) -> Callable[[Slot], bool]:
             answers[value] = (
                 _is_on(slot.times, test.value)
                 if test.name == "day"
-                else _names(str(value), test.value)
+                else _has_words(str(value), test.value)
             )
         return answers[value]
 
@@ -56,14 +56,14 @@ def _slot_test(test: Filter) -> Callable[[Slot], bool]:
 
 
 def _is_on(times: Times, typed: str) -> bool:
-    """By its date, whole or in part, its weekday, or a word such as "today"."""
+    """Whether the typed date, part of a date, weekday or word such as "today" names this day."""
     if not (day := times.day):
         return False
     typed = fold(typed).strip()
     if typed in _RELATIVE:
         now = datetime.now(times.start.tzinfo if times.start else None)
         return day == now.date() + timedelta(_RELATIVE[typed])
-    if numbers := [int(one) for one in re.findall(r"\d{1,4}", typed)]:
+    if numbers := [int(digits) for digits in re.findall(r"\d{1,4}", typed)]:
         return _has_numbers(day, numbers, typed)
     return f"{day:%A}".lower().startswith(typed)
 
@@ -71,14 +71,14 @@ def _is_on(times: Times, typed: str) -> bool:
 def _has_numbers(day: date, numbers: list[int], typed: str) -> bool:
     if month := re.search("[a-z]{3,}", typed):
         return f"{day:%B}".lower().startswith(month[0]) and day.day in numbers
-    own = [day.year, day.month, day.day]
-    return numbers in (own, own[1:], own[2:]) or (
+    parts = [day.year, day.month, day.day]
+    return numbers in (parts, parts[1:], parts[2:]) or (
         day.isoformat().startswith(typed) and len(typed) > 3
     )
 
 
-def _names(name: str, typed: str) -> bool:
-    """Whether it has those words in a row. A number is whole, so that 1 is not 10."""
-    known, wanted = (" ".join(re.findall(r"\d+|[^\W\d_]+", fold(one))) for one in (name, typed))
+def _has_words(name: str, typed: str) -> bool:
+    """Whether the name has the typed words in a row. A number must match whole: 1 is not 10."""
+    known, wanted = (" ".join(re.findall(r"\d+|[^\W\d_]+", fold(text))) for text in (name, typed))
     is_whole = wanted[-1:].isdigit() or len(wanted.rpartition(" ")[2]) == 1 < len(wanted)
     return bool(name) and (f" {wanted} " if is_whole else f" {wanted}") in f" {known} "

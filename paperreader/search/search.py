@@ -1,4 +1,4 @@
-"""One search from start to finish: what was asked, else what was meant, else what is closest."""
+"""Runs one search. It tries the query as typed, then as it was meant, then the closest papers."""
 
 import re
 from dataclasses import replace
@@ -40,11 +40,16 @@ Found = tuple[Scores, Results]
 _FIRST = np.float32(1e6)
 _OTHER_TERM_SHARE = np.float32(0.8)
 # Among the closest papers, having another of the words outweighs having one of them often.
-_BREADTH = 4
+_BREADTH, _TRANSLATED_BREADTH = 4, 2
+_SHORTEST_ID = 6
+_FEWEST_TITLE_WORDS = 5
+_NOT_INDEXED = "The index is not ready: this is a plain scan of the text."
 _NONE_CLOSE = "No paper here is close to that: these are the nearest."
 
 
 class Search:
+    """One search over a snapshot of the index and the marks."""
+
     def __init__(
         self,
         current: CurrentIndex,
@@ -53,20 +58,26 @@ class Search:
         papers: Papers,
         mode: QueryMode,
     ) -> None:
-        self._current, self._profiles, self._marked = current, profiles, marked
-        self._index, self._papers, self._mode = profiles.index, papers, mode
+        self._current = current
+        self._profiles = profiles
+        self._marked = marked
+        self._index = profiles.index
+        self._papers = papers
+        self._mode = mode
         self._scorer = Scorer(self._index, marked)
         self._allowed = marked.shown
 
     def run(self, text: str, typing: bool) -> Found:
+        """Return a score for each row, and results that say everything else about the search."""
         index, query = self._index, parse_query(text, typing)
         if typing and needs_texts(query):
             self._scorer.inside.is_typing = True
         if asks_for(query, "dismissed"):
             self._allowed = index.columns.exists
         name = text.strip()[:MOST_CHARACTERS]
-        if len(name) > 5 and " " not in name and (row := self._papers.find(name)):
-            return index.columns.mask([row]) * _FIRST, Results(query=text)  # an id, key or URL
+        # The text may be a paper's id, key or URL.
+        if len(name) >= _SHORTEST_ID and " " not in name and (row := self._papers.find(name)):
+            return index.columns.mask([row]) * _FIRST, Results(query=text)
         if trouble := unknown_state(query):
             if self._mode is QueryMode.LITERAL:
                 raise PaperReaderError(trouble)
@@ -76,24 +87,29 @@ class Search:
             scores, results = self._exactly(query, text)
         else:
             scores, results = self._as_meant(query, text, typing)
-        # A whole title that was pasted. In a few words, a minus or a colon is more likely syntax.
-        is_exact = scores.any() and not results.notice
-        is_syntax = name.count(" ") < 4 and (is_exact or " -" in f" {name}")
-        if isinstance(query, Words) or not is_syntax:
-            titled = index.columns.mask(self._papers.titled(name)) & self._allowed
-            if titled.any():
-                is_guess = results.ranking is Ranking.TERMS and not is_exact
-                scores = titled * _FIRST if is_guess else np.maximum(scores, titled * _FIRST)
-                results = replace(results, notice="", query=text)
+        scores, results = self._with_title_first(query, text, scores, results)
         if needs_texts(query):
             inside = self._scorer.inside
             notice = inside.notice(query) or results.notice
             results = replace(results, passages=inside.passages(query), notice=notice)
         if index.unindexed and any(isinstance(leaf, Words) for leaf in leaves(query)):
-            results = replace(
-                results, notice="The index is not ready: this is a plain scan of the text."
-            )
+            results = replace(results, notice=_NOT_INDEXED)
         return scores, results
+
+    def _with_title_first(self, query: Query, text: str, scores: Scores, results: Results) -> Found:
+        """If the text is a paper's whole title, put that paper first."""
+        title = text.strip()[:MOST_CHARACTERS]
+        is_exact = scores.any() and not results.notice
+        # In a short text, a minus or a colon is more likely to be syntax than part of a title.
+        is_short = title.count(" ") + 1 < _FEWEST_TITLE_WORDS
+        if not isinstance(query, Words) and is_short and (is_exact or " -" in f" {title}"):
+            return scores, results
+        titled = self._index.columns.mask(self._papers.titled(title)) & self._allowed
+        if not titled.any():
+            return scores, results
+        is_guess = results.ranking is Ranking.TERMS and not is_exact
+        scores = titled * _FIRST if is_guess else np.maximum(scores, titled * _FIRST)
+        return scores, replace(results, notice="", query=text)
 
     def _as_meant(self, query: Query, typed: str, typing: bool) -> Found:
         text = unframed(unquoted(typed), lambda run: questions.is_term(self._index, tuple(run)))
@@ -104,7 +120,7 @@ class Search:
             return self._loosely(question, text, breadth=0)
         scores, results = self._exactly(query, text)
         if not (scores.any() or results.notice):
-            scores, results = self._forgiven(query, text)
+            scores, results = self._with_fallbacks(query, text)
             results = replace(results, is_guess=bool(results.notice))
         if text != typed and scores.any() and not results.notice:
             results = replace(results, notice=f"Showing results for “{one_line(text)}”.")
@@ -116,42 +132,46 @@ class Search:
     def _exactly(self, query: Query, text: str) -> Found:
         unfiltered = self._scorer.scores(query)
         scores, notice = unfiltered * self._allowed, ""
-        if not scores.any() and (
-            hidden := np.count_nonzero(unfiltered * self._marked.having("dismissed"))
-        ):
+        hidden = (
+            0 if scores.any() else np.count_nonzero(unfiltered * self._marked.having("dismissed"))
+        )
+        if hidden:
             notice = f"This finds only {counted(int(hidden), 'dismissed paper')}: add is:dismissed."
         return scores, Results((), self._scorer.highlighter(query), text, notice)
 
     def _translated(self, query: Query, english: Translation, text: str) -> Found:
-        """Papers in Chinese that match come first, and then the English ones."""
-        own = self._scorer.scores(query) * self._allowed
+        """Search in both languages. Matching papers in Chinese come before the English ones."""
+        in_chinese = self._scorer.scores(query) * self._allowed
         if not any(map(is_chinese, leaves(query))):
-            own = np.zeros_like(own)
+            in_chinese = np.zeros_like(in_chinese)
         highlighter = self._scorer.highlighter(query)
         if not english.queries:
-            advice = "" if own.any() else f"{english.notice} Try English words.".strip()
-            return own, Results((), highlighter, text, advice)
+            advice = "" if in_chinese.any() else f"{english.notice} Try English words.".strip()
+            return in_chinese, Results((), highlighter, text, advice)
         usual, *others = english.queries
         scores, results = self._exactly(usual, text)
         for other in others:
             found = self._scorer.scores(other) * self._allowed
-            if found.any() and scores.any():  # more words add up to more, and must not win by that
+            # A translation with more words scores higher, and must not win for that reason.
+            if found.any() and scores.any():
                 found *= min(1, scores.max() / found.max()) * _OTHER_TERM_SHARE
             scores = np.maximum(scores, found)
         question, wide = questions.loosened(usual), questions.loosened(english.wide)
         is_found = (scores.any() or results.notice) and english.is_topic
         is_loose = not is_found or questions.is_question(self._index, usual)
         if question and wide and is_loose and len(question.words.words) > 1:
-            scores, results = self._loosely(wide, text, 2, " ".join(question.words.words))
+            scores, results = self._loosely(
+                wide, text, _TRANSLATED_BREADTH, " ".join(question.words.words)
+            )
         also = [highlighter, *map(self._scorer.highlighter, others)]
-        return np.where(own > 0, own + scores.max(), scores), replace(
+        return np.where(in_chinese > 0, in_chinese + scores.max(), scores), replace(
             results,
             highlighter=reduce(Highlighter.or_else, also, results.highlighter),
             notice=f"{english.notice} {results.notice}".strip(),
         )
 
-    def _forgiven(self, query: Query, text: str) -> Found:
-        """The nearest query that finds something."""
+    def _with_fallbacks(self, query: Query, text: str) -> Found:
+        """Find the nearest query that has results: complete it, correct it, or drop words."""
         plain = [leaf for leaf in leaves(query) if isinstance(leaf, Words) and not leaf.field]
         if plain and not (plain[-1].prefix or plain[-1].together) and len(plain[-1].words[-1]) > 1:
             unfinished = swapped(query, plain[-1], replace(plain[-1], prefix=True))
@@ -169,7 +189,7 @@ class Search:
         if scores.any() or not question or len(question.words.words) < 2:
             return scores, replace(results, notice=notice if scores.any() else "")
         scores, results = self._loosely(question, text, _BREADTH)
-        scores = _raised(scores, nearly_titled(self._index, question.words.words))
+        scores = _promoted(scores, nearly_titled(self._index, question.words.words))
         closest = f"{notice} No paper has all the words: these are the closest.".strip()
         return scores, replace(results, notice=closest if scores.any() else "")
 
@@ -180,7 +200,7 @@ class Search:
         scores, ranking = scorer.scores(question.words) * self._allowed, Ranking.WORDS
         model, notice, has_all = self._current.model, "", scorer.has_all(question.words)
         if not (scores.any() or question.has_grammar):
-            ranking = Ranking.TERMS  # the model finds something near any string of letters
+            ranking = Ranking.TERMS  # The model would find something near any string of letters.
         elif self._mode is QueryMode.WORDS:
             ranking = Ranking.WORDS_SO_FAR if model.is_present else ranking
         elif (vectors := self._current.vectors(self._index)) and (embedder := model.embedder()):
@@ -189,9 +209,9 @@ class Search:
                 scores, asked, vectors, self._profiles, self._allowed
             )
             notice = _NONE_CLOSE if scores.any() and not is_close else ""
-            if has_all.any():  # part of a title is not a question
+            if has_all.any():  # The words may be part of a title, and not a question.
                 recalled = scorer.has_all(replace(question.words, field="title"))
-                scores = _raised(scores, recalled)
+                scores = _promoted(scores, recalled)
         passing: Mask = self._scorer.scores(question.exact) > 0
         scores = questions.shortlist(scores, passing, kept=has_all)
         return scores, Results(
@@ -199,7 +219,8 @@ class Search:
         )
 
 
-def _raised(scores: Scores, first: Mask) -> Scores:
+def _promoted(scores: Scores, first: Mask) -> Scores:
+    """Move the matching rows that are in `first` above all others."""
     return np.where(first & (scores > 0), scores + scores.max(), scores)
 
 

@@ -1,4 +1,4 @@
-"""The index and the marks as they are now, searched and sorted."""
+"""Searches and sorts with the current index and marks."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -20,7 +20,7 @@ from paperreader.system.errors import PaperReaderError
 
 
 def as_ints(rows: Integers) -> Sequence[int]:
-    """An array as a sequence of plain ints, without copying it."""
+    """Return an array as a sequence of plain ints, without copying it."""
     return cast(Sequence[int], np.ascontiguousarray(rows, np.int32).data)
 
 
@@ -29,18 +29,20 @@ def by_score(scores: Scores) -> Sequence[int]:
 
 
 class Searcher:
-    """Several threads may use one."""
+    """The entry point for searches. Several threads may share one."""
 
     def __init__(
         self, index: CurrentIndex, papers: Papers, marks: Callable[[], Mapping[int, Marks]]
     ) -> None:
-        self.current, self._papers, self._marks = index, papers, marks
+        self.current = index
+        self._papers = papers
+        self._marks = marks
         self._lock = threading.Lock()
         self._marked: Marked | None = None
         self.profiles = lru_cache(maxsize=1)(lambda index: Profiles(index, papers))
 
     def snapshot(self) -> tuple[Index, Marked]:
-        """The index and the marks as they are now, whichever process changed them."""
+        """Return the index and the marks as they are now, whichever process changed them."""
         with self._lock:
             index, marks, marked = self.current.get(), self._marks(), self._marked
             if marked is None or marked.marks is not marks or marked.columns is not index.columns:
@@ -67,7 +69,7 @@ class Searcher:
     def scores(
         self, text: str, typing: bool = False, mode: QueryMode = QueryMode.MEANING
     ) -> tuple[Scores, Results]:
-        """By row, above 0 for each hit; and all else that there is to say of the search."""
+        """Return a score for each row, above 0 for a match, and results without their rows."""
         index, marked = self.snapshot()
         search = Search(self.current, self.profiles(index), marked, self._papers, mode)
         return search.run(text, typing)

@@ -1,4 +1,4 @@
-"""A query with Chinese words, as English queries."""
+"""Turns a query that has Chinese words into English queries."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,21 +13,29 @@ _MOST_TOPIC_TERMS = 2
 
 
 class Translation(NamedTuple):
-    # By each word's usual term, then with one of them changed for another.
+    """The English forms of a query, with a notice that shows the user what was translated."""
+
+    # The first query has each word's usual term. Each other query swaps one term for an
+    # alternative.
     queries: list[Query]
-    # With all the senses of each word, for where not every word need match.
+    # This query has all the senses of each word, for searches where not every word must match.
     wide: Query
     notice: str
-    # Whether it names a topic in the field's own terms, and is no sentence.
+    # This is true if the query names a topic in research terms, and is not a sentence.
     is_topic: bool
 
 
 def is_chinese(leaf: object) -> bool:
+    """Whether a part of a query is Chinese text that may be translated."""
     is_free = isinstance(leaf, Words) and not leaf.quoted and leaf.field in _FIELDS
     return is_free and isinstance(leaf, Words) and "\u3400" <= leaf.words[0] <= "\u9fff"
 
 
 def translation(query: Query, is_used: Callable[[str], bool]) -> Translation | None:
+    """Translate a query, or return None if it has no Chinese.
+
+    `is_used` says whether papers use an English phrase.
+    """
     found = {
         leaf: glosses("".join(leaf.words), is_used)
         for leaf in leaves(query, negated=True)
@@ -35,24 +43,31 @@ def translation(query: Query, is_used: Callable[[str], bool]) -> Translation | N
     }
     if not found:
         return None
-    each = list(dict.fromkeys(gloss for run in found.values() for gloss in run))
-    meant = [one for one in each if one.english and one.english != NEGATION]
-    usual = {one: one.english[0] for one in meant if one.english}
+    distinct = list(dict.fromkeys(gloss for run in found.values() for gloss in run))
+    meant = [gloss for gloss in distinct if gloss.english and gloss.english != NEGATION]
+    usual = {gloss: gloss.english[0] for gloss in meant if gloss.english}
     others = [{gloss: other} for gloss in meant for other in (gloss.english or ())[1:]]
-    queries = [_translated(query, found, usual | one) for one in [{}, *others[:_MOST_ALTERNATIVES]]]
-    senses = {one: " ".join(one.english or ()) for one in meant}
-    # Left with no word to look for, it would list everything.
+    swaps = [{}, *others[:_MOST_ALTERNATIVES]]
+    queries = [_translated(query, found, usual | swap) for swap in swaps]
+    senses = {gloss: " ".join(gloss.english or ()) for gloss in meant}
+    # A query with no words left would list every paper.
     is_empty = _has_words(query) and not _has_words(queries[0])
-    is_sentence = _MOST_TOPIC_TERMS < len(meant) < len(each)
-    is_topic = not (is_sentence or any(one.english is None or one.is_everyday for one in each))
     wide = _translated(query, found, senses)
-    return Translation([] if is_empty else queries, wide, _notice(each, meant), is_topic)
+    notice = _notice(distinct, meant)
+    return Translation([] if is_empty else queries, wide, notice, _is_topic(distinct, meant))
 
 
-def _notice(each: list[Gloss], meant: list[Gloss]) -> str:
-    used = "; ".join(f"{one.chinese} → {', '.join(one.english or ())}" for one in meant)
-    unknown = " ".join(one.chinese for one in each if one.english is None)
-    negations = " ".join(one.chinese for one in each if one.english == NEGATION)
+def _is_topic(distinct: list[Gloss], meant: list[Gloss]) -> bool:
+    is_sentence = _MOST_TOPIC_TERMS < len(meant) < len(distinct)
+    return not (
+        is_sentence or any(gloss.english is None or gloss.is_everyday for gloss in distinct)
+    )
+
+
+def _notice(distinct: list[Gloss], meant: list[Gloss]) -> str:
+    used = "; ".join(f"{gloss.chinese} → {', '.join(gloss.english or ())}" for gloss in meant)
+    unknown = " ".join(gloss.chinese for gloss in distinct if gloss.english is None)
+    negations = " ".join(gloss.chinese for gloss in distinct if gloss.english == NEGATION)
     notices = [
         used and f"{used}.",
         unknown and f"No English term is known for {unknown}.",
@@ -68,7 +83,7 @@ def _has_words(query: Query) -> bool:
 def _translated(query: Query, found: dict[Words, list[Gloss]], chosen: dict[Gloss, str]) -> Query:
     match query:
         case Words() if query in found:
-            terms = [chosen[one] for one in found[query] if one in chosen]
+            terms = [chosen[gloss] for gloss in found[query] if gloss in chosen]
             english = tuple(dict.fromkeys(words(" ".join(terms))))
             return Words(english, query.field) if english else query if query.field else EVERYTHING
         case AllOf(parts):

@@ -12,6 +12,7 @@ from paperreader.text.terms import term
 # "atypical" is not "a typical", nor "notable" "not able".
 _NEVER_PARTS = frozenset(folding.words("a an the to not no of for be is as it we and or s"))
 _LONGEST_ACRONYM = 7
+_LONGEST_HEAD = 15
 
 
 class Variant(NamedTuple):
@@ -23,7 +24,7 @@ class Variant(NamedTuple):
 
 
 def respellings(index: Index, words: Sequence[str]) -> Iterator[Variant]:
-    """Those that some paper has."""
+    """Yield the joined and split forms of the words that some paper uses."""
     for place, pair in enumerate(pairwise(words)):
         for run in index.remembered(_joins, pair):
             yield Variant(place, place + 2, run)
@@ -38,7 +39,7 @@ def _joins(index: Index, pair: tuple[str, str]) -> list[Terms]:
 
 
 def _splits(index: Index, word: str) -> list[Terms]:
-    halves = ((word[:cut], word[cut:]) for cut in range(1, min(len(word), 16)))
+    halves = ((word[:cut], word[cut:]) for cut in range(1, min(len(word), _LONGEST_HEAD + 1)))
     splits = [(head, tail) for head, tail in halves if _can_join(head, tail)]
     counts = index.word_counts(head for head, _ in splits).tolist() if splits else []
     runs = ((term(head), term(tail)) for (head, tail), n in zip(splits, counts, strict=True) if n)
@@ -53,6 +54,7 @@ def _can_join(head: str, tail: str) -> bool:
 
 
 def abbreviations(index: Index, terms: Terms) -> Iterator[Variant]:
+    """Yield the acronyms for runs of these terms, and the expansions of those that are acronyms."""
     for end in range(1, len(terms) + 1):
         ending = terms[max(0, end - _LONGEST_ACRONYM) : end]
         for length, run in index.remembered(_abbreviations_of_end, ending):
@@ -60,7 +62,7 @@ def abbreviations(index: Index, terms: Terms) -> Iterator[Variant]:
 
 
 def _abbreviations_of_end(index: Index, terms: Terms) -> list[tuple[int, Terms]]:
-    """Each with the number of last terms that it stands for."""
+    """Return the variants that end at the last term, each with how many terms it replaces."""
     acronyms = ((n, index.acronym_of(terms[-n:])) for n in range(2, len(terms) + 1))
-    meanings = [(1, one) for one in index.acronyms.meanings(terms[-1])]
-    return meanings + [(length, (one,)) for length, one in acronyms if one]
+    meanings = [(1, meaning) for meaning in index.acronyms.meanings(terms[-1])]
+    return meanings + [(length, (acronym,)) for length, acronym in acronyms if acronym]

@@ -1,1 +1,1 @@
-"""Services to records. All use of the network is in this package."""
+"""Downloads records from online services. All use of the network is in this package."""

@@ -25,8 +25,8 @@ BATCH = 100
 PAGE, _MOST_PAGES = 500, 200
 # The API gives no more than this for one query, so a longer span of days is asked for in halves.
 MOST_RESULTS = 10_000
-# Past days can be asked for only by submission, which comes this long before the announcement:
-# over a weekend, and if a moderator holds it.
+# Past days can be queried only by date of submission. That is this long before the announcement:
+# usually over a weekend, and longer if a moderator holds the paper.
 USUAL_DELAY, LONG_DELAY = timedelta(days=4), timedelta(days=7)
 _NAME = re.compile(r"(?i)\s*(?:arxiv\b[:：\s]*+(?!\.org)|\S*arxiv\.org/(?:list|rss)/)")
 _CATEGORY = re.compile(r"([a-z-]+)(?:\.([a-z-]+))?")
@@ -38,6 +38,8 @@ _ARCHIVES = (
 
 
 class Arxiv(Source):
+    """Downloads from arXiv's RSS feed and API."""
+
     title, trust, id_kind = "arXiv", Trust.REGISTRY, Kind.ARXIV
 
     @staticmethod
@@ -64,7 +66,7 @@ class Arxiv(Source):
         return Batch(f"arxiv:{categories}", self.trust, list(entries.values()))
 
     def latest(self, categories: Sequence[str]) -> Feed:
-        """The day's announcements. Its `revisions` are only those of papers that are here."""
+        """Return the day's announcements. `revisions` has only papers that are in the library."""
         names = "+".join(categories)
         url = f"{base_url('ARXIV', 'https://rss.arxiv.org')}/rss/{names}"
         with fetch(self._request(url, f"Downloading {names} from arXiv"), self.progress) as reply:
@@ -77,11 +79,12 @@ class Arxiv(Source):
                 )
             reply.refuse_web_page("a feed")
             day = arxiv_feed.read(reply.file)
-        records = (one for one in day.revisions if isinstance(one, Record))
-        return day._replace(revisions=[one for one in records if self.context.has(one.paper.id)])
+        records = (entry for entry in day.revisions if isinstance(entry, Record))
+        known = (record for record in records if self.context.has(record.paper.id))
+        return day._replace(revisions=list(known))
 
     def submitted(self, category: str, first: date, last: date) -> Iterator[Entry]:
-        """All that was submitted in those days. It raises an error if it cannot get them all."""
+        """Yield all papers submitted on these days. Raise an error if some cannot be fetched."""
         # An archive such as "cs" stands for its categories; some, as "hep-th", have none.
         wanted = f"cat:{category}" if "." in category else f"(cat:{category} OR cat:{category}.*)"
         query = f"{wanted} AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
@@ -95,7 +98,7 @@ class Arxiv(Source):
                 yield from self.submitted(category, middle + timedelta(days=1), last)
                 return
             yield from page.entries
-            seen.update(one.place for one in page.entries)
+            seen.update(entry.place for entry in page.entries)
             if len(seen) >= page.total if page.total is not None else len(page.entries) < PAGE:
                 return
         raise PaperReaderError(f"arXiv's list of {category} does not end. Try again later.")
@@ -104,8 +107,8 @@ class Arxiv(Source):
         order = {"sortBy": "submittedDate", "sortOrder": "ascending"}
         fields = {"search_query": query, "start": len(seen), "max_results": PAGE, **order}
         page = self._answer(urlencode(fields), label)
-        # It is known to give an empty page now and then.
-        if len(seen) < (page.total or 0) and seen >= {one.place for one in page.entries}:
+        # The API sometimes gives an empty page by mistake.
+        if len(seen) < (page.total or 0) and seen >= {entry.place for entry in page.entries}:
             raise PassingError("arXiv's list stopped short. Try again later.")
         return page
 
@@ -122,21 +125,18 @@ class Arxiv(Source):
             yield from self._batch(ids[start : start + BATCH], label).items()
 
     def id_of(self, paper: Paper) -> str:
-        """Of the preprint that has this paper's title and first author."""
+        """Return the id of the preprint that has this paper's title and first author."""
         if not paper.source_title:
             raise PaperReaderError("The paper has no title to look for.")
         phrase = " ".join(re.findall(r"[^\W_]+", paper.title)[:30])
         query = urlencode({"search_query": f'ti:"{phrase}"', "max_results": 10})
         answer = self._answer(query, "Looking for the paper at arXiv")
-        entries = [one for one in answer.entries if isinstance(one, Record)]
-        same = [one for one in entries if squeezed(one.paper.title) == squeezed(paper.title)]
-        for one in same:
-            if (
-                paper.authors
-                and one.paper.authors
-                and is_same_person(paper.authors[0], one.paper.authors[0])
-            ):
-                return one.place.removeprefix("arXiv:")
+        records = [entry for entry in answer.entries if isinstance(entry, Record)]
+        same = [found for found in records if squeezed(found.paper.title) == squeezed(paper.title)]
+        for record in same:
+            authors = record.paper.authors
+            if paper.authors and authors and is_same_person(paper.authors[0], authors[0]):
+                return record.place.removeprefix("arXiv:")
         if not same:
             raise PaperReaderError("It has no paper of this title.")
         doubt = (
@@ -153,12 +153,13 @@ class Arxiv(Source):
         try:
             entries = self._answer(f"id_list={','.join(ids)}&max_results={len(ids)}", label).entries
         except arxiv_feed.QueryError as error:
-            # One id that it cannot read fails the whole batch, and is named.
+            # One malformed id fails the whole batch, and the error names it.
             if not (bad := next((id for id in ids if id in re.split(r"\s|\.$", str(error))), "")):
                 raise
             rest = [id for id in ids if id != bad]
             return {bad: Skip(bad, str(error)), **(self._batch(rest, label) if rest else {})}
-        found = {one.place: _with_publication(one) for one in entries if isinstance(one, Record)}
+        records = (entry for entry in entries if isinstance(entry, Record))
+        found = {record.place: _with_publication(record) for record in records}
         return {id: found.get(f"arXiv:{id}") or Skip(id, "arXiv has no such paper") for id in ids}
 
     def _request(self, url: str, label: str) -> HttpRequest:
@@ -167,9 +168,9 @@ class Arxiv(Source):
 
 
 def categories_in(name: str) -> list[str]:
-    """As arXiv spells them."""
+    """Return the categories in a list's name, as arXiv spells them."""
     typed = _NAME.sub("", name, count=1).partition("/")[0].strip()
-    matches = [_CATEGORY.fullmatch(one) for one in re.split(r"[+,\s]+", typed.lower())]
+    matches = [_CATEGORY.fullmatch(part) for part in re.split(r"[+,\s]+", typed.lower())]
     if not all(match and match[1] in _ARCHIVES for match in matches):
         raise _unknown(typed)
     parts = (match.groups("") for match in matches if match)

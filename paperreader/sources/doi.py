@@ -1,4 +1,4 @@
-"""doi.org, which passes a request on to the DOI's own agency."""
+"""Looks up DOIs at doi.org, which passes each request on to the DOI's own agency."""
 
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
@@ -17,17 +17,19 @@ _CSL = "application/vnd.citationstyles.csl+json"
 
 
 class DoiResolver(Source):
+    """Fetches one reference for each DOI."""
+
     title, trust, id_kind, has_lists = "doi.org", Trust.REGISTRY, Kind.DOI, False
 
     def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
-        failed = 0  # in a row
+        failed = 0  # This counts the failures in a row.
         for number, doi in enumerate(ids, 1):
             try:
                 yield doi, self._work(doi, f"Asking for DOI {number:,} of {len(ids):,}")
                 failed = 0
             except NotFoundError:
                 yield doi, Skip(doi, "there is no such DOI (404)")
-            except PaperReaderError as error:  # the next may be with another agency
+            except PaperReaderError as error:  # The next DOI may belong to another agency.
                 if isinstance(error, UnavailableError):
                     failed += 1
                     if not error.is_after_redirect or failed == _MOST_FAILURES:

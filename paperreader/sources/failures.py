@@ -1,4 +1,4 @@
-"""How a request fails, in plain words, and when it is worth another."""
+"""The errors of a failed request, and the rules for trying it again."""
 
 import re
 import time
@@ -18,22 +18,22 @@ _LOCKOUT = re.compile(r"try again in (?:(\d{1,6}) minutes?)?(?: and )?(?:(\d{1,6
 
 
 class NotFoundError(PaperReaderError):
-    pass
+    """The service has no such file or record."""
 
 
 class UnavailableError(PaperReaderError):
     """The fault is the service's or the connection's, so other requests would fail too."""
 
-    # Then the fault is another host's than the one that was asked.
+    # If this is true, the fault is at another host than the one that was asked.
     is_after_redirect = False
 
 
 class OfflineError(UnavailableError):
-    pass
+    """No connection could be made."""
 
 
 class PassingError(UnavailableError):
-    """A failure that another attempt may not meet."""
+    """A temporary failure. `wait` is the pause in seconds that the service asked for."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
         super().__init__(message)
@@ -65,12 +65,13 @@ def overloaded(cause: str, wait: float | None) -> PassingError:
 
 
 def wait_told(text: str) -> float | None:
-    """OpenReview may give it in words alone."""
+    """Return the seconds to wait from an error's text. OpenReview may send no header for it."""
     told = _LOCKOUT.search(text)
     return int(told[1] or 0) * 60 + int(told[2] or 0) if told else None
 
 
 def retry_after(header: str) -> float | None:
+    """Return the seconds to wait from a Retry-After header, which may hold a date."""
     if header.strip().isdecimal():
         return float(header[:12])
     try:
@@ -80,7 +81,7 @@ def retry_after(header: str) -> float | None:
 
 
 def retrying(request: Callable[[], T], label: str, progress: Progress) -> T:
-    """A short wait is shown, and a long one is left to the user."""
+    """Make a request, and repeat it after a temporary failure unless the wait would be long."""
     attempt = 1
     while True:
         try:

@@ -1,4 +1,4 @@
-"""Fetching one URL, with bounded waits and bounded size."""
+"""Fetches one URL, with limits on time and size."""
 
 import os
 import tempfile
@@ -23,35 +23,42 @@ from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.progress import Progress
 
 TIMEOUT_SECONDS = 15.0
-# Slower than this on average, a download that still trickles counts as stalled.
+# A download that is slower than this on average counts as stalled.
 _SLOWEST_BYTES_PER_SECOND = 1000
+# Progress is reported at this interval, and only for a download of more than this size.
+_REPORT_SECONDS, _REPORT_BYTES = 0.1, 100_000
 _AGENT = "paperreader (a terminal reader for conference papers)"
 
 
 class HttpRequest(NamedTuple):
+    """What to fetch, and how. `label` is shown as progress."""
+
     url: str
     label: str
     etag: str | None = None
     accept: str = "*/*"
-    # Where it is known beforehand.
+    # This is the body's size, if it is known beforehand.
     size: int | None = None
-    # Those whose body is the answer.
+    # A reply with one of these statuses is returned. Any other is an error.
     statuses: Container[int] = (200,)
-    # For a service with a rate limit: a file that dates its last request, and the pause to keep.
+    # A rate limit needs a file whose time is that of the last request, and a pause in seconds.
     pace: tuple[Path, float] | None = None
-    # Those by which it says that there have been too many requests.
+    # With these statuses, the service says that there have been too many requests.
     throttling: Container[int] = (429,)
     token: str | None = None
-    # JSON to post. It follows no redirect, which could carry a password elsewhere.
+    # This is JSON to post. A post follows no redirect, which could carry a password elsewhere.
     body: object = None
 
 
 class Download(NamedTuple):
+    """A reply, with its body in a temporary file."""
+
     file: InputFile
     etag: str = ""
     status: int = 200
 
     def start(self, length: int) -> bytes:
+        """Return the first bytes of the body."""
         self.file.data.seek(0)
         return self.file.data.read(length)
 
@@ -72,7 +79,7 @@ class Download(NamedTuple):
         return httpx.URL(self.file.name).host
 
     def json(self) -> Iterator[Any]:
-        """The body's values; for an array, its items."""
+        """Yield the body's JSON values, or the items if it is an array."""
         self.refuse_web_page("JSON")
         try:
             yield from json_values(self.file)
@@ -83,13 +90,13 @@ class Download(NamedTuple):
 
 
 def base_url(variable: str, default: str) -> str:
-    """A service's address, or that of the mirror that the user has named."""
+    """Return a service's address, or that of the mirror that the user has set."""
     return (os.environ.get(f"PAPERREADER_{variable}_URL") or default).rstrip("/")
 
 
 @contextmanager
 def fetch(request: HttpRequest, progress: Progress) -> Iterator[Download]:
-    """The body in a temporary file. Its status is 304 if it still has the request's ETag."""
+    """Download a URL to a temporary file. The status is 304 if the request's ETag still matches."""
     with explaining("write a temporary file"), tempfile.TemporaryFile() as body:
         try:
             yield failures.retrying(
@@ -102,7 +109,7 @@ def fetch(request: HttpRequest, progress: Progress) -> Iterator[Download]:
 @cache
 def _certificates() -> SSLContext:
     with explaining(f"read SSL_CERT_FILE ({os.environ.get('SSL_CERT_FILE', 'not set')})"):
-        return httpx.create_ssl_context()  # as slow as a whole request for a DOI
+        return httpx.create_ssl_context()  # This is as slow as a whole request for a DOI.
 
 
 def _attempt(request: HttpRequest, body: IO[bytes], progress: Progress) -> Download:
@@ -147,7 +154,7 @@ def _client(asked: list[httpx.Request]) -> httpx.Client:
 
 @contextmanager
 def _explained(url: str, asked: list[httpx.Request]) -> Iterator[None]:
-    """The last request that was `asked` is the one that failed."""
+    """Turn httpx's errors into ours. The last request in `asked` is the one that failed."""
     try:
         yield
     except httpx.ConnectTimeout as error:
@@ -180,7 +187,7 @@ def _save(request: HttpRequest, reply: httpx.Response, body: IO[bytes], progress
         if now - started > TIMEOUT_SECONDS + body.tell() / _SLOWEST_BYTES_PER_SECOND:
             raise httpx.ReadTimeout("too slow")
         received = body.tell() if request.size else reply.num_bytes_downloaded
-        if now - reported > 0.1 and (total or received) > 100_000:
+        if now - reported > _REPORT_SECONDS and (total or received) > _REPORT_BYTES:
             reported, whole = now, f" of {total / 1e6:.1f}" if total else ""
             progress.step(f"{request.label}: {received / 1e6:.1f}{whole} MB", received, total)
 
@@ -208,12 +215,15 @@ def _refusal(reply: httpx.Response, request: HttpRequest) -> PaperReaderError:
 
 @contextmanager
 def _paced(stamp: Path, seconds: float) -> Iterator[None]:
-    """One request at a time from this machine, that long after the last, which touched `stamp`."""
+    """Allow one request at a time from this machine, at least `seconds` after the last one.
+
+    The time of the file `stamp` records the last request.
+    """
     stamp.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(stamp.with_suffix(".lock")):
         if stamp.exists():
             time.sleep(min(seconds, max(0, stamp.stat().st_mtime + seconds - time.time())))
-        stamp.touch()  # in case this process is cancelled
+        stamp.touch()  # This process may be cancelled before it touches the file again.
         try:
             yield
         finally:

@@ -1,4 +1,4 @@
-"""Downloading the embedding model from Hugging Face."""
+"""Downloads the embedding model from Hugging Face."""
 
 import io
 import logging
@@ -26,7 +26,7 @@ def download_model(folder: Path, progress: Progress) -> None:
             if checksum(path) != expected:
                 path.unlink()
                 raise ValueError(f"{name} is not the file that was published")
-        except Exception as error:  # the client raises those of its own HTTP library too
+        except Exception as error:  # The client also raises the errors of its own HTTP library.
             cause = (str(error).splitlines() or [type(error).__name__])[0].split(". ")[0]
             if type(error).__name__ == "LocalEntryNotFoundError":
                 cause = "Hugging Face cannot be reached"
@@ -37,6 +37,7 @@ def download_model(folder: Path, progress: Progress) -> None:
 
 
 def _fetch(name: str, folder: Path, progress: Progress, afresh: bool) -> None:
+    # These are slow to import, and most runs never download the model.
     from huggingface_hub import constants, hf_hub_download
     from tqdm import tqdm
 
@@ -50,7 +51,7 @@ def _fetch(name: str, folder: Path, progress: Progress, afresh: bool) -> None:
             super().update(n)
             progress.step(_LABEL, self.n, self.total)
 
-    constants.HF_HUB_DISABLE_XET = True  # it would go round a mirror and a SOCKS proxy
+    constants.HF_HUB_DISABLE_XET = True  # Xet would bypass a mirror and a SOCKS proxy.
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     hf_hub_download(
         REPOSITORY,

@@ -23,6 +23,8 @@ _WITH_DECISION = "directReplies"
 
 
 class OpenReview(Source):
+    """Downloads from both versions of OpenReview's API."""
+
     title, trust, id_kind = "OpenReview", Trust.CONFERENCE, Kind.OPENREVIEW
 
     def __init__(self, context: Context) -> None:
@@ -34,16 +36,16 @@ class OpenReview(Source):
         return "/" in name and "arxiv.org/" not in name
 
     def download(self, name: str) -> Batch:
-        """The accepted papers, unless the id is that of others, such as …/Rejected_Submission."""
+        """Download the accepted papers, unless the id names others, like …/Rejected_Submission."""
         venue_id = _venue_id(name)
         asking = f"Downloading {venue_id}", f"https://openreview.net/group?id={venue_id}"
         notes = self._from_either_api(*asking, **{"content.venueid": venue_id}) or self._pages(
             1, *asking, invitation=f"{venue_id}/-/Blind_Submission", details=_WITH_DECISION
-        )  # ICLR 2018 to 2020 have no venueid
+        )  # ICLR 2018 to 2020 have no venueid.
         entries = [read_note(note, f"note {note['id']}") for note in notes]
         asked = read_placement(venue_id)
         if not asked.decision:
-            entries = [one for one in entries if _is_accepted(one, asked.track)]
+            entries = [entry for entry in entries if _is_accepted(entry, asked.track)]
         if not entries:
             raise PaperReaderError(
                 f"OpenReview has no accepted papers under {venue_id!r}. They may not be public "
@@ -65,6 +67,7 @@ class OpenReview(Source):
             yield from ((id, Skip(id, "OpenReview shows no such paper")) for id in wanted)
 
     def forum(self, paper_id: str) -> list[Note]:
+        """Return a paper's note with all its reviews and replies."""
         return self._from_either_api("Fetching the reviews", forum_url(paper_id), forum=paper_id)
 
     def pdf(self, paper_id: str, label: str) -> bytes:
@@ -89,12 +92,11 @@ class OpenReview(Source):
         if api == 2 or not ids[1:]:
             return found
         # A batch comes without the replies, and some years' decisions are only there.
-        return [
-            note
-            if content_of(note).get("venue")
-            else [*self._by_ids(1, [note["id"]], label), note][0]
-            for note in found
-        ]
+        return [self._with_decision(note, label) for note in found]
+
+    def _with_decision(self, note: Note, label: str) -> Note:
+        again = [] if content_of(note).get("venue") else self._by_ids(1, [note["id"]], label)
+        return again[0] if again else note
 
     def _from_either_api(self, label: str, page: str, **query: object) -> list[Note]:
         return self._pages(2, label, page, **query) or self._pages(1, label, page, **query)
@@ -122,8 +124,8 @@ class OpenReview(Source):
             return []
         if not isinstance(notes, list):
             raise PaperReaderError(f"No usable answer from OpenReview. Try later, or open {page}")
-        notes = [one for one in notes if isinstance(one, dict) and is_note(one)]
-        return [one for one in notes if isinstance(one["id"], str)]
+        notes = [note for note in notes if isinstance(note, dict) and is_note(note)]
+        return [note for note in notes if isinstance(note["id"], str)]
 
 
 def _path(query: Mapping[str, object]) -> str:
@@ -146,7 +148,7 @@ def _venue_id(name: str) -> str:
 
 
 def _is_accepted(entry: Entry, track: str | None) -> bool:
-    """In API 1 a venue's id also covers what it rejected, or sent on to its workshop."""
+    """Whether a paper was accepted. API 1 also lists those rejected or sent to a workshop."""
     if not isinstance(entry, Record):
         return True
     paper = entry.paper

@@ -1,6 +1,7 @@
-"""Requests to OpenReview, with the user's own login.
+"""Makes requests to OpenReview, with the user's own login.
 
-They are those of its own client, which from Python 3.13 on cannot be installed without a compiler.
+They are the same requests that OpenReview's own client makes. From Python 3.13 on, that client
+cannot be installed without a compiler.
 """
 
 import os
@@ -27,14 +28,17 @@ _QUESTIONS = {
 
 
 class OpenReviewSession:
+    """Logs in when that is needed, and adds the token to each request."""
+
     def __init__(self, login: Login, progress: Progress) -> None:
-        self._login, self._progress = login, progress
+        self._login = login
+        self._progress = progress
 
     @contextmanager
     def reply(
         self, api: int, path: str, label: str, page: str, body: object = None
     ) -> Iterator[Download]:
-        """`page` is where a browser would show the same."""
+        """Make a request. Errors point the user to `page`, where a browser shows the same data."""
         base, is_fresh = base_url("OPENREVIEW", APIS[api]), not self._login.token
         token = self._login.token = self._login.token or self._log_in(base, page)
         request = HttpRequest(base + path, label, statuses=_STATUSES, token=token, body=body)
@@ -43,7 +47,7 @@ class OpenReviewSession:
                 self._check(reply, page, "OpenReview answered", f"Try again later, or open {page}")
                 yield reply
                 return
-        self._login.token = None  # it lasts an hour
+        self._login.token = None  # The token has expired: it lasts an hour.
         with self.reply(api, path, label, page, body) as reply:
             yield reply
 
@@ -55,7 +59,7 @@ class OpenReviewSession:
             raise PaperReaderError(f"Only half a login is set: {_LOGIN}.")
         answer = self._post(f"{base}/login", {"id": name, "password": password}, page)
         if answer.get("mfaPending"):
-            method = next((one for one in _QUESTIONS if one in str(answer.get("mfaMethods"))), "")
+            method = next((way for way in _QUESTIONS if way in str(answer.get("mfaMethods"))), "")
             if not method:
                 return _token_by_passkey(base, name, password)
             pending = {"mfaPendingToken": answer.get("mfaPendingToken"), "method": method}
@@ -78,11 +82,11 @@ class OpenReviewSession:
             with fetch(request, self._progress) as reply:
                 self._check(reply, page, "OpenReview refused the login", advice)
                 return object_in(reply)
-        except NotFoundError as error:  # which must not pass for a missing paper
+        except NotFoundError as error:  # The caller must not take this for a missing paper.
             raise PaperReaderError(f"There is no login at {url} (404).") from error
 
     def _check(self, reply: Download, page: str, lead: str, advice: str) -> None:
-        """Its browser check is never retried or worked around."""
+        """Raise an error for a bad reply. A browser check is never retried or worked around."""
         if reply.is_web_page or (reply.status != 200 and b"Challenge" in reply.start(2000)):
             way = "Open" if self._login.token else f"Either {_LOGIN}, or open"
             raise PaperReaderError(f"OpenReview asks for its browser check. {way} the page: {page}")
@@ -100,16 +104,16 @@ def object_in(reply: Download) -> Mapping[str, Any]:
 
 
 def _token_by_passkey(base: str, name: str, password: str) -> str:
-    """That takes a browser and a terminal, which OpenReview's own client sees to."""
+    """Log in with OpenReview's own client, which handles the browser and the terminal."""
     if not find_spec("openreview"):
         raise PaperReaderError(
             "This OpenReview account has only a passkey. Add an authenticator app to it, or "
             "install OpenReview's client beside paperreader: pip install openreview-py"
         )
-    import openreview
+    import openreview  # This is an optional extra.
 
     try:
-        with redirect_stdout(sys.stderr):  # it prints its prompts
+        with redirect_stdout(sys.stderr):  # The client prints its prompts.
             return str(openreview.api.OpenReviewClient(base, name, password).token)
     except (openreview.OpenReviewException, openreview.MfaRequiredException, OSError):
         raise PaperReaderError(

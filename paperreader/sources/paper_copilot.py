@@ -29,6 +29,8 @@ _POINTER = re.compile(
 
 
 class PaperCopilot(Source):
+    """Downloads a conference's list from Paper Copilot's repository."""
+
     title, trust = "Paper Copilot", Trust.PAPER_COPILOT
 
     @staticmethod
@@ -36,14 +38,13 @@ class PaperCopilot(Source):
         return names_edition(name) and bool(edition_named(name).venue.copilot)
 
     def download(self, name: str) -> Batch | None:
-        """The accepted papers."""
+        """Download the accepted papers, or return None if the list has not changed."""
         venue, year = edition = edition_named(name)
         if not venue.copilot:
             raise PaperReaderError(f"Paper Copilot has no list for {venue.short}.")
         path = f"{venue.copilot}/{venue.copilot}{year}.json"
-        url = (
-            f"{base_url('PAPERCOPILOT', f'https://raw.githubusercontent.com/{_REPOSITORY}')}/{path}"
-        )
+        raw = f"https://raw.githubusercontent.com/{_REPOSITORY}"
+        url = f"{base_url('PAPERCOPILOT', raw)}/{path}"
         request = HttpRequest(url, f"{edition} from Paper Copilot", self.context.etags.get(url))
         with ExitStack() as files:
             reply = files.enter_context(fetch(request, self.progress))
@@ -55,7 +56,7 @@ class PaperCopilot(Source):
 
     @contextmanager
     def _pointed_at(self, reply: Download, path: str, label: str) -> Iterator[Download]:
-        """For a large file GitHub gives a Git LFS pointer, with the real one's hash and size."""
+        """Yield the real file. For a large one, GitHub first gives a Git LFS pointer to it."""
         if not (pointer := _POINTER.match(reply.start(1024))):
             yield reply
             return
@@ -73,7 +74,10 @@ class PaperCopilot(Source):
             yield whole
 
     def _accepted(self, reply: Download, edition: Edition, files: ExitStack) -> Iterator[Entry]:
-        """One at a time, to bound memory. A row with no status counts unless some are refused."""
+        """Yield the accepted papers one at a time, to limit memory.
+
+        A row with no status counts as accepted, unless the list has rejections.
+        """
         placement, counts = Placement(edition.venue.short, edition.year), Counter[str]()
         undecided = []
         with files:

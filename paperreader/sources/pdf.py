@@ -1,4 +1,4 @@
-"""Finding a paper's PDF: at its own link, in the proceedings, at OpenReview, and then at arXiv."""
+"""Finds a paper's PDF: at its own link, in the proceedings, at OpenReview, and then at arXiv."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -18,18 +18,23 @@ from paperreader.text.identifiers import Kind, public_id
 _OPENREVIEW = "https://openreview.net"
 
 
-class Found(NamedTuple):
+class FoundPdf(NamedTuple):
+    """A downloaded PDF."""
+
     data: bytes
-    # Whether it is arXiv's version of a paper that was published elsewhere.
+    # This is true for arXiv's version of a paper that was published elsewhere.
     is_preprint: bool
 
 
 class PdfFinder:
-    def __init__(self, context: Context) -> None:
-        self._context, self._proceedings = context, Proceedings(context)
+    """Tries each place that may have a paper's PDF."""
 
-    def find(self, paper: Paper, ids: dict[Kind, str], label: str) -> Found:
-        """If there is none, the error says what each place answered."""
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._proceedings = Proceedings(context)
+
+    def find(self, paper: Paper, ids: dict[Kind, str], label: str) -> FoundPdf:
+        """Download the paper's PDF. If there is none, the error says what each place answered."""
         answers = []
         for place, get in self._places(paper, ids, label):
             try:
@@ -37,7 +42,7 @@ class PdfFinder:
                 if fault := fault_of(data, data, len(data)):
                     raise PaperReaderError(f"Its reply {fault}.")
                 is_published = paper.venue not in (None, ARXIV)
-                return Found(data, place == "arXiv" and is_published)
+                return FoundPdf(data, place == "arXiv" and is_published)
             except PaperReaderError as error:
                 answers.append(f"{place}: {error}")
         link = f"{_OPENREVIEW}/pdf?id={ids[Kind.OPENREVIEW]}" if Kind.OPENREVIEW in ids else ""
@@ -49,18 +54,18 @@ class PdfFinder:
     def _places(
         self, paper: Paper, ids: dict[Kind, str], label: str
     ) -> Iterator[tuple[str, Callable[[], bytes]]]:
-        own = paper.pdf_url or (paper.url if (paper.url or "").endswith(".pdf") else None)
-        kind, name = public_id(own or "") or (None, "")
+        url = paper.pdf_url or (paper.url if (paper.url or "").endswith(".pdf") else None)
+        kind, name = public_id(url or "") or (None, "")
         ids = {kind: name, **ids} if kind else ids
-        if own and kind not in (Kind.OPENREVIEW, Kind.ARXIV) and not own.startswith(_OPENREVIEW):
-            yield "Its link", partial(self._download, own, label)
+        if url and kind not in (Kind.OPENREVIEW, Kind.ARXIV) and not url.startswith(_OPENREVIEW):
+            yield "Its link", partial(self._download, url, label)
         if address := index_address(paper):
             yield (
                 "The proceedings",
                 lambda: self._download(self._proceedings.pdf_link(paper, address), label),
             )
-        if Kind.OPENREVIEW in ids or (own or "").startswith(_OPENREVIEW):
-            yield "OpenReview", partial(self._from_openreview, ids.get(Kind.OPENREVIEW), own, label)
+        if Kind.OPENREVIEW in ids or (url or "").startswith(_OPENREVIEW):
+            yield "OpenReview", partial(self._from_openreview, ids.get(Kind.OPENREVIEW), url, label)
         arxiv = Arxiv(self._context)
         yield "arXiv", lambda: arxiv.pdf(ids.get(Kind.ARXIV) or arxiv.id_of(paper), label)
 
@@ -68,10 +73,10 @@ class PdfFinder:
         with fetch(HttpRequest(link, label, statuses=statuses), self._context.progress) as reply:
             return reply.start(reply.file.size) if reply.status == 200 else b"<"
 
-    def _from_openreview(self, forum: str | None, own: str | None, label: str) -> bytes:
+    def _from_openreview(self, forum: str | None, url: str | None, label: str) -> bytes:
         if forum and os.environ.get("OPENREVIEW_USERNAME"):
             return OpenReview(self._context).pdf(forum, label)
-        path = f"/pdf?id={forum}" if forum else str(own).removeprefix(_OPENREVIEW)
+        path = f"/pdf?id={forum}" if forum else str(url).removeprefix(_OPENREVIEW)
         data = self._download(base_url("OPENREVIEW", _OPENREVIEW) + path, label, (200, 401, 403))
         if data.lstrip().startswith(b"<"):
             raise PaperReaderError(

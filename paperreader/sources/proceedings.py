@@ -52,7 +52,7 @@ def mirrored(address: str) -> str:
 
 
 class Proceedings(Source):
-    """It asks for each volume's list once, however many of its papers are wanted."""
+    """Downloads from a proceedings site. It fetches each volume's list only once."""
 
     title, trust = "the proceedings", Trust.REGISTRY
 
@@ -78,14 +78,14 @@ class Proceedings(Source):
             "The proceedings give titles and authors, but no abstracts. A later download from "
             "the site or Paper Copilot fills those in."
         )
-        entries = [one.entry(Placement(venue.short, year), address) for one in listed]
+        entries = [paper.entry(Placement(venue.short, year), address) for paper in listed]
         return Batch(f"proceedings:{edition}", self.trust, entries)
 
     def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
-        """By the links of their pages or PDFs."""
+        """Look up papers by the links to their pages or PDFs."""
         for link in ids:
             address, name = proceedings_page(link)
-            edition = next((one for one in editions() if _is_at(one, address)), None)
+            edition = next((known for known in editions() if _is_at(known, address)), None)
             placement = Placement(edition.venue.short, edition.year) if edition else Placement()
             listed = self._search(mirrored(address), partial(_named, name))
             yield link, listed.entry(placement, address) if listed else Skip(link, _UNLISTED)
@@ -99,7 +99,7 @@ class Proceedings(Source):
         return mirrored(found.pdf)
 
     def _retitled(self, paper: Paper, address: str) -> IndexEntry | None:
-        listed = _kept(self._file(address), address)[0] or self._fetched(address)
+        listed = _cached(self._file(address), address)[0] or self._fetched(address)
         if found := find_retitled(paper, listed, self._page_text):
             self.progress.note(f"The proceedings have “{paper.title}” as “{found.title}”.")
         return found
@@ -116,7 +116,7 @@ class Proceedings(Source):
     def _search(
         self, address: str, find: Callable[[list[IndexEntry]], IndexEntry | None]
     ) -> IndexEntry | None:
-        kept, is_fresh = _kept(self._file(address), address)
+        kept, is_fresh = _cached(self._file(address), address)
         return find(kept) or (None if is_fresh else find(self._fetched(address)))
 
     def _file(self, address: str) -> Path:
@@ -153,29 +153,35 @@ def _is_at(edition: Edition, address: str) -> bool:
 
 
 def _named(name: str, papers: list[IndexEntry]) -> IndexEntry | None:
-    return next((one for one in papers if re.search(rf"/{re.escape(name)}[-.]", one.page)), None)
+    return next(
+        (entry for entry in papers if re.search(rf"/{re.escape(name)}[-.]", entry.page)), None
+    )
 
 
-def _kept(file: Path, address: str) -> tuple[list[IndexEntry], bool]:
+def _cached(file: Path, address: str) -> tuple[list[IndexEntry], bool]:
+    """Return the cached list of a volume, and whether it is fresh."""
     with suppress(OSError, ValueError, TypeError, KeyError):
-        papers = [IndexEntry(*one) for one in json.loads(file.read_bytes())[address]]
+        papers = [IndexEntry(*fields) for fields in json.loads(file.read_bytes())[address]]
         return papers, time.time() - file.stat().st_mtime < _FRESH_SECONDS
     return [], False
 
 
+def _plain_title(entry: IndexEntry) -> str:
+    return plain_line(entry.title) if "$" in entry.title or "\\" in entry.title else entry.title
+
+
 def _listed(paper: Paper, papers: list[IndexEntry]) -> IndexEntry | None:
-    """By its id; or by its title, unless none of its authors is named there."""
+    """Find a paper by its id, or else by its title if the entry names one of its authors."""
     ids = filter(None, (public_id(paper.url or ""), public_id(paper.id)))
     forums = {name for kind, name in ids if kind is Kind.OPENREVIEW}
-    if found := next((one for one in papers if one.forum in forums), None):
+    if found := next((entry for entry in papers if entry.forum in forums), None):
         return found
     title = squeezed(paper.title)
     names = {word for author in paper.authors for word in words(last_name(author))}
     same = [
-        one
-        for one in papers
-        if squeezed(plain_line(one.title) if "$" in one.title or "\\" in one.title else one.title)
-        == title
-        and (not (names and one.authors) or names.intersection(words(one.authors)))
+        entry
+        for entry in papers
+        if squeezed(_plain_title(entry)) == title
+        and (not (names and entry.authors) or names.intersection(words(entry.authors)))
     ]
     return same[0] if len(same) == 1 else None

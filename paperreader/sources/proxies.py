@@ -1,4 +1,4 @@
-"""The proxy variables as people set them, in the form that the HTTP libraries take."""
+"""Converts the proxy variables, as people set them, to the form that HTTP libraries accept."""
 
 import os
 import re
@@ -11,12 +11,12 @@ _HOST = re.compile(r"(?:\w+://)?[\w.*-]+(?::\d+|/\d+)?", re.ASCII)
 
 @contextmanager
 def usable_proxies() -> Iterator[None]:
-    """Make clients within it: Hugging Face's, too, reads nothing but the environment."""
+    """Fix the variables while a client is made. Hugging Face's reads only the environment."""
     given = {name: text for name, text in os.environ.items() if name.lower().endswith("_proxy")}
     for name, text in given.items():
         if name.lower() == "no_proxy":
             os.environ[name] = ",".join(filter(None, map(_exempt, re.split(r"[,;\s]+", text))))
-        else:  # as GNOME and Clash write it
+        else:  # GNOME and Clash write socks:// for socks5://.
             os.environ[name] = re.sub(r"(?i)^socks://", "socks5://", text.strip())
     try:
         yield
@@ -25,7 +25,7 @@ def usable_proxies() -> Iterator[None]:
 
 
 def _exempt(entry: str) -> str:
-    """Empty for a range of IPv6 addresses, or whatever else would stop every request."""
+    """Return a no_proxy entry, or "" if it would break every request, as an IPv6 range does."""
     if _HOST.fullmatch(entry):
         return entry
     try:

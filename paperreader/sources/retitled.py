@@ -1,4 +1,4 @@
-"""Finding a paper in the proceedings when its authors have changed its title."""
+"""Finds a paper in the proceedings when its authors have changed its title."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,10 +11,10 @@ from paperreader.text.folding import squeezed, words
 from paperreader.text.markup import plain_line
 from paperreader.text.names import last_name
 
-# How alike two titles must be, out of 100: alone, and when the authors are the same.
+# Two titles must be this alike, out of 100. Less is enough if the authors are the same.
 _NEAR, _NEAR_WITH_AUTHORS = 88, 60
 _MOST_CANDIDATES = 5
-# The share of an abstract's words that a revision of it keeps.
+# A revised abstract keeps at least this share of its words.
 _WORDS_KEPT, _WORDS_KEPT_UNDER_NEAR_TITLE = 0.6, 0.4
 
 
@@ -33,15 +33,15 @@ def find_retitled(
         or (not (paper.authors and entry.authors) and _has_near_title(paper, entry, _NEAR))
     ]
     candidates.sort(key=lambda entry: -fuzz.ratio(paper.title, entry.title))
-    found = [entry for entry in candidates[:_MOST_CANDIDATES] if _is_it(paper, entry, page_text)]
+    found = [
+        entry for entry in candidates[:_MOST_CANDIDATES] if _is_same_paper(paper, entry, page_text)
+    ]
     return found[0] if len(found) == 1 else None
 
 
-def _is_it(paper: Paper, entry: IndexEntry, page_text: Callable[[IndexEntry], str]) -> bool:
-    has_same_authors, is_near = (
-        _has_same_authors(paper, entry),
-        _has_near_title(paper, entry, _NEAR),
-    )
+def _is_same_paper(paper: Paper, entry: IndexEntry, page_text: Callable[[IndexEntry], str]) -> bool:
+    has_same_authors = _has_same_authors(paper, entry)
+    is_near = _has_near_title(paper, entry, _NEAR)
     if has_same_authors and is_near:
         return True
     abstract = {word for word in words(paper.abstract) if len(word) > 3}
@@ -67,8 +67,7 @@ def _has_near_title(paper: Paper, entry: IndexEntry, least: int) -> bool:
     if ours != theirs:
         return False
     shorter, longer = sorted(titles, key=len)
-    has_new_subtitle = len(words(shorter)) > 2 and squeezed(longer.partition(":")[0]) == squeezed(
-        shorter
-    )
+    main_title = longer.partition(":")[0]
+    has_new_subtitle = len(words(shorter)) > 2 and squeezed(main_title) == squeezed(shorter)
     our_part, their_part = (squeezed(max(title.split(":"), key=len)) for title in titles)
     return has_new_subtitle or our_part == their_part or fuzz.ratio(*map(squeezed, titles)) >= least

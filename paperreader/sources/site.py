@@ -26,6 +26,8 @@ class _EventsPage(NamedTuple):
 
 
 class Site(Source):
+    """Downloads a conference's programme from its own site."""
+
     title, trust = "its own site", Trust.CONFERENCE
 
     @staticmethod
@@ -37,14 +39,15 @@ class Site(Source):
         return bool(event_at(link))
 
     def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
-        """By the links of their events. The site has only whole lists, so each is fetched once."""
+        """Look up papers by their events' links. The site has only whole lists: fetch each once."""
         site = Site(replace(self.context, etags={}))
 
         @cache
         def by_event(edition: str) -> dict[str, Entry]:
             batch = site.download(edition)
-            records = (one for one in (batch.entries if batch else ()) if isinstance(one, Record))
-            return {event: one for one in records for event in one.events}
+            entries = batch.entries if batch else ()
+            records = (entry for entry in entries if isinstance(entry, Record))
+            return {event: record for record in records for event in record.events}
 
         for link, found in zip(ids, map(event_at, ids), strict=True):
             entry = by_event(found[0].name).get(found[1]) if found else None
@@ -79,7 +82,7 @@ class Site(Source):
     def _events(
         self, request: HttpRequest, page: _EventsPage | None
     ) -> tuple[list[Mapping[str, Any]], str, bool]:
-        """As many as the site gives; an ETag that vouches for them; and whether they are all."""
+        """Return the events of all pages, an ETag that covers them, and whether none is missing."""
         if not (page and page.events):
             raise PaperReaderError("The site lists no papers yet. Try again later.")
         events, visited, cause = list(page.events), [request.url], ""
@@ -117,7 +120,7 @@ class Site(Source):
         )
 
     def _abstracts(self, request: HttpRequest) -> tuple[Mapping[str, Any], str] | None:
-        """With their ETag. Earlier years have no such file."""
+        """Return the abstracts and their ETag, or None if unchanged. Earlier years have none."""
         try:
             with fetch(request, self.progress) as reply:
                 if reply.status == 304:
@@ -131,7 +134,7 @@ class Site(Source):
 
 
 def _with_all_its_events(entry: Entry) -> Entry:
-    """A whole programme also says that a paper has no talk, or no poster."""
+    """Record that a paper has no talk or no poster. Only a whole programme can show that."""
     if not isinstance(entry, Record):
         return entry
     paper, none = entry.paper, (UNSCHEDULED,)

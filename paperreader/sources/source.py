@@ -1,4 +1,4 @@
-"""What every source is. A new one is a module with a subclass, and a line in table.py."""
+"""The base class of sources. To add one, write a subclass and list it in table.py."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,16 +19,18 @@ class Login:
 
 @dataclass(frozen=True)
 class Context:
+    """What a source needs from the library during one download."""
+
     progress: Progress
     cache: Path
     etags: Mapping[str, str] = field(default_factory=dict)
     login: Login = field(default_factory=Login)
-    # Whether the library has the paper of an id.
+    # This says whether the library has the paper with an id.
     has: Callable[[str], object] = lambda _: False
 
     @property
     def pace_folder(self) -> Path:
-        """Where each service's last request is noted, so that all processes keep its pace."""
+        """The folder that records each service's last request, so all processes share its limit."""
         return self.cache / "paces"
 
 
@@ -41,7 +43,8 @@ class Source:
     id_kind: ClassVar[Kind | None] = None
 
     def __init__(self, context: Context) -> None:
-        self.context, self.progress = context, context.progress
+        self.context = context
+        self.progress = context.progress
 
     @staticmethod
     def offers(name: str) -> bool:
@@ -54,9 +57,9 @@ class Source:
         return False
 
     def download(self, name: str) -> Batch | None:
-        """A list; None if it has not changed since the context's ETags."""
+        """Download a list, or return None if it has not changed since the context's ETags."""
         raise NotImplementedError
 
     def look_up(self, ids: Sequence[str]) -> Iterator[tuple[str, Entry]]:
-        """Each id with its paper, or why there is none. An error leaves the rest unanswered."""
+        """Yield each id with its paper or the reason for none. An error ends the answers."""
         raise NotImplementedError

@@ -1,10 +1,10 @@
-"""An entry of a bibliography as it is printed, in any style: its parts, its title and its ids."""
+"""Finds the parts, title and ids of a printed bibliography entry, in any citation style."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paperreader.text.folding import words
+from paperreader.text.folding import CJK_START, words
 from paperreader.text.identifiers import Kind
 from paperreader.text.pasted_ids import named_in
 
@@ -20,31 +20,34 @@ _LINK = re.compile(
     r"(?:\S|(?<=[/=-]) |(?<=\.) (?=[a-z\d]))+"
 )
 _QUOTED = re.compile(r'(?<=[,.):] )[“"](.{8,300}?)[,.]?[”"](?:$|[,.]|(?<=[,.?].) | [Ii]n\b)')
-_OF_NAMES = re.compile(
+_NAME_LIST_WORD = re.compile(
     r"(?:and|et|al|others|eds?|editors?|v[ao]n|de[lnr]?|d[aiou]s?|l[ae]|&|\d{4}[a-z]?|\W+)\W*$"
 )
+_INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,3}")
 _AFTER_TITLE = re.compile(
     r"(?i:proc\b|proceedings|arxiv|url\b|http|ieee|acm\b|(?:the )?journal|advances in|pp\b"
     r"|pages \d)|[Ii]n:? [A-Z\d]|[Ii]n$|\d+\b(?![%-])"
 )
 
 
-class Part(NamedTuple):
+class Fragment(NamedTuple):
+    """The text between two punctuation marks of an entry."""
+
     text: str
     start: int
-    # Whether only a comma, a colon or a bracket stands before it, as may be within a title.
+    # This is true if only a comma, a colon or a bracket precedes it, as can happen within a title.
     follows_closely: bool
 
 
-def parts_of(entry: str) -> list[Part]:
-    """Cut wherever a title might begin or end."""
+def parts_of(entry: str) -> list[Fragment]:
+    """Split an entry wherever a title might begin or end."""
     entry = entry[:LONGEST_ENTRY]
     label = LABEL.match(entry)
     parts, start, is_close = [], label.end() if label else 0, False
     for found in [*_BREAK.finditer(entry, start), None]:
         text = entry[start : found.start() if found else None]
         if any(map(str.isalnum, text)):
-            parts.append(Part(text.strip(), start + len(text) - len(text.lstrip()), is_close))
+            parts.append(Fragment(text.strip(), start + len(text) - len(text.lstrip()), is_close))
             is_close = True
         if found:
             start, is_close = found.end(), is_close and found[0] in (",", ";", ":", "(", ") ", "，")
@@ -52,12 +55,12 @@ def parts_of(entry: str) -> list[Part]:
 
 
 def title_in(entry: str) -> str:
-    """A guess, for showing and for counting. Empty if nothing looks like one."""
+    """Guess the entry's title, for display and for counting. Return "" if there is none."""
     if quoted := _QUOTED.search(entry[:LONGEST_ENTRY]):
         return quoted[1]
     parts = parts_of(entry)
     prose = [n for n, part in enumerate(parts) if n and _is_prose(part.text)]
-    # After a comma it may be one more author, unless that is how the whole entry is divided.
+    # Text after a comma may be another author, unless commas divide the whole entry.
     set_off = (
         n
         for n in prose[:4]
@@ -66,13 +69,10 @@ def title_in(entry: str) -> str:
     first = last = next(set_off, prose[0] if prose else 0)
     if not first:
         return ""
-    # Before a colon stands a method's name, or in Springer's style the last author.
+    # The text before a colon is a method's name or, in Springer's style, the last author.
     is_after_colon = parts[first].follows_closely and entry[parts[first].start - 2] == ":"
-    if (
-        first > 1
-        and is_after_colon
-        and not re.search(r"(?:\b[A-Z]|et al)\.?$", parts[first - 1].text)
-    ):
+    is_after_author = re.search(r"(?:\b[A-Z]|et al)\.?$", parts[first - 1].text)
+    if first > 1 and is_after_colon and not is_after_author:
         first -= 1
     for part in parts[last + 1 :]:
         is_answer = entry[part.start - 2] == "?" and part.text.count(" ") > 2
@@ -84,42 +84,37 @@ def title_in(entry: str) -> str:
 
 
 def _is_prose(text: str) -> bool:
-    """Whether it is more than names and a year."""
-    own = [word for word in text.split() if not _OF_NAMES.match(word)]
-    is_chinese = len(text) > 5 and text[0] > "\u2e80"
-    return (
-        is_chinese
-        or any(word.islower() and word[1:] for word in own)
-        or len(own) > (6 if " and " in text else 3)
-    )
+    """Whether the text is more than names and a year."""
+    others = [word for word in text.split() if not _NAME_LIST_WORD.match(word)]
+    is_chinese = len(text) > 5 and text[0] > CJK_START
+    has_lower_case_word = any(word.islower() and word[1:] for word in others)
+    return is_chinese or has_lower_case_word or len(others) > (6 if " and " in text else 3)
 
 
 def first_author(entry: str) -> str:
-    """Its name as printed, up to the first comma."""
+    """Return the first author's name as printed, up to the first comma."""
     label = LABEL.match(entry)
     start = entry[label.end() if label else 0 :][:100]
     return re.split(r",|，| and | & | et al|(?<=\w\w)\.(?: |$)| \(", start)[0]
 
 
 def family_name(entry: str) -> str:
-    """The first author's, folded."""
-    names = [
-        one for one in first_author(entry).split() if not re.fullmatch(r"(?:[A-Z]\.?-?){1,3}", one)
-    ]
+    """Return the first author's family name, folded for comparison."""
+    names = [word for word in first_author(entry).split() if not _INITIALS.fullmatch(word)]
     return "".join(words(names[-1])) if names else ""
 
 
 def ids_in(entry: str) -> Iterator[tuple[Kind, str]]:
-    """arXiv's first, since it is least often broken by the end of a line."""
+    """Yield an entry's public ids. arXiv's come first, because line ends break them least."""
     entry = entry[:LONGEST_ENTRY]
     for found in _ARXIV.finditer(entry):
         yield Kind.ARXIV, f"{found[1]}.{found[2]}"
     for link in _LINK.findall(entry):
-        yield from ((one.kind, one.id) for one in named_in(link.replace(" ", "")) if one.kind)
+        yield from ((item.kind, item.id) for item in named_in(link.replace(" ", "")) if item.kind)
 
 
 def in_brief(entry: str) -> str:
-    """Its title first, since a line would often be all authors."""
+    """Summarise an entry with its title first, because its authors often fill a whole line."""
     if not (title := title_in(entry)):
         return entry[label.end() :] if (label := LABEL.match(entry)) else entry
     year = YEAR.search(entry.replace(title, ""))

@@ -1,4 +1,4 @@
-"""Markdown and HTML emphasis. A mark that finds no partner is text, as in A* or max_len."""
+"""Markdown and HTML emphasis. A mark with no partner is plain text, as in A* or max_len."""
 
 import re
 from collections.abc import Sequence
@@ -15,6 +15,8 @@ _DUNDER_NAME = re.compile(r"__[a-z_]{1,30}__")
 
 
 class Delimiter(NamedTuple):
+    """A mark that may open or close emphasis, such as ** or <i>."""
+
     text: str
     look: Look
     adds: Look
@@ -42,7 +44,7 @@ def delimiter_at(match: re.Match[str], look: Look) -> Delimiter:
 
 
 def paired(pieces: Sequence[object]) -> set[int]:
-    """The places of the delimiters that have a partner."""
+    """Return the positions of the delimiters that have a partner."""
     places: set[int] = set()
     waiting: dict[str, int] = {}
     for place, piece in enumerate(pieces):

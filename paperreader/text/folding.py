@@ -3,9 +3,13 @@
 import re
 import unicodedata
 
-# Scripts written without spaces: each character counts as a word.
+from anyascii import anyascii
+
+# These scripts are written without spaces, so each character counts as a word.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
-# These two are compiled at their first use: such wide ranges would slow the launch.
+# The Chinese, Japanese and Korean scripts come after this character.
+CJK_START = "\u2e80"
+# These two are compiled at their first use, because such wide ranges would slow the launch.
 _HAN = "[\u3400-\u9fff]"
 # C++, C# and A* keep their signs, since the letter alone means something else.
 _WORD = rf"[{UNSPACED}]|\b[a-z](?:\+\+|[*#])(?!\w)|[^\W_{UNSPACED}]+"
@@ -19,7 +23,8 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 class _Folds(dict[int, str]):
     def __missing__(self, code: int) -> str:
         parts = unicodedata.normalize("NFKD", chr(code)).casefold()
-        is_exponent = parts.isdigit() and not chr(code).isdecimal()  # NET² is found as "net"
+        # A search for "net" must find NET².
+        is_exponent = parts.isdigit() and not chr(code).isdecimal()
         self[code] = (" " if is_exponent else "") + "".join(_fold_part(part) for part in parts)
         return self[code]
 
@@ -31,8 +36,6 @@ def _fold_part(char: str) -> str:
     if name.startswith("GREEK SMALL LETTER"):
         return f" {name.split()[-1].lower().replace('lamda', 'lambda')} "
     if name.startswith("LATIN"):
-        from anyascii import anyascii  # a launch seldom needs it
-
         return anyascii(char).lower()
     return char if char.isalnum() or char.isascii() else " "
 
@@ -41,30 +44,34 @@ _FOLDS = _Folds()
 
 
 def fold(text: str) -> str:
-    """Lower case without accents. Greek letters become their names, so "pi" finds π."""
+    """Return the text in lower case, without accents.
+
+    Greek letters become their names, so "pi" finds π.
+    """
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda match: match[0].translate(_FOLDS), text)
     return text.lower()
 
 
 def words(text: str) -> list[str]:
+    """Split the text into folded words."""
     folded = fold(text)
     is_simple = folded.isascii() and not _SIGNED_WORD.search(folded)
     return _ASCII_WORD.findall(folded) if is_simple else re.findall(_WORD, folded)
 
 
 def is_chinese(text: str) -> bool:
-    """Whether Chinese carries it, though it may hold English terms and formulas."""
+    """Whether the text is mainly Chinese. It may still hold English terms and formulas."""
     if text.isascii() or not re.search(_HAN, text):
         return False
     return len(re.findall(_HAN, text)) > len(_LATIN_WORD.findall(text))
 
 
 def squeezed(text: str) -> str:
-    """Only the letters and digits, so that spacing and hyphens make no difference."""
+    """Keep only the folded letters and digits, so that spaces and hyphens make no difference."""
     return "".join(words(text))
 
 
 def letters(text: str) -> str:
-    """Like `squeezed`, but each character gives the same wherever it stands."""
+    """Do as `squeezed` does, but convert each character without regard to its neighbours."""
     return _NO_LETTERS.sub("", fold(text))

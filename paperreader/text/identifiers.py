@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 
 class Kind(IntEnum):
-    """Kinds of id, best first. A paper goes by the best that it has."""
+    """The kinds of id, the best first. A paper is known by the best id that it has."""
 
     OPENREVIEW = 1
     DOI = 2
@@ -34,6 +34,7 @@ _CODE_WORD = re.compile(r"\b(?:code\w*|implementations?|repository|software)\b[^
 
 
 def public_id(text: str) -> tuple[Kind, str] | None:
+    """Return the kind and value of the id in a link or a reference, or None."""
     text = unquote(text.strip())
     if match := _OPENREVIEW.search(text):
         return Kind.OPENREVIEW, match[1]
@@ -45,7 +46,7 @@ def public_id(text: str) -> tuple[Kind, str] | None:
 
 
 def is_citation_key(text: str) -> bool:
-    """Whether BibTeX and \\cite can both take it."""
+    """Whether both BibTeX and \\cite accept the text as a key."""
     return text.isprintable() and bool(re.fullmatch(r'[^\s,{}\\%#~"]{1,200}', text))
 
 
@@ -54,5 +55,5 @@ def forum_url(openreview_id: str) -> str:
 
 
 def is_code_link(url: str, words_before: str) -> bool:
-    """Whether a link leads to code: by its host, or by the sentence that it stands in."""
+    """Whether a link leads to code, judged by its host or by the sentence around it."""
     return bool(_CODE_LINK.match(url) or _CODE_WORD.search(words_before[-120:]))

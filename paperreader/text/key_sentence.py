@@ -1,4 +1,4 @@
-"""The sentence of an abstract that says what the paper does, found by the authors' own phrasing."""
+"""Finds the sentence of an abstract that says what the paper does, from the authors' phrasing."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _SUBJECT = re.compile(
     rf",? {_ADVERBS}"
 )
 _MADE = "(?:propos|introduc|present|develop)"
-# How the verbs start, by what their claim is worth: making a thing says more than studying one.
+# These verb stems are grouped by score. Making a thing is a stronger claim than studying one.
 _VERBS = {
     3.0: "propos introduc present develop devis put pioneer unveil contribut",
     2.4: "design construct build built creat curat formulat reformulat refram recast releas",
@@ -24,9 +24,10 @@ _VERBS = {
     "uncover reveal discover identif challeng leverag use appl adapt train combin model cast fram "
     "improv quantif compar benchmark overcom survey review ask learn",
 }
-_WORTHS = [(tuple(starts.split()), worth) for worth, starts in _VERBS.items()]
+_VERB_SCORES = [(tuple(starts.split()), score) for score, starts in _VERBS.items()]
 _LATER_MAKING = re.compile(rf" (?:by|and|via|through) (?:\w+ly |first )?{_MADE}(?:es?|ing|s)?\b")
-# Each is looked for only in a sentence that has its plain sign, which is far quicker to find.
+# Each row has marker words, a pattern and a score. The pattern is tried only if the sentence has a
+# marker word, which is much quicker to find.
 _IMPERSONAL = [
     (("本文", "我们"), r"(?:本文|我们)[^，。]{0,6}(?:提出|介绍|设计)", 3.0),
     (
@@ -54,44 +55,47 @@ _ADDITION = re.compile(
     r"|besides|meanwhile|specifically|to further|as a by)|\bwe (?:also|further|then|additionally)\b"
 )
 _EVIDENCE = re.compile(r"(?i)\b(?:experiments?|effectiveness|outperform\w*|code|ablations?)\b")
-_FEWEST_WORDS, _LONGEST, _CLEAR = 8, 20_000, 1.3
+_FEWEST_WORDS = 8
+_LONGEST_ABSTRACT = 20_000
+_LEAST_SCORE = 1.3
 
 
 def key_sentence(abstract: str) -> tuple[int, int] | None:
-    """Where it starts and ends in plain text. None if no sentence clearly is one."""
-    spans = list(sentences(abstract[:_LONGEST]))
-    best, found, earlier = _CLEAR, None, 0
+    """Return the key sentence's start and end in plain text, or None if there is no clear one."""
+    spans = list(sentences(abstract[:_LONGEST_ABSTRACT]))
+    best, found, earlier = _LEAST_SCORE, None, 0
     for start, end in spans if spans[1:] else ():
-        if worth := _worth(abstract[start:end], is_late=start > len(abstract) * 0.6):
+        if score := _sentence_score(abstract[start:end], is_late=start > len(abstract) * 0.6):
             # The main claim comes early, and before the lesser ones.
-            worth -= 0.6 * start / len(abstract) + 0.2 * earlier
+            score -= 0.6 * start / len(abstract) + 0.2 * earlier
             earlier += 1
-            if worth > best:
-                best, found = worth, (start, end)
+            if score > best:
+                best, found = score, (start, end)
     return found
 
 
 def _claims(lowered: str) -> Iterator[float]:
+    """Yield a score for each phrase in a sentence that claims a contribution."""
     for subject in _SUBJECT.finditer(lowered):
         rest = lowered[subject.end() : subject.end() + 200]
-        yield from (worth for starts, worth in _WORTHS if rest.startswith(starts))
+        yield from (score for starts, score in _VERB_SCORES if rest.startswith(starts))
         yield 2.9 if _LATER_MAKING.search(rest) else 0
-    for signs, claim, worth in _IMPERSONAL:
+    for signs, claim, score in _IMPERSONAL:
         if any(sign in lowered for sign in signs) and re.search(claim, lowered):
-            yield worth
+            yield score
 
 
-def _worth(sentence: str, is_late: bool) -> float:
-    if not (worth := max(_claims(sentence.lower()), default=0)):
+def _sentence_score(sentence: str, is_late: bool) -> float:
+    if not (score := max(_claims(sentence.lower()), default=0)):
         return 0
     is_about_all = bool(_WHOLE_PAPER.search(sentence))
-    is_empty = sentence.count(" ") < _FEWEST_WORDS - 1 and sentence.isascii() and worth < 3
+    is_empty = sentence.count(" ") < _FEWEST_WORDS - 1 and sentence.isascii() and score < 3
     signs = (
         (0.5, is_about_all),
         (0.3, _ANSWER.match(sentence)),
         (0.4, _NAMING.search(sentence)),
         (-1.1, _ADDITION.search(sentence)),
-        (-0.8, is_late and worth < 2.5 and not is_about_all and _EVIDENCE.search(sentence)),
+        (-0.8, is_late and score < 2.5 and not is_about_all and _EVIDENCE.search(sentence)),
         (-1.2, is_empty),
     )
-    return sum((weight for weight, is_there in signs if is_there), worth)
+    return sum((weight for weight, is_there in signs if is_there), score)

@@ -13,5 +13,5 @@ _NAMES = {
 
 
 def label_from(found: re.Match[str]) -> str:
-    """In one spelling, so that "Fig. 2" finds "FIGURE 2"."""
+    """Return a label in one standard spelling, so that "Fig. 2" finds "FIGURE 2"."""
     return f"{_NAMES[(found[1] or found[2])[0].lower()]} {found[3]}"

@@ -1,4 +1,4 @@
-"""Text as authors type it, made to read like print. What cannot be converted stays as typed."""
+"""Converts the markup that authors type to styled text. What cannot be converted stays as typed."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _LIST_ITEM = re.compile(r"(?:[-*•]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)])\s")
 
 
 def parse(source: str) -> Iterator[Span | Formula]:
-    """Prose and formulas in order, with emphasis applied."""
+    """Yield prose and formulas in order, with emphasis applied."""
     pieces = scan(_ESCAPED_COMMAND.sub("", printable(source)))
     partners = paired(pieces)
     emphasis = Look.PLAIN
@@ -31,7 +31,7 @@ def parse(source: str) -> Iterator[Span | Formula]:
 
 
 def render(source: str) -> list[Span]:
-    """Styled spans. A newline in them starts a paragraph or a list item."""
+    """Return the text as styled spans. A newline in them starts a paragraph or a list item."""
     if not _MARKUP_SIGN.search(source):
         return [Span(text)] if (text := plain(source)) else []
     runs: list[tuple[list[str], Look]] = []
@@ -61,7 +61,7 @@ def plain(source: str) -> str:
 
 
 def is_prose(excerpt: str) -> bool:
-    """Whether part of a source reads as it is, wherever it was cut out."""
+    """Whether an excerpt has no markup, so that it can be shown as it is wherever it was cut."""
     return not _MARKUP_SIGN.search(excerpt) and not _CLOSING_SIGN.search(excerpt)
 
 

@@ -18,7 +18,7 @@ _PREPRINT_VERSION = re.compile(r"(?<=\d)v\d+(?:\.[a-z.+-]+)?$")
 _OLD_ARXIV = re.compile(r"[a-z-]+(?:\.[A-Z]{2})?/\d{7}(?:v\d+)?")
 _ARXIV_FILE = re.compile(r"(\d{4}\.\d{4,5})(?:v\d+)?\.pdf")
 _OPENREVIEW_ID = re.compile(r"(?=.+[A-Z]|[A-Z].*\d|.*\d.*[A-Z])[\w-]{9,12}", re.ASCII)
-# Publishers whose addresses end in what follows the prefix of a DOI.
+# These publishers' addresses end in the suffix of a DOI. Each is listed with its DOI prefix.
 _DOI_PAGES = {
     r"nature\.com/articles/([\w-]+)": "10.1038/",
     r"aclanthology\.org/(\d{4}\.[\w-]+\.\d+|[A-Z]\d\d-\d{4})": "10.18653/v1/",
@@ -31,29 +31,35 @@ _VOLUME_PAGE = re.compile(
 )
 
 
-class Named(NamedTuple):
-    """With no `kind`, it is nothing that a service could be asked for."""
+class PastedId(NamedTuple):
+    """A link or id from pasted text. If `kind` is None, no service can look it up."""
 
     typed: str
     kind: Kind | None = None
     id: str = ""
 
 
-def named_in(text: str) -> list[Named]:
-    """Words round links and ids are passed over; a text with no link or id is all suspect."""
+def named_in(text: str) -> list[PastedId]:
+    """Return the links and ids in a text, ignoring other words.
+
+    A text with none is returned whole, with no `kind`.
+    """
     parts = _BREAK.split(_LABEL.sub(r"\1:", text))
     tokens = filter(None, (_trimmed(token) for part in parts for token in split_at_commas(part)))
-    found = [_named(token) for token in tokens]
-    others = [one for one in found if not one.kind]
-    if all(_OPENREVIEW_ID.fullmatch(one.typed) for one in others):
-        return [one if one.kind else Named(one.typed, Kind.OPENREVIEW, one.typed) for one in found]
+    found = [_identified(token) for token in tokens]
+    others = [item for item in found if not item.kind]
+    if all(_OPENREVIEW_ID.fullmatch(item.typed) for item in others):
+        return [
+            item if item.kind else PastedId(item.typed, Kind.OPENREVIEW, item.typed)
+            for item in found
+        ]
     if len(others) == len(found) and not any(map(_is_like_link, others)):
-        return [Named(" ".join(text.split()))]
-    return [one for one in found if one.kind or _is_like_link(one)]
+        return [PastedId(" ".join(text.split()))]
+    return [item for item in found if item.kind or _is_like_link(item)]
 
 
 def event_page(link: str) -> tuple[str, int, str] | None:
-    """Of a link into a conference's programme: its site, its year and the event's id."""
+    """Return the site, year and event id of a link into a conference's programme."""
     if not (found := _EVENT_PAGE.search(link)):
         return None
     host = found[1].removeprefix("www.").replace("nips.cc", "neurips.cc")
@@ -61,7 +67,7 @@ def event_page(link: str) -> tuple[str, int, str] | None:
 
 
 def proceedings_page(link: str) -> tuple[str, str]:
-    """The address of the volume's list, and the paper's name there. Empty for another link."""
+    """Return the address of a volume's list and the paper's name in it, or two empty strings."""
     if found := _PMLR_PAGE.search(link):
         return f"https://proceedings.mlr.press/{found[1]}/", found[2]
     if found := _VOLUME_PAGE.search(link):
@@ -71,23 +77,23 @@ def proceedings_page(link: str) -> tuple[str, str]:
 
 
 def split_at_commas(text: str) -> list[str]:
-    """Of text with no spaces. A DOI may have commas of its own."""
+    """Split a text that has no spaces at its commas, except those inside a DOI."""
     parts: list[str] = []
     for part in filter(None, text.split(",")):
-        is_own = public_id(part) or re.fullmatch(r"[A-Za-z]+|(?=.*[a-z])(?=.*[A-Z])[\w-]{10}", part)
-        if parts and _DOI.search(parts[-1][:500]) and not is_own:
+        is_new = public_id(part) or re.fullmatch(r"[A-Za-z]+|(?=.*[a-z])(?=.*[A-Z])[\w-]{10}", part)
+        if parts and _DOI.search(parts[-1][:500]) and not is_new:
             parts[-1] += f",{part}"
         else:
             parts.append(part)
     return parts
 
 
-def _is_like_link(named: Named) -> bool:
+def _is_like_link(named: PastedId) -> bool:
     return bool(re.search(r"://|\w\.\w+/|\d{3}\.\d{2}|(?i:^(?:doi|arxiv):.)", named.typed))
 
 
 def _trimmed(token: str) -> str:
-    """Without the punctuation of the sentence round it. A DOI may have brackets of its own."""
+    """Remove the sentence's punctuation from around a token. A DOI keeps its own brackets."""
     token = token.lstrip("<([{'‘*`")[:500]
     if _IDLE.fullmatch(token):
         return ""
@@ -98,19 +104,21 @@ def _trimmed(token: str) -> str:
     return token
 
 
-def _named(token: str) -> Named:
+def _identified(token: str) -> PastedId:
     if file := _ARXIV_FILE.fullmatch(token):
-        return Named(token, Kind.ARXIV, file[1])
+        return PastedId(token, Kind.ARXIV, file[1])
     kind, id = public_id(f"arXiv:{token}" if _OLD_ARXIV.fullmatch(token) else token) or (None, "")
     if kind is Kind.ARXIV:
         is_cut = re.search(rf"{re.escape(id)}\d", token)
-        return Named(token) if is_cut else Named(token, kind, re.sub(r"\.\w\w/", "/", id))
+        return PastedId(token) if is_cut else PastedId(token, kind, re.sub(r"\.\w\w/", "/", id))
     if kind is Kind.OPENREVIEW:
-        return Named(token, kind, id)
+        return PastedId(token, kind, id)
     if doi := _DOI.search(unquote(token)):
         id = _AFTER_DOI.sub("", doi[0].lower(), count=1)
-        return Named(token, Kind.DOI, _PREPRINT_VERSION.sub("", id) if "rxiv.org/" in token else id)
+        return PastedId(
+            token, Kind.DOI, _PREPRINT_VERSION.sub("", id) if "rxiv.org/" in token else id
+        )
     for page, prefix in _DOI_PAGES.items():
         if match := re.search(page, token):
-            return Named(token, Kind.DOI, prefix + match[1].lower())
-    return Named(token)
+            return PastedId(token, Kind.DOI, prefix + match[1].lower())
+    return PastedId(token)

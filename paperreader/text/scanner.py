@@ -1,4 +1,4 @@
-"""One pass over text that mixes LaTeX, Markdown and HTML, with no promise that any is valid."""
+"""Scans text that mixes LaTeX, Markdown and HTML in one pass. None of them has to be valid."""
 
 import html
 import re
@@ -11,6 +11,8 @@ from paperreader.text.emphasis import Delimiter, delimiter_at
 
 
 class Formula(NamedTuple):
+    """A parsed formula, with the style of the text around it."""
+
     tree: Node
     look: Look
 
@@ -51,7 +53,7 @@ _INNER_CLOSER = re.compile(r"\w[^*]{0,200}+(\*\*?)(?!\*)")
 _TEX_SIGN = re.compile(r"\\[a-zA-Z]|[\^_=]")
 _FORMULA_GROUPS = ("inline", "doubled", "round", "square", "overescaped")
 _QUOTES = {"``": "“", "''": "”", "`": "‘"}
-# What stands round a command's last argument, after those that are not for reading.
+# For each command: how many arguments to skip, and the text before and after its last argument.
 _WRAPPERS = {
     "footnote": (0, " (", ")"), "textcolor": (1, "", ""), "colorbox": (1, "", ""),
     "hyperref": (0, "", ""), "keywords": (0, "Keywords: ", ""), "enquote": (0, "“", "”"),
@@ -67,7 +69,7 @@ def scan(text: str) -> list[Scanned]:
 
 
 def trimmed_url(url: str) -> str:
-    """A link without the punctuation of the sentence around it."""
+    """Remove the punctuation of the surrounding sentence from the end of a link."""
     url = url.rstrip(".,;:!?'_”’")
     unopened = url.count(")") - url.count("(")
     while unopened > 0 and url.endswith(")"):
@@ -169,7 +171,7 @@ class _Scanner:
         return match.end()
 
     def _groups(self, at: int, end: int, count: int) -> list[tuple[int, int]]:
-        """The insides of `count` brace groups in a row, or none if they are not all there."""
+        """Return the inner ranges of `count` brace groups in a row, or [] if any is missing."""
         groups = []
         for _ in range(count):
             at += self._text.startswith(" {", at, end)
@@ -239,7 +241,7 @@ class _Scanner:
             or self._text[letter.end() : letter.end() + 1].isalpha()
         )
         if name.isalpha() and not in_word:
-            return None  # a lone `\d x` is an author's own macro, not a dot below
+            return None  # A lone `\d x` is an author's own macro, not a dot below.
         self._add(symbols.accented(letter[1][-1], symbols.ACCENTS[name]), look)
         return letter.end()
 
@@ -253,7 +255,7 @@ class _Scanner:
             is_letter = len(name) <= 2 and len(text) == 1 and text.isalpha() and text < "\u0370"
             return at + (is_letter and self._text.startswith(" ", at, end))
         if name in symbols.TEXT_LOOKS and self._text.startswith("{", at, end):
-            return at + 1  # its brace is never closed
+            return at + 1  # Its brace is never closed.
         self._add("\\" + name, look)
         if self._closers.get(at, end) < end and self._closers[at] > at + 1:
             self._add("{", look)

@@ -15,6 +15,7 @@ _ABBREVIATION = re.compile(
 
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each sentence."""
     start = 0
     for gap in _END.finditer(text):
         end = gap.start() + len(gap[0].rstrip())

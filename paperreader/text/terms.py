@@ -1,4 +1,4 @@
-"""Words as search sees them: without endings, and with British and American spelling alike."""
+"""Turns words into search terms: without endings, and with British and American spelling alike."""
 
 import re
 import threading
@@ -21,16 +21,17 @@ _MAY_DIFFER = re.compile(r"z|our|[tb]re|logue|nce|artef")
 # The stemmer leaves the plural of an acronym alone: LLMs, GPUs.
 ACRONYM_PLURAL = re.compile(r"^(.{2,}[^s]|[^aeiou][^aeious])s$")
 _STEMMER = Stemmer.Stemmer("english", 0)
-_STEMMER_LOCK = threading.Lock()  # a Stemmer is not safe to share between threads
+_STEMMER_LOCK = threading.Lock()  # A Stemmer is not safe to share between threads.
 
 
 def clipped(word: str, size: int = TERM_BYTES) -> str:
+    """Shorten a word to at most `size` bytes of UTF-8."""
     return word if len(word) * 4 <= size else word.encode()[:size].decode(errors="ignore")
 
 
 @lru_cache(maxsize=1 << 16)
 def term(word: str) -> str:
-    """The term for one folded word."""
+    """Return the search term for one folded word."""
     for pattern, spelling in SPELLINGS if _MAY_DIFFER.search(word) else ():
         word = pattern.sub(spelling, word)
     with _STEMMER_LOCK:

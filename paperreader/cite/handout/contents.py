@@ -1,4 +1,4 @@
-"""What a hand-out says, whatever it is written in."""
+"""The contents of a hand-out, independent of its format."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -14,42 +14,51 @@ from paperreader.text.markup import plain_line
 
 AGENDA_TITLE = "Agenda"
 _MOST_AUTHORS = 6
+_WEB_LINK = re.compile(r"(?i)https?://")
 _UNTAGGED = "Other papers"
 
 
 class Blurb(NamedTuple):
-    """All of it is plain text."""
+    """The card for one paper. All its fields are plain text."""
 
     title: str
     authors: str
     standing: str
     note: str
-    # Its label says whose words the gist is.
+    # The label says whose words the gist is.
     gist_label: str
     gist: str
     links: tuple[tuple[str, str], ...]
     highlights: tuple[Highlight, ...]
-    # In an agenda: a talk's time or a poster's board, and what it overlaps.
+    # An agenda adds a talk's time or a poster's board, and a warning of any overlap.
     place: str = ""
     warning: str = ""
 
 
 class Section(NamedTuple):
+    """A group of cards under one heading."""
+
     title: str
     cards: list[Blurb]
-    # The titles of papers that belong here too, each with the section that has its card.
+    # These papers belong here too. Each title comes with the section that has its card.
     also: list[tuple[str, str]]
-    # Neighbours with one title, such as the sessions of a day, differ in this.
+    # This tells apart neighbouring sections with one title, such as the sessions of a day.
     subtitle: str = ""
 
 
 class Handout(NamedTuple):
+    """A whole hand-out: a title and its sections."""
+
     title: str
     sections: list[Section]
 
 
 def by_tag(papers: Iterable[Paper]) -> Handout:
-    """A tag that all the papers have names the whole. A paper's card is under its first other."""
+    """Group papers by tag.
+
+    Tags that all papers have go into the title. A paper's card is under the first of its other
+    tags.
+    """
     spellings: dict[str, str] = {}
     cards = []
     for paper in papers:
@@ -70,12 +79,14 @@ def by_tag(papers: Iterable[Paper]) -> Handout:
 
 def by_agenda(stops: Iterable[Stop], papers: Mapping[int, Paper]) -> Handout:
     sections = []
-    for session, own in by_session(stops):
+    for session, session_stops in by_session(stops):
         cards = [
             card_of(papers[stop.row])._replace(place=stop.place, warning=stop.warning)
-            for stop in own
+            for stop in session_stops
         ]
-        sections.append(Section(one_line(own[0].day), cards, [], one_line(str(session or ""))))
+        sections.append(
+            Section(one_line(session_stops[0].day), cards, [], one_line(str(session or "")))
+        )
     return Handout(AGENDA_TITLE, sections)
 
 
@@ -105,11 +116,6 @@ def _gist(paper: Paper) -> tuple[str, str]:
 
 
 def _links(paper: Paper) -> tuple[tuple[str, str], ...]:
-    named = [
-        ("Paper", page_link(paper)),
-        ("PDF", paper.pdf_url),
-        *(("Code", one) for one in code_links(paper)),
-    ]
-    return tuple(
-        (name, inert_link(url)) for name, url in named if url and re.match(r"(?i)https?://", url)
-    )
+    code = (("Code", url) for url in code_links(paper))
+    named = [("Paper", page_link(paper)), ("PDF", paper.pdf_url), *code]
+    return tuple((name, inert_link(url)) for name, url in named if url and _WEB_LINK.match(url))

@@ -30,7 +30,7 @@ _HEAD = """<!DOCTYPE html>
 
 
 def opening(title: str) -> str:
-    """How each page of that title starts, up to its style, which may differ between versions."""
+    """Return the start of a page with this title, up to its CSS, which differs between versions."""
     return _HEAD.partition("{style}")[0].format(title=escape(title))
 
 
@@ -44,7 +44,7 @@ def page(handout: Handout) -> Iterator[str]:
     count = len({(card.title, card.authors, card.standing) for card in cards})
     style = (ASSETS / "handout.css").read_text(encoding="utf-8")
     yield _HEAD.format(title=escape(handout.title), style=style, count=counted(count, "paper"))
-    firsts = {one.title: number for number, one in reversed(list(enumerate(sections)))}
+    firsts = {section.title: number for number, section in reversed(list(enumerate(sections)))}
     if len(firsts) > 1:
         links = (
             f'<a href="#s{n}">{escape(sections[n].title)}</a>' for n in sorted(firsts.values())

@@ -1,4 +1,4 @@
-"""The Association for Computing Machinery."""
+"""The citation style of the Association for Computing Machinery."""
 
 from paperreader.cite.prose import typography as text
 from paperreader.cite.prose.listing import ProseStyle
@@ -22,9 +22,8 @@ def _entry(work: Work) -> str:
         date = text.full_date(work.date())
         where = [joined(", ", wrapped("In ", book), joined(". ", date, imprint))]
     elif work.type == "chapter":
-        by = wrapped(
-            "", text.people(editors if authors else ()), text.plural(editors, " (ed.)", " (eds.)")
-        )
+        role = text.plural(editors, " (ed.)", " (eds.)")
+        by = wrapped("", text.people(editors if authors else ()), role)
         where = [joined(", ", wrapped("In ", joined(" ", container, edition)), by), imprint]
     elif work.type == "article":
         where = [container] if text.link(work) else [container, work.get("number") or imprint]

@@ -1,4 +1,4 @@
-"""APA, 7th edition."""
+"""The APA citation style, 7th edition."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,7 @@ from paperreader.domain.reference import JOURNALS, Work
 from paperreader.text.names import OTHERS, Name
 
 _MOST_NAMES = 20
+_SERIAL_TITLES = ("container-title", "collection-title")
 
 
 def _entry(work: Work) -> str:
@@ -18,16 +19,14 @@ def _entry(work: Work) -> str:
     editors = editors if authors else ()
     is_part = work.type in ("paper-conference", "chapter") and work.get("container-title")
     title = work.get("title")
+    by = text.people(editors, text.initialled, word="&")
     if is_serial:
         source = _serial(work)
     elif is_part:
-        by = text.people(editors, text.initialled, word="&")
         book = joined(" ", work.get("container-title"), wrapped("(", _details(work), ")"))
         source = "In " + joined(", ", wrapped("", by, f" ({_editor_label(editors)})"), book)
     else:
-        by = wrapped(
-            "", text.people(editors, text.initialled, word="&"), f", {_editor_label(editors)}"
-        )
+        by = wrapped("", by, f", {_editor_label(editors)}")
         title = joined(" ", title, wrapped("(", joined("; ", by, _details(work)), ")"))
         source = work.get("container-title")
     publisher, kind = "" if is_serial else work.get("publisher"), _kind(work)
@@ -60,9 +59,7 @@ def _date(work: Work) -> str:
 
 def _serial(work: Work) -> str:
     volume = work.get("volume") + wrapped("(", work.get("issue"), ")")
-    titles = (
-        text.title_case(work.get(one), work) for one in ("container-title", "collection-title")
-    )
+    titles = (text.title_case(work.get(name), work) for name in _SERIAL_TITLES)
     return joined(", ", *titles, volume, text.pages(work))
 
 

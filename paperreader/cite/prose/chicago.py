@@ -1,4 +1,4 @@
-"""Chicago author-date, 18th edition."""
+"""The Chicago author-date citation style, 18th edition."""
 
 from collections.abc import Sequence
 
@@ -43,7 +43,7 @@ def _entry(work: Work) -> str:
 
 def _names(names: Sequence[Name]) -> str:
     return text.people(
-        names, first=lambda one: text.inverted(one, one.given), most=6, shortened_to=3
+        names, first=lambda name: text.inverted(name, name.given), most=6, shortened_to=3
     )
 
 
@@ -52,9 +52,8 @@ def _serial(work: Work, container: str) -> str:
     container = joined(" ", container, wrapped("(", work.get("publisher-place"), ")"))
     if series := work.get("collection-title"):
         numbers = wrapped("vol. ", volume), wrapped("no. ", issue)
-        return joined(
-            ": " if volume or issue else ", ", joined(", ", container, series, *numbers), pages
-        )
+        serial = joined(", ", container, series, *numbers)
+        return joined(": " if volume or issue else ", ", serial, pages)
     if volume:
         return joined(": ", joined(" ", container, volume, wrapped("(", issue, ")")), pages)
     return joined(": " if issue else ", ", joined(", ", container, wrapped("no. ", issue)), pages)

@@ -1,4 +1,4 @@
-"""Any other style, from its .csl file, through citeproc-py."""
+"""Writes citations in the style of any .csl file, with citeproc-py."""
 
 import warnings
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,7 @@ def _bibliography(items: list[dict[str, Any]], style: Path) -> Iterator[Any]:
             yield citeproc.CitationStylesBibliography(
                 _style(style, stat.st_mtime_ns), CiteProcJSON(items), citeproc.formatter.plain
             )
-    except Exception as error:  # citeproc-py has no error of its own: a bad style raises anything
+    except Exception as error:  # citeproc-py can raise any error for a bad style.
         raise PaperReaderError(f"{style} is not a CSL style that can be used: {error}") from error
 
 
@@ -54,6 +54,7 @@ def rendered(papers: Iterable[Paper], style: Path) -> Iterator[str]:
 
 
 def in_text(paper: Paper, page: str, style: Path) -> str:
+    """Return the citation as it would stand in a sentence, with its page."""
     item, where = _item(paper), {"locator": citeproc.Locator("page", page)} if page else {}
     with _bibliography([item], style) as bibliography:
         citation = citeproc.Citation([citeproc.CitationItem(item["id"], **where)])

@@ -1,4 +1,4 @@
-"""GB/T 7714—2015, numeric."""
+"""The numeric citation style of the Chinese standard GB/T 7714—2015."""
 
 from collections.abc import Sequence
 
@@ -34,13 +34,8 @@ def _entry(work: Work) -> str:
     elif work.type == "webpage":
         parts = [authors, title + code, wrapped("(", work.get("issued"), ")") + accessed]
     else:
-        parts = [
-            authors or editors,
-            joined(": ", title, volume) + code,
-            container,
-            edition,
-            published,
-        ]
+        title = joined(": ", title, volume) + code
+        parts = [authors or editors, title, container, edition, published]
     links = work.get("URL"), wrapped("DOI:", work.get("DOI"))
     return text.sentences(*parts, text.standing(work), *links)
 

@@ -1,4 +1,4 @@
-"""IEEE."""
+"""The IEEE citation style."""
 
 from collections.abc import Sequence
 
@@ -14,24 +14,18 @@ def _entry(work: Work) -> str:
     edited = wrapped("", _names(editors), text.plural(editors, ", Ed.", ", Eds."))
     lead, edited = (_names(authors), edited) if authors else (edited, "")
     title, container = text.quoted(work.get("title")), work.get("container-title")
-    series, volume = (
-        wrapped("in ", work.get("collection-title")),
-        wrapped("vol. ", work.get("volume")),
-    )
-    publisher, place, pages = (
-        work.get("publisher"),
-        work.get("publisher-place"),
-        text.labelled_pages(work),
-    )
+    series = wrapped("in ", work.get("collection-title"))
+    volume = wrapped("vol. ", work.get("volume"))
+    publisher, place = work.get("publisher"), work.get("publisher-place")
+    pages = text.labelled_pages(work)
     imprint, access = joined(": ", place, publisher), _access(work)
     if work.type in JOURNALS:
         issue = wrapped("no. ", work.get("issue"))
         body = joined(", ", lead, title, container, volume, issue, pages, _date(work.date()))
         return joined(", ", body, access) if access else text.sentences(body)
     if work.type == "paper-conference":
-        book = joined(
-            ", ", lead, title, wrapped("in ", container), edited, series, series and volume
-        )
+        within = wrapped("in ", container)
+        book = joined(", ", lead, title, within, edited, series, series and volume)
         rest = joined(", ", imprint, _date(work.date()), pages)
         body = joined(". " if series else ", ", book, rest)
     elif work.type == "chapter":
@@ -58,8 +52,8 @@ def _names(names: Sequence[Name]) -> str:
 
 
 def _date(date: Sequence[int], has_day: bool = False) -> str:
-    month = [text.MONTHS[one - 1][:3] + ("" if one == 5 else ".") for one in date[1:2]]
-    day = [f"{one:02}," for one in date[2:] if has_day]
+    month = [text.MONTHS[number - 1][:3] + ("" if number == 5 else ".") for number in date[1:2]]
+    day = [f"{number:02}," for number in date[2:] if has_day]
     return " ".join([*month, *day, *map(str, date[:1])])
 
 

@@ -1,4 +1,4 @@
-"""A list of references: its order, its numbers, and the letters that tell 2005a from 2005b."""
+"""Sorts and numbers a list of references, and adds the letters that tell 2005a from 2005b."""
 
 import pickle
 import tempfile
@@ -14,11 +14,13 @@ from paperreader.spans import one_line
 from paperreader.system.errors import explaining
 from paperreader.text.folding import fold
 
-# Stand in an entry for what depends on the other entries. No paper's text can hold them.
+# These are placeholders for text that depends on the other entries. No paper's text has them.
 LETTER, NAMES_END = "\x01", "\x02"
 
 
 class ProseStyle(NamedTuple):
+    """A built-in style: how it writes one entry, and how it orders the list."""
+
     write: Callable[[Work], str]
     order: Literal["given", "year", "title"]
     is_numbered: bool = False
@@ -26,7 +28,7 @@ class ProseStyle(NamedTuple):
 
 class _Sortable(NamedTuple):
     order: bytes
-    # A hash of what a citation in the text would show.
+    # This is a hash of the authors and year, which a citation in the text would show.
     label: int
     text: str
 
@@ -60,7 +62,7 @@ def _entry(work: Work, style: ProseStyle) -> _Sortable:
 
 
 def _in_order(entries: Iterable[_Sortable]) -> Iterator[str]:
-    """The texts wait on disk, so that a list of any length needs little memory."""
+    """Yield the texts in order. They wait on disk, so a list of any length needs little memory."""
     places, totals = [], Counter[int]()
     with explaining("write a temporary file"), tempfile.SpooledTemporaryFile(1 << 20) as file:
         for order, label, text in entries:
@@ -73,10 +75,10 @@ def _in_order(entries: Iterable[_Sortable]) -> Iterator[str]:
             label, text = pickle.load(file)
             return label, text
 
-        yield from _told_apart(map(read, sorted(places)), totals)
+        yield from _disambiguated(map(read, sorted(places)), totals)
 
 
-def _told_apart(entries: Iterable[tuple[int, str]], totals: Counter[int]) -> Iterator[str]:
+def _disambiguated(entries: Iterable[tuple[int, str]], totals: Counter[int]) -> Iterator[str]:
     seen, last_names = Counter[int](), ""
     for label, text in entries:
         letter = ""

@@ -1,4 +1,4 @@
-"""The Modern Language Association, 9th edition."""
+"""The citation style of the Modern Language Association, 9th edition."""
 
 from collections.abc import Sequence
 
@@ -15,9 +15,8 @@ _SHORT_MONTHS = (
 
 def _entry(work: Work) -> str:
     authors, editors = work.names.get("author", ()), work.names.get("editor", ())
-    lead = _names(authors) or wrapped(
-        "", _names(editors), text.plural(editors, ", editor", ", editors")
-    )
+    role = text.plural(editors, ", editor", ", editors")
+    lead = _names(authors) or wrapped("", _names(editors), role)
     title, container, series = (
         text.title_case(work.get(name), work)
         for name in ("title", "container-title", "collection-title")
@@ -59,7 +58,7 @@ def _names(names: Sequence[Name]) -> str:
 
 
 def _date(date: Sequence[int]) -> str:
-    month = (_SHORT_MONTHS[one - 1] for one in date[1:2])
+    month = (_SHORT_MONTHS[number - 1] for number in date[1:2])
     return " ".join([*map(str, date[2:]), *month, *map(str, date[:1])])
 
 

@@ -19,6 +19,7 @@ _LINK_END = re.compile(r"(?:https?://|doi: ?)\S+$", re.IGNORECASE)
 
 
 def joined(separator: str, *parts: str) -> str:
+    """Join the parts that are not empty, without doubling punctuation."""
     text = ""
     for part in filter(None, parts):
         text = (followed(text, separator) if text else "") + part
@@ -26,7 +27,7 @@ def joined(separator: str, *parts: str) -> str:
 
 
 def followed(text: str, sign: str) -> str:
-    """A stop or comma goes inside a closing quote, and gives way to the sign that is there."""
+    """Append a sign. A stop or comma goes inside a closing quote, and is never doubled."""
     if not text or sign[:1] not in (".", ",", ":") or _LINK_END.search(text[-500:]):
         return text and text + sign
     body, quote = (text[:-1], "”") if text.endswith("”") and sign[0] != ":" else (text, "")
@@ -39,6 +40,7 @@ def sentences(*parts: str) -> str:
 
 
 def wrapped(before: str, text: str, after: str = "") -> str:
+    """Put `before` and `after` around the text, unless it is empty."""
     return text and f"{before}{text}{after}"
 
 
@@ -51,7 +53,7 @@ def capitalised(text: str) -> str:
 
 
 def title_case(text: str, work: Work) -> str:
-    """Words that have a capital already, such as mRNA, stay as they are."""
+    """Capitalise an English title. Words that have a capital, such as mRNA, stay as they are."""
     if not re.match("(?i)en|$", work.get("language")):
         return text
 
@@ -65,15 +67,14 @@ def title_case(text: str, work: Work) -> str:
 
 
 def dotted(name: Name) -> str:
-    return " ".join("-".join(f"{one.upper()}." for one in part) for part in initials(name.given))
+    """Return the initials of the given names, as in "J.-P. A."."""
+    return " ".join("-".join(f"{char.upper()}." for char in part) for part in initials(name.given))
 
 
 def inverted(name: Name, given: str) -> str:
-    return (
-        str(name)
-        if name.is_unspaced
-        else ", ".join(filter(None, (name.family, given, name.suffix)))
-    )
+    """Write a name with the family name first."""
+    parts = name.family, given, name.suffix
+    return str(name) if name.is_unspaced else ", ".join(filter(None, parts))
 
 
 def initialled(name: Name) -> str:
@@ -89,7 +90,7 @@ def people(
     most: int | None = None,
     shortened_to: int = 1,
 ) -> str:
-    """A list of names. If the `first` is inverted, a comma follows it even in a list of two."""
+    """Write a list of names. If `first` writes the first name, a comma always follows it."""
     named = [name for name in names if name != OTHERS]
     shown = named[:shortened_to] if most and len(named) > most else named
     texts = [(first if first and not place else write)(name) for place, name in enumerate(shown)]
@@ -142,10 +143,10 @@ def link(work: Work) -> str:
     return wrapped("https://doi.org/", work.get("DOI")) or work.get("URL")
 
 
-def plural(names: Sequence[Name], one: str, several: str) -> str:
-    return several if names[1:] else one
+def plural(names: Sequence[Name], singular: str, several: str) -> str:
+    return several if names[1:] else singular
 
 
 def standing(work: Work) -> str:
-    """The official styles print no note, and so would hide that a paper was not accepted."""
+    """Return an unpublished paper's note. The official styles would hide that it was rejected."""
     return work.get("note") if work.type in ("manuscript", "document") else ""

@@ -10,7 +10,7 @@ from paperreader.formats.fields import record_from
 from paperreader.formats.lists.bylines import byline, without_asides
 from paperreader.formats.lists.lines import ListLine, describes_field, field_named, field_of
 from paperreader.formats.lists.links import SITE_PAGE, is_generic, is_scholarly, link_values
-from paperreader.formats.lists.outline import Node, Piece
+from paperreader.formats.lists.outline import Element, Piece
 from paperreader.formats.lists.places import placement_beside
 from paperreader.formats.lists.prose import is_abstract, may_continue_abstract, research_tone
 from paperreader.text.folding import is_chinese
@@ -28,7 +28,7 @@ _LIKE_A_VENUE = re.compile(
 class Card:
     """A line of the list with the lines that belong under it. It may or may not be a paper."""
 
-    node: Node
+    node: Element
     line: ListLine
     children: list["Card"] = field(default_factory=list)
     # The venue and year that the headings above the card give.

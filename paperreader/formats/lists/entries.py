@@ -29,7 +29,7 @@ from paperreader.formats.lists.links import (
     is_scholarly,
     may_lead_to_paper,
 )
-from paperreader.formats.lists.outline import Node
+from paperreader.formats.lists.outline import Element
 from paperreader.formats.lists.places import edition_pattern, placement_of_heading
 from paperreader.formats.lists.prose import other_writing
 from paperreader.formats.lists.rejection import (
@@ -78,7 +78,7 @@ class _Candidate:
         return bool(self.facts.authors) or names_venue(self.facts.beside)
 
 
-def entries_in(outline: Node, text: str, find: Find, is_prose: bool) -> list[Entry]:
+def entries_in(outline: Element, text: str, find: Find, is_prose: bool) -> list[Entry]:
     """Return the papers of an outline and the lines left out, or nothing if it has no papers.
 
     `is_prose` means that the text is mostly paragraphs that are not abstracts.

@@ -10,7 +10,7 @@ from paperreader.formats.lists import tables
 from paperreader.formats.lists.cards import Card
 from paperreader.formats.lists.lines import ListLine, field_of, label_of, read_line
 from paperreader.formats.lists.links import is_generic, is_scholarly
-from paperreader.formats.lists.outline import Node, Piece
+from paperreader.formats.lists.outline import Element, Piece
 from paperreader.formats.lists.places import placement_of_heading
 from paperreader.formats.lists.prose import is_abstract
 from paperreader.formats.lists.titles import (
@@ -31,7 +31,7 @@ _PARAGRAPH = 60
 _RARE = 10
 
 
-def grouped(outline: Node, find: Find) -> Card:
+def grouped(outline: Element, find: Find) -> Card:
     """Return the root card of an outline. `find` looks up a title or link in the library."""
     nodes = [node for node in _flat(outline) if node.kind in ("line", "item")]
     counts = Counter(label_of(node.text) for node in nodes)
@@ -44,13 +44,13 @@ def grouped(outline: Node, find: Find) -> Card:
     return top
 
 
-def _flat(node: Node) -> Iterator[Node]:
+def _flat(node: Element) -> Iterator[Element]:
     for child in node.children if node.kind != "table" else ():
         yield child
         yield from _flat(child)
 
 
-def _cards(nodes: list[Node], labels: Container[str], find: Find, above: ListLine) -> list[Card]:
+def _cards(nodes: list[Element], labels: Container[str], find: Find, above: ListLine) -> list[Card]:
     cards: list[Card] = []
     lines = [
         (node, read_line(node.pieces, () if node.kind == "heading" else labels))
@@ -70,7 +70,7 @@ def _cards(nodes: list[Node], labels: Container[str], find: Find, above: ListLin
     return _folded(cards, find)
 
 
-def _reconsidered(node: Node, line: ListLine, find: Find, are_bylines_rare: bool) -> ListLine:
+def _reconsidered(node: Element, line: ListLine, find: Find, are_bylines_rare: bool) -> ListLine:
     """Correct the role of a line, using the library and the line's surroundings."""
     whole = undecorated(node.text)
     if _is_known_title(whole, line, find):
@@ -118,7 +118,7 @@ def _is_translation(line: ListLine, above: ListLine) -> bool:
     return is_plain and word_count(title) > 1 and not is_chinese(title)
 
 
-def _unwrapped(nodes: list[Node]) -> Iterator[Node]:
+def _unwrapped(nodes: list[Element]) -> Iterator[Element]:
     """Yield the nodes, with the lines of a wrapped abstract joined into one."""
     start = 0
     while start < len(nodes):
@@ -129,12 +129,12 @@ def _unwrapped(nodes: list[Node]) -> Iterator[Node]:
         is_wrapped = sum(node.text.endswith(".") for node in run[:-1]) * 2 < len(run)
         if run[1:] and is_wrapped and is_abstract(" ".join(node.text for node in run)):
             pieces = [piece for node in run for piece in (*node.pieces, Piece(" "))]
-            run = [Node("line", run[0].line, pieces, is_attached=run[0].is_attached)]
+            run = [Element("line", run[0].line, pieces, is_attached=run[0].is_attached)]
         yield from run
         start = end
 
 
-def _separated(node: Node) -> list[Node]:
+def _separated(node: Element) -> list[Element]:
     """Split a line that has only the links of several papers into one item for each link."""
     links = [piece for piece in node.pieces if piece.link]
     ids = {public_id(link.link) for link in links}
@@ -151,10 +151,10 @@ def _separated(node: Node) -> list[Node]:
     are_named = all(link.text == link.link or not is_generic(link) for link in links)
     if node.kind == "heading" or node.children or not (are_papers and is_bare and are_named):
         return [node]
-    return [Node("item", node.line, [link]) for link in links]
+    return [Element("item", node.line, [link]) for link in links]
 
 
-def _may_wrap(node: Node, following: Node) -> bool:
+def _may_wrap(node: Element, following: Element) -> bool:
     """Whether `following` may be the rest of a line that was wrapped."""
     if not (node.kind == following.kind == "line" and following.is_attached):
         return False

@@ -49,7 +49,7 @@ class Piece(NamedTuple):
 
 
 @dataclass(slots=True)
-class Node:
+class Element:
     """A node of the outline, such as a heading, a list item or a line.
 
     `line` is its line number.
@@ -58,7 +58,7 @@ class Node:
     kind: NodeKind
     line: int
     pieces: list[Piece] = field(default_factory=list)
-    children: list["Node"] = field(default_factory=list)
+    children: list["Element"] = field(default_factory=list)
     level: int = 0
     # True if it is in the same paragraph as the line before it.
     is_attached: bool = False
@@ -68,20 +68,20 @@ class Node:
         return "".join([piece.text for piece in self.pieces]).strip()
 
 
-def plain_outline(text: str) -> Node:
+def plain_outline(text: str) -> Element:
     """Return the outline of plain text: a flat list of its lines."""
-    top, is_attached = Node("top", 0), False
+    top, is_attached = Element("top", 0), False
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             marker = _MARKER.match(line)
             pieces = list(_linked(Piece(line[marker.end() if marker else 0 :].strip())))
             kind: NodeKind = "item" if marker else "line"
-            top.children.append(Node(kind, number, pieces, is_attached=is_attached))
+            top.children.append(Element(kind, number, pieces, is_attached=is_attached))
         is_attached = bool(line.strip())
     return top
 
 
-def markdown_outline(text: str) -> Node:
+def markdown_outline(text: str) -> Element:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING * 3}).enable("table")
     parser.inline.ruler.before("escape", "math", math_inline_dollar(False, False))
     # People indent freely, so indented text is not code. Lines are parsed one by one to save
@@ -123,7 +123,7 @@ class _Builder(HTMLParser):
 
     def __init__(self) -> None:
         super().__init__()
-        self.top = Node("top", 0)
+        self.top = Element("top", 0)
         self.line = 1
         self._open = [self.top]
         self._pieces: list[Piece] = []
@@ -191,7 +191,7 @@ class _Builder(HTMLParser):
             self._end_block()
             self._level = _HEADINGS.get(tag, 0)
             if tag == "hr":
-                self._open[-1].children.append(Node("rule", self.line))
+                self._open[-1].children.append(Element("rule", self.line))
             elif tag in _CONTAINERS:
                 self._open_container(_CONTAINERS[tag])
 
@@ -227,10 +227,12 @@ class _Builder(HTMLParser):
         elif self._level:
             while self._open[-1].kind == "heading" and self._open[-1].level >= self._level:
                 self._open.pop()
-            self._push(Node("heading", self.line, pieces, level=self._level))
+            self._push(Element("heading", self.line, pieces, level=self._level))
             self._level = 0
         else:
-            parent.children.append(Node("line", self.line, pieces, is_attached=self._is_attached))
+            parent.children.append(
+                Element("line", self.line, pieces, is_attached=self._is_attached)
+            )
         self._is_attached = True
 
     def _end_block(self) -> None:
@@ -249,9 +251,9 @@ class _Builder(HTMLParser):
             self._open.pop()
         elif kind == "row" and self._open[-1].kind in ("row", "cell"):
             self._close("row")
-        self._push(Node(kind, self.line))
+        self._push(Element(kind, self.line))
 
-    def _push(self, node: Node) -> None:
+    def _push(self, node: Element) -> None:
         if len(self._open) > limits.NESTING:
             raise limits.too_deep()
         self._open[-1].children.append(node)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from paperreader.formats.lists.cards import Card
 from paperreader.formats.lists.lines import ListLine, field_named, field_of, read_line
 from paperreader.formats.lists.links import is_scholarly
-from paperreader.formats.lists.outline import Node, Piece
+from paperreader.formats.lists.outline import Element, Piece
 from paperreader.formats.lists.places import placement_beside
 from paperreader.formats.lists.titles import is_title_case, title_in, word_count
 from paperreader.text.folding import is_chinese
@@ -14,7 +14,7 @@ from paperreader.text.folding import is_chinese
 _SAMPLED_ROWS = 60
 
 
-def cards_in(table: Node) -> list[Card]:
+def cards_in(table: Element) -> list[Card]:
     rows = [row for row in table.children if row.kind == "row" and row.children]
     if not rows:
         return []
@@ -31,18 +31,18 @@ def cards_in(table: Node) -> list[Card]:
     return [_card(row, header, column if scores[column] > 0 else None) for row in rows]
 
 
-def _lines(node: Node) -> Iterator[Node]:
+def _lines(node: Element) -> Iterator[Element]:
     for child in node.children:
         if child.pieces:
             yield child
         yield from _lines(child)
 
 
-def _text(cell: Node) -> str:
+def _text(cell: Element) -> str:
     return " ".join(line.text for line in _lines(cell))
 
 
-def _is_of_one_paper(rows: list[Node]) -> bool:
+def _is_of_one_paper(rows: list[Element]) -> bool:
     """Whether the table describes a single paper, with one field in each row."""
     labels = [field_of(_text(row.children[0])[:40]) for row in rows[1:_SAMPLED_ROWS]]
     return all(len(row.children) == 2 for row in rows) and any(labels)
@@ -52,7 +52,7 @@ def _names_titles(header: str) -> bool:
     return field_of(header) == "title" or header.lower().startswith(("title", "paper"))
 
 
-def _title_score(header: str, rows: list[Node], column: int) -> float:
+def _title_score(header: str, rows: list[Element], column: int) -> float:
     """Score how likely a column is to hold the titles."""
     if field_of(header) not in ("", "title"):
         return 0
@@ -66,7 +66,7 @@ def _title_score(header: str, rows: list[Node], column: int) -> float:
     return total * (4 if _names_titles(header) else 1)
 
 
-def _card(row: Node, header: list[str], column: int | None) -> Card:
+def _card(row: Element, header: list[str], column: int | None) -> Card:
     """Turn a row into a card. `column` is the column of the titles, if there is one."""
     card = Card(row, ListLine("links"))
     for place, cell in sorted(enumerate(row.children), key=lambda pair: pair[0] != column):
@@ -90,7 +90,7 @@ def _may_be_venue(text: str, header: str) -> bool:
     return len(text) < 25 and (not header or bool(placement_beside(text).year))
 
 
-def _fields(cell: Node, header: str) -> list[Card]:
+def _fields(cell: Element, header: str) -> list[Card]:
     """Turn a cell that is not the title into the detail lines of its row's card."""
     lines = list(_lines(cell))
     if field_named(header) and field_of(header) != "title":

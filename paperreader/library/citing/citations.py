@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from paperreader.cite import styles
-from paperreader.cite.citation import Citation, Warn
+from paperreader.cite.citation import CitationText, Warn
 from paperreader.cite.quotation import quotation
 from paperreader.cite.sharing import Sharing
 from paperreader.domain.highlights import Highlight
@@ -39,10 +39,10 @@ class Citations:
     def choose_style(self, name: str) -> None:
         self._preferences.set(STYLE, name)
 
-    def preview(self, rows: Sequence[int], style: str) -> Citation:
+    def preview(self, rows: Sequence[int], style: str) -> CitationText:
         return styles.write(self._each(rows, {}), styles.style_named(style))
 
-    def cite(self, rows: Sequence[int], style: str, names: Sequence[str] = ()) -> Citation:
+    def cite(self, rows: Sequence[int], style: str, names: Sequence[str] = ()) -> CitationText:
         """A paper that has several keys is cited by the one among `names`."""
         chosen = styles.style_named(style)
         warnings = self._links.assign_keys(rows, Use.CITED)
@@ -53,7 +53,7 @@ class Citations:
             self._keys.choose(row, key, Use.CITED)
         return styles.write(self._each(rows, keys), chosen).warning_first(warnings)
 
-    def quote(self, row: int, highlight: Highlight, style: str) -> Citation:
+    def quote(self, row: int, highlight: Highlight, style: str) -> CitationText:
         warnings = self._links.assign_keys([row], Use.CITED)
         alone = replace(self._papers.one(row), marks=Marks(highlights=(highlight,)))
         ((_, paper),) = self._completed([(row, alone)])  # it finds the page as printed

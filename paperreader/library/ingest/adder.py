@@ -19,7 +19,7 @@ from paperreader.store.matching.evidence import is_on_page, titles_alike
 from paperreader.store.touched import note_asked_for
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
-from paperreader.text.pasted_ids import Named, named_in
+from paperreader.text.pasted_ids import PastedId, named_in
 
 MOST_AT_ONCE = 10_000
 _ID_KINDS = {source.id_kind for source in SOURCES.values()}
@@ -112,10 +112,10 @@ class Adder:
         papers = self._papers.by_row(self._papers.sharing(of_event(found[1])))
         return next((row for row, one in papers.items() if edition(one) == str(found[0])), None)
 
-    def _named_in(self, text: str) -> list[Named]:
+    def _named_in(self, text: str) -> list[PastedId]:
         named = named_in(text)
         # A citation key, or the link of a paper that is here, need be known to no service.
-        return [Named(text)] if len(named) == 1 and self._papers.find(text) else named
+        return [PastedId(text)] if len(named) == 1 and self._papers.find(text) else named
 
 
 def _looked_up(source: Source, ids: Sequence[str]) -> Iterator[Record | Skip]:

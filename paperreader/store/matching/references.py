@@ -7,7 +7,7 @@ from paperreader.domain.paper import Paper
 from paperreader.store import fingerprints
 from paperreader.store.matching.titles import is_revision
 from paperreader.store.papers import Papers
-from paperreader.text.bibliography import YEAR, Part, family_name, ids_in, parts_of, title_in
+from paperreader.text.bibliography import YEAR, Fragment, family_name, ids_in, parts_of, title_in
 from paperreader.text.folding import squeezed, words
 from paperreader.text.identifiers import Kind
 from paperreader.text.names import last_name
@@ -76,7 +76,7 @@ class ReferenceMatcher:
         return found[0] if len(found) == 1 else None
 
 
-def _runs(parts: list[Part]) -> Iterator[tuple[int, bool]]:
+def _runs(parts: list[Fragment]) -> Iterator[tuple[int, bool]]:
     """The fingerprint of each run of parts, and whether stops or quotes set it off."""
     letters = [squeezed(part.text) for part in parts]
     for start in range(len(parts)):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from paperreader.cite.citation import Citation
+from paperreader.cite.citation import CitationText
 from paperreader.cite.styles import STYLES, style_named
 from paperreader.domain.highlights import Highlight
 from paperreader.system.desktop.clipboard import Delivery
@@ -28,7 +28,7 @@ async def _copy(ui: Parts, chosen: str | None) -> None:
     if not (rows := _rows(ui, on := ui.highlight_at_cursor())):
         return
 
-    def work() -> tuple[str, Citation, Delivery]:
+    def work() -> tuple[str, CitationText, Delivery]:
         name = chosen or ui.workspace.writing.citations.style
         citation = _cited(ui, rows, name, on)
         if chosen:
@@ -47,7 +47,7 @@ def _rows(ui: Parts, on: Highlight | None) -> list[int]:
     return [ui.listing.row] if on and ui.listing.row else list(ui.listing.targets())
 
 
-def _cited(ui: Parts, rows: Sequence[int], style: str, on: Highlight | None) -> Citation:
+def _cited(ui: Parts, rows: Sequence[int], style: str, on: Highlight | None) -> CitationText:
     citations = ui.workspace.writing.citations
     return citations.quote(rows[0], on, style) if on else citations.cite(rows, style)
 
