@@ -8,6 +8,7 @@ from typing import NamedTuple
 from paperreader.document.page import Line, TextRun, shared_width
 from paperreader.document.wording import is_spaced, text_of
 from paperreader.spans import Look
+from paperreader.text.folding import CJK_START
 
 # In ems. Names that stand side by side are further apart than this, and the parts of one name are
 # closer.
@@ -63,7 +64,7 @@ def authors_in(lines: Sequence[Line]) -> list[str]:
         return []
     is_set_off = _does_typeface_tell(rows)
     names = list(_names(rows[0].pieces))
-    has_named = bool(names)  # whether the row above had names
+    has_named = bool(names)  # This says whether the row above had names.
     for above, row in pairwise(rows):
         if not _may_have_names(row, above, has_named, is_set_off):
             has_named = False
@@ -160,7 +161,7 @@ def _spaced(words: list[list[TextRun]], line: Line, gap: float) -> str:
     parts = []
     for before, word in zip([None, *words], words, strict=False):
         is_apart = before and word[0].left - before[-1].right > gap * line.size
-        is_short = len("".join(run.text for run in word)) == 1 and word[0].text > "\u2e80"
+        is_short = len("".join(run.text for run in word)) == 1 and word[0].text > CJK_START
         parts += [_GAP if is_apart and not is_short else " "]
         parts += [_MARK if _is_raised(word[0], line) else text_of(word)]
     return "".join(parts)
@@ -169,7 +170,7 @@ def _spaced(words: list[list[TextRun]], line: Line, gap: float) -> str:
 def _tidied(piece: str) -> str:
     piece = re.sub(r"(?<=[a-z]{2})\.$", "", " ".join(piece.split()).strip(":")).lstrip(". ")
     piece = re.sub(r"^(?:Dr|Prof)\.? ", "", piece)
-    if piece[:1] > "\u2e80" and len(piece) == 3:  # a Chinese name of two characters is padded
+    if piece[:1] > CJK_START and len(piece) == 3:  # a Chinese name of two characters is padded
         return piece.replace(" ", "")
     return piece
 
@@ -178,7 +179,7 @@ def _is_name(piece: str) -> bool:
     if _NOT_A_PERSON.search(piece):
         return False
     words = piece.split()
-    if piece[0] > "\u2e80":
+    if piece[0] > CJK_START:
         return all(map(_CHINESE_NAME.fullmatch, words))
     main_words = [_PREFIX.sub("", word) for word in words if not _PARTICLE.fullmatch(word)]
     is_spelt = not re.fullmatch(r"\w\.", words[-1]) and all(
@@ -200,7 +201,7 @@ def _names(pieces: list[tuple[str, bool]]) -> Iterator[str]:
             name = piece.title() if piece.isupper() else piece
             yield from (
                 name.split()
-                if name[0] > "\u2e80"
+                if name[0] > CJK_START
                 else [name + (f" {following}" if _SUFFIX.fullmatch(following) else "")]
             )
         elif _NOT_A_PERSON.search(piece):

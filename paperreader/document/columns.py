@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from paperreader.document.page import Line, PageLayout, union
 
 _FEWEST_LINES = 4
-# As a fraction of the page's width.
+# This width is a fraction of the page's width.
 _NARROWEST_COLUMN = 0.19
 # In points: how far lines may be from a column's edge and count as aligned or as indented.
 _ALIGNED, _WIDEST_INDENT = 1.5, 22

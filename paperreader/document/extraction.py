@@ -198,7 +198,7 @@ def _between(
 ) -> Box:
     """Return the box that reaches from the character `first` to the character `last`."""
     left, top, _, bottom = boxes[4 * first : 4 * first + 4]
-    if is_level and by.a > 0:  # a fast path for the usual case
+    if is_level and by.a > 0:  # This is a fast path for the usual case.
         return Box(left + by.e, by.f - top, boxes[4 * last + 2] + by.e, by.f - bottom)
     return union([_placed(by, *boxes[4 * index : 4 * index + 4]) for index in (first, last)])
 

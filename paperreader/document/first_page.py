@@ -76,7 +76,7 @@ def _read(pages: Sequence[PageLayout]) -> FirstPage:
     blocks = assembler.blocks()
     title = next((one_line(block.text) for block in blocks if block.kind == "title"), "")
     if title.endswith(":") and assembler.byline and not authors_in(assembler.byline[:1]):
-        title += f" {text_of(assembler.byline[0].runs)}"  # a subtitle in smaller type
+        title += f" {text_of(assembler.byline[0].runs)}"  # This is a subtitle in smaller type.
     title = _MARKS_OF_TITLE.sub("", title).replace(" : ", ": ")
     doi = own_doi(lines, blocks, title) if title else ""
     return FirstPage(title, authors_in(assembler.byline), _abstract(blocks), doi=doi)

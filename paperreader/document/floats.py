@@ -40,7 +40,7 @@ _LINE_HEIGHT = 14
 _SMALLEST_FIGURE = 45
 # Two captions stand side by side if the vertical gap between them is smaller than this.
 _SIDE_BY_SIDE = 25
-# How far a wall, and how far a float's content, must reach into a lane to be in it.
+# A wall, and a float's content, must reach this far into a lane to be in it.
 _WALL_OVERLAP, _CONTENT_OVERLAP = 12, 20
 # Prose stands beside a float if they share more height than this.
 _BESIDE_OVERLAP = 5
@@ -269,7 +269,7 @@ class _FloatFinder:
             for graphic in page.graphics
             if min(graphic.width, graphic.height) > _SMALLEST_FIGURE
         ]
-        large.sort(key=lambda one: -one.width * one.height)
+        large.sort(key=lambda box: -box.width * box.height)
         text = [line for line in page.lines if not line.runs[0].is_inset and len(line.text) > 25]
         return [box for box in large[:20] if not any(holds(box, line) for line in text)]
 

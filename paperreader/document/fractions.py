@@ -20,7 +20,7 @@ def with_fractions(runs: list[TextRun], graphics: list[Box]) -> list[TextRun]:
     by_height = sorted(range(len(runs)), key=lambda place: runs[place].baseline)
     heights = [runs[place].baseline for place in by_height]
     result: list[TextRun | None] = list(runs)
-    for bar in sorted(bars, key=lambda one: one.width):  # the inner ones first
+    for bar in sorted(bars, key=lambda bar: bar.width):  # Inner fractions come first.
         near = by_height[bisect_left(heights, bar.top - 14) : bisect_right(heights, bar.top + 16)]
         within = {
             place: run

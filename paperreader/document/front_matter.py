@@ -22,7 +22,7 @@ _SMALL_WORD = re.compile(r"\b(?:the|we|is|are|that|to|this|in|a|with|which)\b|[ç
 class FrontMatter(NamedTuple):
     """The lines of a paper that come before its abstract."""
 
-    # What stands above the title, such as the name of a journal.
+    # These lines are above the title. One may be the name of a journal.
     above: list[Line]
     title: list[Line]
     authors: list[Line]

@@ -74,7 +74,8 @@ def look_of(line: Line, style: BodyStyle) -> str:
 def _number(line: Line) -> tuple[str, ...]:
     """Return the parts of the section number that a line starts with, if it has one."""
     match = _NUMBER.match(line.text)
-    if not match or line.runs[0].baseline < line.baseline - 0.2 * line.size:  # a footnote's mark
+    # A raised number is a footnote's mark.
+    if not match or line.runs[0].baseline < line.baseline - 0.2 * line.size:
         return ()
     number, rest = next(filter(None, match.groups())), line.text[match.end() :].strip()
     is_word = match[0] in ("A ", "I ") and line.runs[0].text != number

@@ -77,7 +77,7 @@ class Joiner:
                 and head[0].lower() in self._parts
                 and head[0].lower() + tail[0] not in self._parts
             ):
-                return f"{last} "  # as in "pre- and post-training"
+                return f"{last} "  # An example is "pre- and post-training".
             return last[:-1] if head and tail and self._is_one_word(head[0], tail[0]) else last
         is_chinese = is_unspaced(before[-1:]) or is_unspaced(following[:1])
         return last if is_chinese or re.search(r"\S[–—]$", before[-2:]) else f"{last} "
@@ -99,6 +99,6 @@ class Joiner:
             return False
         shortest = min(len(first), len(second))
         are_words = first in self._parts and second in self._parts
-        if "-" in before + after:  # as in "state-of-the-art"
+        if "-" in before + after:  # An example is "state-of-the-art".
             return not (are_words or (first in self._parts and shortest > 4))
         return not are_words or shortest < 3 or any(map(_CLOSED.fullmatch, (first, second)))

@@ -69,7 +69,7 @@ def _unbroken(runs: list[TextRun]) -> Iterator[list[TextRun]]:
         if not stretch:
             size, right = 0, run.right
         if run.size > size * 1.05:
-            size = run.size * (0.9 if is_hanging else 1)  # so that the next letter takes over
+            size = run.size * (0.9 if is_hanging else 1)  # This lets the next letter set the size.
             baseline = _baseline_of(run)
         stretch.append(run)
         right = right if right > run.right else run.right

@@ -33,7 +33,7 @@ class TextRun:
     baseline: float
     top: float
     bottom: float
-    # Its position in the order in which the page is drawn.
+    # This is its position in the order in which the page is drawn.
     order: int = 0
     follows_space: bool = False
     # True if it belongs to a drawing that was placed on the page.

@@ -8,6 +8,7 @@ from itertools import groupby
 from paperreader.document.page import TextRun
 from paperreader.maths.symbols import scripted
 from paperreader.spans import Look, Span, joined, printable
+from paperreader.text.folding import CJK_START
 
 # TeX draws an accent before its letter.
 _ACCENTS = {
@@ -28,7 +29,7 @@ _PRIVATE = re.compile("[\ue000-\uf8ff]")
 
 def is_unspaced(char: str) -> bool:
     """Whether a character is from a script that is written without spaces, such as Chinese."""
-    return "\u2e80" < char < "\uffff"
+    return CJK_START < char < "\uffff"
 
 
 def is_spaced(before: TextRun, run: TextRun) -> bool:

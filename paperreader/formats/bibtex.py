@@ -18,6 +18,7 @@ from paperreader.formats.fields import bibliography_entry
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.named_files import names_in_bibtex
 from paperreader.formats.references import fullest_date, iso_date, page_range, reference_from
+from paperreader.text.folding import CJK_START
 from paperreader.text.markup import plain, plain_line
 from paperreader.text.names import NAMESAKE_NUMBER, Name, read_names, split_authors
 
@@ -139,7 +140,7 @@ def _name(person: str) -> Name | str:
     readings = read_names([text])
     has_own_form = not readings or str(readings[0]) != text or isinstance(readings[0], Name)
     is_braced = re.search(r"(?<![\w\\'\"`^~.=])\{(?!\\)[^{}]* |^\{[^\\].*\}$", person)
-    if person.count(",") > 2 or (has_own_form and not is_braced) or text[:1] > "\u2e80":
+    if person.count(",") > 2 or (has_own_form and not is_braced) or text[:1] > CJK_START:
         return text
     parts = parse_single_name_into_parts(person, strict=False)
     family, given, suffix = (

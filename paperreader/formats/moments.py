@@ -121,7 +121,8 @@ def _clocks(text: str, may_be_midnight: bool = True) -> list[time]:
     if not matches and may_be_midnight and re.search(r"\d", text):
         raise ValueError(text)
     clocks = [_clock(match, zone, match["half"]) for match in matches]
-    if matches[1:] and matches[1]["half"] and not matches[0]["half"]:  # as in "3:15-3:25 pm"
+    # An example is "3:15-3:25 pm".
+    if matches[1:] and matches[1]["half"] and not matches[0]["half"]:
         with suppress(ValueError):
             later = _clock(matches[0], zone, matches[1]["half"])
             clocks[0] = (

@@ -34,7 +34,7 @@ def names_in_bibtex(field: str) -> tuple[str, ...]:
         parts = re.split(r"(?<!\\):(?!//)", item.strip())
         is_bare = len(parts) < 3 or _DRIVE.match(item.strip())
         name = item.strip().lstrip(":") if is_bare else parts[1]
-        if not is_bare and len(name) == 1:  # a drive letter whose colon was not escaped
+        if not is_bare and len(name) == 1:  # This is a drive letter whose colon was not escaped.
             name = ":".join(parts[1:3])
         names.append(_ESCAPED.sub(r"\1", re.sub(r"\{(\\[_&%#$])\}", r"\1", name)))
     return tuple(names)

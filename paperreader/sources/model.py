@@ -42,6 +42,8 @@ def _fetch(name: str, folder: Path, progress: Progress, afresh: bool) -> None:
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
+        """Passes the download's progress on, and prints nothing."""
+
         def __init__(self, *given: Any, **named: Any) -> None:
             super().__init__(
                 total=named.get("total"), initial=named.get("initial", 0), file=io.StringIO()

@@ -109,9 +109,8 @@ def read_line(pieces: Sequence[Piece], repeated_labels: Container[str] = ()) -> 
         return ListLine("byline", text, links, authors=names)
     if titled := title_in(pieces):
         return ListLine("title", _written(pieces), links, titled)
-    return ListLine(
-        "links" if links and _has_few_words(pieces) else "text", _written(pieces), links
-    )
+    are_only_links = links and _has_few_words(pieces)
+    return ListLine("links" if are_only_links else "text", _written(pieces), links)
 
 
 def _shows_title(pieces: Sequence[Piece], text: str, links: list[Piece]) -> bool:

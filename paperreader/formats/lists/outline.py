@@ -145,7 +145,8 @@ class _Builder(HTMLParser):
             elif token.nesting or token.type == "hr":
                 self.handle_starttag(token.tag, [("href", str(token.attrs.get("href", "")))])
             elif token.type == "code_inline" and self._is_tag(token.content):
-                self.handle_data(f"({token.content})")  # like any other tag beside a title
+                # Treat it like any other tag beside a title.
+                self.handle_data(f"({token.content})")
             elif token.type not in ("image", "fence"):
                 self.handle_data(_source(token))
 

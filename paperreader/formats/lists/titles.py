@@ -60,7 +60,7 @@ class Titled(NamedTuple):
     # The rest of the line, without its links.
     beside: str
     authors: Sequence[str]
-    # Whether bold type, quotes or a link set the title off, and where that link leads.
+    # These say whether bold type, quotes or a link mark the title, and where that link leads.
     is_marked: bool = False
     link: str = ""
     # True if the line starts with the title, and false if it only mentions it.
@@ -190,7 +190,7 @@ def _marked(text: str, start: int, end: int, link: str) -> Titled | None:
     # The words before a colon may be the names of methods, so prefer authors after the title.
     authors = (_authors_in(after) if lead.endswith(":") else []) or first or _authors_in(after)
     is_after_tags = not re.search(r"\b[a-z]{2,}(?: |$)", lead) and (link or word_count(title) > 2)
-    is_after_nickname = re.search(r"\d\d\) ?: $", before)  # as in "Name (2020): Title"
+    is_after_nickname = re.search(r"\d\d\) ?: $", before)  # An example is "Name (2020): Title".
     leads = word_count(lead) <= 2 or bool(first or is_after_tags or is_after_nickname)
     tags = stretch.partition(title)[0]
     return Titled(title, f"{before}\n{tags}\n{after}", authors, True, link, leads)
