@@ -76,9 +76,8 @@ class Assembler:
             self._body += lines
         for figure in sorted(floats, key=lambda figure: _position(_extent(figure), page)):
             numbered = enumerate(self._body[start:], start)
-            place = next(
-                (n for n, line in numbered if _is_after(line, _extent(figure), page)), None
-            )
+            extent = _extent(figure)
+            place = next((n for n, line in numbered if _is_after(line, extent, page)), None)
             self._put_aside(*self._float_blocks(figure, page), place=place)
         self._put_aside(*(self._block("footnote", note) for note in notes))
         if page.turned:
@@ -102,14 +101,9 @@ class Assembler:
     def _float_blocks(self, figure: Float, page: PageLayout) -> Iterator[Block]:
         kind = captions.kind_of(figure.label)
         if figure.box:
-            text = (
-                tables.table_text(figure.lines)
-                if kind == "table"
-                else tables.figure_text(figure.lines)
-            )
-            yield Block(
-                kind, (Span(text),) if text else (), page.number, figure.box, label=figure.label
-            )
+            text_of_lines = tables.table_text if kind == "table" else tables.figure_text
+            spans = (Span(text),) if (text := text_of_lines(figure.lines)) else ()
+            yield Block(kind, spans, page.number, figure.box, label=figure.label)
         if figure.caption:
             yield self._block("caption", figure.caption, label=figure.label)
 

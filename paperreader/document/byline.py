@@ -149,11 +149,7 @@ def _text(words: list[list[TextRun]], line: Line) -> str:
     """
     tight = _spaced(words, line, NAME_GAP)
     pieces = [piece.split() for piece in re.split(f"[{_GAP}{_MARK}]", tight)]
-    is_torn = any(
-        len(piece_words) == 1 or piece_words[-1].endswith(".")
-        for piece_words in pieces
-        if piece_words
-    )
+    is_torn = any(len(name) == 1 or name[-1].endswith(".") for name in pieces if name)
     return _spaced(words, line, _WIDE_GAP) if is_torn or "," in tight else tight
 
 
@@ -191,19 +187,12 @@ def _is_name(piece: str) -> bool:
 
 def _names(pieces: list[tuple[str, bool]]) -> Iterator[str]:
     """Yield the names among the pieces, stopping at an affiliation in the names' typeface."""
-    texts = [
-        piece
-        for piece, is_in_name_style in pieces
-        if is_in_name_style and not _HONOUR.fullmatch(piece)
-    ]
+    texts = [piece for piece, is_alike in pieces if is_alike and not _HONOUR.fullmatch(piece)]
     for piece, following in zip(texts, [*texts[1:], ""], strict=False):
         if _is_name(piece):
             name = piece.title() if piece.isupper() else piece
-            yield from (
-                name.split()
-                if name[0] > CJK_START
-                else [name + (f" {following}" if _SUFFIX.fullmatch(following) else "")]
-            )
+            suffix = f" {following}" if _SUFFIX.fullmatch(following) else ""
+            yield from name.split() if name[0] > CJK_START else [name + suffix]
         elif _NOT_A_PERSON.search(piece):
             return
 
@@ -216,10 +205,8 @@ def _goes_on(above: _Row, row: _Row) -> bool:
 
 def _is_cut(above: _Row, row: _Row) -> bool:
     """Whether a name is broken across the two rows."""
-    ends, are_alike = (
-        (above.pieces[-1][0], row.pieces[0][0]),
-        above.pieces[-1][1] and row.pieces[0][1],
-    )
+    ends = above.pieces[-1][0], row.pieces[0][0]
+    are_alike = above.pieces[-1][1] and row.pieces[0][1]
     if _goes_on(above, row) or not (are_alike and above.text.endswith(ends[0])):
         return False
     are_parts = [" " not in end or end.endswith(".") for end in ends]
@@ -240,11 +227,8 @@ def _may_have_names(row: _Row, above: _Row, has_named: bool, is_set_off: bool) -
     if not (0.5 < step < 1.9 and shared_width(line, over) > 0):  # it starts a block of its own
         return True
     if not has_named:
-        return (
-            "@" in over.text
-            or not all(is_in_name_style for _, is_in_name_style in above.pieces)
-            or not above.pieces
-        )
+        has_other_style = not all(is_in_name_style for _, is_in_name_style in above.pieces)
+        return "@" in over.text or has_other_style or not above.pieces
     # Under a single name, a line in the same typeface is that person's affiliation.
     has_sign = bool(line.runs[0].font.look) or _MARK in row.text or "@" in over.text
     return is_set_off or has_sign or len(above.pieces) > 1

@@ -16,13 +16,8 @@ _GUTTER_MARGIN, _WIDEST_GUTTER = 4, 75
 
 
 def _prose(lines: Iterable[Line], page: PageLayout) -> list[Line]:
-    return [
-        line
-        for line in lines
-        if line.width > _NARROWEST_COLUMN * page.width
-        and len(line.text) > 12
-        and not line.runs[0].is_inset
-    ]
+    wide = (line for line in lines if line.width > _NARROWEST_COLUMN * page.width)
+    return [line for line in wide if len(line.text) > 12 and not line.runs[0].is_inset]
 
 
 def find_gutters(page: PageLayout, below: float = 0) -> list[float]:
@@ -129,10 +124,8 @@ def _margins(
         lefts, rights = sorted(line.left for line in lines), sorted(line.right for line in lines)
         ((usual, count),) = Counter(map(round, rights)).most_common(1)
         is_justified = count > max(4, len(lines) / 3)
-        margins[column] = (
-            lefts[len(lines) // 12],
-            usual if is_justified else rights[-1 - len(lines) // 8],
-        )
+        right = usual if is_justified else rights[-1 - len(lines) // 8]
+        margins[column] = lefts[len(lines) // 12], right
     return margins
 
 

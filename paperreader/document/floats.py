@@ -141,36 +141,27 @@ class _FloatFinder:
         walls += (
             box for figure in self._floats for box in (union(figure.caption), figure.box) if box
         )
-        walls = [
-            wall
-            for wall in walls
-            if shared_width(wall, lane) > _WALL_OVERLAP
-            and shared_width(wall, start) > -0.3 * lane.width
-        ]
+        walls = [wall for wall in walls if shared_width(wall, lane) > _WALL_OVERLAP]
+        walls = [wall for wall in walls if shared_width(wall, start) > -0.3 * lane.width]
         if direction == _UP:
-            top = max(
-                (wall.bottom for wall in walls if wall.bottom < start.top + _WALL_TOLERANCE),
-                default=0,
-            )
+            bottoms = (wall.bottom for wall in walls if wall.bottom < start.top + _WALL_TOLERANCE)
+            top = max(bottoms, default=0)
             return lane._replace(top=top, bottom=start.top + 1)
         tops = (wall.top for wall in walls if wall.top > start.bottom - _WALL_TOLERANCE)
         return lane._replace(top=start.bottom - 1, bottom=min(tops, default=lane.bottom))
 
+    def _rules_near(self, caption: Box, lane: Box, direction: int) -> list[Box]:
+        """Return the horizontal rules on one side of a caption, the nearest first."""
+        room = self._free_space(caption, lane, direction)
+        rules = [box for box in self._page.graphics if is_rule(box) and box.width > _NARROWEST_RULE]
+        rules = [rule for rule in rules if room.top <= rule.top <= room.bottom]
+        rules = [rule for rule in rules if shared_width(rule, caption) > 0]
+        rules = [rule for rule in rules if shared_width(rule, lane) > 0.4 * rule.width]
+        return sorted(rules, key=lambda rule: (direction * round(rule.top), -rule.width))
+
     def _ruled_region(self, caption: Box, lane: Box, direction: int) -> Box | None:
         """Return the region from the rule next to the caption to the last rule of that width."""
-        room = self._free_space(caption, lane, direction)
-        rules = [
-            graphic
-            for graphic in self._page.graphics
-            if is_rule(graphic) and graphic.width > _NARROWEST_RULE
-        ]
-        rules = [
-            rule
-            for rule in rules
-            if room.top <= rule.top <= room.bottom and shared_width(rule, caption) > 0
-        ]
-        rules = [rule for rule in rules if shared_width(rule, lane) > 0.4 * rule.width]
-        rules.sort(key=lambda rule: (direction * round(rule.top), -rule.width))
+        rules = self._rules_near(caption, lane, direction)
         if not rules or shared_height(rules[0], caption) < -_RULE_GAP:
             return None
         region = first = rules[0]
@@ -186,11 +177,8 @@ class _FloatFinder:
         if region.height < _LOWEST_TABLE:
             return None
         band = lane._replace(top=region.top, bottom=region.bottom)
-        plots = (
-            graphic
-            for graphic in self._page.graphics
-            if holds(band, graphic) and graphic.height < band.height + _PLOT_OVERHANG
-        )
+        inside = (graphic for graphic in self._page.graphics if holds(band, graphic))
+        plots = (graphic for graphic in inside if graphic.height < band.height + _PLOT_OVERHANG)
         region = union((region, *plots))._replace(top=band.top, bottom=band.bottom)
         further = self._grown_region(region, lane, direction, _TABLE_NOTE_GAP, _TABLE_NOTE_GAP)
         return union((region, further)) if further else region
@@ -199,10 +187,8 @@ class _FloatFinder:
         """Whether prose lies between two rules. A table's row would start right under the first."""
         if not any(holds(between, line) for line in self._prose):
             return False
-        return (
-            min(line.top for line in self._page.lines if holds(between, line))
-            > between.top + _LINE_HEIGHT
-        )
+        top = min(line.top for line in self._page.lines if holds(between, line))
+        return top > between.top + _LINE_HEIGHT
 
     def _grown_region(
         self, start: Box, lane: Box, direction: int, gap: float, first_gap: float
@@ -264,11 +250,7 @@ class _FloatFinder:
     def _large_graphics(self) -> list[Box]:
         """Return the large graphics with no caption, except frames and shading behind text."""
         page = self._page
-        large = [
-            graphic
-            for graphic in page.graphics
-            if min(graphic.width, graphic.height) > _SMALLEST_FIGURE
-        ]
+        large = [box for box in page.graphics if min(box.width, box.height) > _SMALLEST_FIGURE]
         large.sort(key=lambda box: -box.width * box.height)
         text = [line for line in page.lines if not line.runs[0].is_inset and len(line.text) > 25]
         return [box for box in large[:20] if not any(holds(box, line) for line in text)]

@@ -74,9 +74,8 @@ def _title(lines: list[Line], page: PageLayout, style: BodyStyle) -> list[Line]:
             groups[-1].append(line)
         elif line.size > style.size * 1.1 or (last and _COVER.fullmatch(last.text)):
             groups.append([line])
-    title = max(
-        (group for group in groups if not _COVER.fullmatch(group[0].text)), key=_weight, default=[]
-    )
+    candidates = (group for group in groups if not _COVER.fullmatch(group[0].text))
+    title = max(candidates, key=_weight, default=[])
     for line in title[1:]:
         if line.size < 0.87 * title[0].size and title[0].runs[-1].size == line.size:
             line.size = title[0].size  # it is all small capitals

@@ -85,28 +85,18 @@ def _label(stack: list[Line], page: PageLayout, style: BodyStyle) -> str:
     if not (captions.is_set_off(first.text) or is_named):
         return ""
     box = union(stack)
-    near = (
-        graphic
-        for graphic in page.graphics
-        if graphic.width > 30 and shared_height(graphic, box) > -4 * first.size
-    )
-    return (
-        label
-        if sign in ":：" or is_distinct or any(shared_width(graphic, box) > 0 for graphic in near)
-        else ""
-    )
+    wide = (graphic for graphic in page.graphics if graphic.width > 30)
+    near = (graphic for graphic in wide if shared_height(graphic, box) > -4 * first.size)
+    is_by_graphic = any(shared_width(graphic, box) > 0 for graphic in near)
+    return label if sign in ":：" or is_distinct or is_by_graphic else ""
 
 
 def _above_rule(stack: list[Line], page: PageLayout) -> list[Line]:
     """Return the lines above the first rule, which ends the caption of a table."""
     first = stack[0]
-    rules = (
-        graphic for graphic in page.graphics if is_rule(graphic) and graphic.top > first.bottom - 1
-    )
-    end = min(
-        (rule.top for rule in rules if shared_width(rule, first) > 0.8 * first.width),
-        default=page.height + 99,
-    )
+    rules = (box for box in page.graphics if is_rule(box) and box.top > first.bottom - 1)
+    tops = (rule.top for rule in rules if shared_width(rule, first) > 0.8 * first.width)
+    end = min(tops, default=page.height + 99)
     return [line for line in stack if line.baseline < end]
 
 

@@ -22,11 +22,8 @@ def page_from(contents: Contents, number: int) -> PageLayout:
     page.lines = _without_line_numbers([_line(stretch, number) for stretch in _unbroken(runs)])
     page.turned = [_line([run], number) for run in contents.turned]
     # Leave out a background, a frame around the page, or the picture under a scan's text.
-    page.graphics = [
-        graphic
-        for graphic in contents.graphics
-        if graphic.width * graphic.height < 0.75 * page.width * page.height
-    ]
+    backdrop_area = 0.75 * page.width * page.height
+    page.graphics = [box for box in contents.graphics if box.width * box.height < backdrop_area]
     has_backdrop = len(page.graphics) < len(contents.graphics)
     _unwrap(page)
     page.is_scan = is_scan(page, has_backdrop)

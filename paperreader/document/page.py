@@ -109,9 +109,8 @@ class PageLayout:
 
 def union(things: Iterable[Placed]) -> Box:
     """Return the smallest box that contains all the things."""
-    lefts, tops, rights, bottoms = zip(
-        *[(thing.left, thing.top, thing.right, thing.bottom) for thing in things], strict=True
-    )
+    edges = [(thing.left, thing.top, thing.right, thing.bottom) for thing in things]
+    lefts, tops, rights, bottoms = zip(*edges, strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
@@ -127,10 +126,8 @@ def shared_height(first: Placed, second: Placed) -> float:
 
 def holds(box: Placed, item: Placed) -> bool:
     """Whether the centre of the item is inside the box."""
-    return (
-        box.top <= (item.top + item.bottom) / 2 <= box.bottom
-        and box.left <= (item.left + item.right) / 2 <= box.right
-    )
+    x, y = (item.left + item.right) / 2, (item.top + item.bottom) / 2
+    return box.top <= y <= box.bottom and box.left <= x <= box.right
 
 
 def is_rule(box: Box) -> bool:

@@ -49,15 +49,9 @@ def _hanging(lines: Sequence[Line]) -> set[Line]:
     """
     starts = _outdented(lines)
     sides = ([line for line in lines if line.page % 2 == side] for side in (0, 1))
-    return (
-        {
-            line
-            for side_lines in sides
-            for line in _outdented(side_lines) or starts.intersection(side_lines)
-        }
-        if starts
-        else starts
-    )
+    if not starts:
+        return starts
+    return {line for side in sides for line in _outdented(side) or starts.intersection(side)}
 
 
 def _outdented(lines: Sequence[Line]) -> set[Line]:

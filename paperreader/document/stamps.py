@@ -62,17 +62,10 @@ def own_doi(lines: Sequence[Line], blocks: Sequence[Block], title: str) -> str:
 
 def _neighbours(line: Line, lines: Sequence[Line]) -> tuple[list[Line], str]:
     """Return the lines that lead up to a line, and the text of the line that follows it."""
-    near = [
-        other
-        for other in lines
-        if shared_width(other, line) > 0 and abs(other.size - line.size) < 0.6
-    ]
-    near.sort(key=lambda other: other.baseline)
-    above = [
-        other
-        for other in near
-        if 1 < line.baseline - other.baseline < _NEAR_LINES * 1.35 * line.size
-    ]
+    near = [other for other in lines if shared_width(other, line) > 0]
+    near = [other for other in near if abs(other.size - line.size) < 0.6]
+    reach = _NEAR_LINES * 1.35 * line.size
+    above = [other for other in near if 1 < line.baseline - other.baseline < reach]
     below = (other.text for other in near if 1 < other.baseline - line.baseline < 1.6 * line.size)
     # A DOI on a line of its own, after a full line, is the publisher's stamp.
     is_alone = re.fullmatch(

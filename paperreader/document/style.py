@@ -39,9 +39,8 @@ def style_of(pages: Sequence[PageLayout]) -> BodyStyle:
     steps = Counter(round((b.baseline - a.baseline) / size, 2) for a, b in pairwise(body))
     leading = next((step for step, _ in steps.most_common() if 0.9 < step < 2.8), 1.2)
     widths = Counter(round(line.width / 5) * 5 for line in body)
-    return BodyStyle(
-        size, fonts.most_common(1)[0][0], leading, max(widths.most_common(1)[0][0], 100)
-    )
+    width = max(widths.most_common(1)[0][0], 100)
+    return BodyStyle(size, fonts.most_common(1)[0][0], leading, width)
 
 
 def share_of(line: Line, look: Look) -> float:

@@ -76,15 +76,13 @@ def _record(entry: BibEntry) -> Entry:
     )
     original = Original(entry.type, entry.key, fields, preamble=entry.preamble)
     note = plain(next(filter(None, map(raw.get, NOTE_FIELDS)), ""))
-    record = bibliography_entry(
-        values, reference, "bibtex", original, Marks(note=note), entry.place
-    )
+    marks = Marks(note=note)
+    record = bibliography_entry(values, reference, "bibtex", original, marks, entry.place)
     if isinstance(record, Skip):
         return record
     missing = ", ".join(entry.undefined_names)
-    remark = (
-        f"it needs {missing}, which no file of this import defines" if missing else record.remark
-    )
+    warning = f"it needs {missing}, which no file of this import defines"
+    remark = warning if missing else record.remark
     files = [name for field in _FILE_FIELDS for name in names_in_bibtex(raw.get(field, ""))]
     return record._replace(
         remark=remark, unused=entry.repeats, file_names=tuple(filter(None, files))

@@ -25,9 +25,8 @@ def is_item(value: Mapping[str, Any]) -> bool:
     has_csl_shape = (
         kind in _TYPES and "id" in value and not value.keys() & {"authors", "year", "url"}
     )
-    return isinstance(kind, str) and (
-        has_csl_shape or any(name in value for name in _CSL_ONLY_FIELDS)
-    )
+    has_csl_field = any(name in value for name in _CSL_ONLY_FIELDS)
+    return isinstance(kind, str) and (has_csl_shape or has_csl_field)
 
 
 def read_item(item: Mapping[str, Any], place: str) -> Entry:
@@ -53,9 +52,8 @@ def reference_in(item: Mapping[str, Any]) -> Reference:
     kind = _OTHER_TYPES.get(variables["type"], variables["type"])
     variables["type"] = kind if kind in _TYPES else type_named(kind) or "document"
     if variables["type"] == "paper-conference" and not variables["container-title"]:
-        variables["container-title"] = plain_line(
-            line_in(item.get("event-title") or item.get("event"))
-        )
+        event = item.get("event-title") or item.get("event")
+        variables["container-title"] = plain_line(line_in(event))
     variables |= {name: _date(item.get(name)) for name in ("issued", "accessed")}
     variables["page"] = page_range(variables["page"])
     variables["eprint"] = f"{line_in(item.get('archive'))}:{line_in(item.get('archive_location'))}"

@@ -41,10 +41,8 @@ def read(given: InputFile) -> Iterator[Entry]:
         records = tagged_records(given, _MEDLINE_LINE, ["PMID"])
         return (_entry(_normalised_medline(record), _MEDLINE) for record in records)
     if re.search(r"(?m)^\s*%[0TA] ", given.start()):
-        return (
-            _entry(record, _ENDNOTE)
-            for record in tagged_records(given, _ENDNOTE_LINE, ["%0", "%T", "%A"])
-        )
+        records = tagged_records(given, _ENDNOTE_LINE, ["%0", "%T", "%A"])
+        return (_entry(record, _ENDNOTE) for record in records)
     return (_entry(record, _REFWORKS) for record in tagged_records(given, _REFWORKS_LINE, ["RT"]))
 
 

@@ -132,9 +132,8 @@ def _field(header: str) -> tuple[str, int] | None:
     if loose := _FIELDS.get(squeezed(bare)):
         return loose[0], loose[1] + _LOOSE
     spaced = " ".join(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare)))
-    return next(
-        ((field, 2 * _LOOSE) for field in _HINTS if re.fullmatch(_HINTS[field], spaced)), None
-    )
+    hinted = (field for field, pattern in _HINTS.items() if re.fullmatch(pattern, spaced))
+    return next(((field, 2 * _LOOSE) for field in hinted), None)
 
 
 def is_header(cells: Iterable[object], least_columns: int = 1) -> bool:

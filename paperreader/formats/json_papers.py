@@ -96,7 +96,6 @@ def starter_batch() -> Batch:
         entry = record_from(facts, "starter")
         assert isinstance(entry, Record)
         paper = replace(entry.paper, summary=summary)
-        records.append(
-            Record(paper, abstract_prints=tuple(int(digits, 16) for digits in prints.split()))
-        )
+        numbers = tuple(int(digits, 16) for digits in prints.split())
+        records.append(Record(paper, abstract_prints=numbers))
     return Batch("starter", Trust.STARTER, records)

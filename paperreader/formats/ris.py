@@ -77,9 +77,8 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
     )
     # A numeric ID is not a key: it is only the record's position in the library that it came from.
     key = given.first("ID") if re.fullmatch(r"[^\W\d][\w:./+-]*", given.first("ID")) else ""
-    entry = bibliography_entry(
-        values, reference, "ris", Original(kind or "GEN", key, kept), marks, place
-    )
+    original = Original(kind or "GEN", key, kept)
+    entry = bibliography_entry(values, reference, "ris", original, marks, place)
     return entry if isinstance(entry, Skip) else entry._replace(file_names=file_names)
 
 
@@ -126,12 +125,8 @@ def _variables(kind: str, given: _Tags) -> dict[str, str]:
     if kind in (*JOURNALS, "paper-conference", "chapter"):
         csl["number"] = csl["genre"] = ""  # the databases put other things there
     numbers = [number.split("(")[0].strip() for number in given.all("SN")]
-    csl["ISSN"] = next(
-        (number for number in numbers if re.fullmatch(r"\d{4}-?\d{3}[\dX]", number)), ""
-    )
-    csl["ISBN"] = next(
-        (number for number in numbers if re.fullmatch(r"[\d -]{9,16}[\dX]", number)), ""
-    )
+    for name, pattern in (("ISSN", r"\d{4}-?\d{3}[\dX]"), ("ISBN", r"[\d -]{9,16}[\dX]")):
+        csl[name] = next((number for number in numbers if re.fullmatch(pattern, number)), "")
     if kind == "report" and not (csl["ISSN"] or csl["ISBN"]):
         csl["number"] = csl["number"] or one_line(given.first("SN"))
     dates = given.all(*TAGS["issued"])

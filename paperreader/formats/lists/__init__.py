@@ -57,9 +57,7 @@ def _is_prose(lines: list[str]) -> bool:
     broken = [line for line in prose if _SENTENCE_BREAK.search(line) or len(line) > 250]
     if len(broken) * 4 >= len(prose) > 0 or any(len(line) > _LONGEST_CITATION for line in prose):
         return True
-    is_ended = (
-        bool(prose) and prose[-1].rstrip().endswith(".") and len(" ".join(prose).split()) >= 8
-    )
+    is_ended = len(" ".join(prose).split()) >= 8 and prose[-1].rstrip().endswith(".")
     is_wrapped = sum(line.lstrip()[:1].islower() for line in prose[1:]) * 2 > len(prose) - 1
     return is_ended and (len(prose) <= 2 or is_wrapped)
 

@@ -89,6 +89,5 @@ def _are_of_papers(titles: list[Card], is_named: bool) -> bool:
 def _is_bare_line(card: Card) -> bool:
     is_ended = card.node.text.endswith((".", "。", "!", ":", "：", ",", ";"))
     is_sentence = is_ended and (is_chinese(card.title) or not is_title_case(card.title))
-    return word_count(card.title) > 1 and not (
-        is_sentence or card.line.links or is_project_heading(card.title)
-    )
+    is_other = is_sentence or card.line.links or is_project_heading(card.title)
+    return word_count(card.title) > 1 and not is_other

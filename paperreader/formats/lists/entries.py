@@ -217,9 +217,8 @@ def _is_subject_of_line(titled: Titled, card: Card) -> bool:
 
     A link within the file, as in a table of contents, does not count.
     """
-    is_cited = (
-        card.node.kind == "item" and is_scholarly(titled.link) and word_count(titled.title) > 3
-    )
+    is_linked_item = card.node.kind == "item" and is_scholarly(titled.link)
+    is_cited = is_linked_item and word_count(titled.title) > 3
     return (titled.leads or is_cited) and not titled.link.startswith("#")
 
 
@@ -229,11 +228,8 @@ def _names_other_things(heading: str) -> bool:
 
 def _complete_abstracts(row: list[_Candidate]) -> None:
     """If most siblings start with an unlabelled abstract, take the others' prose as theirs too."""
-    usual = [
-        candidate
-        for candidate in row
-        if candidate.facts.is_abstract_guessed and not candidate.facts.paragraph
-    ]
+    guessed = (candidate for candidate in row if candidate.facts.is_abstract_guessed)
+    usual = [candidate for candidate in guessed if not candidate.facts.paragraph]
     for candidate in row if len(usual) >= len(row) * _SHARE else ():
         if (
             len(candidate.facts.paragraph) > _SHORTEST_ABSTRACT
@@ -248,9 +244,8 @@ def _is_worth_reporting(candidate: _Candidate, is_among_papers: bool, is_in_sect
     kind, links = candidate.card.node.kind, candidate.facts.links
     if kind in ("item", "row"):
         is_contents = any("#" in link.link or "://" not in link.link for link in links[:1])
-        return is_among_papers or (
-            is_in_section and not is_contents and word_count(candidate.title) < 15
-        )
+        may_be_title = is_in_section and not is_contents and word_count(candidate.title) < 15
+        return is_among_papers or may_be_title
     return is_among_papers and kind != "line" and bool(candidate.facts.values or links)
 
 
@@ -370,17 +365,11 @@ def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candida
         if candidate.evidence is Evidence.SOME:
             return is_list and (has_enough or is_mention(candidate.card))
         is_alike = is_list and _appearance(candidate) in looks and has_enough
-        is_bare = candidate.card.node.kind == "heading" and not (
-            candidate.facts.values or candidate.facts.links
-        )
-        # A lower-case line with a link is a program's feature, linked to its source.
-        is_feature = candidate.title[:1].islower() and candidate.facts.links
-        return (
-            is_alike
-            and not (is_bare or is_feature)
-            and word_count(candidate.title) > 2
-            and is_title(candidate.title)
-        )
+        title, facts = candidate.title, candidate.facts
+        is_bare = candidate.card.node.kind == "heading" and not (facts.values or facts.links)
+        is_feature = title[:1].islower() and facts.links
+        is_full_title = word_count(title) > 2 and is_title(title)
+        return is_alike and is_full_title and not (is_bare or is_feature)
 
     return list(filter(is_paper, row))
 

@@ -138,16 +138,10 @@ def _separated(node: Element) -> list[Element]:
     """Split a line that has only the links of several papers into one item for each link."""
     links = [piece for piece in node.pieces if piece.link]
     ids = {public_id(link.link) for link in links}
-    are_papers = (
-        len(ids) == len(links) > 1
-        and None not in ids
-        and len({id and id[0] for id in ids}) < len(ids)
-    )
-    is_bare = not any(
-        re.search(r"[^\W\d]", piece.text.replace("and", ""))
-        for piece in node.pieces
-        if not piece.link
-    )
+    has_repeated_kind = len({id and id[0] for id in ids}) < len(ids)
+    are_papers = len(ids) == len(links) > 1 and None not in ids and has_repeated_kind
+    unlinked = (piece.text.replace("and", "") for piece in node.pieces if not piece.link)
+    is_bare = not any(re.search(r"[^\W\d]", text) for text in unlinked)
     are_named = all(link.text == link.link or not is_generic(link) for link in links)
     if node.kind == "heading" or node.children or not (are_papers and is_bare and are_named):
         return [node]
@@ -204,11 +198,8 @@ def _is_stray(card: Card, head: Card, are_paired: bool) -> bool:
 
 def _links_follow_titles(cards: list[Card], find: Find) -> bool:
     """Whether links on their own lines belong to the titles above, and are not other papers."""
-    pairs = [
-        (above, link)
-        for above, link in pairwise(cards)
-        if _is_bare_link(link) and not _is_bare_link(above)
-    ]
+    linked = ((above, link) for above, link in pairwise(cards) if _is_bare_link(link))
+    pairs = [(above, link) for above, link in linked if not _is_bare_link(above)]
     rows = [(find(above.title), find(link.line.links[0].link)) for above, link in pairs[:50]]
     if known := [title == link for title, link in rows if title and link]:
         return sum(known) * 2 > len(known)
@@ -255,11 +246,8 @@ def _place(card: Card, above: Placement) -> None:
         _place(child, above)
         if child.node.kind == "line" and not child.children and not child.node.is_attached:
             is_first = child is card.children[0] and card.node.kind == "top"
-            above = (
-                _placement_under(child, above)
-                if is_first or word_count(child.node.text) < 5
-                else above
-            )
+            if is_first or word_count(child.node.text) < 5:
+                above = _placement_under(child, above)
 
 
 def _placement_under(card: Card, above: Placement) -> Placement:

@@ -99,11 +99,8 @@ def title_in(pieces: Sequence[Piece], is_declared: bool = False) -> Titled | Non
     """Find the title in a line. `is_declared` means that a label or header says there is one."""
     pieces = [_as_read(pieces, place) for place in range(min(len(pieces), _MOST_PIECES))]
     text = "".join([piece.text for piece in pieces])[:_MOST_CHARACTERS]
-    candidates = [
-        titled
-        for span in islice(_set_off(pieces, text), _MOST_SPANS)
-        if (titled := _marked(text, *span))
-    ]
+    spans = islice(_set_off(pieces, text), _MOST_SPANS)
+    candidates = [titled for span in spans if (titled := _marked(text, *span))]
     best = max(candidates, key=lambda titled: _rank(titled, text), default=None)
     plain = _plain(text, is_declared)
     if best and plain and _extends(plain.title, best):
@@ -140,12 +137,8 @@ def _is_button(pieces: Sequence[Piece], place: int) -> bool:
 def _rank(titled: Titled, text: str) -> tuple[bool, bool, bool, int]:
     """Return a sort key by which the most likely title is the greatest."""
     is_whole = word_count(titled.title) > 2
-    return (
-        titled.leads,
-        is_whole and is_scholarly(titled.link),
-        is_whole,
-        -text.find(titled.title[:12]),
-    )
+    position = text.find(titled.title[:12])
+    return titled.leads, is_whole and is_scholarly(titled.link), is_whole, -position
 
 
 def _extends(whole: str, part: Titled) -> bool:
@@ -231,11 +224,8 @@ def _may_end(line: str, sign: re.Match[str]) -> bool:
     rest = line[sign.end() :]
     if sign[0].strip() in ("-", "--", "–", "—", ".") and _is_subtitle(rest):
         return False
-    return (
-        "(" in sign[0]
-        or word_count(line[: sign.start()]) > 2
-        or (word_count(rest) > 15 and sign[0].strip() in ("-", "–", "—"))
-    )
+    is_dash_before_prose = word_count(rest) > 15 and sign[0].strip() in ("-", "–", "—")
+    return "(" in sign[0] or word_count(line[: sign.start()]) > 2 or is_dash_before_prose
 
 
 def _is_subtitle(text: str) -> bool:

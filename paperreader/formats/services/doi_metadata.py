@@ -54,9 +54,7 @@ def read_work(given: Mapping[str, Any], doi: str) -> Entry:
 
 
 def _listed(value: object) -> list[str]:
-    return [
-        text for item in (value if isinstance(value, list) else [value]) if (text := line_in(item))
-    ]
+    return list(filter(None, map(line_in, value if isinstance(value, list) else [value])))
 
 
 def _is_dated(date: object) -> bool:

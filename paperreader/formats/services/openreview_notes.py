@@ -34,11 +34,7 @@ def content_of(note: Note) -> dict[str, Any]:
 
 def invitations_of(note: Note) -> list[str]:
     invitations = note.get("invitations") or [note.get("invitation")]
-    return (
-        [str(invitation) for invitation in invitations if invitation]
-        if isinstance(invitations, list)
-        else []
-    )
+    return [str(name) for name in invitations if name] if isinstance(invitations, list) else []
 
 
 def read_note(note: Note, place: str) -> Entry:

@@ -37,11 +37,7 @@ def thread_from(notes: Iterable[Mapping[str, Any]], paper_id: str) -> list[Post]
 
 def _kind(note: Mapping[str, Any]) -> str:
     invitations = invitations_of(note)
-    named = (
-        kind
-        for kind, sign in _KINDS.items()
-        if any(re.search(sign, invitation) for invitation in invitations)
-    )
+    named = (kind for kind in _KINDS if any(re.search(_KINDS[kind], name) for name in invitations))
     return next(named, "Comment")
 
 

@@ -89,9 +89,8 @@ class _IndexParser(HTMLParser):
             self.volumes.append(volume)
         elif tag == "a" and _ABSTRACT_PAGE.search(link):
             page = urljoin(self._address, link)
-            self.papers.append(
-                IndexEntry("", "", page, _ABSTRACT_PAGE.sub(r"/file/\1-Paper\2.pdf", page))
-            )
+            pdf = _ABSTRACT_PAGE.sub(r"/file/\1-Paper\2.pdf", page)
+            self.papers.append(IndexEntry("", "", page, pdf))
             self._open = "title", tag
         elif tag == "p" and kind == "title":
             self.papers.append(IndexEntry(""))

@@ -24,9 +24,7 @@ def with_stated_outlet(entry: Entry, bibtex: object) -> Entry:
     if (is_refused and paper.track != "findings") or not re.match(r"(?i)\s*@inproc", bibtex):
         return entry
     try:
-        stated = next(
-            (parsed.paper for parsed in read_text(bibtex) if isinstance(parsed, Record)), None
-        )
+        stated = next((read.paper for read in read_text(bibtex) if isinstance(read, Record)), None)
     except (PaperReaderError, limits.TooLargeError):
         return entry
     if not (stated and stated.source_reference.get("container-title")):
