@@ -15,7 +15,7 @@ from paperreader.domain.document import Block, Box, Document, Spot
 from paperreader.domain.highlights import GONE, REWORDED, Highlight, name_for
 from paperreader.spans import Span, one_line
 from paperreader.system.errors import PaperReaderError
-from paperreader.text.folding import letters
+from paperreader.text.folding import CJK_START, letters
 
 LONGEST = 5000
 _CONTEXT = 40
@@ -223,4 +223,4 @@ def _shared(text: str, signs: str) -> int:
 
 def is_inside_word(text: str, offset: int) -> bool:
     pair = text[offset - 1 : offset + 1] if offset else ""
-    return len(pair) == 2 and all(char.isalpha() and char < "\u2e80" for char in pair)
+    return len(pair) == 2 and all(char.isalpha() and char < CJK_START for char in pair)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from contextlib import closing
 from pathlib import Path
 
+from paperreader.domain.anchors import is_inside_word
 from paperreader.domain.document import Document
 from paperreader.index.shelf import Share, updating, worth_keeping
 from paperreader.index.text_shards import FIELD, FILES, WORDS, Stored, files_in
@@ -94,8 +95,6 @@ def _entry_of(document: Document) -> WhooshEntry:
 
 def _word_end(text: str, place: int) -> int:
     """Return `place`, or the end of the word if it is inside one. Chinese has no such words."""
-    while (
-        0 < place < len(text) and text[place - 1 : place + 1].isalpha() and text[place] < "\u2e80"
-    ):
+    while is_inside_word(text, place):
         place += 1
     return place

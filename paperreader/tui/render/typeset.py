@@ -9,6 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from paperreader.spans import Look, Span, printable
+from paperreader.text.folding import CJK_START
 from paperreader.tui.theme import Role, style_of
 
 # All else is one cell wide: Latin, Greek, punctuation, and the signs that the screen is drawn with.
@@ -126,7 +127,7 @@ def _line_ranges(text: str, width: int, later_width: int) -> Iterator[tuple[int,
             return
         elif text[end] == " ":
             following = end + 1
-        elif text[end] > "\u2e80" or text[end - 1] > "\u2e80":  # Chinese may break anywhere
+        elif text[end] > CJK_START or text[end - 1] > CJK_START:  # Chinese may break anywhere
             following = end = end - 1 if text[end] in _NO_LINE_START and end - start > 1 else end
         else:
             space, hyphen = text.rfind(" ", start, end), text.rfind("-", start, end)
