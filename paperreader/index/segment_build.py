@@ -17,7 +17,7 @@ from paperreader.system.progress import Progress, counted
 from paperreader.system.threads import side_by_side
 
 # The size of a shard bounds the memory of the process that builds it.
-_SHARD_PAPERS = 2750
+_SHARD_PAPERS = 5000
 # Fewer papers than this are indexed sooner than a process starts.
 _WORTH_A_PROCESS = 300
 _PROCESSES = min(os.cpu_count() or 1, 2)

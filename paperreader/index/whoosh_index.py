@@ -70,6 +70,7 @@ def write_index(
     schema = {name: fields.STORED() for name in stored} | {name: _text_field() for name in searched}
     folder.mkdir()
     codec = W3Codec(blocklimit=_POSTINGS_PER_BLOCK, compression=0)
+    codec.length_stats = False  # they only let Whoosh skip blocks, and cost a tenth of the build
     created = index.create_in(str(folder), fields.Schema(**schema))
     with created.writer(limitmb=_WRITER_MEGABYTES, compound=False, codec=codec) as writer:
         for entry in entries:

@@ -31,6 +31,7 @@ def ask(workspace, query):
         ("state of the art in depth estimation", "depth estimation"),
         ("show me the latest diffusion papers", "diffusion"),
         ("papers that use mamba", "mamba"),
+        ("papers that ? use mamba", "use mamba"),
         ("what is grokking", "grokking"),
         ("is:oral papers about kelp -otters", "is:oral kelp -otters"),
         *(
