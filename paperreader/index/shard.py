@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -39,9 +40,9 @@ def build_shard(
             yield WhooshEntry({"row": row, "id": paper.id}, wording.terms_of(paper))
 
     with _without_collector(), explaining("write the search index"):
-        write_index(whoosh, ["row", "id"], FIELD_NUMBERS, entries())
+        written = write_index(whoosh, ["row", "id"], FIELD_NUMBERS, entries())
         progress.step("", 0.75)
-        occurrences = read_occurrences(whoosh)
+        occurrences = read_occurrences(written)
         folder.mkdir()
         save(
             folder,
@@ -65,6 +66,9 @@ class _Wording:
         self.forms = bytearray()
         # How many papers give each definition of an acronym.
         self.definitions: Counter[str] = Counter()
+        # Caches without a limit are twice as quick, and this one ends with the shard.
+        self._term = cache(term)
+        self._form_bit = cache(form_bit)
 
     def terms_of(self, paper: Paper) -> dict[str, list[str]]:
         """Return the terms of each field."""
@@ -74,8 +78,8 @@ class _Wording:
             for text in texts:
                 found = words(text)
                 self.counts.update(found)
-                self.forms.extend(map(form_bit, found))
-                terms += [*map(term, found), GAP]
+                self.forms.extend(map(self._form_bit, found))
+                terms += [*map(self._term, found), GAP]
             while terms and terms[-1] == GAP:
                 terms.pop()
         return fields

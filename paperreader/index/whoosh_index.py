@@ -20,7 +20,7 @@ from paperreader.text.terms import ACRONYM_PLURAL, SPELLINGS
 with warnings.catch_warnings(action="ignore"):  # Whoosh's SyntaxWarnings, on new Pythons
     from whoosh import analysis, fields, formats, index
     from whoosh.codec.whoosh3 import W3Codec
-    from whoosh.filedb.filestore import FileStorage
+    from whoosh.filedb.filestore import FileStorage, RamStorage, copy_storage
     from whoosh.reading import TermNotFound
 
 # This term stands between two texts of one field, so that no phrase runs across.
@@ -63,28 +63,39 @@ def _text_field() -> Any:
     return fields.FieldType(formats.Positions(), analyzer, scorable=True)
 
 
+class _MemoryStorage(RamStorage):  # type: ignore[misc]
+    """Holds an index while it is written and read out, which is a fifth quicker than files."""
+
+    def temp_storage(self, name: str | None = None) -> Any:
+        return RamStorage()  # Whoosh's own would be one folder for all processes
+
+
 def write_index(
     folder: Path, stored: Iterable[str], searched: Iterable[str], entries: Iterable[WhooshEntry]
-) -> None:
-    """Create an index in a new folder. `stored` and `searched` are the names of its fields."""
+) -> index.Index:
+    """Create an index in a new folder, and return its copy in memory.
+
+    `stored` and `searched` are the names of its fields.
+    """
     schema = {name: fields.STORED() for name in stored} | {name: _text_field() for name in searched}
-    folder.mkdir()
     codec = W3Codec(blocklimit=_POSTINGS_PER_BLOCK, compression=0)
     codec.length_stats = False  # they only let Whoosh skip blocks, and cost a tenth of the build
-    created = index.create_in(str(folder), fields.Schema(**schema))
+    created = _MemoryStorage().create_index(fields.Schema(**schema))
     with created.writer(limitmb=_WRITER_MEGABYTES, compound=False, codec=codec) as writer:
         for entry in entries:
             terms = {name: words for name, words in entry.terms.items() if words}
             writer.add_document(**entry.stored, **terms)
+    copy_storage(created.storage, FileStorage(str(folder)).create())
+    return created
 
 
-def read_occurrences(folder: Path) -> Occurrences:
+def read_occurrences(papers: index.Index) -> Occurrences:
     """Read all the postings of an index of papers."""
     keys: list[tuple[str, int]] = []
     # For each key, how many papers have it. Then for each of those, the paper and the positions.
     paper_counts, documents, positions = [], list[int](), list[Sequence[int]]()
     decode = cache(formats.Positions().decode_positions)  # most are one of a few hundred values
-    with index.open_dir(str(folder)).reader() as reader:
+    with papers.reader() as reader:
         rows = np.array([stored["row"] for stored in reader.all_stored_fields()], np.int32)
         for field, encoded in reader.all_terms():
             if (term := encoded.decode()) != GAP:
