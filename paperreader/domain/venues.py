@@ -1,7 +1,6 @@
 """The table of venues, and reading a venue from the many ways that people write one."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -84,6 +83,8 @@ class Placement(NamedTuple):
 @cache
 def venues() -> dict[str, Venue]:
     """Return all known venues, by short name in lower case."""
+    import tomllib  # most launches read no TOML
+
     table = tomllib.loads((ASSETS / "venues.toml").read_text(encoding="utf-8"))
     return {
         short.lower(): Venue(

@@ -10,7 +10,6 @@ from paperreader.library.changes import Announcer, Changed
 from paperreader.library.choices import Choices
 from paperreader.library.finding.indexer import Indexer
 from paperreader.library.finding.meaning import Meaning
-from paperreader.library.finding.references import References
 from paperreader.library.finding.view_types import InboxView
 from paperreader.library.finding.views import Views
 from paperreader.library.marking import Marking
@@ -26,6 +25,7 @@ from paperreader.system.settings import Folders, Settings, load_settings
 if TYPE_CHECKING:
     from paperreader.library.devices import Devices
     from paperreader.library.editing import Editing
+    from paperreader.library.finding.references import References
     from paperreader.library.online import Online
     from paperreader.library.writing import Writing
 
@@ -33,8 +33,8 @@ if TYPE_CHECKING:
 class Workspace:
     """The whole library, as the reader and the shell use it. Other programs use `Library`.
 
-    It only makes the parts. Four groups of them are imported at their first use, since the
-    reader's first screen needs none: `editing`, `online`, `writing` and `devices`.
+    It only makes the parts. Five of them are imported at their first use, since the
+    reader's first screen needs none: `editing`, `online`, `writing`, `references` and `devices`.
     """
 
     def __init__(self, folders: Folders) -> None:
@@ -63,7 +63,6 @@ class Workspace:
         self.indexer = Indexer(folders, store.papers, model, self.pdfs)
         self.meaning = Meaning(folders, model, store.papers, self.indexer, store.marks.all)
         self.views = Views(store.papers, self.indexer, store.marks.all, self.pdfs)
-        self.references = References(store, self.documents, self.indexer)
         self.upkeep = Upkeep(
             store,
             self.changes,
@@ -108,6 +107,12 @@ class Workspace:
         from paperreader.library.writing import Writing
 
         return Writing(self.store, self.folders, self.views, self.pdfs)
+
+    @cached_property
+    def references(self) -> "References":
+        from paperreader.library.finding.references import References
+
+        return References(self.store, self.documents, self.indexer)
 
     @cached_property
     def devices(self) -> "Devices":

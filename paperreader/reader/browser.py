@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import MarkChange
@@ -19,12 +19,14 @@ from paperreader.reader.listing import Listing
 from paperreader.reader.mark_queue import MarkQueue
 from paperreader.reader.navigator import Load, Navigator, load_at_once
 from paperreader.reader.notes import NoteDraft, recover_drafts
-from paperreader.reader.reading import Reading
 from paperreader.reader.session import load_session, save_session
 from paperreader.reader.triage import Triage
 from paperreader.store.preferences import MOST_SEARCHES, NEWS, PAST_SEARCHES, SAVED_SEARCHES
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.threads import SerialWorker
+
+if TYPE_CHECKING:
+    from paperreader.reader.reading import Reading
 
 T = TypeVar("T")
 _NOTICEABLE_SECONDS = 0.025
@@ -150,7 +152,7 @@ class Browser:
         is_worth_it = len(self.listing.new_rows) >= _FEWEST_TO_RANK
         self.listing.offers_new = is_worth_it and self._preferences.get(NEWS)
 
-    def begin_reading(self, reading: Reading) -> None:
+    def begin_reading(self, reading: "Reading") -> None:
         self.reading = reading
         self._place_saved_at = time.monotonic()
         self.navigator.hold(True)

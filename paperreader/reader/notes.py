@@ -8,8 +8,6 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-import filelock
-
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.marks import UNMARKED, MarkChange, Marks, joined_notes, rewritten
 from paperreader.library.finding.views import Views
@@ -23,6 +21,8 @@ class _DraftFile:
     """Locked while in use, so that another reader does not take it for one left behind."""
 
     def __init__(self, path: Path) -> None:
+        import filelock  # it would slow the launch
+
         self.path = path
         self._lock = filelock.FileLock(path.with_suffix(".lock"), thread_local=False)
 

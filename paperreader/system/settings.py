@@ -1,7 +1,6 @@
 """Where things are kept, and config.toml."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -79,6 +78,8 @@ def load_settings(folders: Folders) -> Settings:
 
 
 def _read_toml(path: Path) -> dict[str, object]:
+    import tomllib  # most launches read no TOML
+
     try:
         with explaining(f"read {path}"):
             return tomllib.loads(path.read_text(encoding="utf-8-sig"))

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from anyascii import anyascii
-
 # These scripts are written without spaces, so each character counts as a word.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 # The Chinese, Japanese and Korean scripts come after this character.
@@ -36,6 +34,8 @@ def _fold_part(char: str) -> str:
     if name.startswith("GREEK SMALL LETTER"):
         return f" {name.split()[-1].lower().replace('lamda', 'lambda')} "
     if name.startswith("LATIN"):
+        from anyascii import anyascii  # It would slow the launch.
+
         return anyascii(char).lower()
     return char if char.isalnum() or char.isascii() else " "
 

@@ -17,7 +17,6 @@ from paperreader.system.settings import Folders
 from paperreader.system.threads import SerialWorker
 from paperreader.tui.render.captions import KeyNames
 from paperreader.tui.runner import Runner
-from paperreader.tui.screens.prompt import Prompt
 from paperreader.tui.widgets.bars import BottomBar
 
 T = TypeVar("T")
@@ -117,6 +116,8 @@ class Jobs:
         return result, running.notes
 
     def ask(self, question: str, answer: Callable[[str | None], None]) -> None:
+        from paperreader.tui.screens.prompt import Prompt  # dialogs load after the first frame
+
         async def asking() -> None:
             answer(await self._runner.ask(Prompt(question, secret=True)))
 
