@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntFlag
 from typing import NamedTuple
 
@@ -54,3 +54,11 @@ def one_line(text: str) -> str:
 
 def joined(spans: Iterable[Span]) -> str:
     return "".join([span.text for span in spans])
+
+
+def between(spans: Iterable[Span], start: int, end: int) -> Iterator[Span]:
+    """Yield what the spans have from one place of their text to another."""
+    for text, look in spans:
+        if part := text[max(0, start) : max(0, end)]:
+            yield Span(part, look)
+        start, end = start - len(text), end - len(text)

@@ -78,11 +78,11 @@ class Latex:
                 parts.append(self.text(joined(formula_spans(piece.tree))))
             elif maths := self._maths(piece.tree).strip():
                 parts.append(f"${maths}$")
-        return _tidied("".join(parts))
+        return tidied("".join(parts))
 
     def line(self, text: str) -> str:
         """Convert plain text, and put it on one line."""
-        return _tidied(self.text(text))
+        return tidied(self.text(text))
 
     def text(self, text: str) -> str:
         text = re.sub(r'(?<![^\s(\[])"(?=\w)', "“", printable(text)).replace('"', "”")
@@ -200,6 +200,6 @@ def _maths_command(char: str) -> str | None:
     return next((f"\\{name}" for name in _SYMBOLS if symbols.symbol(name) == char), None)
 
 
-def _tidied(latex: str) -> str:
-    # Two formulas side by side would spell $$, which starts a display.
+def tidied(latex: str) -> str:
+    """Put LaTeX on one line, and part two formulas that would spell $$, which starts a display."""
     return " ".join(re.sub(r"(?<!\\)\$\$", "${}$", latex).split())

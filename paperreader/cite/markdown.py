@@ -1,10 +1,11 @@
 """Escapes text for Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from paperreader.domain.highlights import Highlight
+from paperreader.maths.in_text import in_dollars, rewritten
 from paperreader.spans import one_line, printable
 
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)|^[#+=-]|(?<= )#(?=#*$)", re.MULTILINE)
@@ -21,6 +22,7 @@ _HTML_START = re.compile(
     r"|<(?=[!?]|/?[A-Za-z][\w-]*+(?:\s++[\w:.-]++(?:\s*=\s*[^\s\"'=<>`]++)?)*+\s*(?:/?>|=\s*[\"']))",
     re.MULTILINE,
 )
+_MARKDOWN_IN_MATHS = re.compile(r"<(?=\S)|\](?=[(\[])|\[(?=\[)")
 # In these parts of a note, a backslash does not work as an escape.
 _VERBATIM = re.compile(
     r"(?P<code>^(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)(?s:.*?)"
@@ -40,6 +42,16 @@ def escaped(text: str) -> str:
 def inert(text: str) -> str:
     """Escape text also against what Obsidian adds: bare links, tags, comments and block ids."""
     return _OBSIDIAN_SIGN.sub(lambda match: f"\\{match[0]}", escaped(text))
+
+
+def with_maths(source: str, escape: Callable[[str], str]) -> str:
+    """Write text that has formulas between dollars. Its words go through `escape`."""
+    return rewritten(source, escape, maths_in_markdown)
+
+
+def maths_in_markdown(tex: str) -> str:
+    """Put LaTeX between dollars. Spaces keep a viewer with no maths from seeing a tag or a link."""
+    return in_dollars(_MARKDOWN_IN_MATHS.sub(r"\g<0> ", tex))
 
 
 def inert_link(url: str) -> str:
@@ -66,7 +78,7 @@ def own_markdown(note: str) -> str:
 
 def highlight_blocks(highlight: Highlight) -> Iterator[str]:
     """Yield a highlight as a quotation, and then its comment."""
-    words = inert(one_line(highlight.text))
+    words = with_maths(one_line(highlight.source), inert)
     yield f"> {words}{' ' if words else ''}({inert(highlight.place)})"
     if highlight.comment:  # It may have come with a PDF, so it is escaped too.
         yield "\n".join(inert(line.strip()) for line in printable(highlight.comment).split("\n"))
@@ -74,6 +86,6 @@ def highlight_blocks(highlight: Highlight) -> Iterator[str]:
 
 def highlight_item(highlight: Highlight) -> str:
     """Return a highlight with its comment, as one item of a list."""
-    words = highlight.text and f"“{escaped(one_line(highlight.text))}” "
+    words = highlight.text and f"“{with_maths(one_line(highlight.source), escaped)}” "
     comment = highlight.comment and f" — {escaped(one_line(highlight.comment))}"
     return f"- {words}({escaped(highlight.place)}){comment}"

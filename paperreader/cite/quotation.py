@@ -2,13 +2,18 @@
 
 from paperreader.cite import styles
 from paperreader.cite.citation import CitationText, gaps
-from paperreader.cite.latex import Latex
-from paperreader.cite.markdown import inert
+from paperreader.cite.latex import Latex, tidied
+from paperreader.cite.markdown import inert, with_maths
+from paperreader.domain.document import Maths
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper, published_pages, work_of
+from paperreader.maths.in_text import rewritten
+from paperreader.maths.line import UNSURE_MARK
+from paperreader.maths.tex import checked
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.names import OTHERS
 
+UNSURE_WARNING = f"A formula with {UNSURE_MARK} may be misread: compare it with the page."
 _WITHIN_QUOTES = str.maketrans("“”", "‘’")
 
 
@@ -17,16 +22,18 @@ def quotation(paper: Paper, highlight: Highlight, name: str) -> CitationText:
     if not highlight.text:
         raise PaperReaderError("This is a comment on a page, with no words to quote.")
     name, style = name.lower(), styles.style_named(name)
-    text, page = highlight.text.translate(_WITHIN_QUOTES), highlight.cited_page
+    source, page = highlight.source.translate(_WITHIN_QUOTES), highlight.cited_page
+    text = rewritten(source)
     warnings = gaps(paper)
     warnings += [f"These words are {highlight.trouble}."] if highlight.trouble else []
+    warnings += [UNSURE_WARNING] if f"${UNSURE_MARK}" in highlight.with_maths else []
     warnings += _page_warnings(paper, page)
     if name in ("latex", "bibtex", "biblatex"):
-        quoted = _in_latex(text, page, paper.key, warnings)
+        quoted = _in_latex(source, page, paper.key, warnings)
     elif name == "markdown":
-        source = styles.write([paper], style).text.removesuffix(".")
-        source += f", p. {inert(page)}" if page else ""
-        quoted = f"> {inert(highlight.text)}\n>\n> — {source}"
+        cited = styles.write([paper], style).text.removesuffix(".")
+        cited += f", p. {inert(page)}" if page else ""
+        quoted = f"> {with_maths(highlight.source, inert)}\n>\n> — {cited}"
     elif style.in_text:
         quoted = f"“{text}” {style.in_text(paper, page)}"
     elif name in ("ieee", "acm", "gb7714"):  # A number means nothing without its entry.
@@ -35,6 +42,13 @@ def quotation(paper: Paper, highlight: Highlight, name: str) -> CitationText:
     else:
         quoted = f"“{text}” ({_by_author(paper, page, name)})"
     return CitationText(quoted, tuple(warnings))
+
+
+def formula_text(maths: Maths) -> CitationText:
+    """Return a formula's LaTeX. One that is unsure has a mark, which shows when it is typeset."""
+    if maths.is_sure:
+        return CitationText(checked(maths.tex))
+    return CitationText(f"{checked(maths.tex)} \\quad \\text{{{UNSURE_MARK}}}", (UNSURE_WARNING,))
 
 
 def _page_warnings(paper: Paper, page: str) -> list[str]:
@@ -46,9 +60,9 @@ def _page_warnings(paper: Paper, page: str) -> list[str]:
     return []
 
 
-def _in_latex(text: str, page: str, key: str, warnings: list[str]) -> str:
+def _in_latex(source: str, page: str, key: str, warnings: list[str]) -> str:
     latex = Latex(unicode=False)
-    words = latex.line(text)
+    words = tidied(rewritten(source, latex.text))
     # A quote beside ours would join it as a ligature.
     words = ("{}" if words[:1] == "`" else "") + words + ("{}" if words[-1:] == "'" else "")
     if latex.lost:

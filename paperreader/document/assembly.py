@@ -1,25 +1,27 @@
 """Turns pages of lines into the blocks of a document, in reading order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from paperreader.document import captions, tables
 from paperreader.document.columns import column_of, find_gutters, in_reading_order, settle_gutters
 from paperreader.document.floats import Float, take_floats
 from paperreader.document.footnotes import take_footnotes
-from paperreader.document.formulas import formula_text
+from paperreader.document.formulas import formula_blocks
 from paperreader.document.front_matter import byline_text, take_front_matter, top_of_abstract
 from paperreader.document.furniture import remove_furniture
 from paperreader.document.headings import REFERENCES, Heading, candidates
 from paperreader.document.hints import Hints
+from paperreader.document.inline import Typefaces
 from paperreader.document.joining import Joiner
 from paperreader.document.lines import join_across_gaps
 from paperreader.document.page import Line, PageLayout, Placed, union
 from paperreader.document.paragraphs import LineGroup, passages_of
+from paperreader.document.prose import Piece, pieces_by_line
 from paperreader.document.ranks import ranked
 from paperreader.document.references import entries_of
 from paperreader.document.style import style_of
-from paperreader.document.wording import text_of
-from paperreader.domain.document import PICTURE_KINDS, Block, BlockKind, Box
+from paperreader.document.wording import spans_of, text_of
+from paperreader.domain.document import Block, BlockKind, Box
 from paperreader.spans import Span
 
 # A library or a publisher may put a cover before the paper.
@@ -37,6 +39,8 @@ class Assembler:
         self._on_page = on_page
         self._style = style_of(pages)
         self._joiner = Joiner(line for page in pages for line in page.lines)
+        self._typefaces = Typefaces.of(line for page in pages for line in page.lines)
+        self._rules = {page.number: page.rules for page in pages}
         self._body: list[Line] = []
         self._has_title = False
         # The lines between the title and the abstract.
@@ -118,8 +122,13 @@ class Assembler:
                 yield start, self._block("heading", heading.lines, level=heading.level)
                 start += len(heading.lines)
             for kind, lines in self._section(self._body[start:end], heading):
-                make = _displayed if kind in PICTURE_KINDS else self._block
-                yield start, make(kind, lines)
+                if kind == "formula":
+                    yield from (
+                        (start, block)
+                        for block in formula_blocks(lines, self._rules[lines[0].page])
+                    )
+                else:
+                    yield start, _table(lines) if kind == "table" else self._block(kind, lines)
                 start += len(lines)
 
     def _section(self, lines: list[Line], heading: Heading | None) -> list[LineGroup]:
@@ -131,12 +140,18 @@ class Assembler:
     def _block(
         self, kind: BlockKind, lines: Sequence[Line], level: int = 0, label: str = ""
     ) -> Block:
-        spans, turns = self._joiner.joined(lines)
+        if kind in ("title", "reference"):  # these are matched with records, as plain text
+            pieces: Iterable[list[Piece]] = (
+                [*spans_of(line.runs, line.size, line.baseline)] for line in lines
+            )
+        else:
+            pieces = pieces_by_line(lines, self._typefaces, self._rules)
+        spans, turns, maths = self._joiner.joined(lines, pieces)
         first = lines[0]
         box = union(
             [line for line in lines if line.page == first.page and line.margins == first.margins]
         )
-        return Block(kind, spans, first.page, box, level, label, turns)
+        return Block(kind, spans, first.page, box, level, label, turns, maths)
 
 
 def page_block(page: PageLayout) -> Block:
@@ -144,9 +159,8 @@ def page_block(page: PageLayout) -> Block:
     return Block("figure", (), page.number, page.box, label=f"Page {page.number}")
 
 
-def _displayed(kind: BlockKind, lines: list[Line]) -> Block:
-    text = formula_text(lines) if kind == "formula" else tables.table_text(lines)
-    return Block(kind, (Span(text),), lines[0].page, union(lines))
+def _table(lines: list[Line]) -> Block:
+    return Block("table", (Span(tables.table_text(lines)),), lines[0].page, union(lines))
 
 
 def _extent(figure: Float) -> Box:

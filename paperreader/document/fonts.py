@@ -1,10 +1,12 @@
-"""Infers a font's style from its name, and decodes the symbols of TeX fonts that lack Unicode."""
+"""Infers a font's style from its name, and decodes what pdfium gives for its characters."""
 
 import re
 from string import ascii_letters, digits
 from typing import NamedTuple
 from unicodedata import normalize
 
+from paperreader.document.glyph_names import AMS_CODES, EXTENSION_CODES, ITALIC_CODES, SYMBOL_CODES
+from paperreader.maths.glyphs import Face
 from paperreader.maths.symbols import in_alphabet
 from paperreader.spans import Look
 
@@ -17,21 +19,30 @@ _ITALIC = re.compile(
 )
 _CODE = re.compile(r"(?i:mono|courier|consol|NimbusMon|typewriter)|^(?:CM|SF|EC)I?TT|^t1?xtt")
 _MATHS = re.compile(
-    r"(?i:math|symbol|MT-?Extra|MTMI|MTSY|MTEX|dsrom|bbm|bbold|rsfs|stmary|wasy)"
-    r"|^(?:CM(?:MI|SY|BSY|EX)|MS[AB]M|EU[FSER]|r?[nz]?[tp]x(?:b?mi|sy|ex)|NewTXMI)"
+    r"(?i:math|symbol|MT-?Extra|MTMI|MTSY|MTEX|dsrom|bbm|bbold|rsfs|stmary|wasy|esint)"
+    r"|^(?:CM(?:MI|SY|BSY|EX)|MS[AB]M|EU[FSER]|LASY|r?[nz]?[tp]x(?:b?mi|b?sy|ex)|New[TP]XB?MI|Kp--M)"
 )
-_EXTENSION = re.compile(r"(?i)^CMEX|MathExtension|[tp]xex|MTEX")
-_LETTER_SPACED = re.compile(r"(?:[A-Za-z.] {1,3}){4,}[A-Za-z]")
-_BRACKETS = "()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\"
-# The symbols of cmex10, by character code. The pieces of tall brackets are left out.
-_EXTENSION_SIGNS: dict[int, str | int] = {
-    **dict(enumerate(_BRACKETS)),
-    **dict(zip(range(33, 44), ")[]⌊⌋⌈⌉{}⟨⟩", strict=True)),
-    **dict.fromkeys([*range(48, 68), *range(117, 128)], ""),
-    **str.maketrans("DEHIJKLMNOPQRSTXYZ[\\VW^_", "⟨⟩∮∮⨀⨀⨁⨁⨂⨂∑∏∫⋃⋂∑∏∫⋃⋂⋀⋁⋀⋁"),
-    **str.maketrans("bcdefghijklmnopqrstÍÕÎÖ", "ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√∑∑∏∏"),
+_EXTENSION = re.compile(r"(?i)^(?:CM|EU)EX|Extension|[tp]xex|MTEX|M-Ex|esint")
+# These have whole alphabets in Unicode's block for mathematics. Their plain letters are upright.
+_UNICODE_MATHS = re.compile(r"Math(?:-Regular)?$|MathRM|-OT-|Kp--M-Regular")
+# For each face, the maths fonts whose plain letters have it. The first that fits counts.
+_MATHS_FACES = {
+    Face.BLACKBOARD: re.compile(r"MSBM|dsrom|[tp]xsy[bm]$|Sy[b]|SymbolA|(?i:bbm|bbold|blackboard)"),
+    Face.FRAKTUR: re.compile(r"EUF|[tp]xmia|(?i:frak)"),
+    Face.SCRIPT: re.compile(r"CMB?SY|EUS|[tp]xb?sy|-Sy-|Symbol|MTSY|(?i:rsfs|calligr|script)"),
+    Face.BOLD_ITALIC: re.compile(r"CMMIB|EURB|[tp]xbmi|BMI|Bold|Medium"),
+    Face.UPRIGHT: _UNICODE_MATHS,
 }
-_CMSY_SIGNS = str.maketrans("fghijkp0128\x00", "{}⟨⟩|‖√′∞∈∀−")
+_CODES = {
+    re.compile(r"(?i)^CMEX|^LMMathExtension"): EXTENSION_CODES,
+    re.compile(r"(?i)^CMB?SY|^LMMathSymbols"): SYMBOL_CODES,
+    re.compile(r"(?i)^CMMI|^LMMathItalic"): ITALIC_CODES,
+    re.compile(r"(?i)^MSAM"): AMS_CODES,
+}
+_SANS = re.compile(r"(?i:sans|SanL|helvet|arial|biolinum)|^(?:CM|SF|EC)SS|^Sf-|txss")
+# TeX's roman type. A paper whose text is in another family uses it only for maths.
+_TEX_ROMAN = re.compile(r"^(?:CM(?:R|BX|SS)\d|LM(?:Roman|Sans)|SF(?:RM|BX)\d|r[tp]x[rb]$)")
+_LETTER_SPACED = re.compile(r"(?:[A-Za-z.] {1,3}){4,}[A-Za-z]")
 # The symbols of bitmap fonts, by their codes in TeX's encodings T1 and TS1.
 _BITMAP_SIGNS = {
     0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—", 0x88: "•",
@@ -55,7 +66,7 @@ _STAND_INS: dict[int, str | int] = {
     # Chinese journals print Latin letters in their full-width forms.
     **{ord(char) + 0xFEE0: char for char in f"{ascii_letters}{digits}.-/[]*@"},
 }
-_ALPHABETS = {"CMSY": "SCRIPT", "MSBM": "DOUBLE-STRUCK", "dsro": "DOUBLE-STRUCK", "EUFM": "FRAKTUR"}
+_ALPHABETS = {Face.SCRIPT: "SCRIPT", Face.BLACKBOARD: "DOUBLE-STRUCK", Face.FRAKTUR: "FRAKTUR"}
 
 
 class Font(NamedTuple):
@@ -66,6 +77,8 @@ class Font(NamedTuple):
     is_maths: bool = False
     # True if it has the large operators and brackets, which hang below their baseline.
     is_extension: bool = False
+    # The alphabet that its plain letters belong to, in a formula.
+    face: Face = Face.UPRIGHT
 
     @classmethod
     def named(cls, name: str) -> "Font":
@@ -73,7 +86,16 @@ class Font(NamedTuple):
         is_maths, look = bool(_MATHS.search(name)), Look.PLAIN
         for pattern, style in (_BOLD, Look.BOLD), (_ITALIC, Look.ITALIC), (_CODE, Look.CODE):
             look |= style if pattern.search(name) else Look.PLAIN
-        return cls(name, look, is_maths, bool(_EXTENSION.search(name)))
+        return cls(name, look, is_maths, bool(_EXTENSION.search(name)), _face(name, look, is_maths))
+
+    @property
+    def is_tex_roman(self) -> bool:
+        return bool(_TEX_ROMAN.match(self.name))
+
+    @property
+    def codes(self) -> str:
+        """Its characters in the order of their codes, if it is a maths font of Computer Modern."""
+        return next((codes for name, codes in _CODES.items() if name.match(self.name)), "")
 
     @property
     def is_nameless(self) -> bool:
@@ -82,18 +104,28 @@ class Font(NamedTuple):
 
     def decoded(self, text: str) -> str:
         """Convert the characters that pdfium gives for this font to the intended Unicode."""
-        if self.is_extension:
-            return text.translate(_EXTENSION_SIGNS)
+        if self.is_maths:
+            text = text.replace("\0", "")
         if not (text.isascii() and text.isprintable()):
             text = text.translate(_BITMAP_SIGNS) if self.is_nameless else text
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
             text = text.translate(_STAND_INS)
         if text[1:4:2] == "  " and _LETTER_SPACED.fullmatch(text):
             text = re.sub("(?<! ) ", "", text)
-        if self.name.startswith("CMSY"):
-            text = text.translate(_CMSY_SIGNS)
-        if self.is_maths and (alphabet := _ALPHABETS.get(self.name[:4])):
+        if alphabet := _ALPHABETS.get(self.face):
             return "".join(
                 in_alphabet(char, alphabet) if "A" <= char <= "Z" else char for char in text
             )
         return text
+
+
+def _face(name: str, look: Look, is_maths: bool) -> Face:
+    if is_maths:
+        return next(
+            (face for face, names in _MATHS_FACES.items() if names.search(name)), Face.ITALIC
+        )
+    if Look.BOLD in look:
+        return Face.BOLD_ITALIC if Look.ITALIC in look else Face.BOLD
+    if Look.CODE in look:
+        return Face.MONO
+    return Face.ITALIC if Look.ITALIC in look else Face.SANS if _SANS.search(name) else Face.UPRIGHT

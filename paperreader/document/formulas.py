@@ -1,18 +1,30 @@
-"""Recognises displayed formulas, and writes them as text for a terminal without pictures."""
+"""Recognises displayed formulas, and makes their blocks."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from paperreader.document.glyphs import Slice, marks_of
 from paperreader.document.lines import words_in
-from paperreader.document.page import Line, TextRun
+from paperreader.document.page import Line, TextRun, union
 from paperreader.document.style import BodyStyle, is_next
-from paperreader.document.wording import spans_of
-from paperreader.spans import joined
+from paperreader.document.wording import merged
+from paperreader.domain.document import Block, Maths
+from paperreader.maths.glyphs import Rule
+from paperreader.maths.line import inline_spans
+from paperreader.maths.recovery import recover
+from paperreader.maths.tex import to_tex
+from paperreader.spans import Span, joined
 
 _NUMBER = re.compile(r"[(（](?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3})?[a-z′]?[)）]$")
+# An equation may also have a name, and a proof's last one ends with a box.
+_TAG = re.compile(r"[(（][\w.′∗*†⋆ -]{1,24}[)）]|[□■∎]")
+_MOST_NUMBER_RUNS = 6
 # In ems. A line with a smaller indent may be the first of a paragraph.
 _LEAST_INDENT = 1.4
+_OPENING_WORD = re.compile(
+    r"(?!(?:min|max|log|exp|sup|inf|arg|lim|det)\b)[A-Za-z][a-z]+\b(?![(\[])|[一-鿿]"
+)
 _RELATION = re.compile(r"[=≤≥<>≈∈∼→←∑∫∏≜≡∝+−]")
 
 
@@ -30,6 +42,8 @@ def is_displayed(line: Line, above: Line | None, is_in_formula: bool, style: Bod
         return False
     is_touching = bool(is_in_formula and above and line.top - above.bottom < 0.3 * line.size)
     if line.indent < _LEAST_INDENT:
+        if _OPENING_WORD.match(line.runs[0].text) and not line.runs[0].font.is_maths:
+            return False
         return symbols > 8 * words_in(line) + 4 and (is_touching or _is_wide_equation(line))
     if is_in_formula and words_in(line) < (5 if is_touching else 2):
         return True
@@ -64,37 +78,50 @@ def _is_numbered(line: Line) -> bool:
     return gap > 0.8 * line.size or line.gaps > 0 or len(line.text) < 8
 
 
-def formula_text(lines: Sequence[Line]) -> str:
-    """Write a formula as text. The limits of a sum, on lines of their own, become scripts."""
-    size = max(line.size for line in lines)
-    rows = [line for line in lines if line.size > 0.87 * size]
-    runs: dict[Line, list[TextRun]] = {row: list(row.runs) for row in rows}
-    for line in lines:
-        if line not in runs:
-            runs[min(rows, key=lambda row: abs(row.baseline - line.baseline))] += line.runs
-    texts = (
-        joined(spans_of(_in_order(row_runs, row), row.size, row.baseline))
-        for row, row_runs in runs.items()
+class _Number(NamedTuple):
+    """The number of an equation, such as "(4)", and its runs."""
+
+    text: str
+    runs: list[TextRun]
+
+
+def formula_blocks(lines: Sequence[Line], rules: Sequence[Rule]) -> Iterator[Block]:
+    """Yield the blocks of a display: one for each of its numbers, or one if it has none."""
+    numbers = list(filter(None, map(_number_of, lines)))
+    taken = {id(run) for number in numbers for run in number.runs}
+    runs = sorted(
+        (run for line in lines for run in line.runs if id(run) not in taken),
+        key=lambda run: run.order,
     )
-    return "\n".join(filter(None, texts))
+    for number in numbers[:-1]:
+        # A number is drawn after its row.
+        count = sum(run.order < number.runs[0].order for run in runs)
+        if 0 < count < len(runs):
+            yield _block(runs[:count], number, rules, lines[0].page)
+            runs = runs[count:]
+    yield _block(runs, numbers[-1] if numbers else _Number("", []), rules, lines[0].page)
 
 
-def _in_order(runs: list[TextRun], row: Line) -> list[TextRun]:
-    """Return the runs in drawing order, but with each upper limit after its operator."""
-    ordered: list[TextRun] = []
-    upper: list[TextRun] = []
-    for run in sorted(runs, key=lambda run: run.order):
-        is_limit = run.size < 0.87 * row.size and abs(run.baseline - row.baseline) > 0.6 * row.size
-        if is_limit and run.baseline < row.baseline and run not in row.runs:
-            upper.append(run)
-            continue
-        if (
-            upper
-            and not is_limit
-            and ordered
-            and ordered[-1].baseline > row.baseline + 0.6 * row.size
-        ):
-            ordered += [replace(part, follows_space=False) for part in upper]
-            upper = []
-        ordered.append(run)
-    return ordered + upper
+def _number_of(line: Line) -> _Number | None:
+    """Return the number at the end of a line, if it stands apart at the right margin."""
+    if line.right < line.margins[1] - 2 * line.size:
+        return None
+    for count in range(1, min(len(line.runs), _MOST_NUMBER_RUNS) + 1):
+        *before, first = line.runs[: len(line.runs) - count + 1]
+        text = "".join(run.text for run in line.runs[-count:])
+        is_apart = not before or first.left - max(run.right for run in before) > 0.45 * line.size
+        if is_apart and _TAG.fullmatch(text):
+            return _Number(text, line.runs[-count:])
+    return None
+
+
+def _block(runs: list[TextRun], number: _Number, rules: Sequence[Rule], page: int) -> Block:
+    box = union([*runs, *number.runs])
+    if not runs:
+        return Block("formula", (Span(number.text),), page, box)
+    tree, is_sure = recover(marks_of(map(Slice, runs), rules))
+    spans = inline_spans(tree, is_sure)
+    maths = Maths(0, len(joined(spans)), to_tex(tree), is_sure)
+    label = number.text[1:-1]
+    spans += [Span(f" {number.text}")] if label else []
+    return Block("formula", tuple(merged(spans)), page, box, label=label, maths=(maths,))

@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from paperreader.document.page import Line
-from paperreader.document.wording import is_unspaced, merged, spans_of
-from paperreader.spans import Span
+from paperreader.document.prose import Piece
+from paperreader.document.wording import is_unspaced, merged
+from paperreader.domain.document import Maths
+from paperreader.maths.line import inline_spans
+from paperreader.maths.tex import to_tex
+from paperreader.spans import Span, joined
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _HEAD, _TAIL = re.compile(r"[\w-]*$"), re.compile(r"[\w-]*")
@@ -23,6 +28,14 @@ _OPEN_TAIL = re.compile(
     "based|aware|like|free|specific|driven|level|scale|shot|dependent|dimensional|oriented"
     "|agnostic|order|known|defined|related|guided|grained|inspired"
 )
+
+
+class Joined(NamedTuple):
+    """The text of a block, with the fields of `Block` that point into it."""
+
+    spans: tuple[Span, ...]
+    turns: tuple[tuple[int, int], ...]
+    maths: tuple[Maths, ...]
 
 
 class Joiner:
@@ -44,25 +57,45 @@ class Joiner:
         self._hyphenated = {(first, second[:5]) for first, second in pairs}
         self._parts = {part for word in self._words for part in word.split("-")}
 
-    def joined(self, lines: Sequence[Line]) -> tuple[tuple[Span, ...], tuple[tuple[int, int], ...]]:
-        """Return the joined spans, and an (offset, page) pair for each later page in the text."""
+    def joined(self, lines: Sequence[Line], pieces: Iterable[list[Piece]]) -> Joined:
+        """Join the pieces of these lines."""
         spans: list[Span] = []
+        maths: list[Maths] = []
         turns, page, length = [], lines[0].page, 0
-        for line in lines:
-            line_spans = spans_of(line.runs, line.size, line.baseline)
-            if not line_spans:
+        for line, of_line in zip(lines, pieces, strict=True):
+            written = [
+                [piece] if isinstance(piece, Span) else inline_spans(*piece) for piece in of_line
+            ]
+            if not (line_spans := [span for part in written for span in part]):
                 continue
             if spans:
-                last = spans[-1]
-                before = "".join([span.text for span in spans[-3:]])[-200:]
-                spans[-1] = Span(self._ending(last.text, before, line_spans[0].text), last.look)
-                length += len(spans[-1].text) - len(last.text)
+                ends_in_maths = bool(maths) and maths[-1].end == length
+                length += self._end_line(
+                    spans, line_spans[0].text, ends_in_maths, isinstance(of_line[0], Span)
+                )
             if line.page != page:
                 page = line.page
                 turns.append((length, page))
+            for piece, part in zip(of_line, written, strict=True):
+                start, length = length, length + len(joined(part))
+                if not isinstance(piece, Span):
+                    maths.append(Maths(start, length, to_tex(piece.tree), piece.is_sure))
             spans += line_spans
-            length += sum(len(span.text) for span in line_spans)
-        return tuple(merged(spans)), tuple(turns)
+        return Joined(tuple(merged(spans)), tuple(turns), tuple(maths))
+
+    def _end_line(
+        self, spans: list[Span], following: str, ends_in_maths: bool, text_follows: bool
+    ) -> int:
+        """Adjust the end of a line for the next one. Return by how much its length has changed."""
+        last = spans[-1]
+        if ends_in_maths:
+            # What is left of the next line may be the comma after a formula that was broken.
+            is_closed = text_follows and following[:1] in " ,.;:)"
+            spans.append(Span("" if is_closed else " "))
+            return len(spans[-1].text)
+        before = "".join([span.text for span in spans[-3:]])[-200:]
+        spans[-1] = Span(self._ending(last.text, before, following), last.look)
+        return len(spans[-1].text) - len(last.text)
 
     def _ending(self, last: str, before: str, following: str) -> str:
         """Return the last text of a line, with its hyphen or a space adjusted for the next line."""

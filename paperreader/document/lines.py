@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from paperreader.document.captions import label_of
 from paperreader.document.extraction import Contents
-from paperreader.document.fractions import with_fractions
+from paperreader.document.fragments import with_fragments_joined
 from paperreader.document.page import Line, PageLayout, TextRun, union
 from paperreader.document.scans import is_scan
+from paperreader.document.stacks import with_stacks
 from paperreader.document.wording import is_spaced, is_unspaced
 
 _FEWEST_LINE_NUMBERS = 5
@@ -17,9 +18,10 @@ _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 def page_from(contents: Contents, number: int) -> PageLayout:
-    runs = with_fractions(contents.runs, contents.graphics)
-    page = PageLayout(number, contents.width, contents.height)
+    runs, rules = with_stacks(contents.runs, contents.rules)
+    page = PageLayout(number, contents.width, contents.height, rules=rules)
     page.lines = _without_line_numbers([_line(stretch, number) for stretch in _unbroken(runs)])
+    page.lines = with_fragments_joined(page.lines)
     page.turned = [_line([run], number) for run in contents.turned]
     # Leave out a background, a frame around the page, or the picture under a scan's text.
     backdrop_area = 0.75 * page.width * page.height
@@ -45,11 +47,6 @@ def _unwrap(page: PageLayout) -> None:
             run.is_inset = False
 
 
-def _is_hanging(run: TextRun) -> bool:
-    """Whether a run is a root or a large operator, which is drawn from above its line."""
-    return run.font.is_extension or run.text == "√"
-
-
 def _unbroken(runs: list[TextRun]) -> Iterator[list[TextRun]]:
     """Group the runs into stretches that share a baseline and have no wide gap."""
     stretch: list[TextRun] = []
@@ -57,7 +54,7 @@ def _unbroken(runs: list[TextRun]) -> Iterator[list[TextRun]]:
     for run in runs:
         most = size if size > run.size else run.size
         rise, gap = abs(run.baseline - baseline) / most, (run.left - right) / most
-        is_hanging = _is_hanging(run)
+        is_hanging = run.is_large
         # A script of a script is further from the baseline than a script.
         highest = 1.25 if is_hanging and gap > -1 else 0.85 if run.size < 0.6 * size else 0.7
         if stretch and not (rise < highest and -6 < gap < 0.85):
@@ -75,14 +72,14 @@ def _unbroken(runs: list[TextRun]) -> Iterator[list[TextRun]]:
 
 
 def _baseline_of(run: TextRun) -> float:
-    return (run.top + run.bottom) / 2 + run.size / 4 if run.font.is_extension else run.baseline
+    return (run.top + run.bottom) / 2 + run.size / 4 if run.is_large else run.baseline
 
 
 def _line(runs: list[TextRun], page: int) -> Line:
     main, text = runs[0], runs[0].text
     left, top, right, bottom = main.left, main.top, main.right, main.bottom
     if runs[1:]:
-        level = [run for run in runs if not _is_hanging(run)] or runs
+        level = [run for run in runs if not run.is_large] or runs
         main = max(level, key=lambda run: run.size)
         longest = max(level, key=lambda run: len(run.text))
         is_capitals = longest.text.isupper() and abs(longest.baseline - main.baseline) < 0.5

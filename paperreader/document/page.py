@@ -1,11 +1,12 @@
 """The contents of a page: runs of characters in one font, the lines they form, and graphics."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from paperreader.document.fonts import Font
 from paperreader.domain.document import Box
+from paperreader.maths.glyphs import Rule
 
 
 class Placed(Protocol):
@@ -19,6 +20,18 @@ class Placed(Protocol):
     def right(self) -> float: ...
     @property
     def bottom(self) -> float: ...
+
+
+class Characters(NamedTuple):
+    """A run's characters one by one, from which the glyphs of a formula are made."""
+
+    # As pdfium gives them, with one character for each box.
+    text: str = ""
+    # The left and right edge of each. They are empty on a page that is turned.
+    lefts: Sequence[float] = ()
+    rights: Sequence[float] = ()
+    # The ink of each sign of a maths font, by its place in `text`.
+    inks: Mapping[int, Box] = {}
 
 
 @dataclass(slots=True)
@@ -38,6 +51,11 @@ class TextRun:
     follows_space: bool = False
     # True if it belongs to a drawing that was placed on the page.
     is_inset: bool = False
+    characters: Characters = field(default_factory=Characters)
+    # True if it is a big operator, a root or a tall bracket, whose baseline means nothing.
+    is_large: bool = False
+    # The runs that it stands for, if it is a whole fraction.
+    parts: Sequence["TextRun"] = ()
 
 
 @dataclass(slots=True, eq=False)
@@ -91,6 +109,8 @@ class PageLayout:
     # Text that does not run from left to right: the labels of axes, or a stamp in the margin.
     turned: list[Line] = field(default_factory=list)
     graphics: list[Box] = field(default_factory=list)
+    # The thin horizontal lines among the graphics, in the order in which they are drawn.
+    rules: list[Rule] = field(default_factory=list)
     # True if it has no readable text, and so is shown as one picture.
     is_scan: bool = False
     # The areas of the running heads and the front matter. No figure extends across them.

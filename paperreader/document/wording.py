@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from paperreader.document.page import TextRun
-from paperreader.maths.symbols import scripted
+from paperreader.maths.line import scripted
 from paperreader.spans import Look, Span, joined, printable
 from paperreader.text.folding import CJK_START
 
@@ -24,7 +24,8 @@ _PLAIN = str.maketrans(
         "∗": "*",
     }
 )
-_PRIVATE = re.compile("[\ue000-\uf8ff]")
+# Private characters, and the parts of tall brackets.
+_PRIVATE = re.compile("[\ue000-\uf8ff⎛-⎭⎷╭-╰]")
 
 
 def is_unspaced(char: str) -> bool:
@@ -46,7 +47,7 @@ def is_spaced(before: TextRun, run: TextRun) -> bool:
 
 
 def text_of(runs: Sequence[TextRun]) -> str:
-    main = max(runs, key=lambda run: (not run.font.is_extension, round(run.size)))
+    main = max(runs, key=lambda run: (not run.is_large, round(run.size)))
     return joined(spans_of(runs, main.size, main.baseline))
 
 
@@ -73,7 +74,8 @@ def spans_of(runs: Sequence[TextRun], size: float, baseline: float) -> list[Span
         text = joined(group) if mark else ""
         is_plain = not text or text[0] == "[" or text == "*"  # a citation needs no raising
         spans += group if is_plain else [Span(scripted(text, mark), group[0].look)]
-    return merged(spans)
+    # TeX draws the stroke of ≠ before its sign.
+    return [Span(text.replace("\u0338=", "≠"), look) for text, look in merged(spans)]
 
 
 def _mark(run: TextRun, size: float, baseline: float) -> str:
@@ -107,10 +109,7 @@ def merged(spans: Sequence[Span]) -> list[Span]:
     result: list[Span] = []
     for span in spans:
         if result and (span.look == result[-1].look or span.text == " "):
-            # TeX draws the stroke of ≠ before its sign.
-            result[-1] = Span(
-                (result[-1].text + span.text).replace("\u0338=", "≠"), result[-1].look
-            )
+            result[-1] = Span(result[-1].text + span.text, result[-1].look)
         elif span.text:
             result.append(span)
     return result

@@ -5,14 +5,16 @@ Only letters and digits are compared, so hyphens, spacing and the division into 
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, islice, takewhile
+from itertools import accumulate, groupby, islice, takewhile
 from operator import eq
 from typing import NamedTuple
 
 from paperreader.domain.document import Block, Box, Document, Spot
 from paperreader.domain.highlights import GONE, REWORDED, Highlight, name_for
+from paperreader.maths.in_text import as_source, rewritten
 from paperreader.spans import Span, one_line
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.folding import CJK_START, letters
@@ -24,6 +26,9 @@ _FLOATING = ("figure", "table", "caption", "footnote")
 # Fewer letters than this turn up by chance, unless some of their context is there too.
 _DISTINCTIVE, _SOME_CONTEXT = 24, 8
 _LEAST_LIKENESS = 85
+# Among formulas: the least likeness in order, the least share of letters in common, and the fewest
+# letters that are worth looking for.
+_IN_MATHS, _LEAST_SHARED, _FEWEST_IN_MATHS = 55, 0.75, 4
 _MOST_OCCURRENCES = 2000
 
 
@@ -112,7 +117,7 @@ class Anchors:
         occurrence = sum(start < at for start in self._occurrences(letters(text)))
         before, after = self._letters[max(0, at - _CONTEXT) : at], self._letters[stop:][:_CONTEXT]
         new = Highlight(name_for(text, occurrence), text, before=before, after=after)
-        return self._placed(new, first)
+        return self._placed(self._with_maths(new, stretches), first)
 
     def quoted(self, quote: str) -> list[Highlight]:
         """Return a new highlight for each of the first places that have these whole words."""
@@ -135,13 +140,87 @@ class Anchors:
         is_telling = len(wanted) >= _DISTINCTIVE or not (highlight.before or highlight.after)
         if best and (is_telling or self._fit(highlight, *best)[0] >= _SOME_CONTEXT):
             stretches = self._stretches(*best, highlight.text)
-            return Anchor(self._placed(highlight, stretches[0]), stretches)
+            return self._found(highlight, self._to_edges_of_maths(stretches, is_exact=True))
+        if in_maths := self._among_maths(highlight.text, highlight.page or 0):
+            return self._found(highlight, in_maths)
         if near := self._reworded(highlight, wanted):
             stretches = self._stretches(*near, highlight.text)
             return Anchor(
                 self._placed(highlight._replace(trouble=REWORDED), stretches[0]), stretches
             )
         return Anchor(highlight._replace(trouble=GONE))
+
+    def _found(self, highlight: Highlight, stretches: tuple[Stretch, ...]) -> Anchor:
+        return Anchor(self._placed(self._with_maths(highlight, stretches), stretches[0]), stretches)
+
+    def _with_maths(self, highlight: Highlight, stretches: Sequence[Stretch]) -> Highlight:
+        source = one_line(
+            " ".join(self.blocks[n].source(start, end) for n, start, end in stretches)
+        )
+        has_maths = source != as_source(self._text_of(stretches))
+        return highlight._replace(with_maths=source if has_maths else "")
+
+    def start_on(self, page: int, text: str) -> Spot | None:
+        """Return where on a page the text starts that is most like this, if any is."""
+        found = list(self._nearly_on(page, text))
+        return Spot(*max(found)[1][0][:2]) if found else None
+
+    def _nearly_on(self, page: int, text: str) -> Iterator[tuple[float, tuple[Stretch, ...]]]:
+        """Yield the likeness and the stretches of the best match in each flow of a page's text."""
+        wanted = letters(text)
+        here = [at for at, number in enumerate(self._order) if self.blocks[number].is_on(page)]
+        if len(wanted) < _FEWEST_IN_MATHS:
+            return
+        for _, neighbours in groupby(enumerate(here), lambda pair: pair[1] - pair[0]):
+            places = [at for _, at in neighbours]
+            first, end = self._starts[places[0]], self._starts[places[-1] + 1]
+            if fit := _alignment(wanted, self._letters[first : end + len(wanted)], _IN_MATHS):
+                stretches = self._stretches(first + fit[1], first + fit[2], text)
+                yield fit[0], self._to_edges_of_maths(stretches, is_exact=False)
+
+    def _among_maths(self, text: str, page: int) -> tuple[Stretch, ...]:
+        """Find text on a page where only its formulas differ, as they do with another parser.
+
+        The parts of a formula may have changed their order, so its letters are only counted.
+        """
+        found = (
+            (self._likeness_apart_from_maths(letters(text), stretches), stretches)
+            for _, stretches in self._nearly_on(page, text)
+        )
+        likeness, stretches = max(found, default=(0, ()))
+        return stretches if likeness >= _LEAST_SHARED else ()
+
+    def _likeness_apart_from_maths(self, wanted: str, stretches: tuple[Stretch, ...]) -> float:
+        """Return the share of letters that they have in common, or 0 if any word differs."""
+        source = " ".join(self.blocks[n].source(start, end) for n, start, end in stretches)
+        prose = rewritten(source, formula=lambda _: " ")
+        if prose == rewritten(source) or not all(letters(word) in wanted for word in prose.split()):
+            return 0
+        ours, theirs = Counter(wanted), Counter(letters(self._text_of(stretches)))
+        return (ours & theirs).total() / max(ours.total(), theirs.total())
+
+    def _to_edges_of_maths(
+        self, stretches: Sequence[Stretch], is_exact: bool
+    ) -> tuple[Stretch, ...]:
+        """Move the ends of each stretch out of formulas.
+
+        If it is exact, an end moves only over signs. Or else it moves to the nearer edge.
+        """
+        moved = []
+        for number, *ends in stretches:
+            block = self.blocks[number]
+            for side, at in enumerate(ends):
+                if maths := block.maths_around(at):
+                    counts = (
+                        len(letters(block.text[maths.start : at])),
+                        len(letters(block.text[at : maths.end])),
+                    )
+                    if not (is_exact and counts[side]):
+                        ends[side] = (
+                            maths.start if (counts[0], side) < (counts[1], 1) else maths.end
+                        )
+            moved += [Stretch(number, *ends)] if ends[0] < ends[1] else []
+        return tuple(moved or stretches)
 
     def _occurrences(self, wanted: str) -> Iterator[int]:
         found = re.finditer(f"(?={re.escape(wanted)})", self._letters) if wanted else iter(())
@@ -160,8 +239,6 @@ class Anchors:
 
     def _reworded(self, highlight: Highlight, wanted: str) -> tuple[int, int] | None:
         """Find nearly the same words, beside the highlight's context on at least one side."""
-        from rapidfuzz import fuzz
-
         reach = len(wanted) * 5 // 4 + 4
         before, after = highlight.before[-2 * _SOME_CONTEXT :], highlight.after[: 2 * _SOME_CONTEXT]
         starts = [at + len(before) for at in self._occurrences(before)]
@@ -169,9 +246,8 @@ class Anchors:
         places = []
         for at in starts[:20] if len(wanted) >= _DISTINCTIVE else ():
             near = self._letters[at : at + reach]
-            fit = fuzz.partial_ratio_alignment(wanted, near, score_cutoff=_LEAST_LIKENESS)
-            if fit and len(near) >= len(wanted):
-                places.append((fit.score, at + fit.dest_start, at + fit.dest_end))
+            if fit := _alignment(wanted, near, _LEAST_LIKENESS):
+                places.append((fit[0], at + fit[1], at + fit[2]))
         return max(places)[1:] if places else None
 
     def _letter_at(self, spot: Spot) -> int:
@@ -200,7 +276,7 @@ class Anchors:
         edges = (stretches[0].block, stretches[0].start), (stretches[-1].block, stretches[-1].end)
         return not any(is_inside_word(self.blocks[number].text, at) for number, at in edges)
 
-    def _text_of(self, stretches: tuple[Stretch, ...] | list[Stretch]) -> str:
+    def _text_of(self, stretches: Sequence[Stretch]) -> str:
         return one_line(" ".join(self.blocks[n].text[start:end] for n, start, end in stretches))
 
     def _placed(self, highlight: Highlight, first: Stretch) -> Highlight:
@@ -213,6 +289,14 @@ class Anchors:
             section=next((one_line(heading.text) for heading in headings), ""),
             offset=sum(len(block.text) for block in earlier) + first.start,
         )
+
+
+def _alignment(wanted: str, text: str, least: int) -> tuple[float, int, int] | None:
+    """Return the likeness, from 0 to 100, and the ends of the part of `text` that fits best."""
+    from rapidfuzz import fuzz
+
+    fit = fuzz.partial_ratio_alignment(wanted, text, score_cutoff=least)
+    return (fit.score, fit.dest_start, fit.dest_end) if fit and len(text) >= len(wanted) else None
 
 
 def _shared(text: str, signs: str) -> int:

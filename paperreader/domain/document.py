@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from paperreader.domain.paper import Paper
+from paperreader.maths.in_text import as_source, in_dollars
+from paperreader.maths.line import UNSURE_MARK
 from paperreader.spans import Look, Span, joined
 
 BlockKind = Literal[
@@ -47,6 +49,16 @@ class Cutout(NamedTuple):
     part: tuple[float, float] = (0, 1)
 
 
+class Maths(NamedTuple):
+    """A formula in a block: where its text stands, and its LaTeX."""
+
+    start: int
+    end: int
+    tex: str
+    # False if a glyph could not be named or placed.
+    is_sure: bool
+
+
 @dataclass(frozen=True)
 class Block:
     """A heading, paragraph, figure or other piece of a paper."""
@@ -58,10 +70,11 @@ class Block:
     box: Box
     # Of a heading, from 1.
     level: int = 0
-    # Such as "Figure 2", on a figure or table and on its caption.
+    # Such as "Figure 2", on a figure or table and on its caption. On a formula, its number.
     label: str = ""
     # The places in its text at which a further page begins.
     turns: tuple[tuple[int, int], ...] = ()
+    maths: tuple[Maths, ...] = ()
 
     @cached_property
     def text(self) -> str:
@@ -72,23 +85,58 @@ class Block:
         """Whether it is a whole page of a scan."""
         return self.label.startswith("Page")
 
+    def source(self, start: int = 0, end: int | None = None) -> str:
+        """Return some of its text, with each formula that is wholly in that as `$…$`."""
+        end, parts = len(self.text) if end is None else end, []
+        for maths in self.maths:
+            if start <= maths.start and maths.end <= end:
+                parts += [as_source(self.text[start : maths.start]), in_dollars(maths.tex)]
+                parts += [] if maths.is_sure else [UNSURE_MARK]
+                start = maths.end
+        return "".join(parts) + as_source(self.text[start:end])
+
+    def maths_around(self, offset: int) -> Maths | None:
+        """Return the formula that this place of its text would cut in two."""
+        return next((maths for maths in self.maths if maths.start < offset < maths.end), None)
+
+    def is_on(self, page: int) -> bool:
+        return self.page <= page <= self.page_at(len(self.text))
+
     def page_at(self, offset: int) -> int:
         return max([self.page, *(page for start, page in self.turns if start <= offset)])
 
     def as_json(self) -> dict[str, Any]:
         """Return what `read --json` gives."""
-        level = {"level": self.level} if self.kind == "heading" else {}
-        return {"kind": self.kind, "text": self.text, "page": self.page, **level}
+        fields: dict[str, Any] = {"kind": self.kind, "text": self.text, "page": self.page}
+        if self.kind == "heading":
+            fields["level"] = self.level
+        if self.kind == "formula":
+            fields["label"] = self.label or None
+        if self.maths:
+            fields["maths"] = [
+                {"tex": tex, "is_sure": is_sure} for _, _, tex, is_sure in self.maths
+            ]
+        return fields
 
     def stored(self) -> list[Any]:
         box = [round(edge, 1) for edge in self.box]
-        return [self.kind, self.spans, self.page, box, self.level, self.label, self.turns]
+        return [
+            self.kind,
+            self.spans,
+            self.page,
+            box,
+            self.level,
+            self.label,
+            self.turns,
+            self.maths,
+        ]
 
     @classmethod
     def from_stored(cls, values: list[Any]) -> "Block":
-        kind, spans, page, box, level, label, turns = values
+        kind, spans, page, box, level, label, turns, maths = values
         spans = tuple([Span(text, Look(look)) for text, look in spans])
-        return cls(kind, spans, page, Box(*box), level, label, tuple(map(tuple, turns)))
+        turns, maths = tuple(map(tuple, turns)), tuple(map(Maths._make, maths))
+        return cls(kind, spans, page, Box(*box), level, label, turns, maths)
 
 
 class Annotation(NamedTuple):

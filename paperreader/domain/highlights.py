@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+from paperreader.maths.in_text import as_source, in_unicode
+from paperreader.spans import one_line
 from paperreader.text.folding import letters
 
 GONE = "no longer in the text"
@@ -30,6 +32,18 @@ class Highlight(NamedTuple):
     trouble: str = ""
     # The number that is printed on its page, where that is known.
     page_label: str = ""
+    # If it has formulas: its text with those as LaTeX, as `maths.in_text` reads it.
+    with_maths: str = ""
+
+    @property
+    def source(self) -> str:
+        """Its text, with any formulas as LaTeX between dollars."""
+        return self.with_maths or as_source(self.text)
+
+    @property
+    def words(self) -> str:
+        """Its text, with any formulas as they are read today."""
+        return one_line(in_unicode(self.with_maths)) if self.with_maths else self.text
 
     def stored(self) -> dict[str, Any]:
         return {"text": "", **{name: value for name, value in self._asdict().items() if value}}
@@ -45,7 +59,7 @@ class Highlight(NamedTuple):
     def __str__(self) -> str:
         """Its words and place, with each line of its comment below."""
         comment = "".join(f"\n  {line}" for line in self.comment.splitlines())
-        return f"{self.text and f'“{self.text}” '}({self.place}){comment}"
+        return f"{self.text and f'“{self.words}” '}({self.place}){comment}"
 
     @property
     def cited_page(self) -> str:

@@ -3,6 +3,7 @@
 import unicodedata
 from functools import cache
 
+from paperreader.maths import commands
 from paperreader.spans import Look
 
 ACCENTS = {
@@ -14,7 +15,7 @@ MATHS_ACCENTS = {
     "hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "widetilde": "\u0303",
     "Tilde": "\u0303", "bar": "\u0304", "overline": "\u0305", "breve": "\u0306", "dot": "\u0307",
     "ddot": "\u0308", "check": "\u030c", "acute": "\u0301", "grave": "\u0300", "vec": "\u20d7",
-    "not": "\u0338",
+    "not": "\u0338", "mathring": "\u030a", "overrightarrow": "\u20d7", "overleftarrow": "\u20d6",
 }  # fmt: skip
 
 # These commands style their argument, which is text even inside a formula.
@@ -54,11 +55,8 @@ ALPHABETS = {
     "mathbb": "DOUBLE-STRUCK", "mathbbm": "DOUBLE-STRUCK", "mathds": "DOUBLE-STRUCK",
 }  # fmt: skip
 FRACTIONS = {"frac", "tfrac", "dfrac", "cfrac", "nicefrac", "sfrac"}
-FUNCTIONS = {
-    "arccos", "arcsin", "arctan", "arg", "cos", "cosh", "cot", "deg", "det", "dim", "exp", "gcd",
-    "inf", "ker", "lg", "lim", "liminf", "limsup", "ln", "log", "max", "min", "Pr", "sin", "sinh",
-    "sup", "tan", "tanh", "argmax", "argmin", "mod", "bmod", "poly", "polylog",
-}  # fmt: skip
+# Authors also use a few that LaTeX does not have.
+FUNCTIONS = commands.FUNCTIONS | {"argmax", "argmin", "mod", "bmod", "poly", "polylog"}
 
 # These fill the gaps in pylatexenc's table, and replace its glyphs that print does not use.
 _SYMBOLS = {
@@ -89,6 +87,7 @@ SUPERSCRIPTS = dict(
 SUBSCRIPTS = dict(
     zip("0123456789+-−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
 )
+CIRCLED = dict(zip("123456789", "①②③④⑤⑥⑦⑧⑨", strict=True))
 
 
 @cache
@@ -104,7 +103,9 @@ def _library_symbols() -> dict[str, str]:
 
 def symbol(command: str) -> str | None:
     """Return the text of a command that takes no arguments, or None if it is unknown."""
-    return _SYMBOLS[command] if command in _SYMBOLS else _library_symbols().get(command)
+    if command in _SYMBOLS:
+        return _SYMBOLS[command]
+    return commands.SIGNS.get(f"\\{command}") or _library_symbols().get(command)
 
 
 def accented(text: str, mark: str) -> str:
@@ -114,6 +115,8 @@ def accented(text: str, mark: str) -> str:
 
 def in_alphabet(char: str, alphabet: str) -> str:
     """Return a letter in a mathematical alphabet, such as ℝ for R in DOUBLE-STRUCK."""
+    if char == "1" and alphabet == "DOUBLE-STRUCK":
+        return "𝟙"
     if not (char.isascii() and char.isalpha()):
         return char
     letter = f"{'CAPITAL' if char.isupper() else 'SMALL'} {char.upper()}"
@@ -123,12 +126,3 @@ def in_alphabet(char: str, alphabet: str) -> str:
         return unicodedata.lookup(f"MATHEMATICAL {alphabet} {letter}")
     except KeyError:
         return unicodedata.lookup(f"{old_name} {letter}")
-
-
-def scripted(text: str, mark: str) -> str:
-    """Return text as a superscript (^) or subscript (_), in small letters if Unicode has all."""
-    small = SUPERSCRIPTS if mark == "^" else SUBSCRIPTS
-    is_word = text.isascii() and text.isalpha()
-    if not (is_word and len(text) > 2) and all(char in small for char in text):
-        return "".join(small[char] for char in text)
-    return mark + (text if len(text) == 1 or is_word else f"({text})")

@@ -1,11 +1,13 @@
 """LaTeX maths as a tree. Any text parses: what is malformed stays as typed."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from paperreader.maths import symbols
+from paperreader.maths.commands import TABLE_BRACKETS
 
-MAX_DEPTH = 24
+MAX_DEPTH = 40
 
 
 class Node(NamedTuple):
@@ -20,6 +22,9 @@ class Node(NamedTuple):
 
 
 GROUP = "{}"
+# A table's first child names its environment. The others are its rows: groups of groups.
+TABLE = "[]"
+SPACE = Node(" ")
 ARGUMENT_COUNTS = {
     **dict.fromkeys(
         [
@@ -28,7 +33,7 @@ ARGUMENT_COUNTS = {
             *symbols.TEXT_LOOKS,
             *symbols.MATHS_LOOKS,
             *symbols.ALPHABETS,
-            *("sqrt", "begin", "end", "color", "hspace", "label", "xrightarrow"),
+            *("sqrt", "begin", "end", "color", "hspace", "label", "xrightarrow", "textcircled"),
         ],
         1,
     ),
@@ -36,7 +41,19 @@ ARGUMENT_COUNTS = {
         [*symbols.FRACTIONS, "binom", "textcolor", "stackrel", "overset", "underset"], 2
     ),
 }
-_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL)
+_TOKEN = re.compile(
+    rf"\\(?:begin|end)\{{(?:{'|'.join(TABLE_BRACKETS)})\}}|\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL
+)
+
+
+def group(*nodes: Node) -> Node:
+    return Node(GROUP, nodes)
+
+
+def table(environment: str, rows: Iterable[Iterable[Iterable[Node]]]) -> Node:
+    """Make a table, given the nodes of each cell of each row."""
+    cells = (group(*(group(*cell) for cell in row)) for row in rows)
+    return Node(TABLE, (Node(environment), *cells))
 
 
 def parse_formula(source: str) -> Node:
@@ -72,6 +89,10 @@ class _Parser:
             return Node(token, self._arguments(1, depth, in_text))
         if token in ("\\left", "\\right"):
             self._take(".")
+        if token.startswith("\\begin{"):
+            return self._table(token.removeprefix("\\begin{").removesuffix("}"), depth + 1)
+        if token == "\\substack" and self._take("{"):
+            return _split("substack", self.sequence("}", depth + 1, in_text))
         count = ARGUMENT_COUNTS.get(Node(token).command, 0)
         if not count:
             return Node(token)
@@ -83,6 +104,11 @@ class _Parser:
         in_text = token[1:] in symbols.TEXT_LOOKS and token != "\\underline"
         return Node(token, self._arguments(count, depth, in_text))
 
+    def _table(self, environment: str, depth: int) -> Node:
+        if environment == "array":
+            self._arguments(1, depth, in_text=False)  # the alignment of its columns
+        return _split(environment, self.sequence(f"\\end{{{environment}}}", depth, in_text=False))
+
     def _arguments(self, count: int, depth: int, in_text: bool) -> tuple[Node, ...]:
         arguments = []
         for _ in range(count):
@@ -90,3 +116,16 @@ class _Parser:
             if self._ahead and self._ahead[-1] != "}":
                 arguments.append(self._node(depth + 1, in_text))
         return tuple(arguments)
+
+
+def _split(environment: str, nodes: Iterable[Node]) -> Node:
+    """Make a table of nodes that have `&` between cells and `\\\\` between rows."""
+    rows: list[list[list[Node]]] = [[[]]]
+    for node in nodes:
+        if node.head == "\\\\":
+            rows.append([[]])
+        elif node.head == "&":
+            rows[-1].append([])
+        else:
+            rows[-1][-1].append(node)
+    return table(environment, rows)

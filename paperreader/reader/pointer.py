@@ -25,10 +25,12 @@ class Pointer(NamedTuple):
         return [new if new.page else marks.highlight(new.name) or new for new in found]
 
     def new_highlight(self) -> Highlight:
-        """Return a highlight of it, widened to whole words."""
+        """Return a highlight of it, widened to whole words and formulas."""
         (first, start), (last, end), blocks = self.start, self.end, self.anchors.blocks
         while is_inside_word(blocks[first].text, start):
             start -= 1
         while is_inside_word(blocks[last].text, end):
             end += 1
+        opening, closing = blocks[first].maths_around(start), blocks[last].maths_around(end)
+        start, end = opening.start if opening else start, closing.end if closing else end
         return self.anchors.between(Spot(first, start), Spot(last, end))

@@ -55,7 +55,7 @@ class Reading:
         self._captions = {
             number: number + 1
             for number, block in enumerate(self.blocks[:-1])
-            if block.label and kinds[number + 1] == "caption" != block.kind
+            if block.label and not block.maths and kinds[number + 1] == "caption" != block.kind
         }
         self._labelled: dict[str, list[int]] = {}
         for number in self._captions:
@@ -266,7 +266,10 @@ class Reading:
 
     def _sentences(self, number: int) -> list[tuple[int, int]]:
         block = self.blocks[number]
-        found = list(sentences(block.text)) if block.kind in _BY_SENTENCE else []
+        found: list[tuple[int, int]] = []
+        for start, end in sentences(block.text) if block.kind in _BY_SENTENCE else ():
+            is_in_maths = found and block.maths_around(found[-1][1])
+            found.append((found.pop()[0] if is_in_maths else start, end))
         return found or [(0, len(block.text))]
 
     def _shown_from(self, number: int, way: int) -> Iterator[int]:
@@ -288,9 +291,9 @@ class Reading:
             if (offset := block.text.find(words)) >= 0
         ]
         distance, spot = min(found, default=(2, Spot(0)))
+        if distance < 2 or (len(words) == PLACE_LENGTH and found):
+            return spot
+        if start := self.anchors.start_on(page, words):
+            return start
         is_read = self.document.is_whole or page <= self.blocks[-1].page
-        return (
-            spot
-            if distance < 2 or (len(words) == PLACE_LENGTH and found)
-            else self._start_of(page if is_read else 1)
-        )
+        return self._start_of(page if is_read else 1)

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from paperreader.maths import symbols
+from paperreader.maths.line import scripted
 from paperreader.maths.tree import ARGUMENT_COUNTS, MAX_DEPTH, Node, parse_formula
 from paperreader.spans import Look, Span, joined, printable
 from paperreader.text.emphasis import Delimiter, delimiter_at
@@ -269,7 +270,7 @@ def _replacement(match: re.Match[str]) -> str:
     if match.lastgroup == "entity":
         return printable(html.unescape(html.unescape(text)))
     if match["small"]:
-        return symbols.scripted(match["small_text"], "^" if match["small"] == "sup" else "_")
+        return scripted(match["small_text"], "^" if match["small"] == "sup" else "_")
     if match.lastgroup == "tag":
         return "\n\n"
     return {"--": "–", "---": "—", "~": " ", **_QUOTES}[text]

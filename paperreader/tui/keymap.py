@@ -57,7 +57,7 @@ _BY_GROUP = {
         ("select_all", "*", "Select all that is listed, or none"),
     ],
     "cite": [
-        ("copy", "c", "Copy the citation; on a highlight, a quotation"),
+        ("copy", "c", "Copy the citation; on a highlight, a quotation; on a formula, its LaTeX"),
         ("style", "C", "Choose a citation style, with a preview"),
         ("citation", "V", "Show the citation as text, to copy by hand"),
         ("export", "e", "Export, or keep a .bib file or a vault in step"),

@@ -15,4 +15,4 @@ WRONG_TABLE = "".join(chr(0x3500 + ord(one) % 0x3000) for one in HARBOURS)
 def test_chinese_that_its_font_garbles_is_shown_as_a_page(text, is_scan):
     heights = range(100, 400, 14)
     runs = [TextRun(text, Font("Song"), 10, 70, 370, y, y - 8, y + 2, order=y) for y in heights]
-    assert page_from(Contents(600, 800, runs, [], []), 1).is_scan == is_scan
+    assert page_from(Contents(600, 800, runs, [], [], []), 1).is_scan == is_scan

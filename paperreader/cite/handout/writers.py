@@ -85,7 +85,7 @@ def _article(card: Blurb) -> str:
 def _blockquote(highlight: Highlight) -> str:
     place = f'<span class="quiet">{escape(highlight.place)}</span>'
     comment = highlight.comment and f'<p class="note">{escape(printable(highlight.comment))}</p>'
-    return f"<blockquote><p>{escape(one_line(highlight.text))} {place}</p>{comment}</blockquote>"
+    return f"<blockquote><p>{escape(one_line(highlight.words))} {place}</p>{comment}</blockquote>"
 
 
 def brief(papers: Iterable[Paper], _warn: Warn) -> Iterator[str]:

@@ -14,7 +14,7 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.text.folding import letters
 from paperreader.text.sentences import sentences
 
-_PLACE = ("page", "page_label", "section", "offset", "trouble")
+_PLACE = ("page", "page_label", "section", "offset", "trouble", "with_maths")
 
 
 def placed(paper: Paper, cache: Path) -> Paper:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paperreader.cite.citation import CitationText
+from paperreader.cite.quotation import formula_text
 from paperreader.cite.styles import STYLES, style_named
 from paperreader.domain.highlights import Highlight
 from paperreader.system.desktop.clipboard import Delivery
@@ -20,9 +21,22 @@ _OWN_STYLE = "own style"
 
 
 async def copy(ui: Parts) -> None:
-    """Copy the citation of the targets, or the quotation of the highlight at the cursor."""
+    """Copy the formula or the highlight at the cursor, or else the citation of the targets."""
     ui.select_counted()
-    await _copy(ui, None)
+    if formula := _formula(ui):
+        delivery = await ui.runner.in_turn(lambda: ui.copy(formula.text))
+        _report(ui, "The formula's LaTeX", formula, delivery)
+    else:
+        await _copy(ui, None)
+
+
+def _formula(ui: Parts) -> CitationText | None:
+    """Return the LaTeX of the displayed formula that the cursor is on, if nothing is selected."""
+    pointer = ui.pointer() if ui.paper else None
+    if not pointer or pointer.is_selection:
+        return None
+    block = pointer.anchors.blocks[pointer.start.block]
+    return formula_text(block.maths[0]) if block.kind == "formula" and block.maths else None
 
 
 async def _copy(ui: Parts, chosen: str | None) -> None:
@@ -39,6 +53,10 @@ async def _copy(ui: Parts, chosen: str | None) -> None:
     name, citation, delivery = await ui.runner.in_turn(work)
     subject = style_named(name).label + (f" of {len(rows)} papers" if len(rows) > 1 else "")
     subject = f"Quotation in {subject}" if on else subject
+    _report(ui, subject, citation, delivery)
+
+
+def _report(ui: Parts, subject: str, citation: CitationText, delivery: Delivery) -> None:
     offer = f" If it does not paste, {ui.keys.key('citation')} shows it."
     message = f"{subject} {delivery.where}.{'' if delivery.confirmed else offer}"
     ui.bar.say_with(message, citation.warnings)
@@ -94,6 +112,6 @@ async def citation(ui: Parts) -> None:
     """Show the citation as text that can be selected with the mouse."""
     if rows := _rows(ui, on := ui.highlight_at_cursor()):
         style = ui.workspace.writing.citations.style
-        cited = await ui.runner.in_turn(lambda: _cited(ui, rows, style, on))
+        cited = _formula(ui) or await ui.runner.in_turn(lambda: _cited(ui, rows, style, on))
         text = [Paragraph([run(cited.text)])]
         await ui.runner.ask(Sheet("Hold shift and drag to select", text, "bare"))

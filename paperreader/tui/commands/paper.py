@@ -114,7 +114,7 @@ async def _open(ui: Parts, row: int, path: Path, place: str) -> None:
         reading = Reading(row, paper.id, document, place)
         with ui.app.batch_update():
             if not (panes := ui.main.paper_panes):
-                panes = PaperPanes(reading, ui.write_to_terminal)
+                panes = PaperPanes(reading, ui.write_to_terminal, ui.keys.key("picture"))
                 await ui.main.add_paper_panes(panes)
                 panes.graphics.ask()
             panes.open(reading, paper.title, documents.reader(path), version_of(path))

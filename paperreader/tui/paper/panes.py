@@ -26,9 +26,9 @@ _PARTS = ((0.0, 1.0), (0.0, 0.38), (0.31, 0.69), (0.62, 1.0))
 class PaperPanes(Horizontal, can_focus=True):
     """The three panes of an open paper: its outline, its text and a picture."""
 
-    def __init__(self, reading: Reading, write: Callable[[str], None]) -> None:
+    def __init__(self, reading: Reading, write: Callable[[str], None], picture_key: str) -> None:
         self.outline = OutlinePane()
-        self.text = PaperText(reading)
+        self.text = PaperText(reading, picture_key)
         self.picture = PicturePane(write)
         super().__init__(self.outline, self.text, self.picture)
         self.reading = reading

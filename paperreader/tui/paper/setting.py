@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from rich.cells import cell_len
 
-from paperreader.domain.document import Block
 from paperreader.reader.reading import Reading
 from paperreader.spans import Look, one_line
 from paperreader.text.bibliography import LABEL, in_brief
+from paperreader.tui.paper.formula import formula_paragraph
 from paperreader.tui.render.typeset import (
     Line,
     Paragraph,
@@ -33,7 +33,9 @@ _ROLES: dict[str, Role] = {
 }
 
 
-def paragraph_of(reading: Reading, number: int, width: int) -> tuple[Paragraph, int]:
+def paragraph_of(
+    reading: Reading, number: int, width: int, picture_key: str
+) -> tuple[Paragraph, int]:
     """Return a block's paragraph, and how many characters stand before its own text."""
     block = reading.blocks[number]
     if block.kind in ("title", "heading"):
@@ -43,8 +45,11 @@ def paragraph_of(reading: Reading, number: int, width: int) -> tuple[Paragraph, 
         name = f"{block.label}\n" if block.label else ""
         rows = "\n".join(_folded(block.text.split("\n"), width))
         return Paragraph([Run(name, "quiet", Look.ITALIC), Run(rows)]), len(name)
-    if block.kind in ("formula", "table", "figure"):
-        return _stand_in(block, reading.shows_tables, width), len(_SIGN.text)
+    if block.kind == "formula" and block.maths:
+        return formula_paragraph(block.maths[0], block.label, width, picture_key), 0
+    if block.kind in ("table", "figure"):
+        name = block.label or f"A {block.kind} with no caption"
+        return Paragraph([_SIGN, Run(name, "quiet", Look.ITALIC)]), len(_SIGN.text)
     runs = runs_of(block.spans, _ROLES.get(block.kind, "text"))
     if block.kind == "caption":
         return Paragraph([_SIGN, *runs], hanging=2), len(_SIGN.text)
@@ -96,18 +101,6 @@ def _cited_lines(reading: Reading, width: int, most: int) -> list[Line]:
         lines += whole if len(whole) * len(entries) <= most else [shortened(brief, width)]
     more = len(entries) - len(shown)
     return lines + ([[Run(f"…and {more} more", "quiet")]] if more else [])
-
-
-def _stand_in(block: Block, is_all: bool, width: int) -> Paragraph:
-    """Return the paragraph for a figure, table or formula. Beside its picture, a line is enough."""
-    if block.kind != "formula":
-        name = block.label or f"A {block.kind} with no caption"
-        return Paragraph([_SIGN, Run(name, "quiet", Look.ITALIC)])
-    if is_all:
-        return Paragraph([_SIGN, Run(block.text)], 2, 2)
-    return Paragraph(
-        [_SIGN, *shortened([Run(block.text.replace("\n", " "), "quiet")], width - 4)], 2
-    )
 
 
 def _folded(rows: list[str], width: int) -> Iterator[str]:

@@ -36,8 +36,9 @@ class PaperText(Page):
     class Moved(Message):
         """The mouse has moved the cursor."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, picture_key: str) -> None:
         super().__init__()
+        self._picture_key = picture_key
         self.is_centred = True
         self._reading = reading
         self._made_for: tuple[object, ...] = ()
@@ -83,7 +84,7 @@ class PaperText(Page):
         self._numbers = []
         self._stars = {}
         for number in filter(reading.is_shown, range(len(reading.blocks))):
-            paragraph, sign = paragraph_of(reading, number, self.text_width)
+            paragraph, sign = paragraph_of(reading, number, self.text_width, self._picture_key)
             if stars := star_places(reading, number):
                 self._stars[number] = stars
                 runs = with_stars(paragraph.runs, [sign + place for place in stars])
@@ -184,6 +185,8 @@ class PaperText(Page):
     def _spot_in(self, paragraph: int, offset: int) -> Spot:
         block = self._numbers[paragraph]
         own_paragraph, sign = self._places[block]
+        if self._reading.blocks[block].kind == "formula":  # What is drawn is not its text.
+            return Spot(block, min(offset, 1) if own_paragraph == paragraph else 0)
         offset -= sign
         offset -= sum(place + n < offset for n, place in enumerate(self._stars.get(block, ())))
         return Spot(block, max(0, offset) if own_paragraph == paragraph else 0)

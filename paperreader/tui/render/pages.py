@@ -128,7 +128,7 @@ def _marks(marks: Marks, found: _Found) -> Iterator[Paragraph]:
     for other in marks.others:
         yield _fact("from", run(str(other)), found)
     for highlight in marks.highlights:
-        quote = run(highlight.text and f"“{highlight.text}” ", "read")
+        quote = run(highlight.text and f"“{highlight.words}” ", "read")
         yield found([Run("✎ ", "accent"), quote, Run(highlight.place, "quiet")])._replace(hanging=2)
         if highlight.comment:
             yield found([run(highlight.comment, "text", Look.ITALIC)])._replace(indent=2)

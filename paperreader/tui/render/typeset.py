@@ -111,8 +111,12 @@ def with_look(runs: Line, ranges: Iterable[tuple[int, int]], look: Look) -> Line
 def _fitting(text: str, start: int, width: int) -> int:
     """Return where the longest stretch from `start` that fits the width ends."""
     stretch = text[start : start + width]
-    if not stretch.isascii() and cell_len(stretch) > width:
-        stretch = set_cell_size(stretch, width).rstrip(" ")
+    if not stretch.isascii() and (cells := cell_len(stretch)) != len(stretch):
+        # An accent takes no cell, and a Chinese character takes two.
+        stretch = text[start : start + 3 * width] if cells < width else stretch
+        if cell_len(stretch) > width:
+            cut = set_cell_size(stretch, width)
+            stretch = cut if stretch.startswith(cut) else cut[:-1]  # half a character is a space
     return start + max(1, len(stretch))
 
 

@@ -1,0 +1,75 @@
+"""Joins the lines into which tall maths has cut one line: limits, matrices and deep scripts."""
+
+from paperreader.document.page import Line, shared_height, shared_width, union
+
+# In ems: the widest gap within a line, and how far a limit may stand from its operator.
+_WIDEST_GAP, _FARTHEST = 0.85, 0.55
+_SCRIPT_SIZE = 0.87
+
+
+def with_fragments_joined(lines: list[Line]) -> list[Line]:
+    """Join each line that is only a part of some maths with the line that is drawn before it."""
+    joined: list[Line] = []
+    for line in lines:
+        joined.append(line)
+        while joined[1:] and _belong_together(joined[-2], joined[-1]):
+            _join(joined[-2], joined.pop())
+    return joined
+
+
+def _has_maths(line: Line) -> bool:
+    return any(run.font.is_maths for run in line.runs)
+
+
+def _belong_together(first: Line, second: Line) -> bool:
+    if (
+        first.runs[0].is_inset
+        or second.runs[0].is_inset
+        or not (_has_maths(first) or _has_maths(second))
+    ):
+        return False
+    size = max(first.size, second.size)
+    if second.left - first.right > _WIDEST_GAP * size:
+        return False
+    is_level = abs(first.baseline - second.baseline) < 0.15 * size
+    if is_level and abs(first.size - second.size) < 0.1 * size:
+        return second.left > first.right - 3 * size  # the line goes on after something tall
+    return (
+        _is_script_of(second, first, -1)
+        or _is_script_of(first, second, 0)
+        or _is_in_brackets(first, second)
+    )
+
+
+def _is_script_of(small: Line, line: Line, end: int) -> bool:
+    """Whether small type stands by one end of a line: 0 is its start, and -1 its end."""
+    if small.size > _SCRIPT_SIZE * line.size and not all(run.is_large for run in small.runs):
+        return False
+    near = line.runs[-8:] if end else line.runs[:8]
+    reach = _FARTHEST * line.size
+    return any(
+        shared_height(small, run) > -reach
+        and shared_width(small, run)
+        > (-reach if run.is_large or shared_height(small, run) > 0 else 0)
+        for run in near
+    )
+
+
+def _is_in_brackets(first: Line, second: Line) -> bool:
+    """Whether a line stands beside a tall bracket of the line before it, as a matrix's row does."""
+    middle = (second.top + second.bottom) / 2
+    tall = [run for run in first.runs if run.is_large and run.left < second.left]
+    if not tall or tall[-1].text in "∑∏∫√":
+        return False
+    bracket = union([run for run in tall if abs(run.left - tall[-1].left) < 1])
+    return bracket.height > 1.7 * second.size and bracket.top < middle < bracket.bottom
+
+
+def _join(first: Line, second: Line) -> None:
+    """Add a line to the one before it, whose level stays unless the new type is larger."""
+    if second.size * _SCRIPT_SIZE > first.size:
+        first.size = second.size
+        first.baseline = second.baseline
+    first.runs += second.runs
+    first.text += f" {second.text}"
+    first.left, first.top, first.right, first.bottom = union((first, second))
