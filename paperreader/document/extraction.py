@@ -41,14 +41,19 @@ class Contents(NamedTuple):
     rules: list[Rule]
 
 
-def contents_of(pdf: pypdfium2.PdfDocument, index: int, gap: float = 0.85) -> Contents:
-    """Read the page at `index`. A run ends at a space that is wider than `gap` ems."""
+def contents_of(
+    pdf: pypdfium2.PdfDocument, index: int, gap: float = 0.85, is_recoded: bool = False
+) -> Contents:
+    """Read the page at `index`. A run ends at a space that is wider than `gap` ems.
+
+    `is_recoded` means that a glyph's code is not the one that its font has for it.
+    """
     with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
         reader = _PageReader(page, gap)
         handle = calls.address(page.raw)
         objects = map(calls.page_object, repeat(handle), range(raw.FPDFPage_CountObjects(page)))
         reader.read_objects(objects, reader.to_screen)
-        reader.read_characters(PageText(text, reader.to_screen))
+        reader.read_characters(PageText(text, reader.to_screen, is_recoded))
     reader.runs.sort(key=lambda run: run.order)
     graphics = reader.graphics
     if rest := graphics[_MOST_GRAPHICS:]:

@@ -12,10 +12,10 @@ from paperreader.spans import Look
 
 _BOLD = re.compile(
     r"(?i:bold|black|demi|heavy|-medi|simhei|heiti|fandolhei|HTJ|黑体)|^(?:CM|SF|EC)(?:SS)?B|-Bd"
-    r"|^Lin\w+[TO]B|\.B[I+]?\b|^CMMIB"
+    r"|^Lin\w+(?:[TO]B|Z)|\.B[I+]?\b|^CMMIB"
 )
 _ITALIC = re.compile(
-    r"(?i:ital|obli|slant)|-\w*It$|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|^Lin\w+[TO]B?I|\.B?I\b"
+    r"(?i:ital|obli|slant)|-\w*It$|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|^Lin\w+I\d?$|\.B?I\b"
 )
 _CODE = re.compile(r"(?i:mono|courier|consol|NimbusMon|typewriter)|^(?:CM|SF|EC)I?TT|^t1?xtt")
 _MATHS = re.compile(
@@ -24,12 +24,13 @@ _MATHS = re.compile(
 )
 _EXTENSION = re.compile(r"(?i)^(?:CM|EU)EX|Extension|[tp]xex|MTEX|M-Ex|esint")
 # These have whole alphabets in Unicode's block for mathematics. Their plain letters are upright.
-_UNICODE_MATHS = re.compile(r"Math(?:-Regular)?$|MathRM|-OT-|Kp--M-Regular")
+_UNICODE_MATHS = re.compile(r"Math(?:-Regular)?$|MathRM|-OT-")
 # For each face, the maths fonts whose plain letters have it. The first that fits counts.
 _MATHS_FACES = {
     Face.BLACKBOARD: re.compile(r"MSBM|dsrom|[tp]xsy[bm]$|Sy[b]|SymbolA|(?i:bbm|bbold|blackboard)"),
-    Face.FRAKTUR: re.compile(r"EUF|[tp]xmia|(?i:frak)"),
-    Face.SCRIPT: re.compile(r"CMB?SY|EUS|[tp]xb?sy|-Sy-|Symbol|MTSY|(?i:rsfs|calligr|script)"),
+    Face.FRAKTUR: re.compile(r"EUF|[tp]xmia|Kp--M-Regular|(?i:frak)"),
+    Face.BOLD_SCRIPT: re.compile(r"CMBSY|[tp]xbsy|Symbols\d*-Bold"),
+    Face.SCRIPT: re.compile(r"CMSY|EUS|[tp]xsy|-Sy-|Symbol|MTSY|(?i:rsfs|calligr|script)"),
     Face.BOLD_ITALIC: re.compile(r"CMMIB|EURB|[tp]xbmi|BMI|Bold|Medium"),
     Face.UPRIGHT: _UNICODE_MATHS,
 }

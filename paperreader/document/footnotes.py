@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from paperreader.document.lines import words_in
 from paperreader.document.page import Line, PageLayout, is_rule
 from paperreader.document.style import BodyStyle, is_next
 
@@ -14,7 +15,8 @@ def _is_marked(line: Line) -> bool:
     """Whether a line starts with a footnote mark."""
     first = line.runs[0]
     is_raised = first.size < 0.87 * line.size and first.baseline < line.baseline - 1
-    return (is_raised and len(first.text) < 4) or bool(_SIGN.match(line.text))
+    is_formula = not words_in(line) and any(run.font.is_maths for run in line.runs[1:])
+    return (is_raised and len(first.text) < 4 and not is_formula) or bool(_SIGN.match(line.text))
 
 
 def take_footnotes(column: list[Line], page: PageLayout, style: BodyStyle) -> list[list[Line]]:

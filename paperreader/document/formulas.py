@@ -10,6 +10,7 @@ from paperreader.document.page import Line, TextRun, union
 from paperreader.document.style import BodyStyle, is_next
 from paperreader.document.wording import merged
 from paperreader.domain.document import Block, Maths
+from paperreader.maths import commands
 from paperreader.maths.glyphs import Rule
 from paperreader.maths.line import inline_spans
 from paperreader.maths.recovery import recover
@@ -25,6 +26,8 @@ _LEAST_INDENT = 1.4
 _OPENING_WORD = re.compile(
     r"(?!(?:min|max|log|exp|sup|inf|arg|lim|det)\b)[A-Za-z][a-z]+\b(?![(\[])|[一-鿿]"
 )
+_ITEM_NUMBER = re.compile(r"\d{1,2}[.:)] |\((?:[a-z]|[ivx]+)\) ")
+_OPERATORS = {*commands.RELATIONS, *commands.BINARY} - {":"}
 _RELATION = re.compile(r"[=≤≥<>≈∈∼→←∑∫∏≜≡∝+−]")
 
 
@@ -38,22 +41,42 @@ def is_displayed(line: Line, above: Line | None, is_in_formula: bool, style: Bod
         return bool(symbols) or words_in(line) < 8
     if not (symbols or is_in_formula or "=" in line.text):
         return False
-    if above and not is_in_formula and _continues_paragraph(above, line, style):
+    words = words_in(line)
+    if _is_prose(line, words) or (
+        above and not is_in_formula and _continues_paragraph(above, line, style)
+    ):
         return False
     is_touching = bool(is_in_formula and above and line.top - above.bottom < 0.3 * line.size)
     if line.indent < _LEAST_INDENT:
-        if _OPENING_WORD.match(line.runs[0].text) and not line.runs[0].font.is_maths:
-            return False
-        return symbols > 8 * words_in(line) + 4 and (is_touching or _is_wide_equation(line))
-    if is_in_formula and words_in(line) < (5 if is_touching else 2):
+        is_mostly_maths = symbols > 8 * words + 4 and (is_touching or _is_wide_equation(line))
+        return is_mostly_maths or (bool(symbols) and not words)
+    if is_in_formula and words < (5 if is_touching else 2):
         return True
     return _has_enough_symbols(line, symbols)
+
+
+def _is_prose(line: Line, words: int) -> bool:
+    """Whether a line is text, however much maths it has: it is at the margin, or a list's item."""
+    first = line.runs[0]
+    if words > 1 and _ITEM_NUMBER.match(line.text):
+        return True
+    starts_with_word = not first.font.is_maths and _OPENING_WORD.match(first.text)
+    is_full = line.right > line.margins[1] - 0.1 * line.size and line.indent < 2.5
+    is_at_margin = line.indent < (0.1 if words < 3 or not starts_with_word else _LEAST_INDENT)
+    return (is_at_margin or is_full) and bool(starts_with_word or words > 2)
 
 
 def _continues_paragraph(above: Line, line: Line, style: BodyStyle) -> bool:
     """Whether a line follows directly, with about the same left edge and size."""
     is_aligned = line.left < above.left + 2.5 * line.size
-    return is_next(above, line, style) and is_aligned and line.size > 0.8 * above.size
+    # Tall maths moves two lines apart, but a display is not at the margin under a full line.
+    is_under_full_line = above.right > above.margins[1] - 0.1 * above.size and line.indent < 0.05
+    is_broken = is_under_full_line and (
+        line.top - above.bottom < 0.45 * line.size or above.text[-1] in _OPERATORS
+    )
+    return (
+        (is_broken or is_next(above, line, style)) and is_aligned and line.size > 0.8 * above.size
+    )
 
 
 def _is_wide_equation(line: Line) -> bool:

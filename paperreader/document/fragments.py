@@ -1,10 +1,20 @@
 """Joins the lines into which tall maths has cut one line: limits, matrices and deep scripts."""
 
-from paperreader.document.page import Line, shared_height, shared_width, union
+from paperreader.document.page import Line, TextRun, shared_height, shared_width, union
+from paperreader.maths import commands
 
 # In ems: the widest gap within a line, and how far a limit may stand from its operator.
 _WIDEST_GAP, _FARTHEST = 0.85, 0.55
 _SCRIPT_SIZE = 0.87
+_LONGEST_SCRIPT = 60
+_TAKING_LIMITS = (
+    *commands.LIMIT_FUNCTIONS,
+    *commands.RELATIONS,
+    *commands.BINARY,
+    "mize",
+    "E",
+    "𝔼",
+)
 
 
 def with_fragments_joined(lines: list[Line]) -> list[Line]:
@@ -46,13 +56,19 @@ def _is_script_of(small: Line, line: Line, end: int) -> bool:
     if small.size > _SCRIPT_SIZE * line.size and not all(run.is_large for run in small.runs):
         return False
     near = line.runs[-8:] if end else line.runs[:8]
-    reach = _FARTHEST * line.size
-    return any(
-        shared_height(small, run) > -reach
-        and shared_width(small, run)
-        > (-reach if run.is_large or shared_height(small, run) > 0 else 0)
-        for run in near
+    return len(small.text) < _LONGEST_SCRIPT and any(_clings(small, run, line.size) for run in near)
+
+
+def _clings(small: Line, run: TextRun, size: float) -> bool:
+    """Whether small type is beside a run, or else over or under one that may have limits."""
+    reach = _FARTHEST * size
+    if shared_height(small, run) > 0:
+        return shared_width(small, run) > -reach
+    takes_limits = run.is_large or run.text.endswith(_TAKING_LIMITS)
+    is_near = shared_height(small, run) > -reach and shared_width(small, run) > (
+        -reach if run.is_large else 0
     )
+    return takes_limits and is_near
 
 
 def _is_in_brackets(first: Line, second: Line) -> bool:

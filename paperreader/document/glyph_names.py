@@ -20,14 +20,27 @@ _BY_NAME = {
     "bracketleftbt": "⎣", "bracketrighttp": "⎤", "bracketrightex": "⎥", "bracketrightbt": "⎦",
     "radicalbt": ROOT_BOTTOM, "radicalvertex": ROOT_STEM, "radicaltp": ROOT_STEM,
     "bracehtipdownleft": "╭", "bracehtipdownright": "╮", "bracehtipupleft": "╰",
-    "bracehtipupright": "╯", "bracehext": "\0", "summation": "∑", "product": "∏", "coproduct": "∐",
-    "integral": "∫", "contintegral": "∮", "union": "⋃", "intersection": "⋂", "unionsq": "⨆",
-    "unionmulti": "⨄", "logicaland": "⋀", "logicalor": "⋁", "circleplus": "⨁",
-    "circlemultiply": "⨂", "circledot": "⨀", "hat": "ˆ", "tilde": "˜", "mapsto": MAPS_TO_BAR,
+    "bracehtipupright": "╯", "bracehext": "\0",
+    "bracelefttp": "⎧", "braceleftmid": "⎨", "braceleftbt": "⎩", "braceex": "⎪",
+    "bracerighttp": "⎫", "bracerightmid": "⎬", "bracerightbt": "⎭",
+    "summation": "∑", "product": "∏", "coproduct": "∐", "integral": "∫", "contintegral": "∮",
+    "unionsq": "⊔", "unionmulti": "⊎", "circledot": "⊙", "circleminus": "⊖", "circledivide": "⊘",
+    "diamondmath": "⋄", "equivasymptotic": "≍", "precedesequal": "⪯", "followsequal": "⪰",
+    "follows": "≻", "lessmuch": "≪", "greatermuch": "≫", "similarequal": "≃", "star": "⋆",
+    "triangle": "△", "triangleinv": "▽", "triangleleft": "◁", "triangleright": "▷", "pi1": "ϖ",
+    "rho1": "ϱ", "turnstileleft": "⊢", "arrownortheast": "↗", "arrowsoutheast": "↘",
+    "lessorequalslant": "⩽", "greaterorequalslant": "⩾", "lessorsimilar": "≲",
+    "greaterorsimilar": "≳", "intercal": "⊺", "complement": "∁",
+    "hat": "ˆ", "tilde": "˜", "mapsto": MAPS_TO_BAR,
     "mapstochar": MAPS_TO_BAR, "arrowhookleft": HOOK, "negationslash": STROKE, "nequal": "≠",
     "nelement": "∉", "simequal": "≅", "prime": "′", "vector": "\u20d7", "epsilon1": "ϵ",
     "lscript": "ℓ", "element": "∈", "owner": "∋", "latticetop": "⊤", "defines": "≜", "square": "□",
     "ddotacc": "¨", "colonequal": "≔", "equalcolon": "≕",
+}  # fmt: skip
+# With a size after them, these names are those of big operators.
+_LARGE_BY_NAME = {
+    "union": "⋃", "intersection": "⋂", "unionsq": "⨆", "unionmulti": "⨄", "logicaland": "⋀",
+    "logicalor": "⋁", "circleplus": "⨁", "circlemultiply": "⨂", "circledot": "⨀",
 }  # fmt: skip
 _ALPHABET_LETTER = re.compile(r"([A-Za-z])(?:cal|bbb|frak|script)")
 
@@ -65,6 +78,8 @@ def names_in(font_program: bytes) -> dict[int, str]:
 
 def sign_named(name: str) -> str:
     """Return the character of a glyph's name, or UNKNOWN."""
-    if letter := _ALPHABET_LETTER.fullmatch(name):
+    if name not in _BY_NAME and (letter := _ALPHABET_LETTER.fullmatch(name)):
         return letter[1]
-    return _BY_NAME.get(name) or _BY_NAME.get(_VARIANT.sub("", name, 1), UNKNOWN)
+    if name in _BY_NAME or (stem := _VARIANT.sub("", name, 1)) == name:
+        return _BY_NAME.get(name, UNKNOWN)
+    return _LARGE_BY_NAME.get(stem) or _BY_NAME.get(stem, UNKNOWN)

@@ -16,8 +16,10 @@ from paperreader.maths.recovery.accents import ACCENTS
 
 _BRACKET_PARTS = "⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭⎷"
 _ALWAYS_LARGE = {*commands.BIG_OPERATORS, *_BRACKET_PARTS, "√"}
+# PDFs confuse these two. The first reaches as high as a capital.
+_PHIS = "ϕφ"
 # The signs whose place or height only their ink shows.
-MEASURED = {*_ALWAYS_LARGE, *commands.OPENERS, *commands.CLOSERS, *commands.BARS, *ACCENTS}
+MEASURED = {*_ALWAYS_LARGE, *commands.OPENERS, *commands.CLOSERS, *commands.BARS, *ACCENTS, *_PHIS}
 # In ems. An ordinary bracket is 1 high, and the smallest tall one 1.2.
 _TALL = 1.12
 _CAPITAL_HEIGHT, _DESCENT = 0.7, 0.2
@@ -116,7 +118,10 @@ def _glyphs(part: Slice) -> Iterator[Glyph]:
                 top, bottom = ink.top, ink.bottom
             if ink and char in ACCENTS:
                 left, right = ink.left, ink.right
-            yield Glyph(char, face, run.size, left, right, run.baseline, top, bottom, is_tall)
+            sign = (
+                _PHIS[run.baseline - ink.top < 0.58 * run.size] if ink and char in _PHIS else char
+            )
+            yield Glyph(sign, face, run.size, left, right, run.baseline, top, bottom, is_tall)
 
 
 @cache

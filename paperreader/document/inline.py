@@ -18,12 +18,14 @@ from paperreader.maths.glyphs import STROKE, Face
 from paperreader.maths.recovery.accents import ACCENTS
 from paperreader.spans import Look
 
-_ATOM = re.compile(r"[A-Za-zÀ-ÖØ-öø-ſ\ufb00-\ufb06]+|\d+|[\ud800-\udbff].|[^ \0]")
+_ATOM = re.compile(r"[A-Za-zÀ-ÖØ-öø-ſ\ufb00-\ufb06]+|\d+|\. ?\. ?\.|[\ud800-\udbff].|[^ \0]")
 _OPERATORS = {*commands.BINARY, *commands.RELATIONS, "/", "\\", "≔", STROKE} - {"•"}
 _PREFIXES = {*commands.BIG_OPERATORS, *ACCENTS, "√", "∀", "∃", "¬", "∇", "∂"}
 _FUNCTIONS = {*commands.FUNCTIONS, "mod", "argmax", "argmin"}
 # In ems. Up to a thin space, two atoms touch. Spaces between words are wider.
 _TOUCHING = 0.18
+# A thin space after an italic letter measures less than the first, and a quad more than the second.
+_THIN, _QUAD = 0.22, 0.85
 _SCRIPT_SIZE = 0.87
 _GREEK_CAPITALS = re.compile(r"[\d(\[=+ ]*[ΓΔΘΛΞΠΣΥΦΨΩ\u2206\u2126][\d()\[\]=+: ]*")
 # A word beside "=" names a quantity, unless it is one of these.
@@ -159,6 +161,8 @@ def _role(text: str, run: TextRun, line: Line, is_maths: bool, is_variable: bool
         return Role.SCRIPT
     if text in _FUNCTIONS:
         return Role.PREFIX
+    if text.count(".") == 3:
+        return Role.OPERAND
     if text in _OPERATORS and (is_maths or text not in ":/"):
         return Role.OPERATOR
     if text in (",", ";", ".", ":", "/") or not (is_maths or text.isalnum() or text in "!%|_"):
@@ -223,22 +227,35 @@ def _is_bound(atoms: list[Atom], at: int, faces: Typefaces) -> bool:
         return before.role is not Role.PUNCTUATION or before.is_maths
     if Role.PUNCTUATION in (before.role, atom.role):
         return _is_inner_punctuation(atoms, at if atom.role is Role.PUNCTUATION else at - 1, faces)
+    if _is_between_quads(atoms, at) or _is_between_quads(atoms, at - 1):
+        return True
     if not (_is_operand(atoms, at - 1, faces) and _is_operand(atoms, at, faces)):
         return False
-    wants_more = before.role in (Role.OPERATOR, Role.PREFIX, Role.OPENER)
+    base = next((other for other in atoms[at - 1 :: -1] if other.role is not Role.SCRIPT), before)
+    wants_more = base.role in (Role.OPERATOR, Role.PREFIX, Role.OPENER)
     if atom.touches or wants_more or atom.role in (Role.OPERATOR, Role.CLOSER):
         return True
     follows_maths = before.is_maths or before.role in (Role.SCRIPT, Role.CLOSER)
     is_modulus = atom.role is Role.OPENER and [other.text for other in atoms[at + 1 : at + 2]] == [
         "mod"
     ]
-    return is_modulus or (follows_maths and (atom.is_maths or atom.role is Role.PREFIX))
+    is_function = atom.role is Role.PREFIX or (atom.role is Role.WORD and atom.gap < _THIN)
+    return is_modulus or (follows_maths and (atom.is_maths or is_function))
+
+
+def _is_between_quads(atoms: list[Atom], at: int) -> bool:
+    """Whether an atom is a word such as "and" within a formula, with wide spaces round it."""
+    if not 0 < at < len(atoms) - 1 or atoms[at].role is not Role.WORD:
+        return False
+    before, word, after = atoms[at - 1 : at + 2]
+    is_wide = min(word.gap or 0, after.gap or 0) > _QUAD
+    return is_wide and Role.WORD not in (before.role, after.role)
 
 
 def _is_inner_punctuation(atoms: list[Atom], at: int, faces: Typefaces) -> bool:
     """Whether a comma, a full stop or the like stands within a formula."""
     mark = atoms[at]
-    if not 0 < at < len(atoms) - 1 or mark.text not in ",;.:/-" or _is_of_text(mark, faces):
+    if not 0 < at < len(atoms) - 1 or mark.text not in ",;.:/" or _is_of_text(mark, faces):
         return False
     before, after = atoms[at - 1], atoms[at + 1]
     has_operands = all(
@@ -246,7 +263,11 @@ def _is_inner_punctuation(atoms: list[Atom], at: int, faces: Typefaces) -> bool:
         for place, other in ((at - 1, before), (at + 1, after))
     )
     is_relation = mark.text == ":" and ((mark.gap or 0) > 0.1 or after.text == "=")
-    return has_operands and mark.text != "-" and (mark.is_maths or is_relation or after.touches)
+    return has_operands and (
+        mark.is_maths
+        or is_relation
+        or (1 if after.gap is None else after.gap) < (_THIN if mark.text == "," else _TOUCHING)
+    )
 
 
 def _is_operand(atoms: list[Atom], at: int, faces: Typefaces) -> bool:
@@ -262,7 +283,12 @@ def _is_operand(atoms: list[Atom], at: int, faces: Typefaces) -> bool:
         is_called = after.role is Role.OPENER and not _is_of_text(after, faces)
         if is_called or after.role is Role.SCRIPT or after.is_maths:
             return True
-    if any(other and other.text == "=" and other.is_maths for other in (before, after)):
+    # A formula does not start with "=", and does not end with an operator.
+    ends_formula = before and before.is_maths and before.role is Role.OPERATOR and at > 1
+    is_awaited = (
+        ends_formula and atoms[at - 2].role is not Role.WORD and atoms[at - 1].text in "=+−"
+    )
+    if is_awaited or (after and after.text in ("=", "≔")):
         return atom.text not in _SMALL_WORDS
     is_between = before and after and before.role is after.role is Role.OPERATOR
     return bool(is_between or (before and before.role is Role.PREFIX and atom.touches))

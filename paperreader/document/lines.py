@@ -12,8 +12,10 @@ from paperreader.document.page import Line, PageLayout, TextRun, union
 from paperreader.document.scans import is_scan
 from paperreader.document.stacks import with_stacks
 from paperreader.document.wording import is_spaced, is_unspaced
+from paperreader.maths.commands import FUNCTIONS
 
 _FEWEST_LINE_NUMBERS = 5
+_FUNCTION = re.compile(rf"\b(?:{'|'.join(FUNCTIONS)})\b")
 _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -57,7 +59,8 @@ def _unbroken(runs: list[TextRun]) -> Iterator[list[TextRun]]:
         is_hanging = run.is_large
         # A script of a script is further from the baseline than a script.
         highest = 1.25 if is_hanging and gap > -1 else 0.85 if run.size < 0.6 * size else 0.7
-        if stretch and not (rise < highest and -6 < gap < 0.85):
+        is_below = is_hanging and run.top > baseline and not (stretch and stretch[-1].is_large)
+        if stretch and (is_below or not (rise < highest and -6 < gap < 0.85)):
             yield stretch
             stretch = []
         if not stretch:
@@ -134,7 +137,12 @@ def _goes_on(last: Line, line: Line, gutters: list[float]) -> bool:
 
 def words_in(line: Line) -> int:
     """Count the words of a line that are not maths. Two Chinese characters count as one."""
-    text = "".join([f"{run.text} " for run in line.runs if not run.font.is_maths])
+    runs = [run for run in line.runs if not run.font.is_maths]
+    text = "".join([f"{run.text} " for run in runs])
+    if len(runs) < len(line.runs):  # The names of functions and the words in scripts are maths too.
+        text = _FUNCTION.sub(
+            "", "".join([f"{run.text} " for run in runs if run.size > 0.87 * line.size])
+        )
     if text.isascii():
         return len(_LONG_WORD.findall(text))
     return sum(len(word) // 2 if is_unspaced(word[1]) else 1 for word in _LONG_WORD.findall(text))

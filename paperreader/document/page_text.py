@@ -24,7 +24,9 @@ _NARROWEST_BRACKET = 4
 class PageText:
     """The characters of an open page, in pdfium's order."""
 
-    def __init__(self, text: pypdfium2.PdfTextPage, to_screen: pypdfium2.PdfMatrix) -> None:
+    def __init__(
+        self, text: pypdfium2.PdfTextPage, to_screen: pypdfium2.PdfMatrix, is_recoded: bool
+    ) -> None:
         self.handle = calls.address(text.raw)
         self._to_screen = to_screen
         places = range(max(0, text.count_chars()))
@@ -35,8 +37,7 @@ class PageText:
         first = self.boxes.buffer_info()[0]
         addresses = range(first, first + 16 * len(places), 16)
         deque(map(calls.loose_box, repeat(self.handle), places, addresses), 0)
-        # Distiller gives the glyphs new codes, and pdfium does not tell what those stand for.
-        self._has_font_codes = "Distiller" not in text.page.pdf.get_metadata_value("Producer")
+        self._is_recoded = is_recoded
         self._glyph_names: dict[int, dict[int, str]] = {}
         self._restored_inks: dict[int, Box] = {}
 
@@ -67,7 +68,7 @@ class PageText:
         return True
 
     def _sign_of(self, owner: int, font: Font, code: int) -> str:
-        if not self._has_font_codes:
+        if self._is_recoded:
             return UNKNOWN
         if code < len(codes := font.codes):
             return codes[code]

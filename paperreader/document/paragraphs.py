@@ -47,7 +47,7 @@ def _kind_started(
     is_under = bool(above and is_same_column(above, line))
     is_in_formula = is_under and kind == "formula"
     is_in_table = is_under and kind == "table" and _is_row(line)
-    is_bulleted = _BULLET.match(line.text) and words_in(line) > 1
+    is_bulleted = _BULLET.match(line.text) and (words_in(line) > 1 or line.text[0] == "•")
     if not (is_in_table or is_bulleted) and is_displayed(line, above, is_in_formula, style):
         is_close = above and is_in_formula and line.top - above.bottom < 2.5 * line.size
         return None if is_close else "formula"

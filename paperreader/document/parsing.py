@@ -1,7 +1,10 @@
 """Reads a PDF's pages and makes a document of them."""
 
 import gc
+from contextlib import ExitStack, closing
 from pathlib import Path
+
+import pypdfium2
 
 from paperreader.document.assembly import Assembler, page_block
 from paperreader.document.extraction import contents_of
@@ -9,6 +12,7 @@ from paperreader.document.hints import hints_of
 from paperreader.document.lines import page_from
 from paperreader.document.opening import opened
 from paperreader.document.page_labels import page_labels
+from paperreader.document.recoding import mended_copy
 from paperreader.domain.document import Document
 from paperreader.system.progress import SILENT, Progress
 
@@ -25,11 +29,15 @@ def parse(path: Path, first_pages: int | None = None, progress: Progress = SILEN
 
 
 def _parsed(path: Path, first_pages: int | None, progress: Progress) -> Document:
-    with opened(path) as pdf:
+    with opened(path) as pdf, ExitStack() as stack:
         count, pages = len(pdf), []
+        copy = mended_copy(pdf, path)
+        mended = stack.enter_context(closing(pypdfium2.PdfDocument(copy))) if copy else None
         for index in range(min(count, first_pages or count)):
             progress.step(f"Reading {path.name}", index, count)
-            pages.append(page_from(contents_of(pdf, index), index + 1))
+            pages.append(
+                page_from(contents_of(mended or pdf, index, is_recoded=bool(mended)), index + 1)
+            )
         hints = hints_of(pdf)
         stated_labels = list(map(pdf.get_page_label, range(len(pages))))
     scanned = sum(page.is_scan for page in pages)

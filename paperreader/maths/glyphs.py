@@ -14,13 +14,14 @@ BRACE_TIPS = "╭╮╰╯"
 
 
 class Face(Enum):
-    """The alphabet of a letter. The value is the command that selects it."""
+    """The alphabet of a letter. The value names the commands that select it."""
 
     ITALIC = ""
     UPRIGHT = "mathrm"
     BOLD = "mathbf"
     BOLD_ITALIC = "boldsymbol"
     SCRIPT = "mathcal"
+    BOLD_SCRIPT = "boldsymbol mathcal"
     BLACKBOARD = "mathbb"
     FRAKTUR = "mathfrak"
     SANS = "mathsf"

@@ -57,7 +57,7 @@ def _limit_at(pieces: list[Piece], at: int, way: int) -> tuple[list[Piece], list
         return (is_small or is_brace) and 0.1 < distance < _FARTHEST
 
     is_stacked = first.left < last.right if way > 0 else first.right > last.left
-    if not (is_stacked and is_beyond(first)):
+    if not (is_stacked and is_beyond(first)) or _are_scripts(pieces, at, way):
         return None
     candidates = list(takewhile(is_beyond, pieces[at:]))
     bases = list(_bases(reversed(pieces[max(0, at - _LONGEST_BASE) : at]), last))
@@ -71,6 +71,18 @@ def _limit_at(pieces: list[Piece], at: int, way: int) -> tuple[list[Piece], list
         if is_near and is_centred(base, centre, size):
             return base, limit
     return None
+
+
+def _are_scripts(pieces: list[Piece], at: int, way: int) -> bool:
+    """Whether two small pieces, one over the other, are the two scripts of a larger one."""
+    last = pieces[at - 1]
+    drawn_before = pieces[at + 1 : at + 8] if way < 0 else pieces[max(0, at - 8) : at - 1][::-1]
+    base = next((piece for piece in drawn_before if piece.size * SCRIPT_SIZE > last.size), None)
+    return bool(
+        base
+        and not last.takes_limits
+        and -0.3 * base.size < last.left - base.right < 0.1 * base.size
+    )
 
 
 def _top_of(piece: Piece) -> float:

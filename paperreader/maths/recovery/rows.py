@@ -1,6 +1,5 @@
 """Splits pieces into rows, and each row into bases with their scripts."""
 
-from paperreader.maths.glyphs import Face
 from paperreader.maths.recovery.pieces import (
     AXIS,
     DOUBT,
@@ -53,7 +52,14 @@ def _first_row(pieces: list[Piece], read: Read) -> tuple[Row, int]:
             bases.append((None, [piece]))
         count += 1
     scripted = [_scripted(base, scripts, axis, size, read) for base, scripts in bases]
+    for item, following in zip(scripted, [*scripted[1:], None], strict=True):
+        if not item.base and not (following and _may_have_prescript(following.base)):
+            item.scripts.append(DOUBT)
     return Row(terms_of(scripted, size), axis, size), count
+
+
+def _may_have_prescript(base: Piece | None) -> bool:
+    return base is not None and (base.char.isalpha() or bool(base.nodes))
 
 
 def _level_of(pieces: list[Piece]) -> tuple[float, float]:
@@ -90,7 +96,9 @@ def _starts_row(piece: Piece, term: list[Piece], axis: float, size: float) -> bo
     base, last = term[0], term[-1]
     if piece.axis - axis < _ROW_STEP * size:
         return False
-    if not (piece.left > base.centre and piece.axis < base.bottom + 0.45 * size):
+    if not (
+        piece.left > base.centre and piece.axis < max(part.bottom for part in term) + 0.45 * size
+    ):
         return True
     goes_on = abs(piece.axis - last.axis) < _SAME_LEVEL * size
     is_touching = piece.left < (last if goes_on else base).right + size / 4
@@ -108,7 +116,7 @@ def _scripted(
         mark = "^" if (rows[0].axis if is_centred else level) < axis else "_"
         nodes.append(Node(mark, (as_group(rows, "substack"),)))
         is_full_size = part[0].kind is Kind.SMALL and part[0].size > SCRIPT_SIZE * size
-        is_word = all(piece.char.isalpha() for piece in part) and part[0].face is not Face.ITALIC
+        is_word = len(part) > 1 and all(piece.char.isalpha() for piece in part)
         if is_full_size and size > _SMALLEST_TEXT and not is_word:  # \mbox keeps its size
             nodes.append(DOUBT)
     if len(nodes) == 2 and abs(scripts[0].left - _parted(scripts, axis)[-1][0].left) < 0.6 * size:

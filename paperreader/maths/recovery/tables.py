@@ -48,13 +48,12 @@ def _space(before: Term, term: Term, size: float) -> list[Node]:
         if gap > least:
             return [SPACE, Node(command), SPACE]
     is_by_operator = {before.char, term.char} & _OPERATORS or before.char in (",", ";")
-    is_by_letter = (before.char or _is_word(before)) and (term.char or _is_word(term))
-    if (
-        gap > _WORD_SPACE
-        and not is_by_operator
-        and (is_by_letter or _is_word(before) or _is_word(term))
+    is_by_word = _is_word(before) or _is_word(term)
+    is_by_signs = before.char and term.char and term.char not in (",", ".", ";")
+    if not is_by_operator and (
+        gap > _THIN_SPACE if is_by_word else is_by_signs and gap > _WORD_SPACE
     ):
-        return [Node("\\ ")]
+        return [Node("\\ " if gap > _WORD_SPACE - 0.05 else "\\,")]
     return [SPACE] if gap > _THIN_SPACE else []
 
 

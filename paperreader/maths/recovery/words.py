@@ -117,7 +117,9 @@ def _nodes(base: Piece | None) -> list[Node]:
     if not (char.isascii() and char.isalnum()):
         return [node] if char in TYPED else [node, DOUBT]
     has_face = base.face in (*_BOLD, Face.BLACKBOARD) if char.isdigit() else base.face.value
-    return [Node(f"\\{base.face.value}", (node,)) if has_face else node]
+    for command in reversed(base.face.value.split()) if has_face else ():
+        node = Node(f"\\{command}", (node,))
+    return [node]
 
 
 def _in_context(terms: Sequence[Term], place: int, size: float) -> Term:
