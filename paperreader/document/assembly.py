@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from paperreader.document import captions, tables
+from paperreader.document.atoms import Typefaces
 from paperreader.document.columns import column_of, find_gutters, in_reading_order, settle_gutters
 from paperreader.document.floats import Float, take_floats
 from paperreader.document.footnotes import take_footnotes
@@ -11,7 +12,6 @@ from paperreader.document.front_matter import byline_text, take_front_matter, to
 from paperreader.document.furniture import remove_furniture
 from paperreader.document.headings import REFERENCES, Heading, candidates
 from paperreader.document.hints import Hints
-from paperreader.document.inline import Typefaces
 from paperreader.document.joining import Joiner
 from paperreader.document.lines import join_across_gaps
 from paperreader.document.page import Line, PageLayout, Placed, union

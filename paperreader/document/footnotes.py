@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from paperreader.document.lines import words_in
 from paperreader.document.page import Line, PageLayout, is_rule
 from paperreader.document.style import BodyStyle, is_next
+from paperreader.maths.recovery.pieces import SCRIPT_SIZE
 
 _NUMBERED = re.compile(r"\d{1,2}\. [A-Zh]")
 _SIGN = re.compile(r"[*∗†‡§¶⋆©]")
@@ -14,7 +15,7 @@ _SIGN = re.compile(r"[*∗†‡§¶⋆©]")
 def _is_marked(line: Line) -> bool:
     """Whether a line starts with a footnote mark."""
     first = line.runs[0]
-    is_raised = first.size < 0.87 * line.size and first.baseline < line.baseline - 1
+    is_raised = first.size < SCRIPT_SIZE * line.size and first.baseline < line.baseline - 1
     is_formula = not words_in(line) and any(run.font.is_maths for run in line.runs[1:])
     return (is_raised and len(first.text) < 4 and not is_formula) or bool(_SIGN.match(line.text))
 

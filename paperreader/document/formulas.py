@@ -41,23 +41,30 @@ def is_displayed(line: Line, above: Line | None, is_in_formula: bool, style: Bod
         return bool(symbols) or words_in(line) < 8
     if not (symbols or is_in_formula or "=" in line.text):
         return False
-    words = words_in(line)
-    if _is_prose(line, words) or (
-        above and not is_in_formula and _continues_paragraph(above, line, style)
-    ):
+    if above and is_in_formula:
+        return not _is_prose(line) and _is_next_row(above, line, symbols)
+    if _is_prose(line) or (above and _continues_paragraph(above, line, style)):
         return False
-    is_touching = bool(is_in_formula and above and line.top - above.bottom < 0.3 * line.size)
-    if line.indent < _LEAST_INDENT:
-        is_mostly_maths = symbols > 8 * words + 4 and (is_touching or _is_wide_equation(line))
-        return is_mostly_maths or (bool(symbols) and not words)
-    if is_in_formula and words < (5 if is_touching else 2):
-        return True
     return _has_enough_symbols(line, symbols)
 
 
-def _is_prose(line: Line, words: int) -> bool:
+def _is_next_row(above: Line, line: Line, symbols: int) -> bool:
+    """Whether a line under a display belongs to it. One that touches it needs little maths."""
+    words, is_touching = words_in(line), line.top - above.bottom < 0.3 * line.size
+    if line.indent < _LEAST_INDENT:
+        is_row = is_touching and _is_mostly_maths(symbols, words)
+    else:
+        is_row = words < (5 if is_touching else 2)
+    return is_row or _has_enough_symbols(line, symbols)
+
+
+def _is_mostly_maths(symbols: int, words: int) -> bool:
+    return symbols > 8 * words + 4
+
+
+def _is_prose(line: Line) -> bool:
     """Whether a line is text, however much maths it has: it is at the margin, or a list's item."""
-    first = line.runs[0]
+    first, words = line.runs[0], words_in(line)
     if words > 1 and _ITEM_NUMBER.match(line.text):
         return True
     starts_with_word = not first.font.is_maths and _OPENING_WORD.match(first.text)
@@ -85,8 +92,12 @@ def _is_wide_equation(line: Line) -> bool:
 
 
 def _has_enough_symbols(line: Line, symbols: int) -> bool:
-    """Whether an indented line is mostly maths. A centred or deeply indented one needs less."""
+    """Whether a line is mostly maths. A centred or deeply indented one needs less."""
     words, (left, right) = words_in(line), line.margins
+    if line.indent < _LEAST_INDENT:
+        return (
+            _is_mostly_maths(symbols, words) and _is_wide_equation(line) if words else symbols > 0
+        )
     is_centred = abs(right - line.right - (line.left - left)) < 2 * line.size
     if line.indent > (2.5 if is_centred else 4):
         return symbols > 0.8 * words or (words < 6 and "=" in line.text)

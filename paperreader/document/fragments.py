@@ -2,10 +2,10 @@
 
 from paperreader.document.page import Line, TextRun, shared_height, shared_width, union
 from paperreader.maths import commands
+from paperreader.maths.recovery.pieces import SCRIPT_SIZE
 
 # In ems: the widest gap within a line, and how far a limit may stand from its operator.
 _WIDEST_GAP, _FARTHEST = 0.85, 0.55
-_SCRIPT_SIZE = 0.87
 _LONGEST_SCRIPT = 60
 _TAKING_LIMITS = (
     *commands.LIMIT_FUNCTIONS,
@@ -53,7 +53,7 @@ def _belong_together(first: Line, second: Line) -> bool:
 
 def _is_script_of(small: Line, line: Line, end: int) -> bool:
     """Whether small type stands by one end of a line: 0 is its start, and -1 its end."""
-    if small.size > _SCRIPT_SIZE * line.size and not all(run.is_large for run in small.runs):
+    if small.size > SCRIPT_SIZE * line.size and not all(run.is_large for run in small.runs):
         return False
     near = line.runs[-8:] if end else line.runs[:8]
     return len(small.text) < _LONGEST_SCRIPT and any(_clings(small, run, line.size) for run in near)
@@ -83,7 +83,7 @@ def _is_in_brackets(first: Line, second: Line) -> bool:
 
 def _join(first: Line, second: Line) -> None:
     """Add a line to the one before it, whose level stays unless the new type is larger."""
-    if second.size * _SCRIPT_SIZE > first.size:
+    if second.size * SCRIPT_SIZE > first.size:
         first.size = second.size
         first.baseline = second.baseline
     first.runs += second.runs

@@ -13,6 +13,7 @@ from paperreader.document.scans import is_scan
 from paperreader.document.stacks import with_stacks
 from paperreader.document.wording import is_spaced, is_unspaced
 from paperreader.maths.commands import FUNCTIONS
+from paperreader.maths.recovery.pieces import SCRIPT_SIZE
 
 _FEWEST_LINE_NUMBERS = 5
 _FUNCTION = re.compile(rf"\b(?:{'|'.join(FUNCTIONS)})\b")
@@ -141,7 +142,7 @@ def words_in(line: Line) -> int:
     text = "".join([f"{run.text} " for run in runs])
     if len(runs) < len(line.runs):  # The names of functions and the words in scripts are maths too.
         text = _FUNCTION.sub(
-            "", "".join([f"{run.text} " for run in runs if run.size > 0.87 * line.size])
+            "", "".join([f"{run.text} " for run in runs if run.size > SCRIPT_SIZE * line.size])
         )
     if text.isascii():
         return len(_LONG_WORD.findall(text))

@@ -47,8 +47,7 @@ def _kind_started(
     is_under = bool(above and is_same_column(above, line))
     is_in_formula = is_under and kind == "formula"
     is_in_table = is_under and kind == "table" and _is_row(line)
-    is_bulleted = _BULLET.match(line.text) and (words_in(line) > 1 or line.text[0] == "•")
-    if not (is_in_table or is_bulleted) and is_displayed(line, above, is_in_formula, style):
+    if not (is_in_table or _is_bulleted(line)) and is_displayed(line, above, is_in_formula, style):
         is_close = above and is_in_formula and line.top - above.bottom < 2.5 * line.size
         return None if is_close else "formula"
     if _starts_item(line, last, style):
@@ -59,6 +58,11 @@ def _kind_started(
         return "table"
     is_prose = last and kind in ("paragraph", "item")
     return None if last and is_prose and _goes_on(last, line, following, style) else "paragraph"
+
+
+def _is_bulleted(line: Line) -> bool:
+    """Whether a line starts with a bullet. In a formula, a dot or a dash is an operator."""
+    return bool(_BULLET.match(line.text)) and (words_in(line) > 1 or line.text[0] == "•")
 
 
 def _starts_table(line: Line, following: Line | None) -> bool:

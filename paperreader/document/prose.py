@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from paperreader.document.atoms import Atom, Typefaces
 from paperreader.document.glyphs import Slice, marks_of
-from paperreader.document.inline import Atom, Typefaces, formulas_in
+from paperreader.document.inline import formulas_in
 from paperreader.document.page import Line, TextRun
 from paperreader.document.wording import is_spaced, spans_of
 from paperreader.maths.glyphs import Rule

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from paperreader.document.page import TextRun
 from paperreader.maths.line import scripted
+from paperreader.maths.recovery.pieces import SCRIPT_SIZE
 from paperreader.spans import Look, Span, joined, printable
 from paperreader.text.folding import CJK_START
 
@@ -61,8 +62,7 @@ def spans_of(runs: Sequence[TextRun], size: float, baseline: float) -> list[Span
         for run in same:
             if before and is_spaced(before, run):
                 (group or spans).append(Span(" "))
-            is_grave = run.text == "`" and before and not is_spaced(before, run)
-            text = accent + ("ˋ" if is_grave and not run.font.look & Look.CODE else run.text)
+            text = accent + ("ˋ" if before and _is_grave(before, run) else run.text)
             # An accent over a letter of another font comes at the end of the run before it.
             accent = text[-1] if text[-1] in _LOOSE_ACCENTS and run is not runs[-1] else ""
             text = text.removesuffix(accent)
@@ -78,9 +78,14 @@ def spans_of(runs: Sequence[TextRun], size: float, baseline: float) -> list[Span
     return [Span(text.replace("\u0338=", "≠"), look) for text, look in merged(spans)]
 
 
+def _is_grave(before: TextRun, run: TextRun) -> bool:
+    """Whether a run is a grave accent within a word, and not a quotation mark or code."""
+    return run.text == "`" and not (is_spaced(before, run) or run.font.look & Look.CODE)
+
+
 def _mark(run: TextRun, size: float, baseline: float) -> str:
     """Return "^" for a superscript, "_" for a subscript, and "" for other text."""
-    if run.size >= 0.87 * size:
+    if run.size >= SCRIPT_SIZE * size:
         return ""
     rise = (baseline - run.baseline) / size
     return "^" if rise > 0.15 else "_" if rise < -0.08 else ""
@@ -89,7 +94,7 @@ def _mark(run: TextRun, size: float, baseline: float) -> str:
 def _is_small_capitals(run: TextRun, before: TextRun, size: float) -> bool:
     """Whether a run imitates small capitals with smaller capitals, as TeX does for most fonts."""
     return (
-        run.size < 0.87 * size
+        run.size < SCRIPT_SIZE * size
         and before.font == run.font
         and run.text.isupper()
         and not run.font.is_maths

@@ -8,36 +8,26 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, groupby, islice, takewhile
+from itertools import accumulate, islice, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from paperreader.domain.document import Block, Box, Document, Spot
+from paperreader.domain.among_maths import among_maths
+from paperreader.domain.document import FLOATING_KINDS, Block, Box, Document, Spot, Stretch
 from paperreader.domain.highlights import GONE, REWORDED, Highlight, name_for
-from paperreader.maths.in_text import as_source, rewritten
+from paperreader.maths.in_text import as_source
 from paperreader.spans import Span, one_line
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.folding import CJK_START, letters
 
 LONGEST = 5000
 _CONTEXT = 40
-# These interrupt the running text, and may stand elsewhere in it after a better parser.
-_FLOATING = ("figure", "table", "caption", "footnote")
 # Fewer letters than this turn up by chance, unless some of their context is there too.
 _DISTINCTIVE, _SOME_CONTEXT = 24, 8
 _LEAST_LIKENESS = 85
-# Among formulas: the least likeness in order, the least share of letters in common, and the fewest
-# letters that are worth looking for.
-_IN_MATHS, _LEAST_SHARED, _FEWEST_IN_MATHS = 55, 0.75, 4
+# With this share of letters in common, two readings of some maths are the same.
+_SAME_MATHS = 0.75
 _MOST_OCCURRENCES = 2000
-
-
-class Stretch(NamedTuple):
-    """A part of one block's text."""
-
-    block: int
-    start: int
-    end: int
 
 
 class Anchor(NamedTuple):
@@ -69,7 +59,7 @@ class Anchors:
     @cached_property
     def _order(self) -> list[int]:
         return sorted(
-            range(len(self.blocks)), key=lambda number: self.blocks[number].kind in _FLOATING
+            range(len(self.blocks)), key=lambda number: self.blocks[number].kind in FLOATING_KINDS
         )
 
     @cached_property
@@ -92,7 +82,7 @@ class Anchors:
         """Return the text between two spots, without figures and footnotes that interrupt it."""
         numbers = range(start.block, end.block + 1)
         running = [
-            number for number in numbers if self.blocks[number].kind not in _FLOATING
+            number for number in numbers if self.blocks[number].kind not in FLOATING_KINDS
         ] or numbers
         return [
             Stretch(
@@ -140,9 +130,11 @@ class Anchors:
         is_telling = len(wanted) >= _DISTINCTIVE or not (highlight.before or highlight.after)
         if best and (is_telling or self._fit(highlight, *best)[0] >= _SOME_CONTEXT):
             stretches = self._stretches(*best, highlight.text)
-            return self._found(highlight, self._to_edges_of_maths(stretches, is_exact=True))
-        if in_maths := self._among_maths(highlight.text, highlight.page or 0):
-            return self._found(highlight, in_maths)
+            return self._found(highlight, self._with_whole_maths(stretches))
+        if in_maths := among_maths(self.blocks, highlight.page or 0, highlight.text):
+            ours, theirs = Counter(wanted), Counter(letters(self._text_of(in_maths)))
+            is_same = (ours & theirs).total() >= _SAME_MATHS * (ours | theirs).total()
+            return self._found(highlight._replace(trouble="" if is_same else REWORDED), in_maths)
         if near := self._reworded(highlight, wanted):
             stretches = self._stretches(*near, highlight.text)
             return Anchor(
@@ -160,67 +152,19 @@ class Anchors:
         has_maths = source != as_source(self._text_of(stretches))
         return highlight._replace(with_maths=source if has_maths else "")
 
-    def start_on(self, page: int, text: str) -> Spot | None:
-        """Return where on a page the text starts that is most like this, if any is."""
-        found = list(self._nearly_on(page, text))
-        return Spot(*max(found)[1][0][:2]) if found else None
-
-    def _nearly_on(self, page: int, text: str) -> Iterator[tuple[float, tuple[Stretch, ...]]]:
-        """Yield the likeness and the stretches of the best match in each flow of a page's text."""
-        wanted = letters(text)
-        here = [at for at, number in enumerate(self._order) if self.blocks[number].is_on(page)]
-        if len(wanted) < _FEWEST_IN_MATHS:
-            return
-        for _, neighbours in groupby(enumerate(here), lambda pair: pair[1] - pair[0]):
-            places = [at for _, at in neighbours]
-            first, end = self._starts[places[0]], self._starts[places[-1] + 1]
-            if fit := _alignment(wanted, self._letters[first : end + len(wanted)], _IN_MATHS):
-                stretches = self._stretches(first + fit[1], first + fit[2], text)
-                yield fit[0], self._to_edges_of_maths(stretches, is_exact=False)
-
-    def _among_maths(self, text: str, page: int) -> tuple[Stretch, ...]:
-        """Find text on a page where only its formulas differ, as they do with another parser.
-
-        The parts of a formula may have changed their order, so its letters are only counted.
-        """
-        found = (
-            (self._likeness_apart_from_maths(letters(text), stretches), stretches)
-            for _, stretches in self._nearly_on(page, text)
-        )
-        likeness, stretches = max(found, default=(0, ()))
-        return stretches if likeness >= _LEAST_SHARED else ()
-
-    def _likeness_apart_from_maths(self, wanted: str, stretches: tuple[Stretch, ...]) -> float:
-        """Return the share of letters that they have in common, or 0 if any word differs."""
-        source = " ".join(self.blocks[n].source(start, end) for n, start, end in stretches)
-        prose = rewritten(source, formula=lambda _: " ")
-        if prose == rewritten(source) or not all(letters(word) in wanted for word in prose.split()):
-            return 0
-        ours, theirs = Counter(wanted), Counter(letters(self._text_of(stretches)))
-        return (ours & theirs).total() / max(ours.total(), theirs.total())
-
-    def _to_edges_of_maths(
-        self, stretches: Sequence[Stretch], is_exact: bool
-    ) -> tuple[Stretch, ...]:
-        """Move the ends of each stretch out of formulas.
-
-        If it is exact, an end moves only over signs. Or else it moves to the nearer edge.
-        """
-        moved = []
-        for number, *ends in stretches:
+    def _with_whole_maths(self, stretches: Sequence[Stretch]) -> tuple[Stretch, ...]:
+        """Widen each stretch to the edges of a formula of which it lacks only signs."""
+        widened = []
+        for number, start, end in stretches:
             block = self.blocks[number]
-            for side, at in enumerate(ends):
-                if maths := block.maths_around(at):
-                    counts = (
-                        len(letters(block.text[maths.start : at])),
-                        len(letters(block.text[at : maths.end])),
-                    )
-                    if not (is_exact and counts[side]):
-                        ends[side] = (
-                            maths.start if (counts[0], side) < (counts[1], 1) else maths.end
-                        )
-            moved += [Stretch(number, *ends)] if ends[0] < ends[1] else []
-        return tuple(moved or stretches)
+            if (maths := block.maths_around(start)) and not letters(
+                block.text[maths.start : start]
+            ):
+                start = maths.start
+            if (maths := block.maths_around(end)) and not letters(block.text[end : maths.end]):
+                end = maths.end
+            widened.append(Stretch(number, start, end))
+        return tuple(widened)
 
     def _occurrences(self, wanted: str) -> Iterator[int]:
         found = re.finditer(f"(?={re.escape(wanted)})", self._letters) if wanted else iter(())
@@ -239,6 +183,8 @@ class Anchors:
 
     def _reworded(self, highlight: Highlight, wanted: str) -> tuple[int, int] | None:
         """Find nearly the same words, beside the highlight's context on at least one side."""
+        from rapidfuzz import fuzz
+
         reach = len(wanted) * 5 // 4 + 4
         before, after = highlight.before[-2 * _SOME_CONTEXT :], highlight.after[: 2 * _SOME_CONTEXT]
         starts = [at + len(before) for at in self._occurrences(before)]
@@ -246,8 +192,9 @@ class Anchors:
         places = []
         for at in starts[:20] if len(wanted) >= _DISTINCTIVE else ():
             near = self._letters[at : at + reach]
-            if fit := _alignment(wanted, near, _LEAST_LIKENESS):
-                places.append((fit[0], at + fit[1], at + fit[2]))
+            fit = fuzz.partial_ratio_alignment(wanted, near, score_cutoff=_LEAST_LIKENESS)
+            if fit and len(near) >= len(wanted):
+                places.append((fit.score, at + fit.dest_start, at + fit.dest_end))
         return max(places)[1:] if places else None
 
     def _letter_at(self, spot: Spot) -> int:
@@ -289,14 +236,6 @@ class Anchors:
             section=next((one_line(heading.text) for heading in headings), ""),
             offset=sum(len(block.text) for block in earlier) + first.start,
         )
-
-
-def _alignment(wanted: str, text: str, least: int) -> tuple[float, int, int] | None:
-    """Return the likeness, from 0 to 100, and the ends of the part of `text` that fits best."""
-    from rapidfuzz import fuzz
-
-    fit = fuzz.partial_ratio_alignment(wanted, text, score_cutoff=least)
-    return (fit.score, fit.dest_start, fit.dest_end) if fit and len(text) >= len(wanted) else None
 
 
 def _shared(text: str, signs: str) -> int:

@@ -15,6 +15,8 @@ BlockKind = Literal[
     "footnote", "reference",
 ]  # fmt: skip
 PICTURE_KINDS = ("figure", "table", "formula")
+# These interrupt the running text, and may stand elsewhere in it after a better parser.
+FLOATING_KINDS = ("figure", "table", "caption", "footnote")
 
 
 class Box(NamedTuple):
@@ -39,6 +41,14 @@ class Spot(NamedTuple):
 
     block: int
     offset: int = 0
+
+
+class Stretch(NamedTuple):
+    """A part of one block's text."""
+
+    block: int
+    start: int
+    end: int
 
 
 class Cutout(NamedTuple):

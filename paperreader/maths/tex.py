@@ -80,12 +80,8 @@ def _written(node: Node) -> str:
         return inner if _is_fenced(node.children) else f"{{{inner}}}"
     if node.head == TABLE:
         return _table(node.children[0].head, node.children[1:])
-    if name == "text" and [child.command for child in _contents(node)] == ["textcircled"]:
-        return _written(_contents(node)[0])
-    if name in _TEXT_COMMANDS:
-        return f"{node.head}{{{_text(node)}}}"
-    if name == "textcircled":
-        return f"\\text{{\\textcircled{{{_text(node)}}}}}"
+    if name in (*_TEXT_COMMANDS, "textcircled"):
+        return _in_text(node)
     if name == "sqrt" and len(node.children) == 2:
         return "\\sqrt[{{{}}}]{{{}}}".format(*map(_argument, node.children))
     if node.children and _APPLIED.get(name) == len(node.children):
@@ -100,9 +96,12 @@ def _written(node: Node) -> str:
     return "'" if node.head == "'" else commands.TYPED.get(node.head, _UNKNOWN)
 
 
-def _contents(node: Node) -> tuple[Node, ...]:
-    """Return the nodes in a command's first argument."""
-    return node.children[0].children if node.children else ()
+def _in_text(node: Node) -> str:
+    """Write a command whose argument is text. A circled number must itself be within `\\text`."""
+    contents = [node, *(inner for child in node.children for inner in child.children)]
+    if any(part.command == "textcircled" for part in contents):
+        return f"\\text{{\\textcircled{{{_text(node)}}}}}"
+    return f"{node.head}{{{_text(node)}}}"
 
 
 def _text(node: Node) -> str:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 
+from paperreader.domain.among_maths import nearest_start
 from paperreader.domain.anchors import Anchor, Anchors
 from paperreader.domain.citations import Bibliography, CitedWork
 from paperreader.domain.document import PICTURE_KINDS, Block, Cutout, Document, Spot
@@ -293,7 +294,7 @@ class Reading:
         distance, spot = min(found, default=(2, Spot(0)))
         if distance < 2 or (len(words) == PLACE_LENGTH and found):
             return spot
-        if start := self.anchors.start_on(page, words):
-            return start
+        if start := nearest_start(self.blocks, page, words):
+            return Spot(start.block, start.start)
         is_read = self.document.is_whole or page <= self.blocks[-1].page
         return self._start_of(page if is_read else 1)

@@ -1,6 +1,7 @@
 """Makes the tile of each kind of node: a row, a script, a fraction, a root or a table."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from paperreader.maths import commands
@@ -195,24 +196,35 @@ def _table(environment: str, rows: Sequence[Node], width: int) -> Tile:
         return blank(0)
     if environment == "aligned":
         return _aligned([row.children for row in rows], width)
-    columns = max(len(row.children) for row in rows)
-    is_cases = environment == "cases"
-    room = (width - _MARGIN) * 2 // 3 if is_cases else width
-    cells = [[set_node(cell, room) for cell in row.children] for row in rows]
-    widths = [max(row[at].width for row in cells if row[at:]) for at in range(columns)]
-    gap = blank(_COLUMN_GAP)
-    if is_cases and sum(widths) + _COLUMN_GAP + _MARGIN > width:  # each condition goes below
-        lines = [
-            beside(blank(2 * INDENT * at), cell) for row in cells for at, cell in enumerate(row)
-        ]
-    else:
-        filled = (
-            [padded(*pair, 0 if is_cases else 0.5) for pair in zip(row, widths, strict=False)]
-            for row in cells
-        )
-        lines = [beside(*[tile for cell in row for tile in (gap, cell)][1:]) for row in filled]
+    if environment == "cases":
+        return _cases(rows, width - _MARGIN)
     left, right = commands.TABLE_BRACKETS[environment]
-    return fenced(left, beside(blank(is_cases), as_rows(lines)), right)
+    cells = [[set_node(cell, width) for cell in row.children] for row in rows]
+    return fenced(left, _in_columns(cells, share_on_left=0.5), right)
+
+
+def _cases(rows: Sequence[Node], width: int) -> Tile:
+    """Set each condition beside its value, or else below it."""
+    cells = [[set_node(cell, width * 2 // 3) for cell in row.children] for row in rows]
+    whole = _in_columns(cells, share_on_left=0)
+    if whole.width > width:
+        whole = as_rows(
+            [beside(blank(2 * INDENT * at), cell) for row in cells for at, cell in enumerate(row)]
+        )
+    return fenced("{", beside(blank(1), whole), "")
+
+
+def _in_columns(cells: Sequence[Sequence[Tile]], share_on_left: float) -> Tile:
+    widths = [
+        max(cell.width for cell in column) for column in zip_longest(*cells, fillvalue=blank(0))
+    ]
+    lines = []
+    for row in cells:
+        filled = (
+            padded(cell, width, share_on_left) for cell, width in zip(row, widths, strict=False)
+        )
+        lines.append(beside(*[tile for cell in filled for tile in (blank(_COLUMN_GAP), cell)][1:]))
+    return as_rows(lines)
 
 
 def _aligned(rows: Sequence[Sequence[Node]], width: int) -> Tile:

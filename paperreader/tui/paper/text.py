@@ -7,8 +7,7 @@ from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from paperreader.domain.anchors import Stretch
-from paperreader.domain.document import PICTURE_KINDS, Spot
+from paperreader.domain.document import PICTURE_KINDS, Spot, Stretch
 from paperreader.reader.pointer import Pointer
 from paperreader.reader.reading import Reading
 from paperreader.spans import Look
