@@ -177,3 +177,10 @@ saw there in a book that we have kept."""
 _FILLER = """The matter has been looked at by many people over many years, and
 yet none of them has said the last word on it, so that we have gone
 back to it with new tools and some patience."""
+
+
+def theory_paper(folder, body, preamble=""):
+    """A page of prose round `body`, with amsmath, by TeX."""
+    prose = "The tide comes in twice a day, and goes out again as often as it has come in. " * 3
+    packages = r"\usepackage{amsmath,amssymb}"
+    return typeset(folder, rf"\section{{Tides}} {prose} {body} {prose}", "", packages + preamble)

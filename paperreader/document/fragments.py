@@ -1,12 +1,17 @@
 """Joins the lines into which tall maths has cut one line: limits, matrices and deep scripts."""
 
+from itertools import groupby
+
 from paperreader.document.page import Line, TextRun, shared_height, shared_width, union
+from paperreader.domain.document import Box
 from paperreader.maths import commands
 from paperreader.maths.recovery.pieces import SCRIPT_SIZE
 
 # In ems: the widest gap within a line, and how far a limit may stand from its operator.
 _WIDEST_GAP, _FARTHEST = 0.85, 0.55
-_LONGEST_SCRIPT = 60
+_WIDEST_COLUMN_GAP = 12
+_LONGEST_SCRIPT, _MOST_RUNS = 60, 500
+_OPENERS, _CLOSERS = {*commands.OPENERS, *commands.BARS, *"⎛⎡⎧⎢"}, {*commands.CLOSERS, *"⎞⎤⎫⎥"}
 _TAKING_LIMITS = (
     *commands.LIMIT_FUNCTIONS,
     *commands.RELATIONS,
@@ -39,16 +44,14 @@ def _belong_together(first: Line, second: Line) -> bool:
     ):
         return False
     size = max(first.size, second.size)
+    if second.left - first.right < _WIDEST_COLUMN_GAP * size and _is_in_brackets(first, second):
+        return True
     if second.left - first.right > _WIDEST_GAP * size:
         return False
     is_level = abs(first.baseline - second.baseline) < 0.15 * size
     if is_level and abs(first.size - second.size) < 0.1 * size:
         return second.left > first.right - 3 * size  # the line goes on after something tall
-    return (
-        _is_script_of(second, first, -1)
-        or _is_script_of(first, second, 0)
-        or _is_in_brackets(first, second)
-    )
+    return _is_script_of(second, first, -1) or _is_script_of(first, second, 0)
 
 
 def _is_script_of(small: Line, line: Line, end: int) -> bool:
@@ -72,13 +75,29 @@ def _clings(small: Line, run: TextRun, size: float) -> bool:
 
 
 def _is_in_brackets(first: Line, second: Line) -> bool:
-    """Whether a line stands beside a tall bracket of the line before it, as a matrix's row does."""
+    """Whether a line stands beside a tall bracket that the line before it has left open."""
     middle = (second.top + second.bottom) / 2
-    tall = [run for run in first.runs if run.is_large and run.left < second.left]
-    if not tall or tall[-1].text in "∑∏∫√":
-        return False
-    bracket = union([run for run in tall if abs(run.left - tall[-1].left) < 1])
-    return bracket.height > 1.7 * second.size and bracket.top < middle < bracket.bottom
+    return any(
+        bracket.height > 1.7 * second.size
+        and bracket.top < middle < bracket.bottom
+        and bracket.left < second.left
+        for bracket in _open_brackets(first)
+    )
+
+
+def _open_brackets(line: Line) -> list[Box]:
+    """Return the box of each tall bracket or bar that has no partner in the line."""
+    opened: list[tuple[str, Box]] = []
+    tall = (run for run in line.runs[-_MOST_RUNS:] if run.is_large)
+    for _, stack in groupby(tall, lambda run: round(run.left)):
+        parts = list(stack)
+        for sign in parts[0].text:
+            is_second_bar = sign in commands.BARS and bool(opened) and opened[-1][0] == sign
+            if is_second_bar or sign in _CLOSERS:
+                del opened[-1:]
+            elif sign in _OPENERS:
+                opened.append((sign, union(parts)))
+    return [box for _, box in opened]
 
 
 def _join(first: Line, second: Line) -> None:

@@ -73,7 +73,7 @@ def _side(bar: Rule, runs: Iterable[TextRun], way: int) -> list[TextRun]:
         return is_inside and 0 < way * ((run.top + run.bottom) / 2 - bar.y) < 5 * run.size
 
     found = list(takewhile(belongs, runs))
-    reach = reach_from(bar.y, [(run.top, run.bottom, run.size) for run in found])
+    reach = reach_from(bar.y, found)
     return list(takewhile(lambda run: abs((run.top + run.bottom) / 2 - bar.y) < reach, found))
 
 

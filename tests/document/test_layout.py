@@ -163,8 +163,8 @@ def test_looks_scripts_accents_formulas_lists_and_references(tmp_path):
     levels = [(one.text, one.level) for one in document.blocks if one.level]
     assert levels == [("1 Waves", 1), ("1.1 Kinds", 2), ("References", 1)]
     paragraph = document.blocks[1]
-    assert "Erdős and Müller find it very wet if x²ᵢ ≤ 1/(n+1) and ŷ ≠ 0." in paragraph.text
-    assert "It is (Depth)/(Time) that counts." in paragraph.text
+    assert "Erdős and Müller find it very wet if xᵢ² ≤ 1/(n+1) and ŷ ≠ 0." in paragraph.text
+    assert "It is Depth/(Time) that counts." in paragraph.text
     looks = {span.text.strip(): span.look for span in paragraph.spans}
     assert (looks["very"], looks["wet"]) == (Look.ITALIC, Look.BOLD)
     assert [one.replace(" ", "") for one in texts(document, "formula")] == ["h=∑ᵢ₌₁ⁿaᵢ(1)"]

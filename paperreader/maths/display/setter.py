@@ -1,5 +1,6 @@
 """Makes the tile of each kind of node: a row, a script, a fraction, a root or a table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from paperreader.spans import Span, joined
 _GAPS = {" ": 1, "\\,": 1, "\\ ": 1, "\\quad": 2, "\\qquad": 4}
 # The corners and the tip of a horizontal brace.
 _BRACES = {"underbrace": "╰┬╯", "overbrace": "╭┴╮"}
+_NUMBER = re.compile(r"\d[\d.]*")
 _SCRIPTS = ("_", "^")
 # This much of a line is left for what stands round a bracket or a fraction, such as "= " and ",".
 _MARGIN = 5
@@ -144,6 +146,8 @@ def _scripted(nodes: Sequence[Node]) -> Iterator[_Scripted]:
         script = Node("^", (Node("\\prime"),)) if node.head == "'" else node
         if node.head in _GAPS:
             gap = max(gap, _GAPS[node.head] if node != SPACE else 0)
+        elif last and not last.scripts and _NUMBER.fullmatch(last.base.head + node.head):
+            last = last._replace(base=Node(last.base.head + node.head))
         elif (
             last and script.head in _SCRIPTS and script.children and script.head not in last.scripts
         ):

@@ -1,8 +1,9 @@
 """Gives each rule its meaning: a fraction's bar, a root's roof, a line or a brace."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import Protocol
 
 from paperreader.maths.glyphs import BRACE_TIPS
 from paperreader.maths.recovery.pieces import (
@@ -24,6 +25,17 @@ _OVERHANG, _SLACK = 0.25, 0.55
 _ROW_GAP = 0.36
 # A rule's replacement: the first and the last place that it takes, and the new piece.
 _Found = tuple[int, int, Piece]
+
+
+class _Type(Protocol):
+    """Some type on a page: a piece of a formula, or a run of text."""
+
+    @property
+    def top(self) -> float: ...
+    @property
+    def bottom(self) -> float: ...
+    @property
+    def size(self) -> float: ...
 
 
 def with_rules(pieces: list[Piece], read: Read) -> list[Piece]:
@@ -71,22 +83,17 @@ def _within(
         return piece.kind is not Kind.RULE and is_inside and is_on_its_side(piece.axis)
 
     found = list(takewhile(belongs, pieces))
-    reach = reach_from(rule.axis, [(piece.top, piece.bottom, piece.size) for piece in found])
+    reach = reach_from(rule.axis, found)
     return list(takewhile(lambda piece: abs(piece.axis - rule.axis) <= reach, found))
 
 
-def reach_from(y: float, boxes: Iterable[tuple[float, float, float]]) -> float:
-    """Return how far some type reaches from a rule, up to a blank strip that another row follows.
-
-    Each box is a top, a bottom and a size of type. All are on one side of the rule.
-    """
-    reach = size = 0.0
-    for near, far, its_size in sorted(
-        (*sorted((abs(top - y), abs(bottom - y))), size) for top, bottom, size in boxes
-    ):
+def reach_from(y: float, boxes: Sequence[_Type]) -> float:
+    """Return how far some type reaches from a rule at `y`, up to a gap before another row."""
+    reach, size = 0.0, max((box.size for box in boxes), default=0)
+    for near, far in sorted(sorted((abs(box.top - y), abs(box.bottom - y))) for box in boxes):
         if reach and near - reach > _ROW_GAP * size:
             break
-        reach, size = max(reach, far), max(size, its_size)
+        reach = max(reach, far)
     return reach
 
 
