@@ -23,6 +23,8 @@ _FUNCTIONS = {*commands.FUNCTIONS, "mod", "argmax", "argmin"}
 _TOUCHING = 0.18
 # In ems. A subscript is lowered by more than this.
 _LEAST_RISE = 0.08
+# In ems. The box of an italic "f" reaches this far into the space after it.
+_OVERHANG = 0.14
 _GREEK_CAPITALS = re.compile(r"[\d(\[=+ ]*[ΓΔΘΛΞΠΣΥΦΨΩ\u2206\u2126][\d()\[\]=+: ]*")
 
 
@@ -132,6 +134,7 @@ def atoms_of(number: int, line: Line, faces: Typefaces) -> Iterator[Atom]:
             gap = None if right is None else (left - right) / line.size
             is_maths = is_maths or (is_variable and len(word) == 1 and word.isalpha())
             yield Atom(number, Slice(run, start, end or None), word, role, is_maths, gap)
+            last -= _OVERHANG * run.size if word[1:].endswith("f") and _is_text_italic(run) else 0
             right = max(right or last, last)
 
 

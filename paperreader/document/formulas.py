@@ -77,7 +77,7 @@ def _continues_paragraph(above: Line, line: Line, style: BodyStyle) -> bool:
     """Whether a line follows directly, with about the same left edge and size."""
     is_aligned = line.left < above.left + 2.5 * line.size
     # Tall maths moves two lines apart, but a display is not at the margin under a full line.
-    is_under_full_line = above.right > above.margins[1] - 0.1 * above.size and line.indent < 0.05
+    is_under_full_line = above.right > above.margins[1] - 0.2 * above.size and line.indent < 0.15
     is_broken = is_under_full_line and (
         line.top - above.bottom < 0.45 * line.size or above.text[-1] in _OPERATORS
     )

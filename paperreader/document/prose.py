@@ -56,7 +56,7 @@ def _pieces(line: Line, cuts: list[_Cut]) -> Iterator[Piece]:
     for first, last, formula in [*cuts, (None, None, None)]:
         end = (places[id(first.run)], first.start) if first else (len(line.runs), 0)
         runs = list(_runs_between(line.runs, start, end))
-        if runs and before and is_spaced(before, runs[0]):
+        if runs and before and is_spaced(before, runs[0]) and runs[0].text[0] not in ",.;":
             yield Span(" ")
         yield from spans_of(runs, line.size, line.baseline) if runs else ()
         if first and last:

@@ -9,8 +9,8 @@ _END = re.compile(
     r"(?:\s+(?=[^\sa-z])|(?=(?:We|In|This|Our|To|However|Furthermore|Moreover)\b))|[\n。！？]+"
 )
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.g|i\.e|al|vs|cf|resp|w\.r\.t|a\.k\.a|Figs?|Eq[sn]?|Sec|Tab|Alg|App|Thm|Prop|Def"
-    r"|pp|No|Dr|U\.S)|\s[A-Z]|^\d{1,2}|\. )\.$"
+    r"(?:\b(?:e\.g|i\.e|al|vs|cf|resp|w\.r\.t|a\.k\.a|[Ff]igs?|[Ee]qn?s?|Sec|Tab|Alg|App|Thm"
+    r"|Prop|Def|Lem|Cor|pp|No|Dr|U\.S)|\s[A-Z]|^\d{1,2}|\. )\.$"
 )
 
 
