@@ -5,9 +5,13 @@ from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from paperreader.domain.highlights import Highlight
+from paperreader.domain.passage import Passage
 from paperreader.maths.in_text import in_dollars, rewritten
-from paperreader.spans import one_line, printable
+from paperreader.maths.line import UNSURE_MARK
+from paperreader.maths.tex import checked
+from paperreader.spans import Look, Span, one_line, printable
 
+_LONGEST_EMPHASIS = 5000
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|$~]|&(?=#?\w+;)|^[#+=-]|(?<= )#(?=#*$)", re.MULTILINE)
 _OBSIDIAN_SIGN = re.compile(
     r"(?<!\\)(?:#(?=\S)|%(?=%)|=(?==)|\^(?=[\w-]+$)|@|/(?=/)|:(?=//))|(?<=\w)\.(?=[^\W\d]{2})"
@@ -52,6 +56,27 @@ def with_maths(source: str, escape: Callable[[str], str]) -> str:
 def maths_in_markdown(tex: str) -> str:
     """Put LaTeX between dollars. Spaces keep a viewer with no maths from seeing a tag or a link."""
     return in_dollars(_MARKDOWN_IN_MATHS.sub(r"\g<0> ", tex))
+
+
+def passage_in_markdown(passage: Passage) -> str:
+    """Write a passage with its bold, its italics and its formulas."""
+    return "".join(
+        _emphasised(part)
+        if isinstance(part, Span)
+        else maths_in_markdown(checked(part.tex)) + ("" if part.is_sure else escaped(UNSURE_MARK))
+        for part in passage.parts()
+    )
+
+
+def _emphasised(span: Span) -> str:
+    text, look = span
+    sign = ("**" if Look.BOLD in look else "") + ("*" if Look.ITALIC in look else "")
+    # Markdown reads a sign as emphasis only if a letter is next to it.
+    is_emphasised = sign and len(text) < _LONGEST_EMPHASIS
+    found = re.fullmatch(r"(?s)([\W_]*)(.*?)([\W_]*)", text) if is_emphasised else None
+    if not (found and found[2]):
+        return escaped(text)
+    return f"{escaped(found[1])}{sign}{escaped(found[2])}{sign}{escaped(found[3])}"
 
 
 def inert_link(url: str) -> str:

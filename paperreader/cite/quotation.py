@@ -4,9 +4,9 @@ from paperreader.cite import styles
 from paperreader.cite.citation import CitationText, gaps
 from paperreader.cite.latex import Latex, tidied
 from paperreader.cite.markdown import inert, with_maths
-from paperreader.domain.document import Maths
 from paperreader.domain.highlights import Highlight
 from paperreader.domain.paper import Paper, published_pages, work_of
+from paperreader.domain.passage import Maths
 from paperreader.maths.in_text import rewritten
 from paperreader.maths.line import UNSURE_MARK
 from paperreader.maths.tex import checked

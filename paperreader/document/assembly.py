@@ -1,9 +1,8 @@
 """Turns pages of lines into the blocks of a document, in reading order."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from paperreader.document import captions, tables
-from paperreader.document.atoms import Typefaces
+from paperreader.document import captions
 from paperreader.document.columns import column_of, find_gutters, in_reading_order, settle_gutters
 from paperreader.document.floats import Float, take_floats
 from paperreader.document.footnotes import take_footnotes
@@ -12,16 +11,17 @@ from paperreader.document.front_matter import byline_text, take_front_matter, to
 from paperreader.document.furniture import remove_furniture
 from paperreader.document.headings import REFERENCES, Heading, candidates
 from paperreader.document.hints import Hints
-from paperreader.document.joining import Joiner
 from paperreader.document.lines import join_across_gaps
 from paperreader.document.page import Line, PageLayout, Placed, union
 from paperreader.document.paragraphs import LineGroup, passages_of
-from paperreader.document.prose import Piece, pieces_by_line
+from paperreader.document.passages import PassageWriter
 from paperreader.document.ranks import ranked
 from paperreader.document.references import entries_of
+from paperreader.document.sidebars import take_margin_notes, take_sidebar, text_area
 from paperreader.document.style import style_of
-from paperreader.document.wording import spans_of, text_of
-from paperreader.domain.document import Block, BlockKind, Box
+from paperreader.document.tables import float_block
+from paperreader.document.wording import text_of
+from paperreader.domain.document import Block, Box
 from paperreader.spans import Span
 
 # A library or a publisher may put a cover before the paper.
@@ -38,11 +38,11 @@ class Assembler:
         self._hints = hints
         self._on_page = on_page
         self._style = style_of(pages)
-        self._joiner = Joiner(line for page in pages for line in page.lines)
-        self._typefaces = Typefaces.of(line for page in pages for line in page.lines)
-        self._rules = {page.number: page.rules for page in pages}
+        self._writer = PassageWriter(pages, hints.targets)
         self._body: list[Line] = []
         self._has_title = False
+        # For each page's number, the lines of each note that stands beside its text.
+        self._notes: dict[int, list[list[Line]]] = {}
         # The lines between the title and the abstract.
         self.byline: list[Line] = []
         # Blocks that interrupt the body, such as figures, each with the number of body lines before
@@ -51,7 +51,10 @@ class Assembler:
 
     def blocks(self) -> list[Block]:
         remove_furniture(self._pages, self._style.size)
+        area = text_area(self._pages)
         for page in self._pages:
+            self._notes[page.number] = take_margin_notes(page, area)
+            self._notes[page.number] += take_sidebar(page) if page.number == 1 else []
             # Authors may stand in columns of their own.
             page.gutters = find_gutters(page, top_of_abstract(page) if page.number == 1 else 0)
         settle_gutters(self._pages)
@@ -83,7 +86,9 @@ class Assembler:
             extent = _extent(figure)
             place = next((n for n, line in numbered if _is_after(line, extent, page)), None)
             self._put_aside(*self._float_blocks(figure, page), place=place)
-        self._put_aside(*(self._block("footnote", note) for note in notes))
+        self._put_aside(
+            *(self._writer.block("footnote", note) for note in notes + self._notes[page.number])
+        )
         if page.turned:
             self._put_aside(_turned(page))
 
@@ -95,7 +100,7 @@ class Assembler:
         if title:
             self._has_title = True
             self.byline = authors
-            self._put_aside(self._block("title", title))
+            self._put_aside(self._writer.block("title", title))
         if authors:
             self._put_aside(
                 Block("authors", (Span(byline_text(authors)),), page.number, union(authors))
@@ -103,13 +108,10 @@ class Assembler:
         return [above] if above else []
 
     def _float_blocks(self, figure: Float, page: PageLayout) -> Iterator[Block]:
-        kind = captions.kind_of(figure.label)
         if figure.box:
-            text_of_lines = tables.table_text if kind == "table" else tables.figure_text
-            spans = (Span(text),) if (text := text_of_lines(figure.lines)) else ()
-            yield Block(kind, spans, page.number, figure.box, label=figure.label)
+            yield float_block(captions.kind_of(figure.label), figure, page, self._writer)
         if figure.caption:
-            yield self._block("caption", figure.caption, label=figure.label)
+            yield self._writer.block("caption", figure.caption, label=figure.label)
 
     def _body_blocks(self) -> Iterator[tuple[float, Block]]:
         """Yield each block of the body with the number of its first line."""
@@ -119,16 +121,21 @@ class Assembler:
         for start, end in zip([0, *starts], [*starts, len(self._body)], strict=True):
             heading = headings.get(self._body[start]) if start < end else None
             if heading:
-                yield start, self._block("heading", heading.lines, level=heading.level)
+                yield start, self._writer.block("heading", heading.lines, level=heading.level)
                 start += len(heading.lines)
             for kind, lines in self._section(self._body[start:end], heading):
                 if kind == "formula":
                     yield from (
                         (start, block)
-                        for block in formula_blocks(lines, self._rules[lines[0].page])
+                        for block in formula_blocks(lines, self._pages[lines[0].page - 1].rules)
                     )
                 else:
-                    yield start, _table(lines) if kind == "table" else self._block(kind, lines)
+                    yield (
+                        start,
+                        self._uncaptioned_table(lines)
+                        if kind == "table"
+                        else self._writer.block(kind, lines),
+                    )
                 start += len(lines)
 
     def _section(self, lines: list[Line], heading: Heading | None) -> list[LineGroup]:
@@ -137,30 +144,14 @@ class Assembler:
             return [LineGroup("reference", entry) for entry in entries]
         return passages_of(lines, self._style)
 
-    def _block(
-        self, kind: BlockKind, lines: Sequence[Line], level: int = 0, label: str = ""
-    ) -> Block:
-        if kind in ("title", "reference"):  # these are matched with records, as plain text
-            pieces: Iterable[list[Piece]] = (
-                [*spans_of(line.runs, line.size, line.baseline)] for line in lines
-            )
-        else:
-            pieces = pieces_by_line(lines, self._typefaces, self._rules)
-        spans, turns, maths = self._joiner.joined(lines, pieces)
-        first = lines[0]
-        box = union(
-            [line for line in lines if line.page == first.page and line.margins == first.margins]
-        )
-        return Block(kind, spans, first.page, box, level, label, turns, maths)
+    def _uncaptioned_table(self, lines: list[Line]) -> Block:
+        page = self._pages[lines[0].page - 1]
+        return float_block("table", Float(box=union(lines), lines=lines), page, self._writer)
 
 
 def page_block(page: PageLayout) -> Block:
     """Return a block that shows a whole page as a picture."""
     return Block("figure", (), page.number, page.box, label=f"Page {page.number}")
-
-
-def _table(lines: list[Line]) -> Block:
-    return Block("table", (Span(tables.table_text(lines)),), lines[0].page, union(lines))
 
 
 def _extent(figure: Float) -> Box:

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from paperreader.document.fonts import Font
 from paperreader.document.glyphs import Slice
 from paperreader.document.page import Line, TextRun
+from paperreader.document.wording import is_unspaced
 from paperreader.maths import commands
 from paperreader.maths.glyphs import STROKE, Face
 from paperreader.maths.recovery.accents import ACCENTS
 from paperreader.maths.recovery.pieces import SCRIPT_SIZE
 from paperreader.spans import Look
+from paperreader.text.folding import CJK_START
 
 _ATOM = re.compile(r"[A-Za-zÀ-ÖØ-öø-ſ\ufb00-\ufb06]+|\d+|\. ?\. ?\.|[\ud800-\udbff].|[^ \0]")
 _OPERATORS = {*commands.BINARY, *commands.RELATIONS, "/", "\\", "≔", STROKE} - {"•"}
@@ -84,7 +86,7 @@ class Typefaces(NamedTuple):
         lengths: Counter[Font] = Counter()
         has_maths_letters = False
         for run in (run for line in lines for run in line.runs if not run.is_inset):
-            lengths[run.font] += len(run.text)
+            lengths[run.font] += len(run.text) if run.text[0] < CJK_START else 0
             if run.font.is_maths and not (has_maths_letters or run.parts):
                 has_maths_letters = _is_maths_letter(run)
         text = max(
@@ -134,8 +136,12 @@ def atoms_of(number: int, line: Line, faces: Typefaces) -> Iterator[Atom]:
             gap = None if right is None else (left - right) / line.size
             is_maths = is_maths or (is_variable and len(word) == 1 and word.isalpha())
             yield Atom(number, Slice(run, start, end or None), word, role, is_maths, gap)
-            last -= _OVERHANG * run.size if word[1:].endswith("f") and _is_text_italic(run) else 0
+            last -= _overhang(word, run)
             right = max(right or last, last)
+
+
+def _overhang(word: str, run: TextRun) -> float:
+    return _OVERHANG * run.size if word[1:].endswith("f") and _is_text_italic(run) else 0
 
 
 def _is_text_italic(run: TextRun) -> bool:
@@ -143,6 +149,8 @@ def _is_text_italic(run: TextRun) -> bool:
 
 
 def _role(text: str, run: TextRun, line: Line, is_maths: bool, is_variable: bool) -> Role:
+    if is_unspaced(text[0]):  # Chinese is never part of a formula
+        return Role.PUNCTUATION
     if role := _role_by_place(text, run, line):
         return role
     if text in _FUNCTIONS:

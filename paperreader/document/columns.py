@@ -22,7 +22,9 @@ def _prose(lines: Iterable[Line], page: PageLayout) -> list[Line]:
 
 def find_gutters(page: PageLayout, below: float = 0) -> list[float]:
     """Return the x positions of the gaps between columns, using only the lines under `below`."""
-    prose = _prose((line for line in page.lines if line.baseline > below), page)
+    prose = _prose(
+        (line for line in page.lines if line.baseline > below and line not in page.lead), page
+    )
     starts = {round(line.left) for line in prose if line.left > 0.3 * page.width}
     gutters: list[float] = []
     for start in sorted(starts):
@@ -86,6 +88,9 @@ def in_reading_order(page: PageLayout) -> Iterator[list[Line]]:
     band.
     """
     lines = sorted(page.lines, key=lambda line: line.baseline)
+    if lead := [line for line in lines if line in page.lead]:
+        yield _rows(lead)
+        lines = [line for line in lines if line not in lead]
     columns = {line: column_of(line.left, line.right, page.gutters) for line in lines}
     margins = _margins(page, columns)
     band: dict[int | None, list[Line]] = defaultdict(list)

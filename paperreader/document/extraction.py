@@ -16,7 +16,8 @@ from pypdfium2 import raw
 from paperreader.document import pdfium_calls as calls
 from paperreader.document.fonts import Font
 from paperreader.document.glyphs import is_large
-from paperreader.document.page import TextRun, union
+from paperreader.document.links import links_on
+from paperreader.document.page import FileLink, TextRun, union
 from paperreader.document.page_text import PageText
 from paperreader.document.pdfium_calls import placed
 from paperreader.domain.document import Box
@@ -39,6 +40,7 @@ class Contents(NamedTuple):
     turned: list[TextRun]
     graphics: list[Box]
     rules: list[Rule]
+    links: Sequence[FileLink] = ()
 
 
 def contents_of(
@@ -54,11 +56,14 @@ def contents_of(
         objects = map(calls.page_object, repeat(handle), range(raw.FPDFPage_CountObjects(page)))
         reader.read_objects(objects, reader.to_screen)
         reader.read_characters(PageText(text, reader.to_screen, is_recoded))
+        links = list(links_on(page, reader.to_screen))
     reader.runs.sort(key=lambda run: run.order)
     graphics = reader.graphics
     if rest := graphics[_MOST_GRAPHICS:]:
         graphics[_MOST_GRAPHICS:] = [union(rest)]
-    return Contents(reader.width, reader.height, reader.runs, reader.turned, graphics, reader.rules)
+    return Contents(
+        reader.width, reader.height, reader.runs, reader.turned, graphics, reader.rules, links
+    )
 
 
 def to_screen(page: pypdfium2.PdfPage) -> pypdfium2.PdfMatrix:
@@ -164,7 +169,7 @@ class _PageReader:
             (self.runs if is_level else self.turned).append(
                 TextRun(
                     decoded, font, size, box.left, box.right, baseline, top, bottom, order,
-                    follows_space, is_inset, characters, bool(large),
+                    follows_space, is_inset, characters, bool(large), not is_level,
                 )
             )  # fmt: skip
 

@@ -58,6 +58,7 @@ class Float:
     caption: list[Line] = field(default_factory=list)
     box: Box | None = None
     lines: list[Line] = field(default_factory=list)
+    graphics: list[Box] = field(default_factory=list)
 
 
 def take_floats(page: PageLayout, style: BodyStyle) -> list[Float]:
@@ -74,8 +75,6 @@ class _FloatFinder:
 
     def floats(self) -> list[Float]:
         page, floats = self._page, self._floats
-        # Figures claim their regions first. A table that lies between two captions goes to the
-        # caption that has no other region.
         for figure in sorted(floats, key=self._priority):
             self._claim(figure, next(iter(self._regions(figure)), None))
         for box in self._large_graphics():
@@ -89,8 +88,16 @@ class _FloatFinder:
         return floats
 
     def _priority(self, figure: Float) -> int:
-        """Return a sort key: figures come first, then the tables with the fewest regions."""
-        return 1 + len(self._regions(figure)) if captions.kind_of(figure.label) == "table" else 0
+        """Return a sort key. A figure grows until it meets something, so ruled tables come first.
+
+        A table that lies between two captions goes to the caption that has no other region.
+        """
+        if captions.kind_of(figure.label) != "table":
+            return 3
+        caption = union(figure.caption)
+        lane = self._lane(figure, caption)
+        ruled = sum(bool(self._ruled_region(caption, lane, way)) for way in (_UP, _DOWN))
+        return ruled or 4 + len(self._regions(figure))
 
     def _regions(self, figure: Float) -> list[Box]:
         """Return the possible regions above and below a caption, the more likely first."""
@@ -180,8 +187,12 @@ class _FloatFinder:
         inside = (graphic for graphic in self._page.graphics if holds(band, graphic))
         plots = (graphic for graphic in inside if graphic.height < band.height + _PLOT_OVERHANG)
         region = union((region, *plots))._replace(top=band.top, bottom=band.bottom)
-        further = self._grown_region(region, lane, direction, _TABLE_NOTE_GAP, _TABLE_NOTE_GAP)
-        return union((region, further)) if further else region
+        # Rows and notes may stand beyond the outermost rules.
+        further = (
+            self._grown_region(region, lane, way, _TABLE_NOTE_GAP, _TABLE_NOTE_GAP)
+            for way in (_UP, _DOWN)
+        )
+        return union((region, *filter(None, further)))
 
     def _is_running_text(self, between: Box) -> bool:
         """Whether prose lies between two rules. A table's row would start right under the first."""
@@ -245,6 +256,7 @@ class _FloatFinder:
         taken = set(figure.lines)
         for lines in (self._loose, self._prose, page.turned):
             lines[:] = [line for line in lines if line not in taken]
+        figure.graphics = [graphic for graphic in page.graphics if holds(reach, graphic)]
         page.graphics = [graphic for graphic in page.graphics if not holds(reach, graphic)]
 
     def _large_graphics(self) -> list[Box]:

@@ -9,7 +9,8 @@ from paperreader.document.lines import words_in
 from paperreader.document.page import Line, TextRun, union
 from paperreader.document.style import BodyStyle, is_next
 from paperreader.document.wording import merged
-from paperreader.domain.document import Block, Maths
+from paperreader.domain.document import Block
+from paperreader.domain.passage import Maths
 from paperreader.maths import commands
 from paperreader.maths.glyphs import Rule
 from paperreader.maths.line import inline_spans

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from paperreader.document.headings import may_be_heading
 from paperreader.document.lines import words_in
-from paperreader.document.page import Line, PageLayout, union
+from paperreader.document.page import Line, PageLayout, TextRun, union
 from paperreader.document.style import BodyStyle, is_next
-from paperreader.document.tables import cells_of
+from paperreader.document.wording import text_of
 
 ABSTRACT = re.compile(
     r"(?:Abstract|A ?B ?S ?T ?R ?A ?C ?T|a ?b ?s ?t ?r ?a ?c ?t$|Summary$|摘\s*要)(?![a-z])"
 )
 # On a publisher's cover the title follows this, in plain type.
 _COVER = re.compile(r"(?i)journal pre-proofs?|(?:author['’]?s? )?accepted manuscript")
+# The journal's name stands above this, and may be larger than the title.
+_MASTHEAD_END = re.compile(r"journal ?homepage")
 _SMALL_WORD = re.compile(r"\b(?:the|we|is|are|that|to|this|in|a|with|which)\b|[的是了]")
 
 
@@ -32,7 +34,7 @@ def take_front_matter(page: PageLayout, style: BodyStyle) -> FrontMatter:
     """Return the front matter, and remove its lines from the page."""
     drawn = [line for line in page.lines if not line.runs[0].is_inset]
     lines = sorted(drawn, key=lambda line: line.baseline)
-    title = _title(lines, page, style)
+    title = _title(_below_masthead(lines, page), page, style)
     if not title:
         return FrontMatter([], [], [])
     below = [line for line in lines if line.baseline > title[-1].baseline + 1]
@@ -52,6 +54,11 @@ def top_of_abstract(page: PageLayout) -> float:
     """Return the top of the abstract's heading, or 0 if that is not in the first column."""
     first = (line for line in page.lines if line.left < 0.3 * page.width)
     return min((line.top for line in first if ABSTRACT.match(line.text)), default=0)
+
+
+def _below_masthead(lines: list[Line], page: PageLayout) -> list[Line]:
+    end = next((line.bottom for line in lines if _MASTHEAD_END.match(line.text)), 0)
+    return [line for line in lines if line.top > end] if 0 < end < page.height / 4 else lines
 
 
 def _title(lines: list[Line], page: PageLayout, style: BodyStyle) -> list[Line]:
@@ -97,17 +104,42 @@ def _start_of_body(lines: list[Line], page: PageLayout, style: BodyStyle) -> flo
         is_numbered = may_be_heading(line, style) and not line.text[0].isalpha()
         if line.top >= named or is_numbered or line.text.lower().endswith("introduction"):
             return line.top
-        under = [other for other in lines[place + 1 : place + 4] if is_next(line, other, style)]
+        under = [other for other in lines[place + 1 : place + 4] if _is_under(line, other, style)]
         texts = " ".join(other.text for other in (line, *under[:1]))
         if (
             under
             and words_in(line) > 4
             and len(_SMALL_WORD.findall(re.sub(r"\ba(?= ?[,A-Z]|$)", "", texts))) > 2
         ):
-            return line.top
+            while place and _is_justified_with(lines[place - 1], lines[place]):
+                place -= 1
+            return lines[place].top
     return page.height
+
+
+def _is_under(line: Line, other: Line, style: BodyStyle) -> bool:
+    """Whether a line follows another. An abstract may be set more loosely than the body."""
+    return is_next(line, other, style) or _is_justified_with(line, other)
+
+
+def _is_justified_with(line: Line, other: Line) -> bool:
+    """Whether two lines, one right under the other, have the same edges and size."""
+    is_alike = (
+        abs(line.left - other.left) + abs(line.right - other.right) + abs(line.size - other.size)
+        < 1.2
+    )
+    return is_alike and 0 < other.baseline - line.baseline < 1.7 * line.size
 
 
 def byline_text(lines: Sequence[Line]) -> str:
     """Return the author lines in drawing order, keeping a gap between names side by side."""
-    return "\n".join("   ".join(text for _, _, text in cells_of(line.runs)) for line in lines)
+    return "\n".join("   ".join(map(text_of, _far_apart(line.runs))) for line in lines)
+
+
+def _far_apart(runs: Sequence[TextRun]) -> list[list[TextRun]]:
+    groups: list[list[TextRun]] = []
+    for run in runs:
+        if not groups or run.left - groups[-1][-1].right > 0.8 * run.size:
+            groups.append([])
+        groups[-1].append(run)
+    return groups

@@ -16,6 +16,8 @@ _OUTER_NUMBER = re.compile(r"^[0-9]{1,6}(?= |$)|(?<= )[0-9]{1,6}$")
 _NO_LETTERS = re.compile(r"[\W\d_]+")
 # The fraction of the page's height, at the top and at the bottom, in which furniture may stand.
 _EDGE = 0.13
+# Nothing but a stamp, such as a preprint server's banner, stands this close to the top.
+_STAMP_EDGE = 0.04
 
 
 def remove_furniture(pages: Sequence[PageLayout], body_size: float) -> None:
@@ -71,9 +73,12 @@ def _note_numbers(page: PageLayout, outermost: Sequence[Line], furniture: set[Li
 
 def _at_edges(page: PageLayout) -> Iterator[Line]:
     """Yield the outermost rows at the top and the bottom that a gap separates from the body."""
+    stamped = {line for line in page.lines if line.baseline < _STAMP_EDGE * page.height}
+    yield from stamped
+    unstamped = [line for line in page.lines if line not in stamped]
     for sign in (1, -1):
         lines = sorted(
-            (line for line in page.lines if not line.runs[0].is_inset or len(line.text) > 20),
+            (line for line in unstamped if not line.runs[0].is_inset or len(line.text) > 20),
             key=lambda line: sign * line.baseline,
         )
         start = 0

@@ -9,7 +9,8 @@ import pypdfium2
 from pypdfium2 import raw
 
 from paperreader.document.headings import Bookmark
-from paperreader.document.references import Target
+from paperreader.document.links import target_of
+from paperreader.document.page import Target
 
 _MOST = 5000
 
@@ -39,10 +40,5 @@ def _citation_targets(pdf: pypdfium2.PdfDocument) -> Iterator[Target]:
             if name.raw[:2] > b"c\x00":  # they are in alphabetical order
                 return
             continue
-        place = pypdfium2.PdfDest(destination, pdf) if destination else None
-        if (
-            place
-            and (index := place.get_index()) is not None
-            and len(view := place.get_view()[1]) > 1
-        ):
-            yield index + 1, view[0], pdf.get_page_size(index)[1] - view[1]
+        if target := target_of(pdf, destination):
+            yield target

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from paperreader.document.page import Line
 from paperreader.document.prose import Piece
 from paperreader.document.wording import is_unspaced, merged
-from paperreader.domain.document import Maths
+from paperreader.domain.passage import Maths, Passage
 from paperreader.maths.line import inline_spans
 from paperreader.maths.tex import to_tex
 from paperreader.spans import Span, joined
@@ -31,11 +31,10 @@ _OPEN_TAIL = re.compile(
 
 
 class Joined(NamedTuple):
-    """The text of a block, with the fields of `Block` that point into it."""
+    """Some lines as one text, and the place in it at which each line starts."""
 
-    spans: tuple[Span, ...]
-    turns: tuple[tuple[int, int], ...]
-    maths: tuple[Maths, ...]
+    passage: Passage
+    starts: list[tuple[int, Line]]
 
 
 class Joiner:
@@ -61,7 +60,7 @@ class Joiner:
         """Join the pieces of these lines."""
         spans: list[Span] = []
         maths: list[Maths] = []
-        turns, page, length = [], lines[0].page, 0
+        starts, length = [], 0
         for line, of_line in zip(lines, pieces, strict=True):
             written = [
                 [piece] if isinstance(piece, Span) else inline_spans(*piece) for piece in of_line
@@ -73,15 +72,13 @@ class Joiner:
                 length += self._end_line(
                     spans, line_spans[0].text, ends_in_maths, isinstance(of_line[0], Span)
                 )
-            if line.page != page:
-                page = line.page
-                turns.append((length, page))
+            starts.append((length, line))
             for piece, part in zip(of_line, written, strict=True):
                 start, length = length, length + len(joined(part))
                 if not isinstance(piece, Span):
                     maths.append(Maths(start, length, to_tex(piece.tree), piece.is_sure))
             spans += line_spans
-        return Joined(tuple(merged(spans)), tuple(turns), tuple(maths))
+        return Joined(Passage(tuple(merged(spans)), tuple(maths)), starts)
 
     def _end_line(
         self, spans: list[Span], following: str, ends_in_maths: bool, text_follows: bool

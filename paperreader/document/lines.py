@@ -22,10 +22,10 @@ _LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 
 def page_from(contents: Contents, number: int) -> PageLayout:
     runs, rules = with_stacks(contents.runs, contents.rules)
-    page = PageLayout(number, contents.width, contents.height, rules=rules)
-    page.lines = _without_line_numbers([_line(stretch, number) for stretch in _unbroken(runs)])
+    page = PageLayout(number, contents.width, contents.height, rules=rules, links=contents.links)
+    page.lines = _without_line_numbers([line_of(stretch, number) for stretch in _unbroken(runs)])
     page.lines = with_fragments_joined(page.lines)
-    page.turned = [_line([run], number) for run in contents.turned]
+    page.turned = [line_of([run], number) for run in contents.turned]
     # Leave out a background, a frame around the page, or the picture under a scan's text.
     backdrop_area = 0.75 * page.width * page.height
     page.graphics = [box for box in contents.graphics if box.width * box.height < backdrop_area]
@@ -55,19 +55,15 @@ def _unbroken(runs: list[TextRun]) -> Iterator[list[TextRun]]:
     stretch: list[TextRun] = []
     size = baseline = right = 0.0
     for run in runs:
-        most = size if size > run.size else run.size
-        rise, gap = abs(run.baseline - baseline) / most, (run.left - right) / most
-        is_hanging = run.is_large
-        # A script of a script is further from the baseline than a script.
-        highest = 1.25 if is_hanging and gap > -1 else 0.85 if run.size < 0.6 * size else 0.7
-        is_below = is_hanging and run.top > baseline and not (stretch and stretch[-1].is_large)
-        if stretch and (is_below or not (rise < highest and -6 < gap < 0.85)):
+        if stretch and not _is_in_stretch(run, stretch[-1], size, baseline, right):
             yield stretch
             stretch = []
         if not stretch:
             size, right = 0, run.right
         if run.size > size * 1.05:
-            size = run.size * (0.9 if is_hanging else 1)  # This lets the next letter set the size.
+            size = run.size * (
+                0.9 if run.is_large else 1
+            )  # This lets the next letter set the size.
             baseline = _baseline_of(run)
         stretch.append(run)
         right = right if right > run.right else run.right
@@ -75,11 +71,25 @@ def _unbroken(runs: list[TextRun]) -> Iterator[list[TextRun]]:
         yield stretch
 
 
+def _is_in_stretch(run: TextRun, last: TextRun, size: float, baseline: float, right: float) -> bool:
+    """Whether a run goes on with a stretch that has this size, baseline and right edge."""
+    most = size if size > run.size else run.size
+    rise, gap = abs(run.baseline - baseline) / most, (run.left - right) / most
+    if run.is_large and run.top > baseline and not last.is_large:  # it starts a display below
+        return False
+    if gap < -3 and rise > 0.3 and len(run.text) > 3 and not run.font.is_maths:  # a new line
+        return False
+    # A big operator hangs below its baseline. A script of a script is further off than a script.
+    highest = 1.25 if run.is_large and gap > -1 else 0.85 if run.size < 0.6 * size else 0.7
+    return rise < highest and -6 < gap < 0.85
+
+
 def _baseline_of(run: TextRun) -> float:
     return (run.top + run.bottom) / 2 + run.size / 4 if run.is_large else run.baseline
 
 
-def _line(runs: list[TextRun], page: int) -> Line:
+def line_of(runs: list[TextRun], page: int) -> Line:
+    """Make one line of runs that stand side by side."""
     main, text = runs[0], runs[0].text
     left, top, right, bottom = main.left, main.top, main.right, main.bottom
     if runs[1:]:

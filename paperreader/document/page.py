@@ -22,6 +22,17 @@ class Placed(Protocol):
     def bottom(self) -> float: ...
 
 
+# A page, and the point on it to which a link leads.
+Target = tuple[int, float, float]
+
+
+class FileLink(NamedTuple):
+    """A link within the file."""
+
+    box: Box
+    target: Target
+
+
 class Characters(NamedTuple):
     """A run's characters one by one, from which the glyphs of a formula are made."""
 
@@ -54,6 +65,8 @@ class TextRun:
     characters: Characters = field(default_factory=Characters)
     # True if it is a big operator, a root or a tall bracket, whose baseline means nothing.
     is_large: bool = False
+    # True if it does not run from left to right.
+    is_turned: bool = False
     # The runs that it stands for, if it is a whole fraction.
     parts: Sequence["TextRun"] = ()
 
@@ -108,9 +121,12 @@ class PageLayout:
     lines: list[Line] = field(default_factory=list)
     # Text that does not run from left to right: the labels of axes, or a stamp in the margin.
     turned: list[Line] = field(default_factory=list)
+    # Those of its lines that are read first, apart from its columns.
+    lead: list[Line] = field(default_factory=list)
     graphics: list[Box] = field(default_factory=list)
     # The thin horizontal lines among the graphics, in the order in which they are drawn.
     rules: list[Rule] = field(default_factory=list)
+    links: Sequence[FileLink] = ()
     # True if it has no readable text, and so is shown as one picture.
     is_scan: bool = False
     # The areas of the running heads and the front matter. No figure extends across them.

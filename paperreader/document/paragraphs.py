@@ -185,9 +185,20 @@ def _looks_new(passage: LineGroup, line: Line) -> bool:
     shift = (line.left - above.left) / line.size if is_under else line.indent - above.indent
     if Look.BOLD in line.runs[0].font.look and Look.BOLD not in above.runs[-1].font.look:
         return True
+    if _changes_font(above, line) and not (
+        is_under and above.margins == line.margins
+    ):  # as from a journal's abstract to its body
+        return True
     if passage.kind == "item":  # an item's later lines are indented
         return shift < -0.6 or (shift > 0.6 and len(passage.lines) > 1)
     return shift > 0.6
+
+
+def _changes_font(above: Line, line: Line) -> bool:
+    """Whether two lines of plain prose are in different fonts or sizes."""
+    first, second = (max(each.runs, key=lambda run: len(run.text)) for each in (above, line))
+    is_prose = min(len(first.text), len(second.text)) > 20
+    return is_prose and (first.font != second.font or abs(first.size - second.size) > 0.3)
 
 
 def _is_justified(lines: Sequence[Line]) -> bool:

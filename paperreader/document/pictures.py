@@ -24,16 +24,15 @@ class Room(NamedTuple):
 def picture_of(path: Path, cutout: Cutout, room: Room) -> Image.Image:
     with opened(path) as pdf, closing(pdf[cutout.page - 1]) as page:
         width, height = page.get_size()
-        left, top, right, bottom = cutout.box or Box(0, 0, width, height)
+        left, top, right, bottom = cutout.box
+        padding = _PADDING if cutout.is_trimmed else 0
         box = Box(
-            max(0, left - _PADDING), max(0, top - _PADDING),
-            min(width, right + _PADDING), min(height, bottom + _PADDING),
+            max(0, left - padding), max(0, top - padding),
+            min(width, right + padding), min(height, bottom + padding),
         )  # fmt: skip
         if box.width < 1 or box.height < 1:
             box = Box(0, 0, width, height)
-        box = _inked(page, box)
-        start, end = (box.top + share * box.height for share in cutout.part)
-        box = box._replace(top=start, bottom=end)
+        box = _inked(page, box) if cutout.is_trimmed else box
         image = _rendered(
             page, box, min(room.width / box.width, room.height / box.height, room.zoom)
         )

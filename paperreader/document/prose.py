@@ -7,7 +7,7 @@ from itertools import groupby
 from paperreader.document.atoms import Atom, Typefaces
 from paperreader.document.glyphs import Slice, marks_of
 from paperreader.document.inline import formulas_in
-from paperreader.document.page import Line, TextRun
+from paperreader.document.page import Characters, Line, TextRun
 from paperreader.document.wording import is_spaced, spans_of
 from paperreader.maths.glyphs import Rule
 from paperreader.maths.recovery import Recovered, recover
@@ -61,10 +61,10 @@ def _pieces(line: Line, cuts: list[_Cut]) -> Iterator[Piece]:
         yield from spans_of(runs, line.size, line.baseline) if runs else ()
         if first and last:
             before = runs[-1] if runs else before
-            if before and is_spaced(before, _cut(first.run, first.start, first.end)):
+            if before and is_spaced(before, cut_run(first.run, first.start, first.end)):
                 yield Span(" ")
             yield from [formula] if formula else []
-            before = _cut(last.run, last.start, last.end)
+            before = cut_run(last.run, last.start, last.end)
             start = places[id(last.run)], last.end or len(last.run.characters.text) + 1
 
 
@@ -78,10 +78,10 @@ def _runs_between(
         if not first and last is None:
             yield run
         elif run.characters.text[first:last].strip(" \0") and not run.parts:
-            yield _cut(run, first, last)
+            yield cut_run(run, first, last)
 
 
-def _cut(run: TextRun, start: int, end: int | None) -> TextRun:
+def cut_run(run: TextRun, start: int, end: int | None) -> TextRun:
     """Return some of a run's characters as a run, without the spaces at their ends."""
     text, lefts, rights, _ = run.characters
     if run.parts or not lefts:
@@ -89,7 +89,10 @@ def _cut(run: TextRun, start: int, end: int | None) -> TextRun:
     part = text[start:end]
     first, last = start + len(part) - len(part.lstrip(" ")), start + len(part.rstrip(" ")) - 1
     follows_space = text[first - 1] == " " if first else run.follows_space
-    decoded = run.font.decoded(text[first : last + 1])
+    kept = slice(first, last + 1)
+    inks = {at - first: ink for at, ink in run.characters.inks.items() if first <= at <= last}
+    characters = Characters(text[kept], lefts[kept], rights[kept], inks)
     return replace(
-        run, text=decoded or "?", left=lefts[first], right=rights[last], follows_space=follows_space
-    )
+        run, text=run.font.decoded(text[kept]) or "?", left=lefts[first], right=rights[last],
+        follows_space=follows_space, characters=characters,
+    )  # fmt: skip

@@ -1,8 +1,9 @@
-"""Mends the maths fonts of a PDF that another program, such as macOS's Preview, has saved again.
+"""Mends the tables by which a PDF's fonts turn their codes into Unicode, in a copy in memory.
 
-Such a program gives the glyphs new codes, and often a wrong table from those codes to Unicode: σ
-then reads as ε. The glyphs' names stay right, but pdfium does not tell them. So a copy of the file
-is made in memory, with new tables that are written from the names.
+A program that saves a paper again, such as macOS's Preview, gives the glyphs of maths new codes and
+often a wrong table: σ then reads as ε. Their names stay right, but pdfium does not tell them.
+
+pdfium also ignores a whole table that has a slip, such as a wrong count. 是 then reads as ᱟ.
 """
 
 import io
@@ -10,12 +11,13 @@ import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import pypdfium2
 
 from paperreader.document.fonts import Font
 from paperreader.document.glyph_names import sign_named
+from paperreader.document.unicode_tables import mended_entries, written_table
 from paperreader.maths.glyphs import UNKNOWN
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 def mended_copy(pdf: pypdfium2.PdfDocument, path: Path) -> bytes | None:
-    """Return the file with new tables for its maths fonts, or None if it needs none."""
+    """Return the file with new tables for some fonts, or None if it needs none."""
     if _TEX.search(pdf.get_metadata_value("Producer")) or path.stat().st_size > _LARGEST_FILE:
         return None
     import pypdf  # It would slow the opening of all other papers.
@@ -36,12 +38,12 @@ def mended_copy(pdf: pypdfium2.PdfDocument, path: Path) -> bytes | None:
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # or it writes over the screen
     try:
         reader = pypdf.PdfReader(path)
-        if not any(_recoded_fonts(reader)):
+        if not any(_new_tables(reader)):
             return None
         writer, copy = pypdf.PdfWriter(clone_from=reader), io.BytesIO()
-        for font, names in list(_recoded_fonts(writer)):
+        for font, entries in list(_new_tables(writer)):
             table = pypdf.generic.StreamObject()
-            table.set_data(_unicode_table(names))
+            table.set_data(written_table(entries))
             font[pypdf.generic.NameObject("/ToUnicode")] = writer._add_object(table)
         writer.write(copy)
     except Exception:  # pypdf raises errors of all kinds for files that pdfium can read.
@@ -50,10 +52,8 @@ def mended_copy(pdf: pypdfium2.PdfDocument, path: Path) -> bytes | None:
     return copy.getvalue()
 
 
-def _recoded_fonts(
-    pdf: "pypdf.PdfReader | pypdf.PdfWriter",
-) -> Iterator[tuple[Any, dict[int, str]]]:
-    """Yield each of TeX's fonts that has new codes, with the name of each such code."""
+def _new_tables(pdf: "pypdf.PdfReader | pypdf.PdfWriter") -> Iterator[tuple[Any, dict[str, str]]]:
+    """Yield each font that needs a new table, with the entries of that table."""
     holders: list[Any] = list(pdf.pages)
     seen: set[int] = set()
     while holders:
@@ -66,7 +66,10 @@ def _recoded_fonts(
             font = Font.named(str(item.get("/BaseFont", "")).removeprefix("/"))
             differences = _entry(item, "/Encoding").get("/Differences")
             if differences and (font.is_maths or font.is_tex_roman):
-                yield item, dict(_names(differences.get_object()))
+                yield item, _entries_by_name(differences.get_object())
+            elif item.get("/Subtype") == "/Type0" and (table := _entry(item, "/ToUnicode")):
+                entries = mended_entries(cast("Any", table).get_data().decode("latin-1"))
+                yield from [(item, entries)] if entries else []
 
 
 def _entry(holder: Any, key: str) -> dict[str, Any]:
@@ -75,21 +78,14 @@ def _entry(holder: Any, key: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _names(differences: list[int | str]) -> Iterator[tuple[int, str]]:
-    """Read a list in which each number is the code of the name after it, and the next count on."""
-    code = 0
+def _entries_by_name(differences: list[int | str]) -> dict[str, str]:
+    """Return the entries for the names that only TeX uses. pdfium knows the usual ones itself.
+
+    In the list, each number is the code of the name after it, and the next names count on.
+    """
+    entries, code = {}, 0
     for item in differences:
-        if isinstance(item, str):
-            yield code, item.removeprefix("/")
+        if isinstance(item, str) and (sign := sign_named(item.removeprefix("/"))) != UNKNOWN:
+            entries[f"{code:02x}"] = sign.encode("utf-16-be").hex()
         code = code + 1 if isinstance(item, str) else int(item)
-
-
-def _unicode_table(names: dict[int, str]) -> bytes:
-    """Write the table for the names that only TeX uses. pdfium knows the usual ones itself."""
-    signs = {code: sign_named(name) for code, name in names.items() if code < 256}
-    entries = [
-        f"1 beginbfchar <{code:02x}> <{sign.encode('utf-16-be').hex()}> endbfchar"
-        for code, sign in signs.items()
-        if sign != UNKNOWN
-    ]
-    return "\n".join(["begincmap", *entries, "endcmap"]).encode()
+    return entries

@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from paperreader.document.page import Line
+from paperreader.document.page import Line, Target
 from paperreader.document.style import BodyStyle, is_next
 
 _LABEL = re.compile(r"[\[［]\s?(\d{1,4}|[A-Z][\w+ ]{1,12}\d\d[a-z]?)\s?[\]］]|(\d{1,4})\.? (?=\D)")
-# A page, and the place on it to which a citation's link leads.
-Target = tuple[int, float, float]
 
 
 def entries_of(

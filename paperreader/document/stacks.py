@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from paperreader.document.fonts import Font
 from paperreader.document.glyphs import Slice, marks_of
@@ -86,7 +86,17 @@ def _is_fraction(bar: Rule, upper: list[TextRun], lower: list[TextRun]) -> bool:
         abs((side.left + side.right) / 2 - centre) < _OVERHANG for side in (above, below)
     )
     is_close = bar.y - above.bottom < 0.6 * size and below.top - bar.y < 0.6 * size
-    return is_centred and is_close and max(above.width, below.width) > bar.right - bar.left - _SLACK
+    is_filled = max(above.width, below.width) > bar.right - bar.left - _SLACK
+    return (
+        is_centred and is_close and is_filled and not (_has_columns(upper) or _has_columns(lower))
+    )
+
+
+def _has_columns(runs: list[TextRun]) -> bool:
+    """Whether there is a gap among these runs that is too wide for a formula."""
+    first, *rest = sorted(runs, key=lambda run: run.left)
+    reached = accumulate((run.right for run in rest), max, initial=first.right)
+    return any(run.left - right > 0.8 * run.size for run, right in zip(rest, reached, strict=False))
 
 
 def _fraction(parts: list[TextRun], bar: Rule, around: Sequence[TextRun]) -> TextRun:

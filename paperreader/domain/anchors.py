@@ -147,7 +147,7 @@ class Anchors:
 
     def _with_maths(self, highlight: Highlight, stretches: Sequence[Stretch]) -> Highlight:
         source = one_line(
-            " ".join(self.blocks[n].source(start, end) for n, start, end in stretches)
+            " ".join(self.blocks[n].passage.source(start, end) for n, start, end in stretches)
         )
         has_maths = source != as_source(self._text_of(stretches))
         return highlight._replace(with_maths=source if has_maths else "")

@@ -1,14 +1,16 @@
 """A paper's whole text, as blocks in reading order."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from paperreader.domain.paper import Paper
-from paperreader.maths.in_text import as_source, in_dollars
-from paperreader.maths.line import UNSURE_MARK
-from paperreader.spans import Look, Span, joined
+from paperreader.domain.passage import Maths, Passage
+from paperreader.domain.table import Table
+from paperreader.spans import Span, joined
 
 BlockKind = Literal[
     "title", "authors", "heading", "paragraph", "item", "formula", "figure", "table", "caption",
@@ -52,21 +54,29 @@ class Stretch(NamedTuple):
 
 
 class Cutout(NamedTuple):
-    """What a picture shows: a box, or else the whole page; and which part of its height."""
+    """What a picture shows: a box of a page, without its blank margins if it `is_trimmed`."""
 
     page: int
-    box: Box | None = None
-    part: tuple[float, float] = (0, 1)
+    box: Box
+    is_trimmed: bool = True
 
 
-class Maths(NamedTuple):
-    """A formula in a block: where its text stands, and its LaTeX."""
+class PrintedLine(NamedTuple):
+    """Where a line of a block's text is printed. Its box is as wide as its column."""
+
+    offset: int
+    page: int
+    box: Box
+
+
+class Link(NamedTuple):
+    """A link that the file has from some of a block's text to a point of a page."""
 
     start: int
     end: int
-    tex: str
-    # False if a glyph could not be named or placed.
-    is_sure: bool
+    page: int
+    x: float
+    y: float
 
 
 @dataclass(frozen=True)
@@ -82,9 +92,12 @@ class Block:
     level: int = 0
     # Such as "Figure 2", on a figure or table and on its caption. On a formula, its number.
     label: str = ""
-    # The places in its text at which a further page begins.
-    turns: tuple[tuple[int, int], ...] = ()
     maths: tuple[Maths, ...] = ()
+    # Of running text, a heading or a caption.
+    lines: tuple[PrintedLine, ...] = ()
+    links: tuple[Link, ...] = ()
+    # The cells of a table, or the lines of an algorithm or of a figure that is made of text.
+    table: Table | None = None
 
     @cached_property
     def text(self) -> str:
@@ -95,25 +108,32 @@ class Block:
         """Whether it is a whole page of a scan."""
         return self.label.startswith("Page")
 
-    def source(self, start: int = 0, end: int | None = None) -> str:
-        """Return some of its text, with each formula that is wholly in that as `$…$`."""
-        end, parts = len(self.text) if end is None else end, []
-        for maths in self.maths:
-            if start <= maths.start and maths.end <= end:
-                parts += [as_source(self.text[start : maths.start]), in_dollars(maths.tex)]
-                parts += [] if maths.is_sure else [UNSURE_MARK]
-                start = maths.end
-        return "".join(parts) + as_source(self.text[start:end])
+    @property
+    def passage(self) -> Passage:
+        return Passage(self.spans, self.maths)
 
     def maths_around(self, offset: int) -> Maths | None:
         """Return the formula that this place of its text would cut in two."""
         return next((maths for maths in self.maths if maths.start < offset < maths.end), None)
 
+    @property
+    def turns(self) -> list[tuple[int, int]]:
+        """The places in its text at which a further page begins, each with that page."""
+        pairs = pairwise(self.lines)
+        return [(line.offset, line.page) for last, line in pairs if line.page != last.page]
+
     def is_on(self, page: int) -> bool:
         return self.page <= page <= self.page_at(len(self.text))
 
     def page_at(self, offset: int) -> int:
-        return max([self.page, *(page for start, page in self.turns if start <= offset)])
+        passed = bisect_right(self.lines, offset, key=lambda line: line.offset)
+        return self.lines[passed - 1].page if passed else self.page
+
+    def printed_at(self, start: int, end: int) -> list[PrintedLine]:
+        """Return the lines that have some of its text. A block with no lines counts as one."""
+        first = max(0, bisect_right(self.lines, start, key=lambda line: line.offset) - 1)
+        later = [line for line in self.lines[first + 1 :] if line.offset < end]
+        return [self.lines[first], *later] if self.lines else [PrintedLine(0, self.page, self.box)]
 
     def as_json(self) -> dict[str, Any]:
         """Return what `read --json` gives."""
@@ -122,6 +142,8 @@ class Block:
             fields["level"] = self.level
         if self.kind == "formula":
             fields["label"] = self.label or None
+        if self.kind == "table":
+            fields["rows"] = self.table.texts() if self.table else []
         if self.maths:
             fields["maths"] = [
                 {"tex": tex, "is_sure": is_sure} for _, _, tex, is_sure in self.maths
@@ -129,24 +151,23 @@ class Block:
         return fields
 
     def stored(self) -> list[Any]:
-        box = [round(edge, 1) for edge in self.box]
-        return [
-            self.kind,
-            self.spans,
-            self.page,
-            box,
-            self.level,
-            self.label,
-            self.turns,
-            self.maths,
-        ]
+        lines = [(offset, page, *_rounded(box)) for offset, page, box in self.lines]
+        place = self.page, _rounded(self.box), self.level, self.label
+        return [self.kind, self.passage, *place, lines, self.links, self.table]
 
     @classmethod
     def from_stored(cls, values: list[Any]) -> "Block":
-        kind, spans, page, box, level, label, turns, maths = values
-        spans = tuple([Span(text, Look(look)) for text, look in spans])
-        turns, maths = tuple(map(tuple, turns)), tuple(map(Maths._make, maths))
-        return cls(kind, spans, page, Box(*box), level, label, turns, maths)
+        kind, passage, page, box, level, label, lines, links, table = values
+        spans, maths = Passage.from_stored(passage)
+        printed = [PrintedLine(offset, its_page, Box(*edges)) for offset, its_page, *edges in lines]
+        return cls(
+            kind, spans, page, Box(*box), level, label, maths, tuple(printed),
+            tuple(map(Link._make, links)), table and Table.from_stored(table),
+        )  # fmt: skip
+
+
+def _rounded(box: Box) -> list[float]:
+    return [round(edge, 1) for edge in box]
 
 
 class Annotation(NamedTuple):

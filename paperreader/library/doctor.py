@@ -13,9 +13,10 @@ from paperreader.library.pdfs.files import absence_of
 from paperreader.library.upkeep import Chore
 from paperreader.library.workspace import Workspace
 from paperreader.system.desktop import has_desktop, is_remote
+from paperreader.system.desktop.pictures import asked_now
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
-from paperreader.system.settings import Folders
+from paperreader.system.settings import Folders, load_settings
 
 _LOW_DISK = 200_000_000
 
@@ -50,6 +51,7 @@ def examine(folders: Folders, progress: Progress) -> Iterator[Finding]:
         yield Finding("fault", subject, str(error))
     yield _clipboard()
     yield _terminal()
+    yield _pictures(folders)
     yield _openreview()
 
 
@@ -142,6 +144,18 @@ def _terminal() -> Finding:
     if columns < 80 or lines < 24:
         return Finding("note", "terminal", f"{columns}×{lines}. Widen it to 80×24 for two panes.")
     return Finding("ok", "terminal", f"{columns}×{lines}")
+
+
+def _pictures(folders: Folders) -> Finding:
+    try:
+        setting = load_settings(folders).pictures
+    except PaperReaderError:  # That is a finding of its own.
+        setting = "auto"
+    support = asked_now(setting)
+    if protocol := support.display.protocol:
+        return Finding("ok", "pictures", f"{protocol}, since {support.reason}")
+    advice = 'To choose, set pictures = "sixel" or "kitty" in config.toml.'
+    return Finding("note", "pictures", f"none, since {support.reason}. {advice}")
 
 
 def _openreview() -> Finding:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from paperreader.domain.highlights import Highlight
-from paperreader.domain.marks import MarkChange
+from paperreader.domain.marks import MarkChange, Marks
 from paperreader.library.changes import Changed
 from paperreader.library.finding.view_types import RecommendedView
 from paperreader.library.upkeep import Chore
@@ -165,9 +165,7 @@ class Browser:
     def _save_reading(self) -> None:
         self._place_saved_at = time.monotonic()
         if (reading := self.reading) and reading.is_placed:
-            edit = partial(
-                replace, read=True, place=reading.place, progress=max(1, reading.percent)
-            )
+            edit = partial(_with_reading, reading.place, max(1, reading.percent))
             self._queue.change({reading.row: reading.id}, edit, undoable=False)
 
     def remember_place(self) -> None:
@@ -253,3 +251,8 @@ def _in_words(changes: Iterable[MarkChange]) -> Iterator[str]:
             highlight for highlight in after.highlights if highlight not in before.highlights
         ):
             yield f"the highlight “{added.text}” {added.comment}".strip()
+
+
+def _with_reading(place: str, percent: int, marks: Marks) -> Marks:
+    """Note where the user is in a paper. Looking back does not lessen how much has been read."""
+    return replace(marks, read=True, place=place, progress=max(marks.progress, percent))

@@ -8,27 +8,25 @@ from itertools import accumulate
 from paperreader.domain.among_maths import nearest_start
 from paperreader.domain.anchors import Anchor, Anchors
 from paperreader.domain.citations import Bibliography, CitedWork
-from paperreader.domain.document import PICTURE_KINDS, Block, Cutout, Document, Spot
+from paperreader.domain.document import PICTURE_KINDS, Block, Document, PrintedLine, Spot
 from paperreader.domain.highlights import GONE, Highlight
 from paperreader.domain.marks import PLACE_LENGTH
+from paperreader.domain.mentions import Mentions
+from paperreader.domain.targets import Target
+from paperreader.reader.printed import PrintedPages
 from paperreader.system.progress import counted
-from paperreader.text.labels import LABEL, label_from
 from paperreader.text.sentences import sentences
 
 _BY_SENTENCE = ("paragraph", "item", "caption", "footnote")
 
 
 class Reading:
-    """The open paper: its blocks, the cursor, the selection and the picture to show."""
+    """The open paper: its blocks, the cursor, the selection, and what its sentence names."""
 
     def __init__(self, row: int, id: str, document: Document, place: str) -> None:
         self.row = row
         self.id = id
         self.cursor = Spot(0)
-        # The block that is shown as a picture. It stays until the text is at another.
-        self.pictured: int | None = None
-        # Whether tables stand in the text, for want of pictures.
-        self.shows_tables = True
         # Why the rest of it could not be read, if so.
         self.trouble = ""
         # Where the user had got to, until they move. Its page may not have been read yet.
@@ -50,7 +48,9 @@ class Reading:
         self.highlights: tuple[Anchor, ...] = ()
         # The sentence at which a selection began, if there is one.
         self._selected_from: tuple[Spot, Spot] | None = None
-        self._before_jump: Spot | None = None
+        self._before_jumps: list[Spot] = []
+        self.mentions = Mentions(self.blocks)
+        self.printed = PrintedPages(self.blocks)
         kinds = [block.kind for block in self.blocks]
         self.headings = [number for number, kind in enumerate(kinds) if kind == "heading"]
         self._captions = {
@@ -58,15 +58,11 @@ class Reading:
             for number, block in enumerate(self.blocks[:-1])
             if block.label and not block.maths and kinds[number + 1] == "caption" != block.kind
         }
-        self._labelled: dict[str, list[int]] = {}
-        for number in self._captions:
-            self._labelled.setdefault(self.blocks[number].label, []).append(number)
         lengths = (1 if block.kind in PICTURE_KINDS else len(block.text) for block in self.blocks)
         self._starts = [0, *accumulate(lengths)]
         # A paper has been read when its references begin.
         self._last = kinds.index("reference") - 1 if "reference" in kinds[2:] else len(kinds) - 1
-        self.pictured = None
-        self._put(self._spot_of(place), is_jump=True)
+        self._put(self._spot_of(place))
 
     @property
     def block(self) -> Block:
@@ -152,15 +148,12 @@ class Reading:
         return self.blocks[self._captions[number]] if number in self._captions else None
 
     def is_shown(self, number: int) -> bool:
-        """Whether a block stands in the text. A figure does not: its caption stands for it."""
-        is_text = (
-            self.shows_tables and self.blocks[number].kind == "table" and self.blocks[number].text
-        )
-        return number not in self._captions or bool(is_text)
+        """Whether a block stands in the text. A picture does not: its caption stands for it."""
+        return number not in self._captions or self.blocks[number].table is not None
 
     def go_to(self, spot: Spot) -> None:
         self._resumed = ""
-        self._put(spot, is_jump=True)
+        self._put(spot)
 
     def entries_at_cursor(self) -> list[int]:
         """Return the blocks of the references that the cursor's sentence cites."""
@@ -172,16 +165,24 @@ class Reading:
             dict.fromkeys(citation.entry for citation in citations if start < citation.end <= end)
         )
 
-    def jump_to(self, number: int) -> None:
-        self._before_jump = self.cursor
-        self.go_to(Spot(number))
+    def targets_at_cursor(self) -> list[Target]:
+        """Return the parts of the paper that the cursor's sentence names."""
+        start, end = self.sentence
+        named = self.mentions.named_in(self.cursor.block)
+        return list(
+            dict.fromkeys(mention.target for mention in named if start <= mention.start < end)
+        )
+
+    def jump_to(self, spot: Spot) -> None:
+        self._before_jumps.append(self.cursor)
+        self.go_to(spot)
 
     def jump_back(self) -> bool:
         """Return to where the last jump started, and say whether there was one."""
-        spot, self._before_jump = self._before_jump, None
-        if spot:
-            self.go_to(spot)
-        return spot is not None
+        if not self._before_jumps:
+            return False
+        self.go_to(self._before_jumps.pop())
+        return True
 
     def step(self, count: int) -> None:
         """Move the cursor by `count` sentences."""
@@ -196,7 +197,7 @@ class Reading:
             else:
                 break
         self._resumed = ""
-        self._put(Spot(number, offset), is_jump=abs(count) > 5)
+        self._put(Spot(number, offset))
 
     def step_section(self, count: int) -> None:
         """Move by `count` headings, or by pages in a paper that has none."""
@@ -219,31 +220,19 @@ class Reading:
     def go_to_page(self, page: int) -> None:
         self.go_to(self._start_of(page))
 
-    def cutout(self, number: int | None) -> Cutout:
-        """Return the picture of a figure, table or formula, or else of the cursor's page."""
-        if number is None or self.blocks[number].is_page:
-            return Cutout(self.page if number is None else self.blocks[number].page)
-        return Cutout(self.blocks[number].page, self.blocks[number].box)
+    def printed_lines(self) -> list[PrintedLine]:
+        """Return where the cursor's sentence is printed."""
+        return self.block.printed_at(*self.sentence)
 
-    def picture_at_cursor(self) -> int | None:
-        """Return the block of the figure, table or formula that the cursor is on or names."""
-        number, (start, end) = self.cursor.block, self.sentence
-        if self.block.kind in PICTURE_KINDS:
-            return number
-        if number - 1 in self._captions:
-            return number - 1
-        # The first that its sentence names, or else the last that its paragraph has named.
-        mentions = list(LABEL.finditer(self.block.text, 0, end))
-        mentions.sort(key=lambda mention: (mention.start() < start, abs(mention.start() - start)))
-        following = self.blocks[number + 1 : number + 2]
-        is_last = end >= len(self.block.text.rstrip())
-        is_named = mentions and mentions[0].start() >= start
-        if is_last and following and following[0].kind == "formula" and not is_named:
-            return number + 1
-        named = next(
-            filter(None, (self._labelled.get(label_from(mention)) for mention in mentions)), []
+    def figure_at_cursor(self) -> int | None:
+        """Return the block of the figure or table that the cursor is on, or its sentence names."""
+        number = self.cursor.block
+        named = (target.spot.block for target in self.targets_at_cursor())
+        near = [number - 1] if number - 1 in self._captions else []
+        figures = (
+            at for at in (number, *near, *named) if self.blocks[at].kind in ("figure", "table")
         )
-        return min(named, key=lambda other: abs(other - number), default=None)
+        return next((at for at in figures if not self.blocks[at].is_page), None)
 
     def matches(self, pattern: re.Pattern[str]) -> list[Spot]:
         """Return where a pattern matches. A match inside a figure is found at its caption."""
@@ -254,16 +243,10 @@ class Reading:
         )
         return list(dict.fromkeys(spots))
 
-    def _put(self, spot: Spot, is_jump: bool) -> None:
+    def _put(self, spot: Spot) -> None:
         self._selected_from = None
         number = max(0, min(spot.block, len(self.blocks) - 1))
         self.cursor = Spot(number, spot.offset) if self.is_shown(number) else Spot(number + 1)
-        if (picture := self.picture_at_cursor()) is not None:
-            self.pictured = picture
-        elif is_jump or self.pictured is None or self.block.kind == "heading":
-            page = self.page
-            near = (other for other in self._captions if self.blocks[other].page == page)
-            self.pictured = min(near, key=lambda other: abs(other - number), default=None)
 
     def _sentences(self, number: int) -> list[tuple[int, int]]:
         block = self.blocks[number]

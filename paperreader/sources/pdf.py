@@ -8,6 +8,7 @@ from typing import NamedTuple
 from paperreader.document.checks import fault_of
 from paperreader.domain.paper import ARXIV, Paper, page_link
 from paperreader.sources.arxiv import Arxiv
+from paperreader.sources.failures import OfflineError
 from paperreader.sources.http import HttpRequest, base_url, fetch
 from paperreader.sources.openreview import OpenReview
 from paperreader.sources.proceedings import Proceedings, index_address
@@ -35,7 +36,8 @@ class PdfFinder:
 
     def find(self, paper: Paper, ids: dict[Kind, str], label: str) -> FoundPdf:
         """Download the paper's PDF. If there is none, the error says what each place answered."""
-        answers = []
+        answers: list[str] = []
+        unreachable: list[str] = []
         for place, get in self._places(paper, ids, label):
             try:
                 data = get()
@@ -43,8 +45,14 @@ class PdfFinder:
                     raise PaperReaderError(f"Its reply {fault}.")
                 is_published = paper.venue not in (None, ARXIV)
                 return FoundPdf(data, place == "arXiv" and is_published)
+            except OfflineError:
+                unreachable.append(place)
             except PaperReaderError as error:
-                answers.append(f"{place}: {error}")
+                answers.append(f"From {place}: {error}")
+        if unreachable:
+            answers.insert(
+                0, f"Cannot connect to {' or '.join(unreachable)}: check your connection or proxy."
+            )
         link = f"{_OPENREVIEW}/pdf?id={ids[Kind.OPENREVIEW]}" if Kind.OPENREVIEW in ids else ""
         link = paper.pdf_url or link or page_link(paper) or ""
         raise PaperReaderError(
@@ -58,10 +66,10 @@ class PdfFinder:
         kind, name = public_id(url or "") or (None, "")
         ids = {kind: name, **ids} if kind else ids
         if url and kind not in (Kind.OPENREVIEW, Kind.ARXIV) and not url.startswith(_OPENREVIEW):
-            yield "Its link", partial(self._download, url, label)
+            yield "its link", partial(self._download, url, label)
         if address := index_address(paper):
             yield (
-                "The proceedings",
+                "the proceedings",
                 lambda: self._download(self._proceedings.pdf_link(paper, address), label),
             )
         if Kind.OPENREVIEW in ids or (url or "").startswith(_OPENREVIEW):

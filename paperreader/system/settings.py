@@ -51,6 +51,7 @@ class Settings:
     theme: str | None = None
     keys: Mapping[str, str] = field(default_factory=dict)
     inbox_days: int = _INBOX_DAYS
+    pictures: str = "auto"
 
 
 def load_settings(folders: Folders) -> Settings:
@@ -60,20 +61,23 @@ def load_settings(folders: Folders) -> Settings:
     theme, keys = values.pop("theme", None), values.pop("keys", {})
     pdf_folder = values.pop("pdf_folder", str(folders.data / "pdfs"))
     days = values.pop("inbox_days", _INBOX_DAYS)
+    pictures = values.pop("pictures", "auto")
     if values:
-        known = "theme, pdf_folder, inbox_days and [keys]"
+        known = "theme, pictures, pdf_folder, inbox_days and [keys]"
         problem = f"{min(values)!r} is not a setting; there are {known}"
     elif type(days) is not int or not (days == 0 or _FEWEST_INBOX_DAYS <= days < 10**6):
         problem = f"inbox_days must be a number from {_FEWEST_INBOX_DAYS} up, or 0 for ever"
     elif theme is not None and not isinstance(theme, str):
         problem = 'theme must be a name in quotes, such as "dark" or "light"'
+    elif pictures not in ("auto", "kitty", "sixel", "off"):
+        problem = 'pictures must be "auto", "kitty", "sixel" or "off"'
     elif not isinstance(pdf_folder, str):
         problem = "pdf_folder must be a path in quotes"
     elif not isinstance(keys, dict) or not all(isinstance(key, str) for key in keys.values()):
         problem = '[keys] must hold lines such as bookmark = "w"'
     else:
         folder = folders.config / Path(pdf_folder).expanduser()
-        return Settings(folder, str(theme) if theme else None, keys, days)
+        return Settings(folder, str(theme) if theme else None, keys, days, str(pictures))
     raise PaperReaderError(f"In {path}: {problem}.")
 
 

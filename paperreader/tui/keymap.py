@@ -34,7 +34,7 @@ _BY_GROUP = {
         ("sort", "s", "Sort by match, rating, title, or date added or bookmarked"),
         ("bookmarks", "B", "Show the bookmarks"),
         ("saved", "S", "Save this search, or open a saved one or a project"),
-        ("follow", "F", "Follow a reference, an author or a keyword"),
+        ("follow", "F", "Follow a reference, a lemma or the like, an author or a keyword"),
         ("agenda", "a", "Agenda: when and where your bookmarks are"),
         ("similar", "m", "More like this"),
         ("recommend", "r", "Recommended for you, or for the tag in view"),
@@ -57,7 +57,7 @@ _BY_GROUP = {
         ("select_all", "*", "Select all that is listed, or none"),
     ],
     "cite": [
-        ("copy", "c", "Copy the citation; on a highlight, a quotation; on a formula, its LaTeX"),
+        ("copy", "c", "Copy the citation, or the highlight, formula or table at the cursor"),
         ("style", "C", "Choose a citation style, with a preview"),
         ("citation", "V", "Show the citation as text, to copy by hand"),
         ("export", "e", "Export, or keep a .bib file or a vault in step"),

@@ -56,7 +56,8 @@ THEMES = {
     theme.name: theme
     for theme in (
         *(_theme(name, palette) for name, palette in _OURS.items()),
-        _terminal_theme("dark", "ansi_yellow"),
+        # It may be a white terminal. Magenta can be read there too, and yellow cannot.
+        _terminal_theme("dark", "ansi_magenta"),
         _terminal_theme("light", "ansi_blue"),
         *BUILTIN_THEMES.values(),
     )
@@ -71,7 +72,7 @@ def check_theme(name: str | None, source: Path) -> None:
 def theme_for(name: str, colour_system: str | None) -> str:
     """Return the theme to use. With only 16 colours it is the terminal's own."""
     theme = THEMES.get(name, THEMES["dark"])
-    if colour_system == "standard" and not theme.ansi:
+    if colour_system == "standard":
         return "terminal-dark" if theme.dark else "terminal-light"
     return theme.name
 

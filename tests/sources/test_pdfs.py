@@ -117,7 +117,7 @@ def test_if_all_fail_each_answer_is_told_with_what_to_do(server, stocked, shell,
         **arxiv_api([]),
     }
     said = shell("pdf", "Kelp000001", code=1).stderr
-    assert "The proceedings: The list of ICLR 2026 does not have" in said and answer in said
+    assert "From the proceedings: The list of ICLR 2026 does not have" in said and answer in said
     assert "arXiv: It has no paper" in said and "pdf?id=Kelp000001, and save it as" in said
     assert list(stocked.glob("pdfs/*")) == []
 

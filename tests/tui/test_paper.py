@@ -6,7 +6,6 @@ import re
 import pytest
 
 from paperreader.tui.keymap import COMMANDS
-from paperreader.tui.paper.setting import _folded
 from tests.conftest import FUZZ
 from tests.pdfs import kelp_paper, scan
 from tests.terminal import KITTY, READER, SIXEL, Terminal
@@ -112,17 +111,6 @@ async def test_a_bad_file_and_a_scan_say_so(kelp, workspace):
         await reader.press("p")
         await reader.until("▣ Page 3")
         assert "This PDF is a scan" in reader.text
-
-
-def test_a_wide_table_goes_on_below_with_its_first_column():
-    rows = ["Bay    Otters  Urchins  Seals", "North  12      3000     4"]
-    assert list(_folded(rows, 22)) == [
-        "Bay    Otters",
-        "North  12",
-        "",
-        "Bay    Urchins  Seals",
-        "North  3000     4",
-    ]
 
 
 @pytest.mark.parametrize("seed", range(FUZZ))

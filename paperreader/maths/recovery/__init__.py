@@ -15,7 +15,7 @@ from paperreader.maths.recovery.fences import with_fences
 from paperreader.maths.recovery.limits import with_limits
 from paperreader.maths.recovery.pieces import DOUBT, Piece, Reading, piece_of
 from paperreader.maths.recovery.rows import rows_of
-from paperreader.maths.recovery.rules import with_rules
+from paperreader.maths.recovery.rules import with_rules, with_slanted_fractions
 from paperreader.maths.recovery.signs import with_whole_signs
 from paperreader.maths.recovery.tables import as_nodes
 from paperreader.maths.recovery.words import sign_node
@@ -48,7 +48,9 @@ def recover(marks: Sequence[Glyph | Rule]) -> Recovered:
 
 def _read(pieces: list[Piece]) -> Reading:
     """Read pieces among which no rule is left."""
-    return rows_of(with_limits(with_fences(with_accents(pieces, _read), _read), _read), _read)
+    for step in (with_accents, with_slanted_fractions, with_fences, with_limits):
+        pieces = step(pieces, _read)
+    return rows_of(pieces, _read)
 
 
 def _without_doubts(nodes: Iterable[Node], depth: int) -> tuple[Node, ...]:

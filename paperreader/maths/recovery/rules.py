@@ -8,6 +8,7 @@ from typing import Protocol
 from paperreader.maths.glyphs import BRACE_TIPS
 from paperreader.maths.recovery.pieces import (
     DOUBT,
+    SCRIPT_SIZE,
     Kind,
     Piece,
     Read,
@@ -191,3 +192,22 @@ def _line(pieces: list[Piece], at: int, read: Read) -> _Found | None:
         _kind_of(inside, body[0].axis), [rule, *inside], body[0].axis, body[0].size, [node]
     )
     return first, last, replace(whole, takes_limits=bool(rule.char))
+
+
+def with_slanted_fractions(pieces: list[Piece], read: Read) -> list[Piece]:
+    """Read each slash between small raised type and small type on the baseline as a fraction."""
+    pieces = list(pieces)
+    for slash in [piece for piece in pieces if piece.char == "/"]:
+        at = next((place for place, piece in enumerate(pieces) if piece is slash), 0)
+        upper, lower = _small(reversed(pieces[:at]), slash)[::-1], _small(pieces[at + 1 :], slash)
+        if not (upper and lower and abs(lower[0].baseline - slash.baseline) < 0.05 * slash.size):
+            continue
+        if upper[0].baseline < slash.baseline - 0.15 * slash.size:
+            node = Node("\\frac", (as_group(read(upper)), as_group(read(lower))))
+            whole = built(Kind.SMALL, [*upper, slash, *lower], slash.axis, slash.size, [node])
+            pieces[at - len(upper) : at + 1 + len(lower)] = [whole]
+    return pieces
+
+
+def _small(pieces: Iterable[Piece], slash: Piece) -> list[Piece]:
+    return list(takewhile(lambda piece: piece.size < SCRIPT_SIZE * slash.size, pieces))

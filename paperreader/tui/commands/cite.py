@@ -6,6 +6,8 @@ from pathlib import Path
 from paperreader.cite.citation import CitationText
 from paperreader.cite.quotation import formula_text
 from paperreader.cite.styles import STYLES, style_named
+from paperreader.cite.tables import table_text
+from paperreader.domain.document import Block
 from paperreader.domain.highlights import Highlight
 from paperreader.system.desktop.clipboard import Delivery
 from paperreader.system.errors import PaperReaderError
@@ -21,22 +23,33 @@ _OWN_STYLE = "own style"
 
 
 async def copy(ui: Parts) -> None:
-    """Copy the formula or the highlight at the cursor, or else the citation of the targets."""
+    """Copy the formula, table or highlight at the cursor, or else the citation of the targets."""
     ui.select_counted()
-    if formula := _formula(ui):
-        delivery = await ui.runner.in_turn(lambda: ui.copy(formula.text))
-        _report(ui, "The formula's LaTeX", formula, delivery)
+    if block := _block_to_copy(ui):
+        written = await ui.runner.in_turn(lambda: _written(ui, block))
+        delivery = await ui.runner.in_turn(lambda: ui.copy(written.text))
+        _report(
+            ui,
+            block.label or "The table" if block.table else "The formula's LaTeX",
+            written,
+            delivery,
+        )
     else:
         await _copy(ui, None)
 
 
-def _formula(ui: Parts) -> CitationText | None:
-    """Return the LaTeX of the displayed formula that the cursor is on, if nothing is selected."""
+def _block_to_copy(ui: Parts) -> Block | None:
+    """Return the displayed formula or the table that the cursor is on, if nothing is selected."""
     pointer = ui.pointer() if ui.paper else None
     if not pointer or pointer.is_selection:
         return None
     block = pointer.anchors.blocks[pointer.start.block]
-    return formula_text(block.maths[0]) if block.kind == "formula" and block.maths else None
+    return block if block.table or (block.kind == "formula" and block.maths) else None
+
+
+def _written(ui: Parts, block: Block) -> CitationText:
+    style = ui.workspace.writing.citations.style
+    return table_text(block.table, style) if block.table else formula_text(block.maths[0])
 
 
 async def _copy(ui: Parts, chosen: str | None) -> None:
@@ -112,6 +125,9 @@ async def citation(ui: Parts) -> None:
     """Show the citation as text that can be selected with the mouse."""
     if rows := _rows(ui, on := ui.highlight_at_cursor()):
         style = ui.workspace.writing.citations.style
-        cited = _formula(ui) or await ui.runner.in_turn(lambda: _cited(ui, rows, style, on))
+        block = _block_to_copy(ui)
+        cited = await ui.runner.in_turn(
+            lambda: _written(ui, block) if block else _cited(ui, rows, style, on)
+        )
         text = [Paragraph([run(cited.text)])]
         await ui.runner.ask(Sheet("Hold shift and drag to select", text, "bare"))

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from paperreader.domain.citations import CitedWork
+from paperreader.domain.document import Spot
+from paperreader.domain.targets import Target
 from paperreader.library import jobs
 from paperreader.library.finding.view_types import ReferencesView, SearchView
 from paperreader.library.ingest import messages as import_messages
+from paperreader.reader.reading import Reading
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.bibliography import LABEL, in_brief
 from paperreader.tui.commands.paper import match_references
@@ -23,13 +26,19 @@ class _Cited(NamedTuple):
 
 
 async def follow(ui: Parts) -> None:
-    """Ask which reference, author or keyword of the paper to go to, and go there."""
+    """Go to the one part of the paper that the sentence names, or else ask where to go."""
     views, paper, row = ui.browser.views, ui.listing.paper, ui.listing.row
     if not (paper and row):
+        return
+    reading = ui.paper.reading if ui.paper else None
+    targets = reading.targets_at_cursor() if reading else []
+    if reading and len(targets) == 1 and not reading.entries_at_cursor():
+        _jump(ui, targets[0].spot, f"{targets[0].name}.")
         return
     at_cursor, cited = await _references(ui, row)
     choices = await asyncio.to_thread(lambda: views.engine.facets.of_paper(paper))
     items = [
+        *(_target_items(reading, targets) if reading else ()),
         *_items(ui, "At the cursor", at_cursor),
         *grouped(choices),
         *_items(ui, "References", cited),
@@ -39,25 +48,43 @@ async def follow(ui: Parts) -> None:
             f"This paper names no authors or keywords. Press {ui.keys.key('similar')} "
             "for papers like it."
         )
-    verb = "go to it" if cited else "list its papers"
+    verb = "go to it" if cited or targets else "list its papers"
     picker = Picker("Follow", items, verb=verb, narrow=lambda text: containing(items, text))
-    chosen = await ui.runner.ask(picker)
+    document = reading and reading.document
+    if chosen := await ui.runner.ask(picker):
+        is_stale = bool(reading and reading.document is not document)  # more pages have come
+        if not (is_stale and isinstance(chosen, Target)):
+            await _go(ui, chosen, [reference.work for reference in cited], f"“{paper.title}”")
+
+
+async def _go(
+    ui: Parts, chosen: str | Target | _Cited, among: list[CitedWork], citing: str
+) -> None:
     if isinstance(chosen, str):
         ui.browser.navigator.enter(SearchView(query=f"{chosen} "))
         ui.panes.focus_list()
-    elif (
-        chosen
-        and ui.paper
-        and chosen.number is not None
-        and not (chosen.work.row or chosen.work.link)
-    ):
+    elif isinstance(chosen, Target):
+        _jump(ui, chosen.spot, f"{chosen.name}.")
+    elif chosen.number is not None and not (chosen.work.row or chosen.work.link):
+        _jump(ui, Spot(chosen.number), "It is not here, and names no id.")
+    else:
+        await go_to_work(ui, chosen.work, among, citing)
+
+
+def _jump(ui: Parts, spot: Spot, message: str) -> None:
+    if ui.paper:
         ui.paper.show_text()
-        ui.paper.reading.jump_to(chosen.number)
-        ui.bar.say(f"It is not here, and names no id. {ui.keys.key('back')} goes back.")
-    elif chosen:
-        await go_to_work(
-            ui, chosen.work, [reference.work for reference in cited], f"“{paper.title}”"
-        )
+        ui.paper.reading.jump_to(spot)
+        ui.bar.say(f"{message} {ui.keys.key('back')} goes back.")
+
+
+def _target_items(reading: Reading, targets: Sequence[Target]) -> list[Item]:
+    pages = (reading.blocks[target.spot.block].page_at(target.spot.offset) for target in targets)
+    items = [
+        Item(target.name, target, f"page {page}")
+        for target, page in zip(targets, pages, strict=True)
+    ]
+    return [Item("In this paper"), *items] if items else []
 
 
 async def go_to_work(ui: Parts, work: CitedWork, among: Sequence[CitedWork], citing: str) -> None:

@@ -35,6 +35,27 @@ _FIRST_STEPS = {
         "quit": "Quit. All is saved as you go",
     },
 }
+_STEPS_IN_A_PAPER = {
+    "Move": {
+        "down up": "Next and previous sentence",
+        "select page_up": "A screen down, or up",
+        "next_section previous_section": "Next and previous section",
+        "go_to_section search": "The outline, or a page; find",
+    },
+    "Look": {
+        "follow": "Go to the lemma, equation, table or reference that is named",
+        "picture viewer": "Enlarge the figure or the page; open the desktop's viewer",
+        "zoom": "Show only the text",
+    },
+    "Keep": {
+        "highlight note": "Highlight the sentence; write a note or a comment",
+        "copy": "Copy a highlight, a formula or a table; or else the citation",
+    },
+    "Anywhere": {
+        "back": "Go back from a jump, or to the list",
+        "palette": "Find any command by name",
+    },
+}
 _QUERIES = {
     "reward hacking": "All the words, with any ending; typos are corrected",
     '"in context" -video': "A phrase; without a word",
@@ -49,13 +70,17 @@ _QUERIES = {
 
 async def help_(ui: Parts) -> None:
     steps: list[Paragraph] = []
-    for title, entries in _FIRST_STEPS.items():
+    for title, entries in (_STEPS_IN_A_PAPER if ui.paper else _FIRST_STEPS).items():
         steps += [GAP, Paragraph([Run(title, look=Look.BOLD)])]
         steps += [
-            _entry(" ".join(map(ui.keys.key, names.split())), text, _SHORT_COLUMN)
+            _entry(
+                " ".join(map(ui.keys.key, names.split())), text, _SHORT_COLUMN + 4 * bool(ui.paper)
+            )
             for names, text in entries.items()
         ]
-    if await ui.runner.ask(FirstSteps("First steps", steps[1:], size="")):
+    if await ui.runner.ask(
+        FirstSteps("In a paper" if ui.paper else "First steps", steps[1:], size="")
+    ):
         await ui.runner.ask(Sheet("Help", _every_key(ui)))
 
 

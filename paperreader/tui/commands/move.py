@@ -16,7 +16,7 @@ def step(ui: Parts, direction: int) -> None:
     if not paper:
         _move(ui, count, count)
     elif paper.is_enlarged:
-        paper.step_picture(count)
+        paper.step_picture(count, share=0.3)
     elif paper.text.is_cut_off(direction):
         paper.text.scroll_lines(direction * paper.text.size.height // 2)
     else:
@@ -42,13 +42,13 @@ def page(ui: Parts, direction: int) -> None:
 
 
 def _turn(ui: Parts, pages: int) -> None:
-    lines = pages * max(2, _text(ui).size.height - 2)
     if not ui.paper:
+        lines = pages * max(2, ui.panes.page.size.height - 2)
         _move(ui, pages * ui.panes.papers.page_length, lines)
     elif ui.paper.is_enlarged:
-        ui.paper.step_picture(pages)
+        ui.paper.step_picture(pages, share=0.9)
     else:
-        ui.paper.text.scroll_lines(lines)
+        ui.paper.text.turn(pages)
 
 
 def _text(ui: Parts) -> Page:

@@ -55,7 +55,8 @@ async def picture(ui: Parts) -> None:
     elif panes.graphics.display:
         panes.enlarge()
     else:
-        page = panes.reading.cutout(panes.reading.picture_at_cursor()).page
+        number = panes.reading.figure_at_cursor()
+        page = panes.reading.page if number is None else panes.reading.blocks[number].page
         await _open_outside(ui, panes.path, page, "This terminal shows no pictures. ")
 
 
@@ -114,7 +115,12 @@ async def _open(ui: Parts, row: int, path: Path, place: str) -> None:
         reading = Reading(row, paper.id, document, place)
         with ui.app.batch_update():
             if not (panes := ui.main.paper_panes):
-                panes = PaperPanes(reading, ui.write_to_terminal, ui.keys.key("picture"))
+                panes = PaperPanes(
+                    reading,
+                    ui.write_to_terminal,
+                    ui.workspace.settings.pictures,
+                    ui.keys.key("picture"),
+                )
                 await ui.main.add_paper_panes(panes)
                 panes.graphics.ask()
             panes.open(reading, paper.title, documents.reader(path), version_of(path))

@@ -1,17 +1,22 @@
 """A picture as the reader asks for it, and as the terminal must be sent it."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from paperreader.domain.document import Cutout
+from paperreader.system.desktop.pictures import Display
+
+# kitty's protocol cannot number many more rows or columns than this.
+_MOST_CELLS = 290
+_SIXEL_BAND = 6
 
 
-class Display(NamedTuple):
-    """What the terminal has said about its pictures. The sizes are in pixels."""
-
-    protocol: Literal["", "kitty", "sixel"] = ""
-    cell: tuple[int, int] = (10, 20)
-    largest: tuple[int, int] = (4000, 4000)
-    colours: int = 128
+def pixels_for(columns: int, rows: int, display: Display) -> tuple[int, int]:
+    """Return the width and the height of the largest picture that these cells can show."""
+    across, down = display.cell
+    width = min(min(columns, _MOST_CELLS) * across, display.largest[0] // across * across)
+    # Sixel draws in bands, and a band that reaches the last row would scroll the screen.
+    height = min(min(rows, _MOST_CELLS) * down, display.largest[1]) // _SIXEL_BAND * _SIXEL_BAND
+    return max(1, width), max(1, height)
 
 
 class PictureRequest(NamedTuple):
@@ -34,3 +39,5 @@ class Encoded(NamedTuple):
     lines: list[str]
     # What to send when it is no longer shown.
     removal: str = ""
+    # Its height in rows, before that was rounded up.
+    height: float = 0

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from paperreader.domain.document import Maths
+from paperreader.domain.passage import Maths
 from paperreader.maths.display import display_tile
 from paperreader.maths.line import UNSURE_MARK, inline_spans
 from paperreader.maths.tree import parse_formula
-from paperreader.tui.render.typeset import Line, Paragraph, Run, runs_of, spread, width_of
+from paperreader.tui.render.typeset import Line, Paragraph, Run, drawn, runs_of, spread, width_of
 
 # A formula is indented by this many cells, or by as many as it has room for.
 _INDENT = 4
@@ -27,7 +27,7 @@ def formula_paragraph(maths: Maths, number: str, width: int, picture_key: str) -
     if not maths.is_sure:
         notice = f"{UNSURE_MARK} This may be misread. Press {picture_key} to see it as printed."
         lines.append([Run(notice, "accent")])
-    return Paragraph([run for line in lines for run in (Run("\n"), *line)][1:])
+    return drawn(lines)
 
 
 def _numbered(lines: list[Line], baseline: int, label: Run, width: int) -> list[Line]:

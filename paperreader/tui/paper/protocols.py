@@ -11,30 +11,25 @@ from textual_image._sixel import SixelOptions, image_to_sixels
 from textual_image.renderable.tgp import _NUMBER_TO_DIACRITIC
 
 from paperreader.document.pictures import Room, picture_of
-from paperreader.tui.paper.encoding import Encoded, PictureRequest
+from paperreader.tui.paper.encoding import Encoded, PictureRequest, pixels_for
 
-# kitty's protocol cannot number many more rows or columns than this.
-_MOST_CELLS = 290
 _KITTY_CHUNK = 4096
 _KITTY_PLACEHOLDER = "\U0010eeee"
 _POINTS_PER_LINE = 12
-_SIXEL_BAND = 6
 
 
 def drawn(path: Path, request: PictureRequest) -> Encoded:
     """Draw the part of the page as large as its room allows, in the terminal's protocol."""
     cutout, columns, rows, zoom, display = request
     across, down = display.cell
-    width = min(min(columns, _MOST_CELLS) * across, display.largest[0] // across * across)
-    # Sixel draws in bands, and a band that reaches the last row would scroll the screen.
-    height = min(min(rows, _MOST_CELLS) * down, display.largest[1]) // _SIXEL_BAND * _SIXEL_BAND
+    width, height = pixels_for(columns, rows, display)
     image = picture_of(path, cutout, Room(width, height, zoom * down / _POINTS_PER_LINE))
     columns, rows = -(-image.width // across), -(-image.height // down)
     if display.protocol == "sixel":
-        return Encoded(columns, rows, [_sixels(image, display.colours)])
+        return Encoded(columns, rows, [_sixels(image, display.colours)], height=image.height / down)
     padded = Image.new("RGB", (columns * across, rows * down), "white")
     padded.paste(image)
-    return _for_kitty(padded, columns, rows)
+    return _for_kitty(padded, columns, rows)._replace(height=image.height / down)
 
 
 def _sixels(image: Image.Image, colours: int) -> str:

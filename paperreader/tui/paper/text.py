@@ -11,7 +11,8 @@ from paperreader.domain.document import PICTURE_KINDS, Spot, Stretch
 from paperreader.reader.pointer import Pointer
 from paperreader.reader.reading import Reading
 from paperreader.spans import Look
-from paperreader.tui.paper.setting import foot_lines, paragraph_of, star_places, with_stars
+from paperreader.tui.paper.foot import foot_lines
+from paperreader.tui.paper.setting import paragraph_of, star_places, with_stars
 from paperreader.tui.render.typeset import (
     GAP,
     Line,
@@ -25,7 +26,8 @@ from paperreader.tui.widgets.page import Page, SetLine
 
 # The cursor keeps this many lines from the pane's top and bottom.
 _CONTEXT = 4
-_MOST_CITED = 5
+# The lines under the text take at most so many rows.
+_TALLEST_FOOT = 10
 _CLOSE = ("item", "reference")
 
 
@@ -67,7 +69,7 @@ class PaperText(Page):
 
     def _state(self) -> tuple[object, ...]:
         reading = self._reading
-        return id(reading.document), reading.shows_tables, reading.starred, self.text_width
+        return id(reading.document), reading.starred, self.text_width
 
     def _set(self) -> list[SetLine]:
         if (state := self._state()) != self._made_for:
@@ -119,7 +121,8 @@ class PaperText(Page):
     def pointer(self) -> Pointer:
         reading, selection = self._reading, self.text_selection
         if selection and self._set():
-            start, end = (self._spot_in(*place) for place in self._places_of(selection))
+            first, last = self._places_of(selection)
+            start, end = self._spot_in(*first), self._spot_in(*last, is_end=True)
             return Pointer(reading.row, reading.id, reading.anchors, start, end, True)
         return Pointer(
             reading.row, reading.id, reading.anchors, *reading.pointed, reading.has_selection
@@ -131,16 +134,28 @@ class PaperText(Page):
         first, last = self._line_of(paragraph, start), self._line_of(paragraph, end)
         if self._followed != self._reading.cursor:
             self._followed = self._reading.cursor
-            self._bring_in(first, last, height)
+            self._bring_in(first, last, height - len(self._foot(height, min(last - first, height))))
         strips = super().draw(width, height)
-        # They cover the last lines, which the cursor keeps clear of.
-        room = min(_MOST_CITED, height // 4, self.top + height - last - 2)
-        if room > 0 and (cited := foot_lines(self._reading, self.text_width, room)):
-            rule = [Run("╌" * self.text_width, "rule")]
-            notes = [self.strip([Run(" " * self._left), *line], width) for line in (rule, *cited)]
+        if foot := self._foot(height, last - self.top):
+            notes = [self.strip([Run(" " * self._left), *line], width) for line in foot]
             strips += [self.strip([], width)] * (height - len(strips))
             strips[height - len(notes) : height] = notes
         return strips
+
+    def _foot(self, height: int, last_row: int) -> list[Line]:
+        """Return the lines that cover the pane's last rows. They stay below the row `last_row`."""
+        room = min(_TALLEST_FOOT, height // 3, height - last_row - 2)
+        lines = foot_lines(self._reading, self.text_width, room) if room > 0 else []
+        return [[Run("╌" * self.text_width, "rule")], *lines] if lines else []
+
+    def turn(self, pages: int) -> None:
+        """Scroll by screens. The next one starts with the last lines that were not covered."""
+        self._set()
+        paragraph, _, end = self._span()
+        height, last = self.size.height, self._line_of(paragraph, end)
+        covered = len(self._foot(height, last - self.top)) if pages > 0 else 0
+        overlap = min(2, (height - covered) // 3)
+        self.scroll_lines(pages * max(1, height - covered - overlap))
 
     def _bring_in(self, first: int, last: int, height: int) -> None:
         """Scroll to show these lines. It turns by half a screen, so that the eye can rest."""
@@ -181,11 +196,12 @@ class PaperText(Page):
             line.paragraph, min(line.end, line.start + max(0, column - line.margin))
         )
 
-    def _spot_in(self, paragraph: int, offset: int) -> Spot:
+    def _spot_in(self, paragraph: int, offset: int, is_end: bool = False) -> Spot:
         block = self._numbers[paragraph]
         own_paragraph, sign = self._places[block]
-        if self._reading.blocks[block].kind == "formula":  # What is drawn is not its text.
-            return Spot(block, min(offset, 1) if own_paragraph == paragraph else 0)
+        if self._reading.blocks[block].kind in PICTURE_KINDS:  # What is drawn is not its text.
+            is_within = offset and own_paragraph == paragraph
+            return Spot(block, len(self._reading.blocks[block].text) if is_within and is_end else 0)
         offset -= sign
         offset -= sum(place + n < offset for n, place in enumerate(self._stars.get(block, ())))
         return Spot(block, max(0, offset) if own_paragraph == paragraph else 0)
@@ -199,7 +215,8 @@ class PaperText(Page):
         if not moved:
             self._reading.go_to(self._spot_at(bottom if count > 0 else 0, 999 if count > 0 else 0))
         elif last < self.top or first > bottom:
-            self._reading.go_to(self._spot_at(self.top + 2 if count > 0 else bottom - 2))
+            inset = min(2, self.size.height // 3)
+            self._reading.go_to(self._spot_at(self.top + inset if count > 0 else bottom - inset))
         self._followed = self._reading.cursor
         self.post_message(self.Moved())
         return moved

@@ -52,8 +52,8 @@ _FOOTERS = {
         "copy": "cite", "similar": "similar", "help": "help",
     },
     "whole": {
-        "back": "back", "highlight": "highlight", "note": "note", "copy": "cite",
-        "picture": "picture", "go_to_section": "outline", "follow": "follow", "search": "find",
+        "back": "back", "highlight": "highlight", "note": "note", "copy": "copy",
+        "picture": "enlarge", "go_to_section": "outline", "follow": "follow", "search": "find",
         "help": "help",
     },
     "picture": {"back": "text", "down": "next", "up": "previous", "help": "help"},

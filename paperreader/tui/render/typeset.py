@@ -46,6 +46,11 @@ def run(text: str, role: Role = "text", look: Look = Look.PLAIN) -> Run:
     return Run(printable(text).replace("\t", "  "), role, look)
 
 
+def drawn(lines: Iterable[Line]) -> Paragraph:
+    """Return a paragraph whose lines are already broken, such as a table."""
+    return Paragraph([run for line in lines for run in (Run("\n"), *line)][1:])
+
+
 def runs_of(spans: Iterable[Span], role: Role = "text", look: Look = Look.PLAIN) -> Line:
     return [Run(text, role, inner | look if look else inner) for text, inner in spans]
 
