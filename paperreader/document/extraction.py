@@ -27,7 +27,7 @@ from paperreader.maths.glyphs import Rule
 # box.
 _MOST_GRAPHICS = 1500
 _THICKEST_RULE = 2.6
-_SPACES = re.compile(" +")
+_SPACES, _BETWEEN_TWO = re.compile(" +"), re.compile("(?<=[^ ])(?=[^ ])")
 
 
 class Contents(NamedTuple):
@@ -203,7 +203,8 @@ def _stretches(
 ) -> Iterator[tuple[int, int]]:
     """Split the characters from `offset` on at each space that is wider than `widest`."""
     start, end = len(text) - len(text.lstrip(" ")), len(text.rstrip(" "))
-    for spaces in _SPACES.finditer(text, start, end):
+    # Two characters may be set apart by their spacing alone, such as a section's number and title.
+    for spaces in (_SPACES if end - start != 2 else _BETWEEN_TWO).finditer(text, start, end):
         before, after = spaces.span()
         if boxes[4 * (offset + after)] - boxes[4 * (offset + before) - 2] > widest:
             yield offset + start, offset + before

@@ -29,7 +29,7 @@ _FURTHER = re.compile(
 # An equation's number by itself. One that starts an item of a list has none of these before it.
 _BARE = re.compile(
     r"(?i:\b(?:by|in|into|from|of|to|with|using|via|see|than|plugging|combining|applying"
-    rf"|substituting|problem|objective|bound|condition)) \((?P<number>{_NUMBER})\)"
+    rf"|substituting|objective|bound)) \((?P<number>{_NUMBER})\)"
 )
 _FOOTNOTE_MARK = re.compile(r"(?<=[A-Za-z][a-z)\].,;:])[⁰¹²³⁴-⁹]{1,2}(?![\w⁻])")
 _OF_ANOTHER = re.compile(
@@ -69,16 +69,25 @@ class Mentions:
         block = self._blocks[number]
         if block.kind not in _NAMING:
             return []
-        named = {start: (end, kind) for start, end, kind in _names(block)}
-        mentions = []
-        for link in block.links:
-            _, kind = named.pop(link.start, (0, ""))
-            if target := self._linked(block.text[link.start : link.end], kind, link):
-                mentions.append(Mention(link.start, link.end, target))
-        for start, (end, kind) in named.items():
-            is_linked = any(link.start <= start < link.end for link in block.links)
-            if not is_linked and (target := self._named(block.text[start:end], kind, number)):
-                mentions.append(Mention(start, end, target))
+        links, found = list(block.links), []
+        for start, end, kind in dict.fromkeys(_names(block)):
+            text = block.text[start:end]
+            if link := next(
+                (link for link in links if link.start < end and start < link.end), None
+            ):
+                links.remove(link)
+            found.append(
+                (
+                    start,
+                    end,
+                    self._linked(text, kind, link) if link else self._named(text, kind, number),
+                )
+            )
+        found += [
+            (link.start, link.end, self._linked(block.text[link.start : link.end], "", link))
+            for link in links
+        ]
+        mentions = (Mention(start, end, target) for start, end, target in found if target)
         return sorted(mention for mention in mentions if not self._is_its_own_name(mention, number))
 
     def _is_its_own_name(self, mention: Mention, number: int) -> bool:
@@ -107,14 +116,11 @@ class Mentions:
                 target for target in found if 0 <= self._blocks[target.spot.block].page - page < 2
             ]
         if kind in STATEMENTS:
-            return next(iter(found), None)
+            return min(found, key=lambda target: target.spot.offset > 0, default=None)
         return min(found, key=lambda target: abs(target.spot.block - number), default=None)
 
     def _linked(self, text: str, kind: str, link: Link) -> Target | None:
         """Return the target with a link's number that is nearest to where the link leads."""
-        name = _NAMED.match(text)
-        if name:  # The link has the whole name, as in "Figure 2".
-            text, kind = name["number"], next(kind for kind in _NAMES if name[kind])
         of_kind = self._candidates(text, kind)
         near = [
             (distance, target)
@@ -147,6 +153,8 @@ def _names(block: Block) -> Iterator[tuple[int, int, str]]:
     for pattern in (_NAMED, _BARE):
         for found in pattern.finditer(text):
             kind = next((kind for kind in _NAMES if pattern is _NAMED and found[kind]), "Equation")
+            is_bracketed = text[found.start("number") - 1] == "("
+            kind = "Equation" if is_bracketed and kind in STATEMENTS else kind
             numbers = [found]
             while _may_go_on(found, numbers[-1]) and (
                 further := _FURTHER.match(text, numbers[-1].end())

@@ -24,7 +24,7 @@ _STATED = re.compile(
     rf" ?(?P<number>{NUMBER})(?!\w)(?P<stop> ?[.:(\[：（])?"
 )
 _HEADED = re.compile(
-    r"(?i:appendix )?([A-Z](?:\.\d{1,2})*|\d{1,2}(?:\.\d{1,2})*|[IVX]{1,4})[.:]?(?: |$)"
+    r"(?i:appendix )?([A-Z](?:\.\d{1,2})*|S?\d{1,2}(?:\.\d{1,2})*|[IVX]{1,4})[.:]?(?: |$)"
 )
 _MARKED = re.compile(r"[⁰¹²³⁴-⁹]{1,3}|\d{1,2}(?=\.? )")
 DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -70,9 +70,12 @@ def _statements(block: Block, number: int) -> Iterator[Target]:
     """Yield the theorems and the like that a block states. Their names are set off."""
     for found in _STATED.finditer(block.text):
         start = found.start()
-        looks = [span.look for span in between(block.spans, start, start + 1)]
+        *before, look = (span.look for span in between(block.spans, max(0, start - 2), start + 1))
+        is_bold, was_bold = Look.BOLD in look, not before or Look.BOLD in before[0]
         follows_sentence = block.text[max(0, start - 2) : start] in ("", ". ", ": ", "□ ")
-        if follows_sentence and (Look.BOLD in looks[0] or (not start and found["stop"])):
+        if (is_bold and follows_sentence) or (
+            found["stop"] and (not start or (is_bold and not was_bold))
+        ):
             kind = next(kind for kind in STATEMENTS if found[kind])
             yield Target(kind, found["number"], Spot(number, start))
 

@@ -28,13 +28,13 @@ def table_of(figure: Float, writer: PassageWriter) -> Table | None:
     if not (gaps := column_gaps(phrases)):
         return None
     lines = _with_dashes_joined(list(filter(is_rule, figure.graphics)))
+    lines = [rule for rule in lines if not _is_of_formula(rule, phrases)]
     underlines = {
         rule: phrase for rule, phrase in product(lines, phrases) if _underlines(rule, phrase)
     }
     grid = Grid(phrases, gaps, [rule for rule in lines if rule not in underlines])
     rows = grid.rows()
-    first_rule = next(_ruled_rows(rows, grid), len(rows))
-    count = first_rule if first_rule <= min(_MOST_HEADING_ROWS, len(rows) - 1) else 1
+    count = _heading_count(rows, grid)
     headings, body = with_groups(rows[:count], grid), with_labels(rows[count:], grid)
     rows = headings + body
 
@@ -47,7 +47,29 @@ def table_of(figure: Float, writer: PassageWriter) -> Table | None:
 
     cells = tuple(tuple(map(finished, row)) for row in rows)
     return Table(
-        cells, len(headings), tuple(_ruled_rows(rows, grid)), _is_sure(body, figure, phrases)
+        cells,
+        len(headings),
+        tuple(_ruled_rows(rows, grid)),
+        _is_sure(body, figure, phrases) and _has_headings(headings),
+    )
+
+
+def _heading_count(rows: Sequence[list[Draft]], grid: Grid) -> int:
+    """Count the rows above the first rule, and one more if the last of them only names groups."""
+    first_rule = next(_ruled_rows(rows, grid), len(rows))
+    count = first_rule if first_rule <= min(_MOST_HEADING_ROWS, len(rows) - 1) else 1
+    if not rows[count + 1 :]:
+        return count
+    last, following = ([cell for cell in row if cell.first] for row in rows[count - 1 : count + 1])
+    return count + (count < _MOST_HEADING_ROWS and 0 < 2 * len(last) <= len(following))
+
+
+def _is_of_formula(rule: Box, phrases: Sequence[Line]) -> bool:
+    """Whether a rule is the roof of a root, or the bar of a fraction."""
+    runs = (run for phrase in phrases for run in phrase.runs if run.is_large or run.parts)
+    return any(
+        run.top - 1 < rule.top < run.bottom and run.left < rule.left + 2 < run.right + 3
+        for run in runs
     )
 
 
@@ -87,6 +109,12 @@ def _ruled_rows(rows: Sequence[list[Draft]], grid: Grid) -> Iterator[int]:
 def _share(number: int) -> float:
     """Return how much of the width a rule must span. One within the headings may be long too."""
     return 0.95 if number < _MOST_HEADING_ROWS else _FULL_RULE
+
+
+def _has_headings(headings: Sequence[list[Draft]]) -> bool:
+    """Whether no column lacks a heading between two that have one."""
+    headed = {at for row in headings for cell in row for at in range(cell.first, cell.end)}
+    return all(at in headed for at in range(max(3, min(headed, default=0)), max(headed, default=0)))
 
 
 def _is_sure(body: Sequence[list[Draft]], figure: Float, phrases: Sequence[Line]) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from paperreader.document.lines import line_of
+from paperreader.document.lines import line_of, words_in
 from paperreader.document.page import Line, shared_height, shared_width, union
 from paperreader.domain.document import Box
 
@@ -141,7 +141,7 @@ class Grid:
         last, line = above.lines[-1], cell.lines[0]
         room = self.columns[above.end - 1].right - self.columns[above.first].left
         word = line.width * len(line.text.partition(" ")[0]) / len(line.text)
-        is_text = not above.is_numeric and (" " in last.text or last.text.endswith("-"))
+        is_text = bool(words_in(last)) and (" " in last.text or last.text.endswith("-"))
         return is_text and last.width + word + line.size / 2 > room and cell.end <= above.end
 
 
@@ -151,7 +151,7 @@ def _reads_on(last: Line, line: Line) -> bool:
         line.text[0].islower()
         or line.text[0] == "("
         or last.text[-1] in "-,&"
-        or last.text.count(" ") > 3
+        or words_in(last) > 3
     )
 
 

@@ -76,6 +76,8 @@ def with_labels(body: Rows, grid: Grid) -> Rows:
         for band in _bands(body, column, grid):
             _raise_label(band, column)
         body = list(filter(None, body))
+        if 3 * sum(any(cell.first == column for cell in row) for row in body) > 2 * len(body):
+            break  # This column names the rows, and the next has values.
     return body
 
 
@@ -120,4 +122,6 @@ def _is_label(parts: Sequence[Draft], rows: Rows) -> bool:
     is_one_text = (
         len(parts) < len(rows) - (parts[0] in rows[0] and len(parts) > 1) or text[0] == "("
     )
+    if parts[1:] and any(part.is_numeric for part in parts):
+        return False
     return is_compact and is_centred and is_one_text and any(map(str.isalnum, text))
