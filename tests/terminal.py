@@ -15,7 +15,11 @@ _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>=?][\d;]*[uS]|\x1b[P_][^\x1b]*\x1b\\")
 _END_OF_FRAME_SECONDS = 0.004
 _LARGEST_FRAME = 500_000
 SIXEL = {b"\x1b[c": b"\x1b[?62;4;22c", b"\x1b[16t": b"\x1b[6;20;10t"}
-KITTY = {b"a=q": b"\x1b_Gi=31;OK\x1b\\", b"\x1b[c": b"\x1b[?62;c"}
+KITTY = {
+    b"\x1b[>0q": b"\x1bP>|kitty(0.35.2)\x1b\\",
+    b"a=q": b"\x1b_Gi=31;OK\x1b\\",
+    b"\x1b[c": b"\x1b[?62;c",
+}
 
 
 def _is_in_picture(frame):

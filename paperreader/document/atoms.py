@@ -15,7 +15,6 @@ from paperreader.maths.glyphs import STROKE, Face
 from paperreader.maths.recovery.accents import ACCENTS
 from paperreader.maths.recovery.pieces import SCRIPT_SIZE
 from paperreader.spans import Look
-from paperreader.text.folding import CJK_START
 
 _ATOM = re.compile(r"[A-Za-zÀ-ÖØ-öø-ſ\ufb00-\ufb06]+|\d+|\. ?\. ?\.|[\ud800-\udbff].|[^ \0]")
 _OPERATORS = {*commands.BINARY, *commands.RELATIONS, "/", "\\", "≔", STROKE} - {"•"}
@@ -86,7 +85,7 @@ class Typefaces(NamedTuple):
         lengths: Counter[Font] = Counter()
         has_maths_letters = False
         for run in (run for line in lines for run in line.runs if not run.is_inset):
-            lengths[run.font] += len(run.text) if run.text[0] < CJK_START else 0
+            lengths[run.font] += 0 if is_unspaced(run.text[0]) else len(run.text)
             if run.font.is_maths and not (has_maths_letters or run.parts):
                 has_maths_letters = _is_maths_letter(run)
         text = max(

@@ -108,6 +108,9 @@ class _FloatFinder:
             for direction in (_UP, _DOWN)
         )
         if not (above or below):
+            above = self._framed_text(caption, _UP)
+            below = self._framed_text(caption, _DOWN) if is_table else None
+        if not (above or below):
             gap = _TABLE_GAP if is_table else _FIGURE_GAP
             above, below = (
                 self._grown_region(caption, lane, direction, gap, gap + _CAPTION_EXTRA_GAP)
@@ -161,7 +164,7 @@ class _FloatFinder:
         """Return the horizontal rules on one side of a caption, the nearest first."""
         room = self._free_space(caption, lane, direction)
         rules = [box for box in self._page.graphics if is_rule(box) and box.width > _NARROWEST_RULE]
-        rules = [rule for rule in rules if room.top <= rule.top <= room.bottom]
+        rules = [rule for rule in rules if room.top - 1.5 <= rule.top <= room.bottom]
         rules = [rule for rule in rules if shared_width(rule, caption) > 0]
         rules = [rule for rule in rules if shared_width(rule, lane) > 0.4 * rule.width]
         return sorted(rules, key=lambda rule: (direction * round(rule.top), -rule.width))
@@ -193,6 +196,19 @@ class _FloatFinder:
             for way in (_UP, _DOWN)
         )
         return union((region, *filter(None, further)))
+
+    def _framed_text(self, caption: Box, direction: int) -> Box | None:
+        """Return a frame or a shade next to the caption that has prose in it, as a prompt has."""
+        graphics = self._page.graphics
+        sides = sorted(box for box in graphics if box.width < 2.5 and box.height > _LINE_HEIGHT)
+        frames = [
+            union(pair) for pair in pairwise(sides) if abs(pair[0].top - pair[1].top) < 1
+        ] + graphics
+        _, edge = _edges(caption, direction)
+        near = (box for box in frames if -2 < _edges(box, direction)[0] - edge < _RULE_GAP)
+        near = (box for box in near if shared_width(box, caption) > 0)
+        filled = (box for box in near if any(holds(box, line) for line in self._prose))
+        return max(filled, key=lambda box: box.height, default=None)
 
     def _is_running_text(self, between: Box) -> bool:
         """Whether prose lies between two rules. A table's row would start right under the first."""
@@ -226,7 +242,8 @@ class _FloatFinder:
                 break
             taken.append(item)
             edge = max(edge, far)
-        return self._clipped(union(taken), room) if taken else None
+        region = self._clipped(union(taken), room) if taken else None
+        return region if region and region.height > 0 else None
 
     def _clipped(self, box: Box, room: Box) -> Box:
         """Clip a box to the free space, because pdfium gives a drawing's size before cropping."""

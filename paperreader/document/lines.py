@@ -61,9 +61,8 @@ def _unbroken(runs: list[TextRun]) -> Iterator[list[TextRun]]:
         if not stretch:
             size, right = 0, run.right
         if run.size > size * 1.05:
-            size = run.size * (
-                0.9 if run.is_large else 1
-            )  # This lets the next letter set the size.
+            # After a big operator, the next letter sets the size.
+            size = run.size * (0.9 if run.is_large else 1)
             baseline = _baseline_of(run)
         stretch.append(run)
         right = right if right > run.right else run.right

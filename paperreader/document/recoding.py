@@ -11,7 +11,7 @@ import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import pypdfium2
 
@@ -65,10 +65,11 @@ def _new_tables(pdf: "pypdf.PdfReader | pypdf.PdfWriter") -> Iterator[tuple[Any,
             holders.append(item)
             font = Font.named(str(item.get("/BaseFont", "")).removeprefix("/"))
             differences = _entry(item, "/Encoding").get("/Differences")
+            table: Any = _entry(item, "/ToUnicode")
             if differences and (font.is_maths or font.is_tex_roman):
                 yield item, _entries_by_name(differences.get_object())
-            elif item.get("/Subtype") == "/Type0" and (table := _entry(item, "/ToUnicode")):
-                entries = mended_entries(cast("Any", table).get_data().decode("latin-1"))
+            elif item.get("/Subtype") == "/Type0" and hasattr(table, "get_data"):
+                entries = mended_entries(table.get_data().decode("latin-1"))
                 yield from [(item, entries)] if entries else []
 
 

@@ -24,9 +24,8 @@ def text_area(pages: Sequence[PageLayout]) -> tuple[float, float]:
     if len(lines) < 5 * _FEWEST_LINES:
         return 0, max(page.width for page in pages)
     stray = len(lines) // 25
-    return sorted(line.left for line in lines)[stray], sorted(line.right for line in lines)[
-        -1 - stray
-    ]
+    lefts, rights = sorted(line.left for line in lines), sorted(line.right for line in lines)
+    return lefts[stray], rights[-1 - stray]
 
 
 def _wide_lines(page: PageLayout) -> list[Line]:

@@ -31,7 +31,7 @@ _PRIVATE = re.compile("[\ue000-\uf8ff⎛-⎭⎷╭-╰]")
 
 def is_unspaced(char: str) -> bool:
     """Whether a character is from a script that is written without spaces, such as Chinese."""
-    return CJK_START < char < "\uffff"
+    return CJK_START < char < "\ud800" or "\uf900" <= char < "\ufb00" or "\ufe10" <= char < "\ufff0"
 
 
 def is_spaced(before: TextRun, run: TextRun) -> bool:

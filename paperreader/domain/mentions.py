@@ -31,7 +31,9 @@ _BARE = re.compile(
     r"(?i:\b(?:by|in|into|from|of|to|with|using|via|see|than|plugging|combining|applying"
     rf"|substituting|objective|bound)) \((?P<number>{_NUMBER})\)"
 )
-_FOOTNOTE_MARK = re.compile(r"(?<=[A-Za-z][a-z)\].,;:])[⁰¹²³⁴-⁹]{1,2}(?![\w⁻])")
+# As in "by Lemma 3 and (4)".
+_AND_EQUATION = re.compile(rf" and \((?P<number>{_NUMBER})\)")
+_FOOTNOTE_MARK = re.compile(r"(?<=[A-Za-z][a-z)\]]|[A-Za-z\d)][.,;:])[⁰¹²³⁴-⁹]{1,2}(?![\w⁻])")
 _OF_ANOTHER = re.compile(
     r"(?: ?\([^()]{1,30}\))?,? (?:of|in|from) "
     r"(?:\[|\(?[A-Z][\w'’-]+(?: et al| (?:and|&) [A-Z]|,? [(\[]?\d{4})"
@@ -160,12 +162,12 @@ def _names(block: Block) -> Iterator[tuple[int, int, str]]:
                 further := _FURTHER.match(text, numbers[-1].end())
             ):
                 numbers.append(further)
-            is_foreign = _OF_ANOTHER.match(text, numbers[-1].end())
-            if not (
-                is_foreign
-                or _AFTER_CITATION.search(text, max(0, found.start() - 14), found.start())
-            ):
-                yield from ((*each.span("number"), kind) for each in numbers)
+            end, before = numbers[-1].end(), (max(0, found.start() - 14), found.start())
+            if _OF_ANOTHER.match(text, end) or _AFTER_CITATION.search(text, *before):
+                continue
+            yield from ((*each.span("number"), kind) for each in numbers)
+            if kind in STATEMENTS and (equation := _AND_EQUATION.match(text, end)):
+                yield *equation.span("number"), "Equation"
     for mark in _FOOTNOTE_MARK.finditer(text):
         if not any(maths.start <= mark.start() < maths.end for maths in block.maths):
             yield *mark.span(), "Footnote"

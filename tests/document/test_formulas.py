@@ -76,6 +76,11 @@ def test_rules_that_are_no_fraction_bars(tmp_path):
     assert "zero_grad" in text and "The server:" in text and "/" not in text
 
 
+def test_a_slanted_fraction_is_no_exponent(tmp_path):
+    body = r"So $a + \raisebox{.5ex}{$\scriptstyle b$}\!/\!{\scriptstyle c}$ it is."
+    assert formulas(parse(theory_paper(tmp_path, body))) == [(r"a+\frac{b}{c}", True)]
+
+
 def test_a_line_of_prose_under_a_display_stays_prose(tmp_path):
     long = " + ".join(rf"\alpha_{n}\beta_{n}" for n in range(1, 10))
     document = parse(theory_paper(tmp_path, rf"So \[ a = b \] with $c = {long}$ and so on."))

@@ -6,6 +6,7 @@ from statistics import mean
 import pypdf
 import pypdfium2
 import pytest
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject, StreamObject
 
 from paperreader.document.parsing import parse
 from paperreader.spans import Look
@@ -183,3 +184,80 @@ def test_the_real_papers_meet_the_targets(tmp_path):
     targets = {"headings": 0.95, "references": 0.9, "captions": 0.97, "flow": 0.9, "words": 0.99}
     reached = {task: mean(one[task] for one in scores) for task in targets}
     assert all(reached[task] >= least for task, least in targets.items()), reached
+
+
+@needs("pdflatex")
+def test_a_note_in_the_margin_stays_out_of_its_sentence(tmp_path):
+    body = rf"{FILLER * 12} The seals\marginpar{{Ask Ida about these}} swim north. {FILLER * 12}"
+    document = parse(typeset(tmp_path, body))
+    assert "The seals swim north." in texts(document, "paragraph")[0]
+    assert texts(document, "footnote") == ["Ask Ida about these"]
+
+
+def test_a_preprint_servers_banner_is_in_no_block(write):
+    words = ["The holder", "of this preprint", "is its author,", "who has", "not sent it", "out."]
+    banner = [
+        text(500 - 90 * at, y, part, 8) for y in (12, 20, 28) for at, part in enumerate(words)
+    ]
+    pages = ([*lines(60, 100, f"{FILLER}\n" * 5 + f"{'x' * n} ends."), *banner] for n in (1, 2, 3))
+    assert not any("holder" in block.text for block in parse(write("a.pdf", pdf_of(*pages))).blocks)
+
+
+def test_a_journals_first_page_with_a_side_column_keeps_its_columns_apart(write):
+    def column(x, y, word, width, count=6, **looks):
+        return lines(x, y, "\n".join([f"the {word} " * width] * count) + "end.", **looks)
+
+    page = [
+        text(200, 70, "Letters from the Shore", 18),
+        text(200, 95, "journal homepage: www.example.org", 8),
+        text(40, 150, "Kelp Forests as Graph Benchmarks", 15),
+        text(40, 175, "Mira Müller", 11),
+        *lines(40, 230, "Article history:\nReceived in spring\nKeywords:\nkelp forests", size=7),
+        text(200, 230, "Abstract", 10, "bold"),
+        *column(200, 245, "summary", 6),
+        text(40, 370, "1 Introduction", 12, "bold"),
+        *column(40, 390, "lefts", 6, 12),
+        *column(310, 370, "right", 6, 12),
+    ]
+    document = parse(write("a.pdf", pdf_of(page)))
+    words = [set(paragraph.split()) - {"the", "end."} for paragraph in texts(document, "paragraph")]
+    assert [word for its in words for word in sorted(its)] == ["summary", "lefts", "right"]
+    assert texts(document, "title") == ["Kelp Forests as Graph Benchmarks"]
+    assert "Keywords: kelp forests" in " ".join(texts(document, "footnote"))
+
+
+def test_a_wide_abstract_in_its_own_type_does_not_run_into_the_columns(write):
+    wide = "\n".join([(FILLER * 2)[:98]] * 2 + [(FILLER * 2)[:97] + "."])
+    narrow = "\n".join(["Kelp grows in the cold water of the bay, where it is the"] * 8)
+    page = [*lines(60, 100, wide, font="bold"), *lines(60, 150, narrow), *lines(310, 150, narrow)]
+    assert texts(parse(write("a.pdf", pdf_of(page))), "paragraph")[-1].startswith("Kelp grows")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "5 beginbfchar <1C5F> <662F> <0430> <4E00> endbfchar",
+        "1 beginbfrange <0430> <5000> <4E00> endbfrange",
+    ],
+    ids=["a wrong count", "a wide range"],
+)
+def test_a_chinese_font_is_read_though_its_table_has_a_slip(tmp_path, table):
+    def dictionary(**entries):
+        named = (NameObject(f"/{item}") if type(item) is str else item for item in entries.values())
+        return DictionaryObject(zip((NameObject(f"/{key}") for key in entries), named, strict=True))
+
+    writer = pypdf.PdfWriter()
+    content, unicode = StreamObject(), StreamObject()
+    content.set_data(b"BT /F 12 Tf 50 500 Td <1C5F04301C5F0430> Tj ET")
+    unicode.set_data(f"begincmap {table} endcmap".encode())
+    glyphs = dictionary(Subtype="CIDFontType2", BaseFont="SimSun")
+    font = dictionary(
+        Type="Font", Subtype="Type0", BaseFont="SimSun", Encoding="Identity-H",
+        DescendantFonts=ArrayObject([glyphs]), ToUnicode=writer._add_object(unicode),
+    )  # fmt: skip
+    resources = dictionary(Font=dictionary(F=writer._add_object(font)))
+    writer.add_blank_page(600, 800).update(
+        dictionary(Resources=resources, Contents=writer._add_object(content))
+    )
+    writer.write(tmp_path / "a.pdf")
+    assert parse(tmp_path / "a.pdf").blocks[0].text == "是一是一"

@@ -64,7 +64,9 @@ async def test_it_reopens_where_it_was_left_and_the_list_says_how_far(
         await reader.press("/", "ctrl+u", "escape")
         await open_kelp(reader)
         assert sentence(reader).startswith("Table 1 has the counts")
-        await reader.press("G")
+        await reader.press("G", "escape")
+        await open_kelp(reader)
+        await reader.press("g")  # looking back
     assert workspace.views.paper("Kelp000001").marks.progress == 100
     assert shell("search", "is:reading").stdout == ""
 
@@ -145,20 +147,31 @@ def opened_at_figure(terminal):
     terminal.press("/Figure 1 shows\r", until="Match 1 of 1")
 
 
-def test_a_sixel_picture_is_sent_once_and_painted_over_after_esc(kelp):
+def test_the_page_is_sent_only_when_it_must_be_and_is_painted_over_after_esc(kelp):
     with Terminal(READER, answers=SIXEL) as terminal:
         opened_at_figure(terminal)
         terminal.until(lambda _: pictures_in(terminal.raw))
         terminal.quiet(1)
         (*_, (_, column, width, height)) = pictures_in(terminal.raw)
-        assert column > 80 and width / height == pytest.approx(205 / 119, abs=0.1)
+        assert column > 70 and width / height == pytest.approx(205 / 119, abs=0.1)  # the figure
         assert re.search(rb"#0;2;\d+;\d+;\d+#0", terminal.raw)  # chosen, and not only defined
         terminal.raw.clear()
+        terminal.press("k", until=lambda _: pictures_in(terminal.raw) and "▐" in terminal.text)
+        ((_, _, width, height),) = set(pictures_in(terminal.raw))
+        assert width > 650 and height > 600  # the column fills the pane
+        terminal.quiet()
+        terminal.raw.clear()
+        terminal.press("b", until="★")
+        terminal.quiet()
+        assert not pictures_in(terminal.raw)
         terminal.press("j")
-        assert "takes a picture" in terminal.text and not pictures_in(terminal.raw)
+        terminal.quiet(1)
+        terminal.raw.clear()
         terminal.press("i", until=lambda _: pictures_in(terminal.raw))
-        ((row, column, larger, height),) = set(pictures_in(terminal.raw))
-        assert larger > 1.5 * width and row + height / 20 < 39
+        terminal.quiet(1)
+        parts = set(pictures_in(terminal.raw))
+        assert sum(width for _, _, width, _ in parts) > 1000, parts
+        assert all(row + height / 20 < 39 for row, _, _, height in parts)
         for sign in ("takes a picture", "1 of 1 "):
             terminal.quiet()
             terminal.raw.clear()
@@ -167,6 +180,27 @@ def test_a_sixel_picture_is_sent_once_and_painted_over_after_esc(kelp):
         # A terminal drops the part of a picture whose cells are written to.
         assert all(f"\x1b[{row};1H".encode() in terminal.raw for row in range(3, 39))
         assert not pictures_in(terminal.raw) and "62;4" not in terminal.text
+
+
+def test_a_bar_marks_the_sentence_and_the_enlarged_page_fills_the_width_and_scrolls(kelp):
+    def marked():
+        return [row for row, line in enumerate(terminal.text.split("\n")) if "▐" in line]
+
+    limits = {b"\x1b[?2;1;0S": b"\x1b[?2;0;1000;1000S"}
+    with Terminal(READER, answers=SIXEL | limits) as terminal:
+        opened_at_figure(terminal)
+        terminal.press("/grows quickly\r", until=lambda _: marked())
+        terminal.quiet(1)
+        first = marked()
+        terminal.raw.clear()
+        terminal.press("j", until=lambda _: marked() != first)
+        terminal.quiet()
+        assert len(marked()) > len(first) and not pictures_in(terminal.raw)
+        terminal.press("i", until=lambda _: pictures_in(terminal.raw))
+        terminal.quiet(1)
+        widths = [width for _, _, width, _ in set(pictures_in(terminal.raw))]
+        assert sum(widths) > 1350 and max(widths) <= 1000
+        terminal.press("jjjjjjjj", until="page 3 of 3")
 
 
 def test_a_kitty_picture_is_sent_and_deleted(kelp):

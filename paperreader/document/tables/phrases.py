@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from paperreader.document.lines import line_of
+from paperreader.document.lines import line_of, words_in
 from paperreader.document.page import Line, TextRun
 from paperreader.document.prose import cut_run
 from paperreader.domain.document import Box
@@ -13,6 +13,9 @@ from paperreader.spans import Look
 
 # In ems. A space between words is narrower, and a gap between columns is wider.
 _WIDEST_SPACE, _WIDEST_CODE_SPACE = 0.48, 0.8
+# In points: two edges that are closer are the same.
+_FLUSH = 0.4
+_MOST_STRETCHED_WORDS = 8
 
 
 def phrases_of(lines: Sequence[Line], graphics: Sequence[Box]) -> list[Line]:
@@ -33,7 +36,32 @@ def phrases_of(lines: Sequence[Line], graphics: Sequence[Box]) -> list[Line]:
             groups[-1].append(word)
             right = max(right, word.right)
         phrases += [line_of(group, line.page) for group in groups]
-    return phrases
+    return _with_justified_joined(phrases)
+
+
+def _with_justified_joined(phrases: list[Line]) -> list[Line]:
+    """Join the words of a line that was stretched to fill its cell, as another line fills it."""
+    edges = {(round(line.left, 1), round(line.right, 1)) for line in phrases if words_in(line) > 2}
+    joined: list[Line] = []
+    start = 0
+    while start < len(phrases):
+        words = _stretched(phrases[start : start + _MOST_STRETCHED_WORDS], edges)
+        runs = [run for word in words for run in word.runs]
+        joined.append(line_of(runs, words[0].page) if words[1:] else words[0])
+        start += len(words)
+    return joined
+
+
+def _stretched(phrases: list[Line], edges: set[tuple[float, float]]) -> list[Line]:
+    """Return the first phrases that together span one pair of `edges`, or else only the first."""
+    first = phrases[0]
+    rights = [right for left, right in edges if abs(left - first.left) < _FLUSH]
+    for count, last in enumerate(phrases, 1):
+        if abs(last.baseline - first.baseline) > _FLUSH or not any(map(str.isalpha, last.text)):
+            break
+        if any(abs(right - last.right) < _FLUSH for right in rights):
+            return phrases[:count]
+    return [first]
 
 
 def _is_apart(right: float, word: TextRun, size: float, walls: Sequence[float]) -> bool:

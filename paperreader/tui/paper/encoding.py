@@ -13,9 +13,9 @@ _SIXEL_BAND = 6
 def pixels_for(columns: int, rows: int, display: Display) -> tuple[int, int]:
     """Return the width and the height of the largest picture that these cells can show."""
     across, down = display.cell
-    width = min(min(columns, _MOST_CELLS) * across, display.largest[0] // across * across)
+    width = min(columns, _MOST_CELLS) * across
     # Sixel draws in bands, and a band that reaches the last row would scroll the screen.
-    height = min(min(rows, _MOST_CELLS) * down, display.largest[1]) // _SIXEL_BAND * _SIXEL_BAND
+    height = min(rows, _MOST_CELLS) * down // _SIXEL_BAND * _SIXEL_BAND
     return max(1, width), max(1, height)
 
 
@@ -35,8 +35,8 @@ class Encoded(NamedTuple):
 
     columns: int
     rows: int
-    # What to send with the cursor at the start of each row. Sixel needs only the first.
-    lines: list[str]
+    # What to send, each with the column and the row of the picture at which the cursor must be.
+    parts: list[tuple[int, int, str]]
     # What to send when it is no longer shown.
     removal: str = ""
     # Its height in rows, before that was rounded up.

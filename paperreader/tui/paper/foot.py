@@ -11,7 +11,7 @@ from paperreader.tui.paper.formula import formula_paragraph
 from paperreader.tui.paper.setting import STAR
 from paperreader.tui.render.typeset import Line, Run, runs_of, shortened, wrapped
 
-_MOST_CITED = 5
+_MOST_CITED, _CAPTION_LINES = 5, 3
 
 
 def foot_lines(reading: Reading, width: int, most: int) -> list[Line]:
@@ -28,26 +28,34 @@ def foot_lines(reading: Reading, width: int, most: int) -> list[Line]:
     cites = reading.block.kind != "reference" and bool(reading.entries_at_cursor())
     for place, target in enumerate(targets):
         share = (most - len(lines) - cites) // (len(targets) - place)
-        lines += _preview(reading, target, width, max(1, share))
+        is_told_whole = target.kind in (*STATEMENTS, "Equation", "Footnote")
+        rows = max(1, share if is_told_whole else min(share, _CAPTION_LINES))
+        lines += (not targets[1:] and _drawn_equation(reading, target, width, rows)) or _preview(
+            reading, target, width, rows
+        )
     room = min(_MOST_CITED, most - len(lines))
     return lines + (_cited_lines(reading, width, room) if cites and room > 0 else [])
 
 
-def _preview(reading: Reading, target: Target, width: int, most: int) -> list[Line]:
-    """Return the start of a target. An equation is in two dimensions if there is room."""
+def _drawn_equation(reading: Reading, target: Target, width: int, most: int) -> list[Line]:
+    """Return an equation in two dimensions, or nothing if it is another target or too tall."""
     block = reading.blocks[target.spot.block]
-    if block.kind == "formula" and block.maths and block.maths[0].is_sure:
-        lines = list(wrapped(formula_paragraph(block.maths[0], block.label, width, "").runs, width))
-        if len(lines) <= most:
-            return lines
-    first, *more = islice(wrapped(summary_of(reading, target), width), most + 1)
+    if not (block.kind == "formula" and block.maths and block.maths[0].is_sure):
+        return []
+    lines = list(wrapped(formula_paragraph(block.maths[0], block.label, width, "").runs, width))
+    return lines if len(lines) <= most else []
+
+
+def _preview(reading: Reading, target: Target, width: int, most: int) -> list[Line]:
+    """Return the first lines of a target's text."""
+    first, *more = islice(wrapped(_summary(reading, target), width), most + 1)
     lines = [first, *more[: most - 1]]
     if more[most - 1 :]:
         lines[-1] = shortened([*lines[-1], Run(" " * width)], width)
     return lines
 
 
-def summary_of(reading: Reading, target: Target) -> Line:
+def _summary(reading: Reading, target: Target) -> Line:
     """Return a target's text on one long line."""
     number, offset = target.spot
     block = reading.blocks[number]

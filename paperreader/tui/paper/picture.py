@@ -164,7 +164,8 @@ class PicturePane(Canvas):
             left, top, width, _ = self.region
             x = left + max(0, (width - picture.columns) // 2)
             sent = "".join(
-                f"{Control.move_to(x, top + y)}{line}" for y, line in enumerate(picture.lines)
+                f"{Control.move_to(x + column, top + row)}{part}"
+                for column, row, part in picture.parts
             )
             unseen = Segment(f"\x1b7{sent}\x1b8", None, [(ControlType.CURSOR_FORWARD, 0)])
             strips = [*strips]

@@ -4,6 +4,8 @@ import base64
 import io
 import random
 import re
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from PIL import Image
@@ -11,6 +13,7 @@ from textual_image._sixel import SixelOptions, image_to_sixels
 from textual_image.renderable.tgp import _NUMBER_TO_DIACRITIC
 
 from paperreader.document.pictures import Room, picture_of
+from paperreader.system.desktop.pictures import Display
 from paperreader.tui.paper.encoding import Encoded, PictureRequest, pixels_for
 
 _KITTY_CHUNK = 4096
@@ -26,10 +29,28 @@ def drawn(path: Path, request: PictureRequest) -> Encoded:
     image = picture_of(path, cutout, Room(width, height, zoom * down / _POINTS_PER_LINE))
     columns, rows = -(-image.width // across), -(-image.height // down)
     if display.protocol == "sixel":
-        return Encoded(columns, rows, [_sixels(image, display.colours)], height=image.height / down)
+        return Encoded(
+            columns, rows, list(_sixel_tiles(image, display)), height=image.height / down
+        )
     padded = Image.new("RGB", (columns * across, rows * down), "white")
     padded.paste(image)
     return _for_kitty(padded, columns, rows)._replace(height=image.height / down)
+
+
+def _sixel_tiles(image: Image.Image, display: Display) -> Iterator[tuple[int, int, str]]:
+    """Yield a picture in as many tiles as it needs: xterm shows at most 1,000 pixels each way."""
+    (across, down), (widest, tallest) = display.cell, display.largest
+    columns, rows = max(1, widest // across), max(1, (tallest - 6) // down)
+    for top, left in product(
+        range(0, image.height, rows * down), range(0, image.width, columns * across)
+    ):
+        edges = (
+            left,
+            top,
+            min(image.width, left + columns * across),
+            min(image.height, top + rows * down),
+        )
+        yield left // across, top // down, _sixels(image.crop(edges), display.colours)
 
 
 def _sixels(image: Image.Image, colours: int) -> str:
@@ -58,7 +79,8 @@ def _for_kitty(image: Image.Image, columns: int, rows: int) -> Encoded:
         colour + "".join(_KITTY_PLACEHOLDER + row + at for at in accents[:columns]) + "\x1b[0m"
         for row in accents[:rows]
     )
-    return Encoded(columns, rows, [sending + first, *rest], _kitty(f"a=d,d=I,i={id},q=2"))
+    parts = [(0, row, line) for row, line in enumerate([sending + first, *rest])]
+    return Encoded(columns, rows, parts, _kitty(f"a=d,d=I,i={id},q=2"))
 
 
 def _kitty(command: str) -> str:

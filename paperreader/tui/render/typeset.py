@@ -1,7 +1,9 @@
 """Runs of styled text, highlighted, wrapped and cut to fit. None of it is ever parsed as markup."""
 
 import itertools
+import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ from paperreader.tui.theme import Role, style_of
 
 # All else is one cell wide: Latin, Greek, punctuation, and the signs that the screen is drawn with.
 _UNUSUAL = re.compile("[^ -~\xa0-\xac\xae-\u02ff\u0391-\u03c9\u2010-\u2027\u2500-\u259f★☆✓✎]")
+_SCRIPT_CAPITALS = re.compile("([𝒜-𝒵ℬℰℱℋℐℒℳℛ]+)")
 _NO_LINE_START = "，。、；：）》”’！？"
 
 
@@ -187,17 +190,31 @@ def spread(left: Line, right: Line, width: int) -> Line:
     return [*left, Run(" " * gap), *right]
 
 
+def _with_narrow_letters(line: Line) -> Iterator[Run]:
+    """Show script capitals as underlined italics, since xterm cuts each to the width of a cell."""
+    for text, role, look in line:
+        for place, part in enumerate(_SCRIPT_CAPITALS.split(text)):
+            plain = unicodedata.normalize("NFKC", part)
+            yield (
+                Run(plain, role, look | Look.ITALIC | Look.UNDERLINE)
+                if place % 2
+                else Run(part, role, look)
+            )
+
+
 def segments(line: Line, width: int, theme: str, on_cursor: bool = False) -> list[Segment]:
     """Return a line as Rich's segments, filled or cut to exactly this width."""
     gap = width - width_of(line)
     line = [*line, Run(" " * gap)] if gap >= 0 else spread(line, [], width)
-    drawn: list[Segment] = []
+    if "XTERM_VERSION" in os.environ:
+        line = list(_with_narrow_letters(line))
+    sent: list[Segment] = []
     was_marked = True
     for text, role, look in line:
         # Blanks join the run before them, which makes fewer escape sequences to send.
         if not (was_marked or look) and text.isspace() and role not in ("selected", "cursor"):
-            drawn[-1] = Segment(drawn[-1].text + text, drawn[-1].style)
+            sent[-1] = Segment(sent[-1].text + text, sent[-1].style)
         elif text:
-            drawn.append(Segment(text, style_of(theme, role, look, on_cursor)))
+            sent.append(Segment(text, style_of(theme, role, look, on_cursor)))
             was_marked = bool(look) or role in ("match", "selected", "cursor")
-    return drawn
+    return sent
