@@ -49,6 +49,12 @@ def test_its_imports_and_removals_can_still_be_taken_back(opened):
     assert opened.views.paper("Hives00001").bookmarked and not opened.views.find("2601.00001")
 
 
+def test_a_removed_paper_does_not_return_when_its_import_is_taken_back(opened):
+    (hives,) = (cause for cause in opened.editing.history.causes() if cause.subject == "hives.csv")
+    opened.editing.history.undo(hives.number)
+    assert not opened.views.find("Hives00001")
+
+
 def test_the_backup_restores_whole(workspace):
     workspace.editing.restore(FORMAT_2 / "backup.json")
     assert_is_whole(workspace)

@@ -131,6 +131,8 @@ class _Conversion:
             writer.write(change, change.row, change.paper)
 
     def _note(self, place: tuple[int, int], change: Change, row: int, id: str) -> None:
+        if removal := self._removed.get(row):  # a change with a later time would overrule it
+            change = change._replace(time=min(change.time, self._times[removal.cause]))
         self._changes.append((place, change._replace(row=row, paper=id)))
 
     def _copy_imports(self) -> dict[int, int]:
