@@ -35,6 +35,7 @@ def at_event(record):
         ([{"title": TITLE, "doi": DOI, **JOURNAL}], {"title": OTHER_TITLE, "doi": DOI}, []),
         ([{"title": TITLE}, {"title": OTHER_TITLE, "doi": DOI}], WHOLE | {"doi": DOI}, [2, 1]),
         ([{"title": TITLE}, {"abstract": ABSTRACT}], WHOLE, [2, 1]),
+        ([{"title": TITLE, "doi": DOI}, {"abstract": ABSTRACT}], WHOLE | {"doi": DOI}, [1, 2]),
         ([{"title": TITLE, "url": FORUM}, {"title": TITLE, "url": OTHER_FORUM}], WHOLE, [1]),
         ([{"title": TITLE, "venue": "ICLR"}, {"title": TITLE, "venue": "ICML"}], WHOLE, [1]),
         ([WHOLE, {"title": TITLE, "authors": (EVA,)}], {"title": TITLE}, [1]),

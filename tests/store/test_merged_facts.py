@@ -87,6 +87,14 @@ def test_one_fact(name, old_trust, old, new_trust, new, winner):
     assert (fact(result.paper, name), *result.trust.values()) == expected
 
 
+def test_a_more_exact_decision_does_not_speak_for_the_other_facts():
+    exact, vague = (
+        account(FILE, decision="oral", area="birds"),
+        account(SITE, decision="accepted", area="boats"),
+    )
+    assert_has(merged(exact, vague), decision="oral", area="boats")
+
+
 def test_the_paper_keeps_its_id_and_key():
     result = merged(account(LIST, id="old", key="a"), account(SITE, id="new", key="b")).paper
     assert (result.id, result.key) == ("old", "a")
