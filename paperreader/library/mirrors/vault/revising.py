@@ -100,7 +100,8 @@ class Revision:
         part.paper_id = paper_id
         part.checksums = [*facts, *lines, *foreign]
         # An unsigned part may be a co-author's too, so it is signed only when it must change.
-        if (part.paper_id, part.checksums, part.body) != before or later:
+        body_as_read = self._note.newline + part.body  # with the end of the marker's line
+        if (part.paper_id, part.checksums, body_as_read) != before or later:
             part.signature = part.signature or self._authorship.signature()
             part.source = ""
 
