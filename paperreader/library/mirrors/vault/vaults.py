@@ -69,7 +69,8 @@ class Vaults(Mirror):
         deleted = {
             row: checksum for row, checksum in state.states.items() if not state.paths.get(row)
         }
-        self._preferences.set(_saved_state(name), VaultState(-1, state.paths, deleted).stored())
+        unwritten = VaultState(state.revision, state.paths, deleted)
+        self._preferences.set(_saved_state(name), unwritten.stored())
         return self._follow(name, query)
 
     def _stored_state(self, name: str) -> VaultState:
