@@ -14,8 +14,17 @@ from paperreader.store.log.actions import Use
 from paperreader.store.replaying import replay
 from paperreader.text.identifiers import Kind
 from tests.store.stores import (
-    ABSTRACT, DOI, FORUM, OTHER_DOI, OTHER_TITLE, TITLE, add_one, bring_back, take_back, titles,
-)  # fmt: skip
+    ABSTRACT,
+    DOI,
+    FORUM,
+    OTHER_DOI,
+    OTHER_TITLE,
+    TITLE,
+    add_one,
+    bring_back,
+    take_back,
+    titles,
+)
 
 THREAD = json.dumps([["review", "Reviewer", 0, [], []]])
 PARTS = {

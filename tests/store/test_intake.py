@@ -9,9 +9,24 @@ from paperreader.domain.records import INBOX, PdfFile, Record, Skip, Trust
 from paperreader.store.intake import add_batches, attach
 from paperreader.store.preferences import NEWS
 from tests.store.stores import (
-    ABSTRACT, ADA, ARXIV, DOI, OTHER_ABSTRACT, OTHER_TITLE, TITLE, Recorder, add, add_one, batch, entry,
-    listed, mark, paper, revisions, titles,
-)  # fmt: skip
+    ABSTRACT,
+    ADA,
+    ARXIV,
+    DOI,
+    OTHER_ABSTRACT,
+    OTHER_TITLE,
+    TITLE,
+    Recorder,
+    add,
+    add_one,
+    batch,
+    entry,
+    listed,
+    mark,
+    paper,
+    revisions,
+    titles,
+)
 
 BY_ARXIV, BY_DOI, BY_BOTH = (
     paper(TITLE, url=ARXIV),
@@ -38,19 +53,63 @@ def first_page(digest):
     ("known", "new", "counts", "remark"),
     [
         ([], [paper(TITLE), Skip("line 2", "no title")], (1, 0, 0, 1), ""),
-        ([], [Record(paper(TITLE), "line 1", remark="it is odd")], (1, 0, 0, 0), "line 1: it is odd."),
+        (
+            [],
+            [Record(paper(TITLE), "line 1", remark="it is odd")],
+            (1, 0, 0, 0),
+            "line 1: it is odd.",
+        ),
         ([paper(TITLE)], [paper(TITLE)], (0, 0, 1, 0), ""),
         ([paper(TITLE)], [paper(TITLE, year=2020)], (0, 1, 0, 0), ""),
         ([paper(TITLE)], [paper(TITLE, marks=Marks(note="New."))], (0, 1, 0, 0), ""),
-        ([paper(TITLE, marks=Marks(note="Old."))], [paper(TITLE, marks=Marks(note="Old."))], (0, 0, 1, 0), ""),
+        (
+            [paper(TITLE, marks=Marks(note="Old."))],
+            [paper(TITLE, marks=Marks(note="Old."))],
+            (0, 0, 1, 0),
+            "",
+        ),
         ([paper(TITLE)], [with_pdf(Record(paper(TITLE)))], (0, 1, 0, 0), ""),
         ([with_pdf(Record(paper(TITLE)))], [with_pdf(Record(paper(TITLE)))], (0, 0, 1, 0), ""),
-        ([with_pdf(Record(paper(TITLE)))], [with_pdf(Record(paper(TITLE)), path="/b.pdf")], (0, 0, 1, 0), "Found again in a new place: b.pdf."),
-        ([], [paper(TITLE), paper(TITLE, year=2020)], (1, 1, 0, 0), f"“{TITLE}” is merged with papercounting"),
-        ([paper(TITLE)], [paper(TITLE, key="mine", entry=entry("mine"))], (0, 1, 0, 0), "mine is merged with papercounting"),
-        ([paper(TITLE, key="mine")], [paper(TITLE, key="mine", entry=entry("mine"))], (0, 1, 0, 0), ""),
-        ([], [listed(TITLE)._replace(place="a.md, line 1"), listed(TITLE)._replace(place="a.md, line 5"), listed(TITLE)._replace(line=9)], (1, 0, 2, 0), "and so merged: a.md, line 5, 9."),
-        ([], [listed(TITLE, url=ARXIV), listed("HeronNet", url=ARXIV)], (1, 0, 1, 0), "“HeronNet” is merged with"),
+        (
+            [with_pdf(Record(paper(TITLE)))],
+            [with_pdf(Record(paper(TITLE)), path="/b.pdf")],
+            (0, 0, 1, 0),
+            "Found again in a new place: b.pdf.",
+        ),
+        (
+            [],
+            [paper(TITLE), paper(TITLE, year=2020)],
+            (1, 1, 0, 0),
+            f"“{TITLE}” is merged with papercounting",
+        ),
+        (
+            [paper(TITLE)],
+            [paper(TITLE, key="mine", entry=entry("mine"))],
+            (0, 1, 0, 0),
+            "mine is merged with papercounting",
+        ),
+        (
+            [paper(TITLE, key="mine")],
+            [paper(TITLE, key="mine", entry=entry("mine"))],
+            (0, 1, 0, 0),
+            "",
+        ),
+        (
+            [],
+            [
+                listed(TITLE)._replace(place="a.md, line 1"),
+                listed(TITLE)._replace(place="a.md, line 5"),
+                listed(TITLE)._replace(line=9),
+            ],
+            (1, 0, 2, 0),
+            "and so merged: a.md, line 5, 9.",
+        ),
+        (
+            [],
+            [listed(TITLE, url=ARXIV), listed("HeronNet", url=ARXIV)],
+            (1, 0, 1, 0),
+            "“HeronNet” is merged with",
+        ),
         ([BY_ARXIV, BY_DOI], [BY_BOTH], (0, 1, 0, 0), "are one paper; they are merged"),
         ([BY_ARXIV], [BY_DOI, BY_BOTH], (0, 2, 0, 0), "are one paper; they are merged"),
         ([BY_DOI], [BY_ARXIV, BY_BOTH], (0, 2, 0, 0), "are one paper; they are merged"),
@@ -59,11 +118,21 @@ def first_page(digest):
         ([PUBLISHED], [PREPRINT], (0, 1, 0, 0), "and cited as published"),
         ([PUBLISHED], [Record(PREPRINT, is_list_entry=True)], (0, 1, 0, 0), ""),
         ([PREPRINT], [PREPRINT], (0, 0, 1, 0), ""),
-        ([], [first_page("one"), first_page("two")], (1, 1, 0, 0), "it is another copy or version of"),
+        (
+            [],
+            [first_page("one"), first_page("two")],
+            (1, 1, 0, 0),
+            "it is another copy or version of",
+        ),
         ([], [paper(TITLE), first_page("one")], (1, 1, 0, 0), ""),
         ([], HALVES, (1, 0, 0, 0), ""),
         ([paper(TITLE)], HALVES, (0, 1, 0, 0), ""),
-        ([paper(TITLE)], [*HALVES[:1], HALVES[1]._replace(paper=paper(TITLE, year=2020))], (0, 1, 0, 0), ""),
+        (
+            [paper(TITLE)],
+            [*HALVES[:1], HALVES[1]._replace(paper=paper(TITLE, year=2020))],
+            (0, 1, 0, 0),
+            "",
+        ),
         (HALVES, HALVES, (0, 0, 1, 0), ""),
         ([UNRELATED], [UNRELATED, *HALVES], (1, 0, 1, 0), ""),
         ([], [UNRELATED, HALVES[0]], (1, 0, 0, 1), ""),
@@ -71,7 +140,7 @@ def first_page(digest):
         ([], [UNRELATED, paper(abstract=ABSTRACT)], (2, 0, 0, 0), ""),
         ([], [UNRELATED, listed(url=ARXIV)._replace(events=("site:7",))], (2, 0, 0, 0), ""),
     ],
-)  # fmt: skip
+)
 def test_each_record_counts_once_and_merges_are_told(store, known, new, counts, remark):
     add(store, *known)
     report = add(store, *new)

@@ -5,9 +5,20 @@ import pytest
 from paperreader.store.log.actions import Use, UseKey
 from paperreader.store.replaying import replay
 from tests.store.stores import (
-    ADA, ARXIV, DOI, OTHER_TITLE, TITLE, add, add_one, bring_back, entry, last_cause, paper, remove,
+    ADA,
+    ARXIV,
+    DOI,
+    OTHER_TITLE,
+    TITLE,
+    add,
+    add_one,
+    bring_back,
+    entry,
+    last_cause,
+    paper,
+    remove,
     take_back,
-)  # fmt: skip
+)
 
 HERONS, LAMPS = 1, 2
 HERONS_KEY, LAMPS_KEY = "okorocounting", "okoroold"

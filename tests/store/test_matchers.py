@@ -7,9 +7,27 @@ from paperreader.store.identity import Identity
 from paperreader.store.matching.matcher import Matcher
 from paperreader.store.matching.references import ReferenceMatcher
 from tests.store.stores import (
-    ABSTRACT, ADA, ARXIV, BO, DOI, EVA, FORUM, OTHER_ABSTRACT, OTHER_ARXIV, OTHER_DOI, OTHER_FORUM,
-    OTHER_TITLE, TITLE, add, add_one, last_cause, listed, paper, take_back, titles,
-)  # fmt: skip
+    ABSTRACT,
+    ADA,
+    ARXIV,
+    BO,
+    DOI,
+    EVA,
+    FORUM,
+    OTHER_ABSTRACT,
+    OTHER_ARXIV,
+    OTHER_DOI,
+    OTHER_FORUM,
+    OTHER_TITLE,
+    TITLE,
+    add,
+    add_one,
+    last_cause,
+    listed,
+    paper,
+    take_back,
+    titles,
+)
 
 NEAR_TITLE, PAGE = "Counting Wading Birds from Moving Boats", "https://example.org/herons"
 WHOLE = {"title": TITLE, "abstract": ABSTRACT, "authors": (ADA,)}
@@ -40,11 +58,19 @@ def at_event(record):
         ([{"title": TITLE, "venue": "ICLR"}, {"title": TITLE, "venue": "ICML"}], WHOLE, [1]),
         ([WHOLE, {"title": TITLE, "authors": (EVA,)}], {"title": TITLE}, [1]),
         ([{"title": TITLE, "authors": (ADA,)}, WHOLE | {"authors": (EVA,)}], {"title": TITLE}, [1]),
-        ([WHOLE, {"title": OTHER_TITLE, "doi": DOI}], {"title": TITLE, "doi": DOI, "authors": (ADA,)}, [2]),
-        ([{"title": TITLE}, {"title": OTHER_TITLE, "doi": DOI}], {"title": TITLE, "doi": DOI, "authors": (ADA,)}, [2, 1]),
+        (
+            [WHOLE, {"title": OTHER_TITLE, "doi": DOI}],
+            {"title": TITLE, "doi": DOI, "authors": (ADA,)},
+            [2],
+        ),
+        (
+            [{"title": TITLE}, {"title": OTHER_TITLE, "doi": DOI}],
+            {"title": TITLE, "doi": DOI, "authors": (ADA,)},
+            [2, 1],
+        ),
         ([WHOLE, {"title": OTHER_TITLE, "doi": DOI}], WHOLE | {"doi": DOI}, [2, 1]),
     ],
-)  # fmt: skip
+)
 def test_the_papers_of_a_full_record(store, known, new, rows):
     assert [add(store, paper(**facts)).added for facts in known] == [1] * len(known)
     new = paper(**new)
@@ -70,7 +96,12 @@ def test_one_file_does_not_list_a_paper_under_two_titles(store):
         (paper(TITLE, venue="ICLR"), listed(NEAR_TITLE, venue="ICML"), False, ""),
         (paper("Herons", venue="ICLR"), listed("Herons"), True, ""),
         (paper("Herons", venue="ICLR", authors=(ADA,)), listed("Herons", venue="ICML"), False, ""),
-        (paper("Herons", venue="ICLR", authors=(ADA,)), listed("Herons", venue="ICML", authors=(ADA,)), True, ""),
+        (
+            paper("Herons", venue="ICLR", authors=(ADA,)),
+            listed("Herons", venue="ICML", authors=(ADA,)),
+            True,
+            "",
+        ),
         (paper(abstract=ABSTRACT), listed(TITLE, abstract=ABSTRACT), True, ""),
         (paper(TITLE, abstract=ABSTRACT), listed(abstract=ABSTRACT), True, ""),
         (paper(TITLE, url=ARXIV), listed(url=ARXIV, abstract=OTHER_ABSTRACT), True, ""),
@@ -78,7 +109,12 @@ def test_one_file_does_not_list_a_paper_under_two_titles(store):
         (paper(TITLE, url=ARXIV), listed("HeronNet", url=ARXIV), True, ""),
         (paper(TITLE, url=ARXIV), listed(NEAR_TITLE, url=ARXIV), True, ""),
         (paper(TITLE, url=ARXIV), listed(OTHER_TITLE, url=ARXIV), True, "by its link"),
-        (paper(TITLE, url=ARXIV, authors=(ADA,)), listed(OTHER_TITLE, url=ARXIV, authors=(EVA,)), False, "is left out"),
+        (
+            paper(TITLE, url=ARXIV, authors=(ADA,)),
+            listed(OTHER_TITLE, url=ARXIV, authors=(EVA,)),
+            False,
+            "is left out",
+        ),
         (paper(TITLE, url=PAGE), listed(url=PAGE), True, ""),
         (paper(TITLE, url=PAGE), listed("Counting Wading Birds from a Kite", url=PAGE), True, ""),
         (paper(TITLE, url=PAGE), listed(OTHER_TITLE, url=PAGE), False, ""),
@@ -87,7 +123,12 @@ def test_one_file_does_not_list_a_paper_under_two_titles(store):
         (at_event(Record(paper(TITLE))), at_event(listed(OTHER_TITLE)), False, ""),
         (paper(TITLE, doi=DOI), first_page(TITLE, doi=DOI), True, ""),
         (paper(TITLE), first_page(TITLE), True, ""),
-        (paper(TITLE, doi=DOI), first_page(OTHER_TITLE, doi=DOI), False, f"{DOI} on its first page"),
+        (
+            paper(TITLE, doi=DOI),
+            first_page(OTHER_TITLE, doi=DOI),
+            False,
+            f"{DOI} on its first page",
+        ),
         (first_page(TITLE), first_page(OTHER_TITLE), True, ""),
         # The other way round: a full record meets a paper that only a list has named.
         (listed(TITLE), paper(NEAR_TITLE), True, "is taken for"),
@@ -97,9 +138,14 @@ def test_one_file_does_not_list_a_paper_under_two_titles(store):
         (paper(TITLE), paper(NEAR_TITLE), False, ""),
         (listed(TITLE, doi=DOI), paper(OTHER_TITLE, doi=DOI, **JOURNAL), True, "is taken for"),
         (first_page(TITLE, doi=DOI), paper(OTHER_TITLE, doi=DOI, **JOURNAL), False, ""),
-        (first_page(TITLE), Record(paper(OTHER_TITLE), pdfs=(PdfFile("one", "/a.pdf"),)), True, "is taken for"),
+        (
+            first_page(TITLE),
+            Record(paper(OTHER_TITLE), pdfs=(PdfFile("one", "/a.pdf"),)),
+            True,
+            "is taken for",
+        ),
     ],
-)  # fmt: skip
+)
 def test_an_entry_of_a_list_and_a_paper(store, known, new, is_same, remark):
     add(store, known)
     report = add(store, new)
@@ -189,9 +235,13 @@ SHORT = KNOWN | {"title": "Counting Wading Birds"}
         (KNOWN | {"url": ARXIV}, "Ada Okoro. Some old name. arXiv:2699.00001, 2020.", True),
         (KNOWN | {"url": ARXIV}, "Eva Ruiz. Wading birds from a boat. arXiv:2699.00001.", True),
         (KNOWN | {"url": ARXIV}, "Eva Ruiz. Some old name. arXiv:2699.00001, 2020.", False),
-        ({"title": "", "url": ARXIV, "abstract": ABSTRACT}, "Eva Ruiz. A name. arXiv:2699.00001.", True),
+        (
+            {"title": "", "url": ARXIV, "abstract": ABSTRACT},
+            "Eva Ruiz. A name. arXiv:2699.00001.",
+            True,
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_printed_reference(store, known, text, is_found):
     row = add_one(store, **known)
     assert ReferenceMatcher(store.papers).row_of(text) == (row if is_found else None)

@@ -8,9 +8,8 @@ from paperreader.store.merging import merged
 from paperreader.text.names import OTHERS, Name
 from tests.store.stores import ADA, ARXIV, BO, DOI, EVA, FORUM, TITLE, entry, fact, paper
 
-LIST, FILE, REGISTRY, SITE, EDIT = (
-    Trust.LIST, Trust.FILE, Trust.REGISTRY, Trust.CONFERENCE, Trust.EDIT,
-)  # fmt: skip
+LIST, FILE, EDIT = Trust.LIST, Trust.FILE, Trust.EDIT
+REGISTRY, SITE = Trust.REGISTRY, Trust.CONFERENCE
 PREPRINT = {"title": "Draft", "authors": (ADA,), "url": ARXIV, "year": 2024, "doi": "10.5555/draft"}
 PUBLISHED = {"title": "Final", "authors": (BO,), "venue": "ICLR", "url": "https://example.org/a"}
 
@@ -77,10 +76,17 @@ def assert_has(result, **facts):
         ("entry", FILE, entry(""), FILE, entry("second"), "new"),
         ("entry", FILE, entry("first"), FILE, entry("first", "title"), "new"),
         ("entry", FILE, entry("first", overruled=("title",)), FILE, entry("second"), "new"),
-        ("entry", FILE, entry("a", overruled=("DOI",)), FILE, entry("b", overruled=("URL",)), "old"),
+        (
+            "entry",
+            FILE,
+            entry("a", overruled=("DOI",)),
+            FILE,
+            entry("b", overruled=("URL",)),
+            "old",
+        ),
     ],
     ids=str,
-)  # fmt: skip
+)
 def test_one_fact(name, old_trust, old, new_trust, new, winner):
     result = merged(account(old_trust, **{name: old}), account(new_trust, **{name: new}))
     expected = {"old": (old, old_trust), "new": (new, new_trust)}[winner]
@@ -134,22 +140,52 @@ def test_shortened_authors_do_not_replace_full_ones_but_the_other_facts_do():
     [
         (account(FILE, venue="ICLR", year=2026), account(SITE, year=2025), "ICLR", 2026),
         (account(FILE, year=2026), account(SITE, year=2025), None, 2025),
-        (account(FILE, venue="ICML", year=2026), account(SITE, venue="ICLR", year=2025), "ICLR", 2025),
-        (account(SITE, venue="arXiv", year=2025), account(FILE, venue="ICLR", year=2026), "ICLR", 2026),
+        (
+            account(FILE, venue="ICML", year=2026),
+            account(SITE, venue="ICLR", year=2025),
+            "ICLR",
+            2025,
+        ),
+        (
+            account(SITE, venue="arXiv", year=2025),
+            account(FILE, venue="ICLR", year=2026),
+            "ICLR",
+            2026,
+        ),
         (account(SITE, venue="arXiv", year=2025), account(FILE, venue="ICLR"), "ICLR", 2025),
         (account(SITE, venue="arXiv", year=2025), account(FILE, year=2026), "arXiv", 2025),
         # A list's venue and year go together, as soon as a better source places the paper.
         (account(LIST, venue="ICML", year=2026), account(FILE, venue="ICLR"), "ICLR", None),
         (account(LIST, venue="ICML", year=2026), account(FILE, title=TITLE), "ICML", 2026),
         (account(LIST, venue="ICML", year=2026), account(FILE, url=ARXIV), "ICML", 2026),
-        (account(LIST, venue="ICML", year=2026), account(LIST, title=TITLE, url=ARXIV), "ICML", 2026),
+        (
+            account(LIST, venue="ICML", year=2026),
+            account(LIST, title=TITLE, url=ARXIV),
+            "ICML",
+            2026,
+        ),
         (account(LIST, venue="ICML", year=2026), account(FILE, title=TITLE, url=ARXIV), None, None),
         (account(LIST, venue="ICML", year=2026), account(FILE, type="book"), None, None),
-        (account(LIST, venue="ICML"), account(FILE, type="article", eprint="2699.00001"), None, None),
-        (account(LIST, venue="ICML"), account(REGISTRY, type="article", eprint="2699.00001"), "ICML", None),
-        (account(LIST, venue="ICML"), account(REGISTRY, type="book", eprint="2699.00001"), None, None),
+        (
+            account(LIST, venue="ICML"),
+            account(FILE, type="article", eprint="2699.00001"),
+            None,
+            None,
+        ),
+        (
+            account(LIST, venue="ICML"),
+            account(REGISTRY, type="article", eprint="2699.00001"),
+            "ICML",
+            None,
+        ),
+        (
+            account(LIST, venue="ICML"),
+            account(REGISTRY, type="book", eprint="2699.00001"),
+            None,
+            None,
+        ),
     ],
-)  # fmt: skip
+)
 def test_venue_and_year(first, second, venue, year, order):
     assert_has(merged(*[first, second][::order]), venue=venue, year=year)
 

@@ -10,9 +10,20 @@ from paperreader.store.matching.titles import TitleIndex, is_revision
 from paperreader.text.identifiers import Kind
 from paperreader.text.names import Name
 from tests.store.stores import (
-    ABSTRACT, ADA, ARXIV, BO, DOI, EVA, FORUM, OTHER_ABSTRACT, OTHER_TITLE, REVISED_ABSTRACT, TITLE,
-    entry, paper,
-)  # fmt: skip
+    ABSTRACT,
+    ADA,
+    ARXIV,
+    BO,
+    DOI,
+    EVA,
+    FORUM,
+    OTHER_ABSTRACT,
+    OTHER_TITLE,
+    REVISED_ABSTRACT,
+    TITLE,
+    entry,
+    paper,
+)
 
 PAGE, OTHER_PAGE = "https://example.org/a", "https://example.org/b"
 JOURNAL = {"type": "article-journal"}
@@ -151,7 +162,12 @@ LONGER = CITED | {"title": f"{TITLE} in Winter"}
         (CITED, CITED | {"authors": (EVA,)}, Kind.DOI, False),
         (CITED, CITED | {"type": "book"}, Kind.DOI, False),
         (CITED, CITED | {"authors": (EVA,), "type": "book"}, Kind.DOI, True),
-        (CITED | {"abstract": ABSTRACT}, RETITLED | {"abstract": REVISED_ABSTRACT}, Kind.DOI, False),
+        (
+            CITED | {"abstract": ABSTRACT},
+            RETITLED | {"abstract": REVISED_ABSTRACT},
+            Kind.DOI,
+            False,
+        ),
         (CITED | {"abstract": ABSTRACT}, RETITLED | {"abstract": OTHER_ABSTRACT}, Kind.DOI, True),
         (CITED, LONGER, Kind.DOI, False),
         (CITED, LONGER | {"authors": (EVA,)}, Kind.DOI, True),
@@ -160,9 +176,14 @@ LONGER = CITED | {"title": f"{TITLE} in Winter"}
         (CITED | {"page": "1"}, LONGER | {"page": "9", "type": "article"}, Kind.DOI, False),
         (CITED | {"entry": entry("a")}, RETITLED, Kind.ARXIV, False),
         (CITED | {"entry": entry("a")}, RETITLED | {"entry": entry("b")}, Kind.ARXIV, True),
-        (CITED | {"entry": entry("a")}, RETITLED | {"entry": entry("b"), "type": "article"}, Kind.ARXIV, False),
+        (
+            CITED | {"entry": entry("a")},
+            RETITLED | {"entry": entry("b"), "type": "article"},
+            Kind.ARXIV,
+            False,
+        ),
     ],
-)  # fmt: skip
+)
 def test_works_that_only_share_an_id(first, other, kind, contradicts):
     found = [evidence.contradicts_id(*pair, kind) for pair in both_ways(first, other)]
     assert found == [contradicts, contradicts]
@@ -200,9 +221,13 @@ def test_the_id_on_a_first_page_may_be_only_cited(page, known, is_same):
         ({}, {}, False),
         ({"title": OTHER_TITLE, "abstract": ABSTRACT}, {"abstract": ABSTRACT}, True),
         ({"title": OTHER_TITLE, "abstract": ABSTRACT[:110]}, WHOLE, False),
-        ({"title": OTHER_TITLE, "abstract": LONG_ABSTRACT}, {"abstract": LONG_ABSTRACT[:300]}, True),
+        (
+            {"title": OTHER_TITLE, "abstract": LONG_ABSTRACT},
+            {"abstract": LONG_ABSTRACT[:300]},
+            True,
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_file_is_a_version_of_a_paper(page, known, is_same):
     assert evidence.is_version_of(paper(**page), paper(**known)) == is_same
 
@@ -241,7 +266,11 @@ def test_signs_in_titles(first, other, differ):
         ("Net: Counting Grey Wading Birds", "Net: Counting Rare Wading Birds", True),
         ("Net: Counting 100 Wading Birds", "Net: Counting 200 Wading Birds", False),
         ("Counting Grey Wading Birds", "Counting Rare Wading Birds", False),
-        ("Big Bird Net: Counting Grey Wading Birds", "Big Bird Net: Counting Rare Wading Birds", False),
+        (
+            "Big Bird Net: Counting Grey Wading Birds",
+            "Big Bird Net: Counting Rare Wading Birds",
+            False,
+        ),
         ("Counting Sea Birds", "Counting the Sea Birds", True),
         ("Sea Birds", "The Sea Birds", False),
         ("Counting Wading Birds", "Counting Wadding Birds", False),
@@ -259,7 +288,7 @@ def test_signs_in_titles(first, other, differ):
         (TITLE, f"{TITLE}: Lessons of Three Long Winters", True),
         ("Counting Birds", "Counting Birds: Lessons of Three Long Winters", False),
     ],
-)  # fmt: skip
+)
 def test_a_revised_title(first, other, is_same):
     assert is_revision(first, other) == is_revision(other, first) == is_same
 

@@ -11,9 +11,25 @@ from paperreader.store.preferences import UNSETTLED
 from paperreader.store.replaying import note_unsettled, replay
 from paperreader.text.identifiers import Kind
 from tests.store.stores import (
-    ABSTRACT, ARXIV, DOI, FORUM, OTHER_ABSTRACT, OTHER_DOI, OTHER_TITLE, TITLE, add, add_one,
-    bring_back, last_cause, mark, paper, remove, revisions, take_back, titles,
-)  # fmt: skip
+    ABSTRACT,
+    ARXIV,
+    DOI,
+    FORUM,
+    OTHER_ABSTRACT,
+    OTHER_DOI,
+    OTHER_TITLE,
+    TITLE,
+    add,
+    add_one,
+    bring_back,
+    last_cause,
+    mark,
+    paper,
+    remove,
+    revisions,
+    take_back,
+    titles,
+)
 
 
 def replay_all(store):
@@ -159,7 +175,7 @@ def test_a_removal_outlasts_a_replay_until_it_is_taken_back(store):
     replay_all(store)
     assert titles(store) == []
     assert bring_back(store, removal) == [1] and store.papers.one(1) == found
-    assert len(store.log.of_row(1)) == 3
+    assert len(store.log.of_row(1)) == 3 and store.log.causes()[-1].is_undone
 
 
 def test_a_paper_that_was_imported_again_joins_the_one_that_is_brought_back(store):

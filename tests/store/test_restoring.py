@@ -11,13 +11,30 @@ from paperreader.domain.records import PdfFile, Trust
 from paperreader.store import backup, intake, restoring
 from paperreader.store.log.actions import Use
 from paperreader.store.preferences import (
-    BIB_FILES, ONE_LINE, PAST_SEARCHES, SAVED_SEARCHES, STYLE, THEME, VAULTS,
-)  # fmt: skip
+    BIB_FILES,
+    ONE_LINE,
+    PAST_SEARCHES,
+    SAVED_SEARCHES,
+    STYLE,
+    THEME,
+    VAULTS,
+)
 from paperreader.system.settings import Folders
 from tests.store.stores import (
-    ARXIV, DOI, FORUM, OTHER_TITLE, TITLE, add, add_one, last_cause, mark, paper, revisions,
-    take_back, titles,
-)  # fmt: skip
+    ARXIV,
+    DOI,
+    FORUM,
+    OTHER_TITLE,
+    TITLE,
+    add,
+    add_one,
+    last_cause,
+    mark,
+    paper,
+    revisions,
+    take_back,
+    titles,
+)
 
 SAVED = Path("saved.json")
 

@@ -9,8 +9,13 @@ from paperreader.store.log import actions
 from paperreader.store.log.actions import AddSource, Arrival, AskFor, SetMark, SetTag, Use, UseKey
 from paperreader.store.log.change import Change
 from paperreader.store.touched import (
-    Touch, needs_paper, note_asked_for, outlasts_its_import, touches, touches_by_row,
-)  # fmt: skip
+    Touch,
+    needs_paper,
+    note_asked_for,
+    outlasts_its_import,
+    touches,
+    touches_by_row,
+)
 from tests.store.stores import OTHER_TITLE, TITLE, add, add_one, mark, paper, titles
 
 BOOKMARK, UNDONE = SetMark("bookmarked", True), SetMark("bookmarked", None)

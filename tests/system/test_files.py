@@ -6,7 +6,7 @@ import time
 import pytest
 
 from paperreader import PaperReaderError
-from paperreader.system.files import make_private, stamp_of, write_atomically
+from paperreader.system.files import folder_lock, make_private, stamp_of, write_atomically
 
 needs_modes = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and links")
 
@@ -105,3 +105,30 @@ def test_a_stamp_changes_with_the_size_and_with_the_time(tmp_path):
         os.utime(path, (0, moment))
         stamps.add(stamp_of(path))
     assert len(stamps) == 3
+
+
+@needs_modes
+def test_a_new_file_is_private_only_on_request(tmp_path):
+    (usual := tmp_path / "usual").touch()
+    for name, is_private in (("public", False), ("private", True)):
+        write_atomically(tmp_path / name, [b"text"], is_private=is_private)
+    assert [mode_of(tmp_path / name) for name in ("public", "private")] == [mode_of(usual), 0o600]
+
+
+@needs_modes
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(pipe, [b"text"])
+        assert reader.read() == b"text" and pipe.is_fifo()
+
+
+@needs_modes
+def test_a_folder_is_locked_only_inside_the_block(tmp_path):
+    import fcntl  # Windows has none
+
+    other = os.open(tmp_path, os.O_RDONLY)
+    with folder_lock(tmp_path), pytest.raises(BlockingIOError):
+        fcntl.flock(other, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    fcntl.flock(other, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    os.close(other)
