@@ -215,6 +215,7 @@ def test_an_entry_of_format_3_is_ours_if_it_says_no_more_than_we_do(store, links
     store.preferences.set(UNCLAIMED_LINKS, list(links.queries()))
     assert links.claim_earlier_links() == [] and not BIB.exists()
     BIB.write_text(f"% paperreader {KEY} {checksum(text)}\n{text}\n")
+    add_one(store, doi=DOI, area="birds")
     assert links.refresh() == [] and field in BIB.read_text()
     assert links.claim_earlier_links() == [] and (field not in BIB.read_text()) == is_ours
 
@@ -278,3 +279,37 @@ def test_too_many_manuscripts_stop_the_pruning(monkeypatch):
         Path(name).touch()
     with pytest.raises(PaperReaderError, match="Nothing was removed"):
         manuscripts.cited_in_manuscripts(BIB, ["mine"])
+
+
+def test_a_second_copy_of_another_librarys_entry_is_left(links, new_store):
+    BIB.write_text(text := BIB.read_text() * 2)
+    keep(other := new_store("other"), doi=DOI)
+    assert links_of(other).link(BIB, "").removed == 0 and BIB.read_text() == text
+
+
+def test_another_librarys_entry_gets_no_twin_under_our_second_key(links, new_store):
+    keep(other := new_store("other"), doi=DOI)
+    other.keys.choose(1, "second", Use.CITED)
+    links_of(other).link(BIB, "")
+    assert keys_in() == [KEY]
+
+
+def test_another_librarys_entry_of_a_paper_that_is_not_here_is_left(store, links, new_store):
+    (other := new_store("other")).preferences.set(SIGNATURES, store.preferences.get(SIGNATURES))
+    assert str(links_of(other).link(BIB, "", prune=True)) == "0 added, 0 updated, 0 removed"
+
+
+def test_a_key_that_two_files_give_to_two_papers_is_adopted_from_neither(store):
+    (links := links_of(store)).link(other := Path("other.bib"), "")
+    other.write_text(by_hand("mine", OTHER_TITLE))
+    BIB.write_text(by_hand("mine"))
+    row = keep(store)
+    links.link(BIB, "")
+    assert store.keys.current(row) == KEY and keys_in() == ["mine", KEY]
+
+
+def test_other_peoples_entries_are_read_again_only_after_a_change(store, links, monkeypatch):
+    BIB.write_text(BIB.read_text() + by_hand("other", OTHER_TITLE))
+    links.refresh()
+    monkeypatch.delattr("paperreader.library.mirrors.bib.survey.read_text")
+    assert links.refresh() == []

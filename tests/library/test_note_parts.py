@@ -110,8 +110,14 @@ def test_a_papers_properties_and_lines():
     ]
     assert contents.properties_of(paper(year=2020))["year"] == 2020
     assert list(filter(None, contents.lines_of(given, [("a", "Lamps")]))) == [
-        "## Highlights", "### Abstract", "> One. (abstract)", "### Methods", "> Two. (p. 3)", "## Cites", "- [[a]] Lamps",
-    ]  # fmt: skip
+        "## Highlights",
+        "### Abstract",
+        "> One. (abstract)",
+        "### Methods",
+        "> Two. (p. 3)",
+        "## Cites",
+        "- [[a]] Lamps",
+    ]
 
 
 def test_the_gist_of_a_line_lacks_only_a_quotations_page():
@@ -212,7 +218,8 @@ def unsigned(*lines, tag="a"):
     checksums = " ".join([fact_checksum(f"tags: {tag}"), *map(line_checksum, lines)])
     body = "\n".join(lines)
     return (
-        f'---\ntitle: "Herons"\ntags:\n  - "{tag}"\n  - mine\n---\n<!-- paperreader begin {DOI} -->\n\n{body}\n\n'
+        f'---\ntitle: "Herons"\ntags:\n  - "{tag}"\n  - mine\n---\n'
+        f"<!-- paperreader begin {DOI} -->\n\n{body}\n\n"
         f"<!-- paperreader end {DOI} {checksums} -->\n"
     )
 

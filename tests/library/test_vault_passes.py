@@ -14,7 +14,7 @@ from paperreader.library.mirrors.vault.vaults import Vaults
 from paperreader.store.log.actions import Use
 from paperreader.store.preferences import UNCLAIMED_LINKS
 from paperreader.system.settings import Folders
-from tests.store.stores import ADA, ARXIV, DOI, OTHER_TITLE, TITLE, Recorder, add_one, mark
+from tests.store.stores import ADA, ARXIV, DOI, EVA, OTHER_TITLE, TITLE, Recorder, add_one, mark
 
 NOTES = Path("notes")
 NOTE, LAMPS = NOTES / "okorocounting.md", NOTES / "okoroold.md"
@@ -244,3 +244,20 @@ def test_links_follow_the_notes_of_the_papers_that_a_pdf_cites(store, monkeypatc
     assert links() == [f"- [[Lamps]] {OTHER_TITLE}"]
     (NOTES / "Lamps.md").unlink()
     assert links() == []
+
+
+def test_linking_again_mends_a_note_whose_paper_has_not_changed(vaults):
+    NOTE.write_text(NOTE.read_text().replace("First.\n", ""))
+    assert vaults.link(NOTES, "").updated == 1
+
+
+def test_a_strangers_note_is_not_ours_just_because_its_id_is_in_our_ledger(store, new_store):
+    mark(store, add_one(store, authors=(ADA,)), note="Ours.")
+    (vaults := vaults_of(store)).link(NOTES, "")
+    NOTE.unlink()
+    other = new_store("other")
+    mark(other, add_one(other, authors=(EVA,)), note="Theirs.")
+    vaults_of(other).link(NOTES, "")
+    mark(store, 1, note="Ours again.")
+    vaults.refresh()
+    assert "Ours again." in NOTE.read_text() and len(names()) == 2

@@ -430,3 +430,50 @@ def test_nothing_is_written_through_a_link(shared, tmp_path):
     (shared / "paperreader-ours").symlink_to(tmp_path / "target")
     with pytest.raises(PaperReaderError, match="is a link"):
         Folder(shared, "ours").write([Parcel("1/ours", 5, "{}")])
+
+
+def test_the_marks_of_an_import_only_add_on_the_other_device_too(here, there):
+    mark(here, add_one(here, doi=DOI), bookmarked=True)
+    meet(here, there)
+    add(here, present=[DOI], marks=Marks(dismissed=True))
+    meet(here, there)
+    assert only_paper(here).bookmarked and only_paper(there).bookmarked
+    mark(here, 1, bookmarked=False)
+    meet(here, there)
+    assert not only_paper(there).bookmarked
+
+
+def test_text_that_the_other_device_deleted_leaves_our_files(here, there):
+    mark(here, add_one(here), note="Kind.\n\nHarsh.")
+    meet(here, there)
+    mark(there, 1, note="Kind.")
+    meet(there, here)
+    assert only_paper(here).note == "Kind." and "Harsh" not in sent(here)
+
+
+def test_a_device_sends_nothing_about_a_paper_that_it_only_received(here, there):
+    add_one(here)
+    meet(here, there)
+    assert "anchors" in sent(here) and "anchors" not in sent(there)
+
+
+def test_a_key_whose_paper_is_gone_is_not_sent(here):
+    here.keys.hand_out([add_one(here)], Use.FIXED)
+    take_back(here, 1)
+    meet(here)
+    assert "papercounting" not in sent(here)
+
+
+def test_a_damaged_file_is_no_longer_named_once_it_is_gone(here, there):
+    (path := own_files(there)[0].with_name("cut.json")).write_text("{")
+    meet(here)
+    assert "cut.json has not arrived whole" in Devices(here, Mock()).troubles()[0]
+    path.unlink()
+    meet(here)
+    assert Devices(here, Mock()).troubles() == []
+
+
+@pytest.mark.parametrize(("node", "name"), [("desk", "desk"), ("", "a device")])
+def test_a_device_goes_by_its_machines_name(monkeypatch, node, name):
+    monkeypatch.setattr("platform.node", lambda: node)
+    assert machine_name() == name

@@ -149,7 +149,16 @@ def test_the_parts_of_a_record(check, part, values):
         ("events", [["a"], [7], "a"]),
         ("prints", [[1], ["1"]]),
         ("trust", [{"year": 20}, {"year": 7}]),
-        ("marks", [{"tags": ["a"]}, {"tags": "a"}, {"tags": [7]}, {"read": "yes"}]),
+        (
+            "marks",
+            [
+                {"tags": ["a"]},
+                {"others": [{"name": 7}]},
+                {"tags": "a"},
+                {"tags": [7]},
+                {"read": "yes"},
+            ],
+        ),
     ],
 )
 def test_the_body_of_a_record(check, part, values):

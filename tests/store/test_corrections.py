@@ -112,3 +112,8 @@ def test_each_key_cites_the_entry_that_came_with_it_until_the_paper_is_corrected
     assert cited_key() == "second"
     correct(store, DOI, typed(), typed(owner="me"))
     assert cited_key() == "mine"
+
+
+def test_a_corrected_link_leads_a_replay_to_its_paper(store, row):
+    correct(store, DOI, typed(), typed(url="https://example.org/mine"))
+    assert store.traces.has("https://example.org/mine")

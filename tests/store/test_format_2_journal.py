@@ -285,3 +285,27 @@ def test_the_latest_import_is_still_the_news_and_later_changes_come_after_it(old
     assert not store.database.all("SELECT 1 FROM sqlite_master WHERE name GLOB 'old_*'")
     take_back(store, 1)
     assert store.keys.current(2) == "papercounting"
+
+
+def test_a_single_correction_outlasts_a_replay(old, upgraded):
+    old.add(1, TITLE, DOI, "papercounting")
+    old.record(1, "edit", area="birds")
+    old.sql("UPDATE papers SET area = 'birds', trust = json_set(trust, '$.area', 90)")
+    assert upgraded().records.is_corrected(1)
+
+
+def test_a_corrected_paper_that_was_removed_stays_removed(old, upgraded):
+    old.add(1, TITLE, DOI, "papercounting")
+    for area in ("birds", "boats"):
+        old.record(1, "edit", area=area)
+    old.remove(1)
+    assert titles(upgraded()) == []
+
+
+def test_a_paper_that_a_later_import_tagged_is_not_taken_for_removed(old, upgraded):
+    old.add(1, TITLE, DOI, "papercounting")
+    old.begin()
+    before = old.image(1)
+    old.mark(1, "group")
+    old.journal(1, before)
+    assert [change.cause for change in upgraded().log.of_row(1)] == [1, 2]

@@ -114,6 +114,12 @@ def first_page(digest):
         ([BY_ARXIV], [BY_DOI, BY_BOTH], (0, 2, 0, 0), "are one paper; they are merged"),
         ([BY_DOI], [BY_ARXIV, BY_BOTH], (0, 2, 0, 0), "are one paper; they are merged"),
         ([], [BY_ARXIV, BY_DOI, BY_BOTH], (1, 2, 0, 0), "are one paper; they are merged"),
+        (
+            [paper(TITLE)],
+            [BY_DOI, paper(TITLE, doi=DOI, authors=(ADA,))],
+            (0, 2, 0, 0),
+            "are one paper",
+        ),
         ([PREPRINT], [PUBLISHED], (0, 1, 0, 0), "and cited as published"),
         ([PUBLISHED], [PREPRINT], (0, 1, 0, 0), "and cited as published"),
         ([PUBLISHED], [Record(PREPRINT, is_list_entry=True)], (0, 1, 0, 0), ""),

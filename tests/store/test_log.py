@@ -251,3 +251,17 @@ def test_deleted_text_is_erased_from_this_devices_earlier_changes(store, highlig
         SetHighlight("a", fields, ()),
         theirs.action,
     ]
+
+
+def test_a_mark_that_an_earlier_import_logged_is_the_users_once_they_ask_for_it(store):
+    add(store, paper(TITLE), marks=Marks(tags=("group",)))
+    store.marks.change({1: lambda marks: marks.with_tags(["group"])})
+    assert own_changes(store, 1) == [SetTag("group", "group")]
+
+
+def test_an_edit_does_not_read_all_marks_again(store):
+    first, second = add(store, paper(TITLE), paper(OTHER_TITLE)).details.rows
+    mark(store, first, note="One.")
+    store.marks.all()
+    (changed,) = mark(store, second, note="Two.").values()
+    assert store.marks.all()[second] is changed.after

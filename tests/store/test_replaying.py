@@ -6,8 +6,8 @@ from paperreader.domain.marks import Marks
 from paperreader.domain.records import Batch, PdfFile, Record, Trust
 from paperreader.store.history import Fate
 from paperreader.store.intake import add_batches
-from paperreader.store.log.actions import AddAlias, Remove, Use
-from paperreader.store.preferences import UNSETTLED
+from paperreader.store.log.actions import AddAlias, Remove, SetMark, Use, UseKey
+from paperreader.store.preferences import PAIRING, UNSETTLED
 from paperreader.store.replaying import note_unsettled, replay
 from paperreader.text.identifiers import Kind
 from tests.store.stores import (
@@ -211,3 +211,43 @@ def test_a_replay_clears_the_doubt_about_its_own_papers(store):
     assert store.preferences.get(UNSETTLED) == rows
     take_back(store, last_cause(store))
     assert store.preferences.get(UNSETTLED) == rows[:1]
+
+
+def test_a_cited_key_waits_through_any_number_of_replays(store):
+    store.keys.hand_out([add_one(store, doi=DOI)], Use.FIXED)
+    take_back(store, 1)
+    replay_all(store)
+    assert store.keys.current(add_one(store, doi=DOI, year=2020)) == "papercounting"
+
+
+def test_another_devices_key_does_not_wait_here(store):
+    store.preferences.set(PAIRING, {"device": "here"})
+    theirs = store.log.now().change(UseKey("theirs", Use.FIXED))._replace(parcel="1/desk")
+    store.log.write(theirs, add_one(store))
+    take_back(store, 1)
+    assert not store.keys.has_reserved()
+
+
+def test_a_mark_that_arrives_after_a_removal_is_there_when_the_paper_returns(store):
+    removal = remove(store, add_one(store, doi=DOI))
+    store.log.write(store.log.now().change(SetMark("read", True)), 1, DOI)
+    replay_all(store)
+    assert bring_back(store, removal) == [1] and store.marks.of(1).read
+
+
+def test_a_kept_paper_keeps_the_pdf_of_its_import(store):
+    add(store, Record(paper(TITLE), pdfs=(PdfFile("one", "/a.pdf"),)))
+    mark(store, 1, bookmarked=True)
+    take_back(store, 1)
+    assert [pdf.paths for pdf in store.attachments.all()] == [["/a.pdf"]]
+
+
+def test_a_paper_that_is_split_off_meets_one_that_was_never_its_neighbour(store):
+    add_one(store, doi=DOI)
+    add_one(store, "Old Lamps", doi=DOI)
+    add_one(store, doi=DOI)
+    later = add_one(store, "Old Boats")
+    mark(store, later, note="Mine.")
+    take_back(store, 3)
+    assert store.keys.current_of([1, later]) == {1: "paperold", later: "paperoldboats"}
+    assert store.marks.of(later).note == "Mine."

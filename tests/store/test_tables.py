@@ -205,3 +205,18 @@ def test_the_ledger_remembers_earlier_versions_only_for_the_same_paper(store):
     for row, checksums, known in ((first, "ab", "ab"), (first, "ca", "bca"), (second, "d", "d")):
         ledger.record("name", row, list(checksums))
         assert ledger.under(["name", "other"]) == {"name": (row, list(known))}
+
+
+def test_a_new_library_has_the_starter_papers_and_lets_readers_pass_a_writer(tmp_path):
+    store = open_store(
+        folders := Folders(*(tmp_path / name / "a" for name in ("data", "cache", "config")))
+    )
+    with closing(store.database):
+        assert titles(store) and store.database.format() == len(schema.MIGRATIONS)
+        assert store.database.value("PRAGMA journal_mode") == "wal" and not folders.backups.exists()
+
+
+def test_papers_are_sorted_by_their_first_record(store):
+    add(store, paper(TITLE, url="https://example.org/a"), paper(OTHER_TITLE))
+    assert store.papers.oldest_first([2, 1]) == [1, 2]
+    assert store.papers.known_as("https://example.org/a") == 1
