@@ -34,7 +34,7 @@ _BY_GROUP = {
         ("sort", "s", "Sort by match, rating, title, or date added or bookmarked"),
         ("bookmarks", "B", "Show the bookmarks"),
         ("saved", "S", "Save this search, or open a saved one or a project"),
-        ("follow", "F", "Follow a reference, a lemma or the like, an author or a keyword"),
+        ("follow", "F", "Follow a reference, lemma, equation, author or keyword"),
         ("agenda", "a", "Agenda: when and where your bookmarks are"),
         ("similar", "m", "More like this"),
         ("recommend", "r", "Recommended for you, or for the tag in view"),

@@ -128,7 +128,7 @@ def test_the_manual_lists_every_key_and_command():
 
 
 def test_the_links_between_the_docs_lead_somewhere():
-    for page in (PROJECT / "README.md", *PROJECT.glob("docs/*.md")):
+    for page in (*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")):
         for path, heading in re.findall(r"\]\(([\w./]+)#?([\w-]*)\)", page.read_text("utf-8")):
             text = (page.parent / path).read_bytes().lower().replace(b" ", b"-")
             assert not heading or f"#-{heading}\n".encode() in text, page

@@ -122,6 +122,14 @@ def test_if_all_fail_each_answer_is_told_with_what_to_do(server, stocked, shell,
     assert list(stocked.glob("pdfs/*")) == []
 
 
+def test_with_no_network_that_is_said_once(stocked, shell, monkeypatch):
+    for name in ("PROCEEDINGS", "OPENREVIEW", "ARXIV"):
+        monkeypatch.setenv(f"PAPERREADER_{name}_URL", "http://127.0.0.1:9")
+    said = " ".join(shell("pdf", "Kelp000001", code=1).stderr.split())
+    assert said.count("Cannot connect") == 1 and "and save it as" in said
+    assert "the proceedings or OpenReview or arXiv: check your connection" in said
+
+
 def test_a_year_whose_papers_are_in_a_linked_volume_arrives_whole(server, shell):
     year = "/paper_files/paper/2025"
 

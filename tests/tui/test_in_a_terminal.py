@@ -262,12 +262,13 @@ def test_messages_name_the_users_own_keys(stocked):
         assert "(D" not in reader.text
 
 
-@pytest.mark.parametrize(("theme", "colour"), [("dark", b"33"), ("light", b"34")])
-def test_sixteen_colours_keep_the_accent(stocked, theme, colour):
+@pytest.mark.parametrize(("theme", "colour"), [("dark", b"35"), ("light", b"34"), ("nord", b"35")])
+def test_sixteen_colours_have_an_accent_that_can_be_read_on_white(stocked, theme, colour):
     (stocked / "config.toml").write_text(f'theme = "{theme}"')
     with Terminal(READER, TERM="xterm", COLORTERM="") as reader:
         reader.until("1 of 29")
         assert b"\x1b[" + colour + ";49m▌".encode() in reader.raw
+        assert not re.search(rb"\x1b\[(?:\d+;)*[39][37][;\d]*m", reader.raw)  # yellow, or white
 
 
 CHINESE = "大语言模型的推理能力"
