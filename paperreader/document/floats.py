@@ -166,6 +166,7 @@ class _FloatFinder:
         rules = [box for box in self._page.graphics if is_rule(box) and box.width > _NARROWEST_RULE]
         rules = [rule for rule in rules if room.top - 1.5 <= rule.top <= room.bottom]
         rules = [rule for rule in rules if shared_width(rule, caption) > 0]
+        rules = [rule for rule in rules if not _underlines(rule, caption)]
         rules = [rule for rule in rules if shared_width(rule, lane) > 0.4 * rule.width]
         return sorted(rules, key=lambda rule: (direction * round(rule.top), -rule.width))
 
@@ -293,6 +294,11 @@ class _FloatFinder:
         for line in strays if placed else ():
             distances = [_distance(box, line) for box, _ in placed]
             placed[distances.index(min(distances))][1].lines.append(line)
+
+
+def _underlines(rule: Box, caption: Box) -> bool:
+    """Whether a rule underlines a few words of a caption."""
+    return shared_height(rule, caption) > -2 and rule.width < 0.3 * caption.width
 
 
 def _edges(item: Placed, direction: int) -> tuple[float, float]:

@@ -44,7 +44,8 @@ def mended_copy(pdf: pypdfium2.PdfDocument, path: Path) -> bytes | None:
         for font, entries in list(_new_tables(writer)):
             table = pypdf.generic.StreamObject()
             table.set_data(written_table(entries))
-            font[pypdf.generic.NameObject("/ToUnicode")] = writer._add_object(table)
+            table.indirect_reference = None  # With this, cloning gives it a place in the file.
+            font[pypdf.generic.NameObject("/ToUnicode")] = table.clone(writer).indirect_reference
         writer.write(copy)
     except Exception:  # pypdf raises errors of all kinds for files that pdfium can read.
         _log.exception("The fonts of %s could not be read", path)

@@ -26,7 +26,9 @@ Season & Way & Otters & Seals & Otters & Seals \\ \midrule
 Spring & R\&D & \textbf{{201}} & 202 & $\sqrt{{n}}$ & 204 \\
  & Drone & 301 & & 303 & 304 \\ \bottomrule \end{{tabular}}\end{{table}}
 \begin{{figure}}[t]\centering\rule{{5cm}}{{2cm}}\caption{{A forest.}}\end{{figure}}
-\begin{{table}}[t]\centering\caption{{Sayings.}}\begin{{tabular}}{{lp{{4cm}}p{{3cm}}}}\toprule
+\begin{{table}}[t]\centering
+\caption{{Sayings of the divers, of which the \underline{{second best}} is last.}}
+\begin{{tabular}}{{lp{{4cm}}p{{3cm}}}}\toprule
 Who & What & Why \\ \midrule Ida & {SENTENCE} & They are hungry at all times of the day. \\
 Bo & Nothing. & {SENTENCE} \\ \bottomrule \end{{tabular}}\end{{table}}
 \newpage Each of these is a figure of its own, as the last of them shows in a box.

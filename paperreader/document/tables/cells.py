@@ -55,13 +55,13 @@ def table_of(figure: Float, writer: PassageWriter) -> Table | None:
 
 
 def _heading_count(rows: Sequence[list[Draft]], grid: Grid) -> int:
-    """Count the rows above the first rule, and one more if the last of them only names groups."""
+    """Count the rows above the first rule, and one more if a single row there only names groups."""
     first_rule = next(_ruled_rows(rows, grid), len(rows))
     count = first_rule if first_rule <= min(_MOST_HEADING_ROWS, len(rows) - 1) else 1
     if not rows[count + 1 :]:
         return count
     last, following = ([cell for cell in row if cell.first] for row in rows[count - 1 : count + 1])
-    return count + (count < _MOST_HEADING_ROWS and 0 < 2 * len(last) <= len(following))
+    return count + (count == 1 and 0 < 2 * len(last) <= len(following))
 
 
 def _is_of_formula(rule: Box, phrases: Sequence[Line]) -> bool:
