@@ -96,13 +96,21 @@ class _FloatFinder:
             return 3
         caption = union(figure.caption)
         lane = self._lane(figure, caption)
-        ruled = sum(bool(self._ruled_region(caption, lane, way)) for way in (_UP, _DOWN))
-        return ruled or 4 + len(self._regions(figure))
+        ruled = [self._ruled_region(caption, lane, way) for way in (_UP, _DOWN)]
+        grown = [self._next_to(caption, lane, way, _TABLE_GAP) for way in (_UP, _DOWN)]
+        sides = sum(map(any, zip(ruled, grown, strict=True)))
+        return sides if any(ruled) else 4 + sides
 
     def _regions(self, figure: Float) -> list[Box]:
         """Return the possible regions above and below a caption, the more likely first."""
         caption = union(figure.caption)
-        lane, is_table = self._lane(figure, caption), captions.kind_of(figure.label) == "table"
+        lane = self._lane(figure, caption)
+        # Text that is beside the float, but not beside its caption, may leave no room in the lane.
+        narrow = lane._replace(left=caption.left, right=caption.right)
+        return self._regions_in(lane, figure) or self._regions_in(narrow, figure)
+
+    def _regions_in(self, lane: Box, figure: Float) -> list[Box]:
+        caption, is_table = union(figure.caption), captions.kind_of(figure.label) == "table"
         above, below = (
             self._ruled_region(caption, lane, direction) if is_table else None
             for direction in (_UP, _DOWN)
@@ -112,10 +120,7 @@ class _FloatFinder:
             below = self._framed_text(caption, _DOWN) if is_table else None
         if not (above or below):
             gap = _TABLE_GAP if is_table else _FIGURE_GAP
-            above, below = (
-                self._grown_region(caption, lane, direction, gap, gap + _CAPTION_EXTRA_GAP)
-                for direction in (_UP, _DOWN)
-            )
+            above, below = (self._next_to(caption, lane, way, gap) for way in (_UP, _DOWN))
         if below and figure.label.startswith("Algorithm"):
             return [below]
         if above and not is_table and above.height > _CERTAIN_FIGURE_HEIGHT:
@@ -202,13 +207,16 @@ class _FloatFinder:
         """Return a frame or a shade next to the caption that has prose in it, as a prompt has."""
         graphics = self._page.graphics
         sides = sorted(box for box in graphics if box.width < 2.5 and box.height > _LINE_HEIGHT)
-        frames = [
-            union(pair) for pair in pairwise(sides) if abs(pair[0].top - pair[1].top) < 1
-        ] + graphics
+        frames = [union(pair) for pair in pairwise(sides) if abs(pair[0].top - pair[1].top) < 1]
         _, edge = _edges(caption, direction)
-        near = (box for box in frames if -2 < _edges(box, direction)[0] - edge < _RULE_GAP)
+        near = (
+            box for box in frames + graphics if -2 < _edges(box, direction)[0] - edge < _RULE_GAP
+        )
         near = (box for box in near if shared_width(box, caption) > 0)
         filled = (box for box in near if any(holds(box, line) for line in self._prose))
+        # A drawing that was cropped seems to lie under the prose around it.
+        drawn = [line for line in self._loose if line.runs[0].is_inset]
+        filled = (box for box in filled if not any(holds(box, line) for line in drawn))
         return max(filled, key=lambda box: box.height, default=None)
 
     def _is_running_text(self, between: Box) -> bool:
@@ -217,6 +225,9 @@ class _FloatFinder:
             return False
         top = min(line.top for line in self._page.lines if holds(between, line))
         return top > between.top + _LINE_HEIGHT
+
+    def _next_to(self, caption: Box, lane: Box, direction: int, gap: float) -> Box | None:
+        return self._grown_region(caption, lane, direction, gap, gap + _CAPTION_EXTRA_GAP)
 
     def _grown_region(
         self, start: Box, lane: Box, direction: int, gap: float, first_gap: float

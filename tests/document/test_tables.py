@@ -111,3 +111,15 @@ def test_cells_that_fit_no_grid_are_in_doubt(tmp_path):
     East & 1111111111111 & 7 \\ \hline\end{tabular}\end{table}"""
     (table,) = (block.table for block in parse(theory_paper(tmp_path, body)).blocks if block.table)
     assert not table.is_sure
+
+
+def test_each_float_stays_with_its_caption_when_they_crowd_each_other(tmp_path):
+    def table(number, last_rule):
+        rows = r"\hline Bay & Otters \\ \hline " + rf"North & {number} \\ " * 4 + last_rule
+        return rf"\begin{{tabular}}{{lr}}{rows}\end{{tabular}}\caption{{Count {number}.}}"
+
+    tables = table(11, "") + r"\vspace{1em}" + table(22, r"\hline")
+    body = rf"\begin{{table}}[h]\centering {tables}\end{{table}} {SENTENCE * 4}"
+    blocks = parse(theory_paper(tmp_path, body)).blocks
+    last_cells = {block.label: block.table.texts()[-1][-1] for block in blocks if block.table}
+    assert last_cells == {"Table 1": "11", "Table 2": "22"}
