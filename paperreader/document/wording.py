@@ -27,6 +27,8 @@ _PLAIN = str.maketrans(
 )
 # Private characters, and the parts of tall brackets.
 _PRIVATE = re.compile("[\ue000-\uf8ff⎛-⎭⎷╭-╰]")
+# Small capitals of a typewriter font stand so far apart that each seems to be a word.
+_SPACED_OUT = re.compile(r"(?:\w )+\w")
 
 
 def is_unspaced(char: str) -> bool:
@@ -67,7 +69,7 @@ def spans_of(runs: Sequence[TextRun], size: float, baseline: float) -> list[Span
             accent = text[-1] if text[-1] in _LOOSE_ACCENTS and run is not runs[-1] else ""
             text = text.removesuffix(accent)
             if not mark and _is_small_capitals(run, before or run, size):
-                text = text.lower()
+                text = (text.replace(" ", "") if _SPACED_OUT.fullmatch(text) else text).lower()
             look = run.font.look & Look.BOLD if run.font.is_maths else run.font.look
             group.append(Span(_tidied(text), look))
             before = run
