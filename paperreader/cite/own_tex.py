@@ -33,6 +33,7 @@ def outside_command(tex: str) -> str:
 
 
 def with_signs_escaped(tag: str, value: str) -> str:
+    """Escape the bare signs, such as &, in a printed field whose value is one text in braces."""
     is_one_text = value.startswith("{") and value.endswith("}") and " # " not in _outside(value)
     if tag not in _PRINTED or not is_one_text:
         return value

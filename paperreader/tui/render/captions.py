@@ -135,6 +135,7 @@ def standing_message(listing: Listing, keys: KeyNames) -> str:
 
 
 def offer_of_new(listing: Listing, keys: KeyNames) -> list[str]:
+    """Return the hint to rank the newly imported papers by the bookmarks, if it applies."""
     is_open = listing.offers_new and listing.has_bookmarks
     return [f"Press {keys.key('recommend')} for the new papers, ranked for you."] if is_open else []
 
