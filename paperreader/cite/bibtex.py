@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from paperreader.cite import own_tex
-from paperreader.cite.bibtex_fields import BIBLATEX_ONLY, FIELDS, MONTHS, NOTE_FIELDS, TYPES
+from paperreader.cite.bibtex_fields import BIBLATEX_ONLY, FIELDS, MONTHS, NOTE_FIELD, TYPES
 from paperreader.cite.citation import Fields, Warn, amended, separated
 from paperreader.cite.latex import Latex
 from paperreader.domain.paper import Paper, work_of
@@ -65,7 +65,7 @@ def entry(paper: Paper, warn: Warn, unicode: bool = False) -> WrittenEntry:
         kind = retyped.pop("@", kind)
         safe = _made_safe(Original(kind, "", tuple(retyped.items())), latex, warn_of_entry)
         fields = [field for field in (dict(fields) | dict(safe.fields)).items() if field[1]]
-    if paper.note and dict(fields).keys().isdisjoint(NOTE_FIELDS):
+    if paper.note and not any(NOTE_FIELD.fullmatch(name) for name, _ in fields):
         fields.append(("annote", f"{{{Latex(unicode=True).line(paper.note)}}}"))
     text = f"@{kind}{{{paper.key},\n" + ",\n".join(f"  {tag} = {value}" for tag, value in fields)
     if latex.lost:

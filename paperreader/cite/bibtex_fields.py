@@ -1,5 +1,7 @@
 """BibTeX's and biblatex's names for the types and variables of a reference."""
 
+import re
+
 # The first of each list is the one that is written.
 TYPES = {
     "article-journal": ["article"],
@@ -46,5 +48,7 @@ FIELDS = {
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # These fields say where a paper's files are on one machine.
 PATH_FIELDS = ("file", "local-url", "bdsk-file-")
-# An import takes the first of these as the user's note.
-NOTE_FIELDS = ("annote", "annotation")
+# An import makes the user's note of these. JabRef also writes a `comment-NAME` for each user.
+NOTE_FIELD = re.compile(r"annote|annotation|comment(?:-.+)?|review")
+# An import makes tags of these. Each holds names with commas between them.
+TAG_FIELDS = ("groups", "mendeley-groups", "mendeley-tags")

@@ -60,7 +60,7 @@ def fields_limited_to(
 
 def _current_bibtex_fields(fields: Sequence[Field], marks: Marks) -> Iterator[Field]:
     for name, value in fields:
-        is_copied = name in bibtex_fields.NOTE_FIELDS
+        is_copied = bibtex_fields.NOTE_FIELD.fullmatch(name)
         if not is_copied or (marks.note and plain(value[1:-1].strip()) == marks.note):
             yield name, value
 

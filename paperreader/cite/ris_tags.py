@@ -54,6 +54,17 @@ TAGS = {
 # This matches a note that gives a paper's status, which is part of its citation.
 STANDING = re.compile(r"(?:Submitted to|Presented at) [^\n]{1,80} \d{4}(?:; \w+|, [\w ]+ track)?")
 _HTML_START = re.compile(r"<(?:p|div|h\d)[ >]")
+_INLINE_TAG = re.compile(r"</?(?:span|strong|em|[biu]|code)(?: [^<>]*)?>")
+_LINK = re.compile(r'<a (?:[\w-]+="[^"<>]*" )*href="(http[^"<>]*)"[^<>]*>([^<]*)</a>')
+# How lists, tables and paragraphs are written in plain text. These are applied in order.
+_LAYOUT = {
+    r"</p>\s*(?=</(?:li|t[dh])>)": "",
+    r"<li(?: [^<>]*)?>\s*": "- ",
+    r"</t[dh]>\s*<t[dh](?: [^<>]*)?>\s*": " | ",
+    r"<(?:[ou]l|table|tbody|tr|t[dh]|blockquote)(?: [^<>]*)?>\s*|</(?:tbody|t[dh])>\s*": "",
+    r"(?:</(?:li|tr)>\s*)?(?:</(?:p|div|h\d|pre|blockquote|[ou]l|table)>\s*)+": "\n\n",
+    r"<br ?/?>|</(?:li|tr)>\s*": "\n",
+}
 # Databases put these in a note by themselves.
 _STAMP = re.compile(
     r"(?i)export date|cited by|times cited|L\d{6,}\s|doi: ?10\.|accession number|copyright -"
@@ -110,5 +121,12 @@ def as_text(note: str) -> str:
     """Return a note as plain text, converting it if it is HTML."""
     if not _HTML_START.match(note):
         return note
-    text = re.sub(r"</(?:p|div|h\d)>\s*", "\n\n", re.sub(r"<br ?/?>|</li>", "\n", note))
-    return html.unescape(re.sub(r"<[^<>]*>", "", text)).strip()
+    note = _LINK.sub(_with_address, _INLINE_TAG.sub("", note))
+    for tags, text in _LAYOUT.items():
+        note = re.sub(tags, text, note)
+    return html.unescape(re.sub(r"<[^<>]*>", "", note)).strip()
+
+
+def _with_address(link: re.Match[str]) -> str:
+    address, text = link.groups()
+    return address if text in ("", address) else f"{text} ({address})"

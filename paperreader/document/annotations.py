@@ -19,7 +19,8 @@ _MARKUP = (raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_SQ
 # Annotations of these kinds count only if they have a comment.
 _WITH_COMMENT = (
     raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_CARET,
-    raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_CIRCLE, raw.FPDF_ANNOT_INK,
+    raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_CIRCLE, raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_POLYGON,
+    raw.FPDF_ANNOT_POLYLINE, raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_STAMP,
 )  # fmt: skip
 _MOST_ON_A_PAGE = 5000
 _CONTEXT = 80
@@ -94,9 +95,9 @@ class _Characters:
         self._centres = {n: ((x0 + x1) / 2, (y0 + y1) / 2) for n, (x0, y0, x1, y1) in boxes}
 
     def annotation(self, lines: Sequence[_Area], box: _Area, comment: str) -> Annotation:
-        stretches = [
-            (inside[0], inside[-1] + 1) for line in lines if (inside := self._within(line))
-        ]
+        # A viewer lists the lines in the order in which the user marked them.
+        marked = filter(None, map(self._within, lines))
+        stretches = sorted({(inside[0], inside[-1] + 1) for inside in marked})
         is_beside = not stretches
         stretches = stretches or self._line_beside(box)
         if not stretches:

@@ -16,7 +16,7 @@ from paperreader.document.page import Line, PageLayout, Placed, union
 from paperreader.document.paragraphs import LineGroup, passages_of
 from paperreader.document.passages import PassageWriter
 from paperreader.document.ranks import ranked
-from paperreader.document.references import entries_of
+from paperreader.document.references import entries_of, unheaded_start
 from paperreader.document.sidebars import take_margin_notes, take_sidebar, text_area
 from paperreader.document.style import style_of
 from paperreader.document.tables import float_block
@@ -118,12 +118,13 @@ class Assembler:
         accepted = ranked(candidates(self._body, self._style, self._hints.outline), self._style)
         headings = {heading.lines[0]: heading for heading in accepted}
         starts = [place for place, line in enumerate(self._body) if line in headings]
+        has_references = any(REFERENCES.fullmatch(heading.text) for heading in accepted)
         for start, end in zip([0, *starts], [*starts, len(self._body)], strict=True):
             heading = headings.get(self._body[start]) if start < end else None
             if heading:
                 yield start, self._writer.block("heading", heading.lines, level=heading.level)
                 start += len(heading.lines)
-            for kind, lines in self._section(self._body[start:end], heading):
+            for kind, lines in self._section(self._body[start:end], heading, has_references):
                 if kind == "formula":
                     yield from (
                         (start, block)
@@ -138,11 +139,17 @@ class Assembler:
                     )
                 start += len(lines)
 
-    def _section(self, lines: list[Line], heading: Heading | None) -> list[LineGroup]:
-        if heading and lines and REFERENCES.fullmatch(heading.text):
-            entries = entries_of(lines, self._style, self._hints.targets)
-            return [LineGroup("reference", entry) for entry in entries]
-        return passages_of(lines, self._style)
+    def _section(
+        self, lines: list[Line], heading: Heading | None, has_references: bool
+    ) -> list[LineGroup]:
+        """Split a section into passages. `has_references` says that some heading names them."""
+        if heading and REFERENCES.fullmatch(heading.text):
+            start = 0
+        else:
+            start = len(lines) if has_references else unheaded_start(lines)
+        text, listed = lines[:start], lines[start:]
+        entries = entries_of(listed, self._style, self._hints.targets) if listed else []
+        return [*passages_of(text, self._style), *(LineGroup("reference", one) for one in entries)]
 
     def _uncaptioned_table(self, lines: list[Line]) -> Block:
         page = self._pages[lines[0].page - 1]

@@ -16,9 +16,13 @@ NAME_GAP, _WIDE_GAP = 0.45, 1.0
 # Placeholders for a superscript mark, and for a gap between names that stand side by side.
 _MARK, _GAP = "\x01", "\x02"
 _SIGNS = re.compile(r"[*†‡§¶♯♭♮#⋆★∗⋄◇♢♦♠♣♡♥✉+^‖∥\\¹²³⁴-⁹\x01]+|(?<=[^\W\d]{2})\d(?:,\d)*\b")
-_SEPARATOR = re.compile(r"[,;，；、·•|&\x01\x02]|(?<!\S)(?:and|AND|And|und|et(?! al)|with)(?!\S)")
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]|\[[^]]*\]|(?i:^by |^authors?:)")
-_ADDRESS = re.compile(r"\{[^}]*\}?\S*|\S*@\S*|https?://\S+|www\.\S+")
+_SEPARATOR = re.compile(
+    r"[,;，；、·•|&\x01\x02]|(?<![^\s\x01\x02])(?:and|AND|And|und|et(?! al)|with)(?![^\s\x02])"
+)
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]|\[[^]]*\]|(?i:^ ?by |^ ?authors?:)")
+_ADDRESS = re.compile(
+    r"\{[^}]*\}?[^\s\x02]*|[^\s\x01\x02]*@[^\s\x02]*|(?:https?://|www\.)[^\s\x02]+"
+)
 _HONOUR = re.compile(
     r"(?i)(?:(?:senior|student|life|graduate|associate) )*(?:member|fellow)|IEEE|ACM"
     r"|Ph\.? ?D\.?|M\.?D\.?|M\.?Sc?\.?|MPH|MBBS|RN|B\.?[AS]c?\.?|MA"
@@ -45,6 +49,7 @@ _NOT_A_PERSON = re.compile(
 )
 _PARTICLE = re.compile(r"v[ao]n|de[lnr]?|della|d[aiou]s?|l[aeo]|ten|ter|bin|ibn|[ae]l|[ye]|zu")
 _PREFIX = re.compile(r"^(?:d|l|[ae]l|dell)['’-]")
+_FAMILY_IN_CAPITALS = re.compile(r"(?=\w*[AEIOU])([A-Z]{2,}) ([A-Z][a-z].*)")
 _CHINESE_NAME = re.compile(r"[一-鿿]{2,4}")
 
 
@@ -79,7 +84,15 @@ def authors_in(lines: Sequence[Line]) -> list[str]:
         has_named = bool(in_row)
     # A paper may name its authors in both Chinese and English. Keep the script that comes first.
     is_chinese = bool(names) and bool(_CHINESE_NAME.fullmatch(names[0]))
-    return [name for name in names if bool(_CHINESE_NAME.fullmatch(name)) == is_chinese]
+    names = [name for name in names if bool(_CHINESE_NAME.fullmatch(name)) == is_chinese]
+    return _given_names_first(names)
+
+
+def _given_names_first(names: list[str]) -> list[str]:
+    """Turn names round if each starts with its family name in capitals, as "LIU Yong" does."""
+    found = [match for name in names if (match := _FAMILY_IN_CAPITALS.fullmatch(name))]
+    is_turned = len(found) == len(names) and any(len(match[1]) > 2 for match in found)
+    return [f"{match[2]} {match[1].title()}" for match in found] if is_turned else names
 
 
 def _rows_from_first_name(lines: Sequence[Line]) -> list[_Row]:
@@ -138,7 +151,8 @@ def _row(line: Line, style: tuple[Look, int] | None) -> _Row:
 
 def _is_one_word(before: TextRun, run: TextRun, line: Line) -> bool:
     is_marked = _is_raised(run, line) or _is_raised(before, line)
-    return not (is_spaced(before, run) or is_marked or "," in (before.text[-1], run.text[0]))
+    touches_separator = bool({before.text[-1], run.text[0]} & set(",;·•|"))
+    return not (is_spaced(before, run) or is_marked or touches_separator)
 
 
 def _text(words: list[list[TextRun]], line: Line) -> str:
@@ -165,7 +179,7 @@ def _spaced(words: list[list[TextRun]], line: Line, gap: float) -> str:
 
 def _tidied(piece: str) -> str:
     piece = re.sub(r"(?<=[a-z]{2})\.$", "", " ".join(piece.split()).strip(":")).lstrip(". ")
-    piece = re.sub(r"^(?:Dr|Prof)\.? ", "", piece)
+    piece = re.sub(r"(?<=[a-z]{2})(?=[A-Z]\.)", " ", re.sub(r"^(?:Dr|Prof)\.? ", "", piece))
     if piece[:1] > CJK_START and len(piece) == 3:  # a Chinese name of two characters is padded
         return piece.replace(" ", "")
     return piece
@@ -208,6 +222,8 @@ def _is_cut(above: _Row, row: _Row) -> bool:
     ends = above.pieces[-1][0], row.pieces[0][0]
     are_alike = above.pieces[-1][1] and row.pieces[0][1]
     if _goes_on(above, row) or not (are_alike and above.text.endswith(ends[0])):
+        return False
+    if any(_NOT_A_PERSON.search(piece) for piece, _ in above.pieces):  # it ends with an address
         return False
     are_parts = [" " not in end or end.endswith(".") for end in ends]
     is_in_list = "," in above.text and (are_parts[0] or bool(row.pieces[1:]) or _MARK in row.text)

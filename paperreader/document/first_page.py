@@ -1,4 +1,4 @@
-"""Reads a PDF's title, authors, abstract and ids, and decides whether it is a paper at all."""
+"""Reads a PDF's title, authors, abstract, venue and ids, and decides whether it is a paper."""
 
 import re
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from paperreader.document.extraction import contents_of
 from paperreader.document.front_matter import ABSTRACT
 from paperreader.document.headings import REFERENCES
 from paperreader.document.hints import Hints
+from paperreader.document.imprint import imprint_of
 from paperreader.document.lines import page_from
 from paperreader.document.opening import opened
 from paperreader.document.page import PageLayout
@@ -45,13 +46,15 @@ _SHORTEST_ABSTRACT, _LONGEST_ABSTRACT = 15, 700
 # A library or a publisher may put a cover before the paper.
 _COVERS = 1
 _MOST_PAGES_SEARCHED = 60
+# In points. This is the width of an A2 sheet.
+_WIDEST_PAPER = 1190
 
 
 def first_page_of(path: Path, progress: Progress = SILENT) -> FirstPage:
     """Read the start of a PDF. If it is not a paper, the result's `refusal` says why."""
     with opened(path) as pdf:
         start = _pages(pdf, 0)
-        if start[0].width > start[0].height:
+        if start[0].width > min(start[0].height, _WIDEST_PAPER):
             return FirstPage(refusal="it is slides or a poster")
         if all(page.is_scan or not page.lines for page in start):
             return FirstPage(refusal="it is a scan, with no text that can be read")
@@ -79,7 +82,9 @@ def _read(pages: Sequence[PageLayout]) -> FirstPage:
         title += f" {text_of(assembler.byline[0].runs)}"  # This is a subtitle in smaller type.
     title = _MARKS_OF_TITLE.sub("", title).replace(" : ", ": ")
     doi = own_doi(lines, blocks, title) if title else ""
-    return FirstPage(title, authors_in(assembler.byline), _abstract(blocks), doi=doi)
+    venue, year, _, track = imprint_of(lines, pages[0].height)
+    authors, abstract = authors_in(assembler.byline), _abstract(blocks)
+    return FirstPage(title, authors, abstract, doi=doi, venue=venue, year=year, track=track)
 
 
 def _abstract(blocks: Sequence[Block]) -> str:
@@ -132,7 +137,7 @@ def _refusal(facts: FirstPage, pdf: pypdfium2.PdfDocument, progress: Progress) -
         return "its first page has no title"
     if _SUPPLEMENT.search(facts.title):
         return "it is a paper's supplement"
-    if facts.arxiv or (facts.doi and (facts.authors or facts.abstract)):
+    if facts.arxiv or ((facts.doi or facts.venue) and (facts.authors or facts.abstract)):
         return ""
     if facts.abstract and _has_line(pdf, range(2 + _COVERS), _HEADS_ABSTRACT, progress):
         return ""

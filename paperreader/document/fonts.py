@@ -18,8 +18,9 @@ _ITALIC = re.compile(
     r"(?i:ital|obli|slant)|-\w*It$|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|^Lin\w+I\d?$|\.B?I\b"
 )
 _CODE = re.compile(r"(?i:mono|courier|consol|NimbusMon|typewriter)|^(?:CM|SF|EC)I?TT|^t1?xtt")
+# Glosa Math is the type of Nature's titles and abstracts.
 _MATHS = re.compile(
-    r"(?i:math|symbol|MT-?Extra|MTMI|MTSY|MTEX|dsrom|bbm|bbold|rsfs|stmary|wasy|esint)"
+    r"(?i:(?<!glosa)math|symbol|MT-?Extra|MTMI|MTSY|MTEX|dsrom|bbm|bbold|rsfs|stmary|wasy|esint)"
     r"|^(?:CM(?:MI|SY|BSY|EX)|MS[AB]M|EU[FSER]|LASY|r?[nz]?[tp]x(?:b?mi|b?sy|ex)|New[TP]XB?MI|Kp--M)"
 )
 _EXTENSION = re.compile(r"(?i)^(?:CM|EU)EX|Extension|[tp]xex|MTEX|M-Ex|esint")

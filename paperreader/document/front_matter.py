@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from paperreader.document.headings import may_be_heading
@@ -17,7 +17,11 @@ ABSTRACT = re.compile(
 # On a publisher's cover the title follows this, in plain type.
 _COVER = re.compile(r"(?i)journal pre-proofs?|(?:author['’]?s? )?accepted manuscript")
 # The journal's name stands above this, and may be larger than the title.
-_MASTHEAD_END = re.compile(r"journal ?homepage")
+_MASTHEAD_END = re.compile(r"journal ?homepage|Published in final edited form")
+_KIND_OF_ARTICLE = re.compile(
+    r"(?i)(?:(?:original|research|review|regular|full length|invited|short|brief) )+"
+    r"(?:articles?|papers?|research|communication|report)|article|review|letter|open access"
+)
 _SMALL_WORD = re.compile(r"\b(?:the|we|is|are|that|to|this|in|a|with|which)\b|[的是了]")
 
 
@@ -70,23 +74,54 @@ def _title(lines: list[Line], page: PageLayout, style: BodyStyle) -> list[Line]:
         lambda line: line.top < 0.55 * page.height and not _is_section(line, style), lines
     )
     groups: list[list[Line]] = []
-    for line in filter(words_in, upper):
+    for line in (line for line in upper if not _KIND_OF_ARTICLE.fullmatch(line.text)):
         last = groups[-1][-1] if groups else None
-        if (
-            last
-            and 0.78 < line.size / last.size < 1.1
-            and (line.text.isupper() or line.size > 0.93 * last.size)
-            and line.baseline - last.baseline < 1.9 * last.size
-        ):
+        if last and _goes_on(last, line):
             groups[-1].append(line)
-        elif line.size > style.size * 1.1 or (last and _COVER.fullmatch(last.text)):
+        elif words_in(line) and (
+            _stands_out(line, style) or (last and _COVER.fullmatch(last.text))
+        ):
             groups.append([line])
     candidates = (group for group in groups if not _COVER.fullmatch(group[0].text))
     title = max(candidates, key=_weight, default=[])
+    title = next(
+        (
+            upper
+            for upper, lower in pairwise(groups)
+            if lower is title and _is_subtitled(upper, lower)
+        ),
+        title,
+    )
     for line in title[1:]:
         if line.size < 0.87 * title[0].size and title[0].runs[-1].size == line.size:
             line.size = title[0].size  # it is all small capitals
     return title
+
+
+def _stands_out(line: Line, style: BodyStyle) -> bool:
+    """Whether a line is large. Some journals set a title in capitals that are hardly larger."""
+    is_in_capitals = line.text.isupper() and words_in(line) > 4 and line.size > 0.95 * style.size
+    return line.size > style.size * 1.1 or is_in_capitals
+
+
+def _goes_on(last: Line, line: Line) -> bool:
+    """Whether a line is the next of a title, or the rest of the same line."""
+    is_sized = line.text.isupper() or line.size > 0.93 * last.size
+    is_near = line.baseline - last.baseline < 1.9 * last.size
+    is_worded = words_in(line) or (line.text.isalpha() and line.size == last.size)
+    return bool(is_worded) and is_sized and is_near and 0.78 < line.size / last.size < 1.1
+
+
+def _is_subtitled(title: list[Line], below: list[Line]) -> bool:
+    """Whether a short title has a longer subtitle, which is close, aligned and in the same type."""
+    last, first = title[-1], below[0]
+    shifts = last.left - first.left, (last.left + last.right - first.left - first.right) / 2
+    return (
+        1 < last.size / first.size < 1.45
+        and first.top - last.bottom < last.size
+        and min(map(abs, shifts)) < 2
+        and last.runs[0].font.look == first.runs[0].font.look
+    )
 
 
 def _is_section(line: Line, style: BodyStyle) -> bool:

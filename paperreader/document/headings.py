@@ -19,6 +19,8 @@ REFERENCES = re.compile(
     r"(?i)(?:\w{1,4}\.? |acknowledg\w+ and )?(?:r ?e ?ferences?|bibliography"
     r"|literature cited|works cited|参 ?考 ?文 ?献(?: ?[(（]references)?)\W*"
 )
+# Some journals set the start of each reference in bold.
+_AUTHORS_AND_YEAR = re.compile(r"\b[A-Z]{1,3}(?:\.?, .*|\.) \(?(?:19|20)\d\d[a-z]?\)?\.?$")
 _USUAL_HEADING = re.compile(
     rf"{REFERENCES.pattern}|(?:abstract|introduction|background|(?:materials and )?methods|results"
     r"|discussion|conclusions?|acknowledge?ments?|appendi(?:x|ces)|contents|limitations"
@@ -164,12 +166,13 @@ def _by_its_look(lines: Sequence[Line], style: BodyStyle) -> Heading | None:
 
 
 def _is_other_text(heading: Heading, style: BodyStyle) -> bool:
-    """Whether it is too long for a heading, is in a table of contents, or is a sentence."""
+    """Whether it is too long for a heading, or is a line of contents, a sentence or a reference."""
     first, last, number = heading.lines[0], heading.lines[-1], heading.number
     is_in_contents = last.gaps and last.runs[-1].text.isdecimal()
     is_clearly_numbered = len(number) > 1 or (number and first.size > style.size * 1.08)
     is_sentence = not is_clearly_numbered and _SENTENCE_SIGN.search(heading.text)
-    return len(heading.lines) > _MOST_LINES or bool(is_in_contents or is_sentence)
+    is_reference = not number and _AUTHORS_AND_YEAR.search(heading.text)
+    return len(heading.lines) > _MOST_LINES or bool(is_in_contents or is_sentence or is_reference)
 
 
 def _needs_no_number(line: Line, look: str, style: BodyStyle) -> bool:

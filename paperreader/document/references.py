@@ -9,6 +9,8 @@ from paperreader.document.page import Line, Target
 from paperreader.document.style import BodyStyle, is_next
 
 _LABEL = re.compile(r"[\[［]\s?(\d{1,4}|[A-Z][\w+ ]{1,12}\d\d[a-z]?)\s?[\]］]|(\d{1,4})\.? (?=\D)")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_FEWEST_UNHEADED = 2
 
 
 def entries_of(
@@ -24,11 +26,28 @@ def entries_of(
     return entries
 
 
+def unheaded_start(lines: Sequence[Line]) -> int:
+    """Return where numbered references start that have no heading, or else the number of lines."""
+    labels = ((place, _label_of(line)) for place, line in enumerate(lines))
+    firsts = [place for place, label in labels if label and label[1] == "1"]
+    tail = lines[firsts[-1] :] if firsts else []
+    years = sum(bool(_YEAR.search(line.text)) for line in tail)
+    is_list = len(_labelled(tail)) >= _FEWEST_UNHEADED and years > 0.7 * len(_labelled(tail))
+    return len(lines) - len(tail) * is_list
+
+
+def _label_of(line: Line) -> re.Match[str] | None:
+    """Match the label that starts a line. A raised number counts as one in brackets."""
+    first = line.runs[0]
+    is_raised = first.text.isdecimal() and first.baseline < line.baseline - 1 and line.runs[1:]
+    return _LABEL.match(f"[{first.text}]" if is_raised else line.text)
+
+
 def _labelled(lines: Sequence[Line]) -> set[Line]:
     """Return the lines that start with a label such as "[12]", if the entries have labels."""
     starts, last = set(), 0
     for line in lines:
-        if match := _LABEL.match(line.text):
+        if match := _label_of(line):
             label = match[1] or match[2]
             if (
                 not label.isdecimal()

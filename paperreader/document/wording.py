@@ -64,7 +64,7 @@ def spans_of(runs: Sequence[TextRun], size: float, baseline: float) -> list[Span
         for run in same:
             if before and is_spaced(before, run):
                 (group or spans).append(Span(" "))
-            text = accent + ("ˋ" if before and _is_grave(before, run) else run.text)
+            text = accent + (_text_after(before, run) if before else run.text)
             # An accent over a letter of another font comes at the end of the run before it.
             accent = text[-1] if text[-1] in _LOOSE_ACCENTS and run is not runs[-1] else ""
             text = text.removesuffix(accent)
@@ -77,7 +77,17 @@ def spans_of(runs: Sequence[TextRun], size: float, baseline: float) -> list[Span
         is_plain = not text or text[0] == "[" or text == "*"  # a citation needs no raising
         spans += group if is_plain else [Span(scripted(text, mark), group[0].look)]
     # TeX draws the stroke of ≠ before its sign.
-    return [Span(text.replace("\u0338=", "≠"), look) for text, look in merged(spans)]
+    texts = ((text.replace("\u0338=", "≠"), look) for text, look in merged(spans))
+    return [Span(unicodedata.normalize("NFC", text), look) for text, look in texts]
+
+
+def _text_after(before: TextRun, run: TextRun) -> str:
+    """Return a run's text. An accent that is drawn back over the last letter joins that letter."""
+    is_drawn_back = run.left < before.right - 0.25 * run.size and before.text[-1].isalpha()
+    is_in_word = len(before.text) > 1 and not before.font.is_maths
+    if run.text[0] in _ACCENTS and is_drawn_back and is_in_word:
+        return _ACCENTS[run.text[0]] + run.text[1:].lstrip(" ")
+    return "ˋ" if _is_grave(before, run) else run.text
 
 
 def _is_grave(before: TextRun, run: TextRun) -> bool:

@@ -11,6 +11,7 @@ from paperreader.domain.paper import Paper
 from paperreader.domain.passage import Maths, Passage
 from paperreader.domain.table import Table
 from paperreader.spans import Span, joined
+from paperreader.text.names import tidy_authors
 
 BlockKind = Literal[
     "title", "authors", "heading", "paragraph", "item", "formula", "figure", "table", "caption",
@@ -192,6 +193,10 @@ class FirstPage(NamedTuple):
     doi: str = ""
     # Why it is no paper, if it is none.
     refusal: str = ""
+    # As a publisher has printed them.
+    venue: str | None = None
+    year: int | None = None
+    track: str | None = None
 
     def as_paper(self) -> Paper:
         # A preprint may carry the DOI that it expects, but only arXiv's stamp is sure.
@@ -199,8 +204,10 @@ class FirstPage(NamedTuple):
             id=f"arXiv:{self.arxiv}" if self.arxiv else "",
             source_title=self.title,
             source_abstract=self.abstract,
-            authors=tuple(self.authors),
-            year=_year_of(self.arxiv) if self.arxiv else None,
+            authors=tidy_authors(self.authors),
+            venue=self.venue,
+            year=self.year or (_year_of(self.arxiv) if self.arxiv else None),
+            track=self.track,
             url=f"https://arxiv.org/abs/{self.arxiv}" if self.arxiv else None,
             doi=None if self.arxiv else self.doi or None,
         )

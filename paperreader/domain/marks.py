@@ -175,6 +175,11 @@ def tags_in(text: str) -> tuple[str, ...]:
     return _distinct(re.findall(r'[^\s,，#"“”][^\s,，"“”]*', one_line(text)))
 
 
+def as_tag(name: str) -> str:
+    """Return a name from another program as one tag: "To read" becomes "To-read"."""
+    return "-".join(re.findall(r'[^\s,，"“”]+', one_line(name).lstrip('# ,，"“”')))
+
+
 def edited(marks: Mapping[int, Marks], edits: Mapping[int, Edit]) -> dict[int, Marks]:
     """Return the marks of all marked rows after some edits."""
     result = dict(marks)

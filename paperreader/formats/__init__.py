@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -14,6 +15,7 @@ from paperreader.formats.input_file import STANDARD_INPUT, InputFile, opened
 from paperreader.formats.kinds import READERS, is_bibtex, reader_for, suffix_of
 from paperreader.formats.named_files import NamedFiles
 from paperreader.formats.programme import take_programme
+from paperreader.formats.zotero.folder import DATABASE
 from paperreader.system.errors import PaperReaderError, explaining
 
 
@@ -29,7 +31,7 @@ def read_paths(
     """
     placement = read_placement(venue or "")
     files = [file for path in paths for file in _files(path)]
-    among_pdfs = [path for path in paths if pdfs_in(path)]
+    among_pdfs = [path for path in paths if pdfs_in(path) or zotero_folders_in(path)]
     bibs = [file for file, _ in files if is_bibtex(file.name)]
 
     @cache
@@ -66,12 +68,28 @@ def placed_batch(batch: Batch, venue: str | None) -> Batch:
     return batch._replace(entries=entries)
 
 
+def zotero_folders_in(path: Path) -> list[Path]:
+    """Return Zotero's data folders, at any depth. The path may also be Zotero's database."""
+    if path.is_dir():
+        return [file.parent for file in _visible_files(path) if file.name == DATABASE]
+    return [path.parent] if path.name == DATABASE and path.is_file() else []
+
+
+def left_out_of(name: str, counts: Counter[str]) -> list[str]:
+    """Return a remark on the kinds of things that were left out of a file, if there were any."""
+    kinds = ", ".join(f"{kind} ({count:,})" for kind, count in (+counts).items())
+    return [f"Left out of {name}: {kinds}."] if kinds else []
+
+
 def _visible_files(folder: Path) -> list[Path]:
+    """Return the files at any depth. Of Zotero's folder, only its database says which count."""
     with explaining(f"read {folder}"):
         # os.walk ignores a folder that it may not read, so check that first.
         os.listdir(folder)
     files = []
     for parent, folders, names in os.walk(folder):
+        if DATABASE in names:
+            folders[:], names = [], [DATABASE]
         folders[:] = [name for name in folders if not name.startswith((".", "~$"))]
         files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     return sorted(files)
@@ -88,9 +106,9 @@ def _skip_if_unreadable(batch: Batch, file: Path) -> Batch:
 def _files(path: Path) -> list[tuple[Path, bool]]:
     """Return the files to read, each with whether the user named it directly."""
     if path == STANDARD_INPUT or not path.is_dir():
-        return [] if pdfs_in(path) else [(path, True)]
+        return [] if pdfs_in(path) or zotero_folders_in(path) else [(path, True)]
     files = list(filter(_is_importable, _visible_files(path)))
-    if not (files or pdfs_in(path)):
+    if not (files or pdfs_in(path) or zotero_folders_in(path)):
         raise PaperReaderError(f"{path} holds no file of a known kind: .pdf, {', '.join(READERS)}.")
     return [(file, False) for file in files]
 
@@ -126,7 +144,7 @@ def _batch(
                 else:
                     papers += 1
                     yield files.with_pdfs(_with_placement(entry, placement))._replace(place=place)
-        remarks.extend(files.remarks(given.name))
+        remarks.extend([*files.remarks(given.name), *left_out_of(given.name, given.left_out)])
         if not papers and must_hold_papers:
             cause = f" ({': '.join(filter(None, first_skip))})" if first_skip else ""
             raise PaperReaderError(f"{given.name} holds no papers{cause}.")

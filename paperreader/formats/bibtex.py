@@ -8,9 +8,16 @@ from bibtexparser.middlewares.names import (
     split_multiple_persons_names,
 )
 
-from paperreader.cite.bibtex_fields import FIELDS, MONTHS, NOTE_FIELDS, PATH_FIELDS, TYPES
+from paperreader.cite.bibtex_fields import (
+    FIELDS,
+    MONTHS,
+    NOTE_FIELD,
+    PATH_FIELDS,
+    TAG_FIELDS,
+    TYPES,
+)
 from paperreader.cite.ris_tags import STANDING
-from paperreader.domain.marks import Marks
+from paperreader.domain.marks import Marks, as_tag
 from paperreader.domain.records import Entry, Skip
 from paperreader.domain.reference import JOURNALS, ROLES, VARIABLES, Original
 from paperreader.formats.bibtex_syntax import BibEntry, bib_entries
@@ -75,18 +82,31 @@ def _record(entry: BibEntry) -> Entry:
         for name, value in kept
     )
     original = Original(entry.type, entry.key, fields, preamble=entry.preamble)
-    note = plain(next(filter(None, map(raw.get, NOTE_FIELDS)), ""))
-    marks = Marks(note=note)
-    record = bibliography_entry(values, reference, "bibtex", original, marks, entry.place)
+    record = bibliography_entry(values, reference, "bibtex", original, _marks(entry), entry.place)
     if isinstance(record, Skip):
         return record
     missing = ", ".join(entry.undefined_names)
     warning = f"it needs {missing}, which no file of this import defines"
     remark = warning if missing else record.remark
     files = [name for field in _FILE_FIELDS for name in names_in_bibtex(raw.get(field, ""))]
-    return record._replace(
-        remark=remark, unused=entry.repeats, file_names=tuple(filter(None, files))
+    unused = {
+        name: texts for name, texts in entry.repeats.items() if not NOTE_FIELD.fullmatch(name)
+    }
+    return record._replace(remark=remark, unused=unused, file_names=tuple(filter(None, files)))
+
+
+def _marks(entry: BibEntry) -> Marks:
+    """Return all of an entry's notes as one, and its groups as tags."""
+    own = {name: value.text for name, value in entry.fields.items() if not value.is_inherited}
+    notes = (
+        plain(text.strip())
+        for name in filter(NOTE_FIELD.fullmatch, own)
+        for text in (own[name], *entry.repeats.get(name, ()))
     )
+    groups = [group for name in TAG_FIELDS for group in own.get(name, "").split(",")]
+    tags = (as_tag(plain_line(group)) for group in (*groups, *entry.groups))
+    note = "\n\n".join(dict.fromkeys(filter(None, notes)))
+    return Marks(note=note).with_tags(filter(None, tags))
 
 
 def _variables(kind: str, raw: Mapping[str, str], links: Mapping[str, str]) -> dict[str, str]:

@@ -20,6 +20,11 @@ _NAME = re.compile(r"""[^\s"#%'(),={}]+""")
 _SIGN = re.compile(r'[{}"]')
 _JOIN = re.compile(r"\s*(?:(#)\s*|(?:%[^\n]*\s*)*\Z)")
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*%.*")
+# EndNote writes entries that have neither a key nor the comma after it.
+_NO_KEY = re.compile(
+    r"(?im)^([ \t]*@(?!string|preamble|comment)\w+ ?\{)(?=\s*[\w-]+\s*=\s*[{\"\d])"
+)
+_EXPLICIT_GROUP = re.compile(r"\d+ ExplicitGroup:(.+?)\\;\d\\;(.*?)(?<!\\);")
 _DEFINED = re.compile(r"\\(?:[gex]?def|let|\w*command|Declare\w+)\*?\s*\{?\s*(\\[a-zA-Z]+)")
 _NOT_INHERITED = ("subtitle", "shorttitle", "sorttitle", "sortkey", "label", "ids", "key", "annote")
 
@@ -59,6 +64,8 @@ class BibEntry(NamedTuple):
     repeats: dict[str, list[str]]
     place: str
     preamble: str = ""
+    # The groups that list its key, as those of JabRef before version 3.4 do.
+    groups: tuple[str, ...] = ()
 
     @property
     def undefined_names(self) -> list[str]:
@@ -77,7 +84,7 @@ class _File(NamedTuple):
 def _parsed(text: str, known: Mapping[str, Value]) -> _File:
     """Parse BibTeX source, starting with the `known` abbreviations."""
     file = _File([], dict(known), [])
-    for block in Splitter(text).split().blocks:
+    for block in Splitter(_NO_KEY.sub(r"\1,", text)).split().blocks:
         place = f"line {(block.start_line or 0) + 1}"
         try:
             block = _repaired(block)
@@ -114,6 +121,7 @@ def bib_entries(text: str, companions: Callable[[], str] = str) -> Iterator[BibE
     by_key = {parent.key.lower(): parent for parent in parents if isinstance(parent, BibEntry)}
     preamble = Value((ValuePart(" ".join(dict.fromkeys(preambles))),)).written
     defined, size = set(_DEFINED.findall(preamble)), 0
+    groups = _groups_by_key(text)
     for entry in entries:
         if isinstance(entry, Skip):
             yield entry
@@ -123,7 +131,17 @@ def bib_entries(text: str, companions: Callable[[], str] = str) -> Iterator[BibE
             needed = "" if defined.isdisjoint(re.findall(r"\\[a-zA-Z]+", whole)) else preamble
             if (size := size + len(whole) + len(needed)) > limits.FILE_BYTES:
                 raise limits.too_many_bytes("unpacks to")
-            yield entry._replace(fields=fields, preamble=needed)
+            yield entry._replace(fields=fields, preamble=needed, groups=groups.get(entry.key, ()))
+
+
+def _groups_by_key(text: str) -> dict[str, tuple[str, ...]]:
+    """Read JabRef's old list of groups. It breaks its lines anywhere."""
+    tree = text.partition("jabref-meta: groupstree:")[2].partition("}")[0]
+    groups: dict[str, tuple[str, ...]] = {}
+    for name, keys in _EXPLICIT_GROUP.findall(re.sub(r"[\r\n]", "", tree)):
+        for key in filter(None, keys.split("\\;")):
+            groups[key] = (*groups.get(key, ()), name)
+    return groups
 
 
 def _repaired(block: model.Block) -> model.Block:
@@ -150,7 +168,7 @@ def _entry(block: model.Entry, strings: dict[str, Value], place: str) -> BibEntr
         if name and not _NAME.fullmatch(name):
             raise ValueError
         if name in fields:
-            repeats.setdefault(name, []).append(field.value)
+            repeats.setdefault(name, []).append(_value(field.value, strings, place).text)
         elif name:
             fields[name] = _value(field.value, strings, place)
     return BibEntry(block.entry_type.lower(), block.key, fields, repeats, place)

@@ -5,9 +5,10 @@ import io
 import sys
 import tempfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, TextIO
 
@@ -30,6 +31,8 @@ class InputFile:
     companions: Callable[[], str] = str
     # Returns the library's row for a title or link. A match shows that a line of a list is a paper.
     find: Callable[[str], int | None] = lambda _: None
+    # Its reader counts here, by kind, what it has left out.
+    left_out: Counter[str] = field(default_factory=Counter)
 
     @contextmanager
     def text(self, newline: str | None = None) -> Iterator[TextIO]:

@@ -15,6 +15,7 @@ from paperreader.formats.headers import is_header
 from paperreader.formats.input_file import InputFile
 from paperreader.formats.json_values import json_values
 from paperreader.formats.services import conference_site, openreview_notes, paper_copilot
+from paperreader.formats.zotero import exported
 from paperreader.system.settings import ASSETS
 
 
@@ -27,6 +28,9 @@ def read(given: InputFile) -> Iterator[Entry]:
     for value in json_values(given):
         if conference_site.is_abstracts(value):
             yield from conference_site.read_abstracts(value, edition)
+            continue
+        if exported.is_export(value):
+            yield from exported.read(value, given.left_out)
             continue
         for item in _items(value):
             if isinstance(item, dict) and conference_site.is_event(item):

@@ -18,11 +18,20 @@ _MOST_FILES = 20
 _ESCAPED = re.compile(r"\\([\\:;_&%#${}~])")
 _DRIVE = re.compile(r"[A-Za-z]:[\\/]")
 _FILE_LINK = re.compile(r"(?i)file:(?://(?:localhost)?)?(?:/(?=\w:))?|internal-pdf://")
+_SUPPLEMENT = re.compile(
+    r"(?i)(?<![a-z])(?:supp(?:l|mat|lement(?:a\w+)?|orting information)?|appendix|slides|poster"
+    r"|erratum|mmc\d|moesm\d+|esm)(?![a-z])|补充|附录"
+)
 _JABREF_FOLDER = re.compile(r"jabref-meta: ?fileDirectory[^:]{0,200}:([^;]{1,1000});")
 
 
+def is_supplement(name: str) -> bool:
+    """Whether a file's name or title shows that it is not the paper itself."""
+    return bool(_SUPPLEMENT.search(name))
+
+
 def names_in_bibtex(field: str) -> tuple[str, ...]:
-    """Return the paths in a BibTeX `file` field.
+    """Return the paths in a BibTeX `file` field, with supplements last.
 
     Zotero, JabRef and Mendeley write `title:path:type;…`. Other programs write only the paths.
     """
@@ -30,7 +39,8 @@ def names_in_bibtex(field: str) -> tuple[str, ...]:
         return ()
     field = field.replace("$\\backslash$", "\\")
     names = []
-    for item in re.split(r"(?<!\\);", re.sub(r"\s*\n\s*", " ", field)):
+    items = re.split(r"(?<!\\);", re.sub(r"\s*\n\s*", " ", field))
+    for item in sorted(items, key=lambda item: is_supplement(item.partition(":")[0])):
         parts = re.split(r"(?<!\\):(?!//)", item.strip())
         is_bare = len(parts) < 3 or _DRIVE.match(item.strip())
         name = item.strip().lstrip(":") if is_bare else parts[1]
@@ -50,6 +60,7 @@ class NamedFiles:
     def with_pdfs(self, record: Record) -> Record:
         """Return the record with the PDFs that it names, and remember those that are missing."""
         names = [name for name in record.file_names[:_MOST_FILES] if _is_local_pdf(name)]
+        names.sort(key=lambda name: is_supplement(re.split(r"[/\\]", name)[-1]))
         pdfs = {name: self._find(name) for name in names}
         self._missing += [name for name, pdf in pdfs.items() if not pdf]
         return record._replace(pdfs=tuple(filter(None, pdfs.values()))) if pdfs else record

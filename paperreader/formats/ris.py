@@ -16,12 +16,14 @@ from paperreader.formats.references import fullest_date, iso_date, page_range, r
 from paperreader.formats.tagged import tagged_records
 from paperreader.spans import one_line, printable
 from paperreader.text.markup import plain_line
-from paperreader.text.names import read_names
+from paperreader.text.names import Name, read_names
 
 # This also matches the other spaces and longer dashes that word processors and web pages leave.
 _TAG_LINE = re.compile(r"([A-Z][A-Z0-9]|[a-zA-Z][a-z0-9](?=  - ))[ \xa0\t]{1,3}[-–—][ \xa0]?(.*)")
 _CSL_TYPES = {name: kind for kind, names in TYPES.items() for name in names}
 _ONE_ON_EACH_LINE = ("KW", "UR", "SN", "AU", "A1", "A2")
+_INITIALS = re.compile(r"[A-Z]\.?(?:[ -][A-Z]\.?){0,3}")
+_FAMILY_AND_INITIALS = re.compile(rf"^((?:[^\s,.]{{2,}} )*[^\s,.]{{2,}}) ({_INITIALS.pattern})$")
 _FILE_TAGS = ("L1", "L4")
 
 
@@ -64,7 +66,7 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
         "pdf": given.first("L1"),
         **dict(zip(("url", "doi"), links, strict=True)),
     }
-    names = {role: read_names(map(plain_line, given.all(*TAGS[role]))) for role in ROLES}
+    names = {role: _names(given.all(*TAGS[role])) for role in ROLES}
     reference = reference_from(
         _variables(_CSL_TYPES.get(kind, kind and "document"), given), names, links
     )
@@ -80,6 +82,17 @@ def read_record(fields: Sequence[tuple[str, str]], place: str) -> Entry:
     original = Original(kind or "GEN", key, kept)
     entry = bibliography_entry(values, reference, "ris", original, marks, place)
     return entry if isinstance(entry, Skip) else entry._replace(file_names=file_names)
+
+
+def _names(lines: Sequence[str]) -> list[Name | str]:
+    """Read one name from each line. RIS has the family name first, and any initials last."""
+    names: list[str] = []
+    for line in map(plain_line, lines):
+        if names and _INITIALS.fullmatch(line) and "," not in names[-1]:
+            names[-1] += f", {line}"  # A database has split the name at its comma.
+        else:
+            names.append(_FAMILY_AND_INITIALS.sub(r"\1, \2", line))
+    return read_names(names)
 
 
 def _separate_values(fields: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -68,6 +68,17 @@ class Attachments:
         found = self._database.all(f"{sql} ORDER BY number", (PDF + digest,))
         return list(dict.fromkeys(row for (row,) in found))
 
+    def are_all_at(self, row: int, path: str) -> bool:
+        """Whether all of a paper's PDFs are versions of one file. Old ones keep only its name."""
+        sql = (
+            "SELECT json_extract(value, '$.name'), path FROM changes LEFT JOIN pdf_places "
+            f"ON field = '{PDF}' || digest WHERE row = ? AND {IS_PDF}"
+        )
+        return all(
+            path_from(stored) == path if stored else name == os.path.basename(path)
+            for name, stored in self._database.all(sql, (row,))
+        )
+
     def locate(self, file: PdfFile) -> str:
         """Note where a PDF lies. Return its old path if it has moved, and otherwise ""."""
         sql = "SELECT path FROM pdf_places WHERE digest = ?"

@@ -24,9 +24,16 @@ from paperreader.store import Store
 from paperreader.store.applying import Applied, Applier
 from paperreader.store.deleted import Deleted
 from paperreader.store.keys import MOST_CITED
-from paperreader.store.log.actions import AddSource, AskFor, AttachPdf, Correct, SetColleague
+from paperreader.store.log.actions import (
+    AddSource,
+    AskFor,
+    AttachPdf,
+    Correct,
+    SetColleague,
+    SetHighlight,
+)
 from paperreader.store.log.change import Stamp
-from paperreader.store.log.marks import differences
+from paperreader.store.log.marks import differences, with_changes
 from paperreader.store.preferences import NEWS
 from paperreader.store.records import SourcedRecord
 from paperreader.store.writer import Outcome
@@ -90,10 +97,17 @@ def _give_highlights(store: Store, now: Stamp, row: int, pdf: PdfFile) -> int:
     """Import the PDF's highlights, except those the user edited or removed. Returns how many."""
     marks, applier = store.marks, Applier(store)
     had = len(marks.of(row).highlights)
-    settled = Deleted(store.log.of_row(row)).settled
-    for field, action in differences(UNMARKED, UNMARKED.with_highlights(pdf.highlights)).items():
+    changes = store.log.of_row(row)
+    settled = Deleted(changes).settled
+    # What an earlier version of the same file said, this one replaces.
+    imported = (one for one in changes if one.cause and isinstance(one.action, SetHighlight))
+    is_new_version = store.attachments.are_all_at(row, pdf.path)
+    earlier = with_changes(UNMARKED, imported if is_new_version else ())
+    given = UNMARKED.with_highlights(pdf.highlights)
+    revisions = differences(earlier, given)
+    for field, action in differences(UNMARKED, given).items():
         if field not in settled:
-            applier.apply(now.change(action), row)
+            applier.apply(now.change(revisions.get(field, action)), row)
     return len(marks.of(row).highlights) - had
 
 

@@ -145,6 +145,17 @@ class Records:
             return None if has_said_more else int(row)
         return None
 
+    def of_removed_papers(self) -> list[SourcedRecord]:
+        """Return the records from the user's own files whose papers have been removed."""
+        rows = self._database.all(
+            "SELECT origin, trust, unpacked(body) FROM changes JOIN records ON record = "
+            f"records.number WHERE trust IN ({Trust.LIST}, {Trust.FILE}) "
+            "AND row NOT IN (SELECT row FROM papers)"
+        )
+        return [
+            SourcedRecord.from_json(origin, trust, json.loads(body)) for origin, trust, body in rows
+        ]
+
     def rows_from(self, origin: str) -> list[int]:
         """Return the rows that this origin has given a record of."""
         sql = "SELECT DISTINCT row FROM records JOIN changes ON record = records.number"

@@ -57,10 +57,13 @@ _QUOTES = {"``": "“", "''": "”", "`": "‘"}
 # For each command: how many arguments to skip, and the text before and after its last argument.
 _WRAPPERS = {
     "footnote": (0, " (", ")"), "textcolor": (1, "", ""), "colorbox": (1, "", ""),
-    "hyperref": (0, "", ""), "keywords": (0, "Keywords: ", ""), "enquote": (0, "“", "”"),
+    "hyperref": (0, "", ""), "keywords": (0, "Keywords: ", ""),
+    **dict.fromkeys(["enquote", "mkbibquote"], (0, "“", "”")),
+    **dict.fromkeys(["mkbibemph", "mkbibitalic", "mkbibbold", "NoCaseChange"], (0, "", "")),
+    "mkbibparens": (0, "(", ")"), "mkbibbrackets": (0, "[", "]"),
     **dict.fromkeys(["cite", "citep", "citet", "citealp", "ref", "cref", "eqref"], (0, "[", "]")),
 }  # fmt: skip
-_UNSEEN = {"begin", "end", "label", "color", "vspace", "hspace"}
+_UNSEEN = {"begin", "end", "label", "color", "vspace", "hspace", "noopsort", "noop", "SortNoop"}
 
 
 def scan(text: str) -> list[Scanned]:

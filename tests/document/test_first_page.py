@@ -18,6 +18,9 @@ from tests.pdfs import (
 from tests.shared import needs
 
 TITLE = "Counting Herons from a Boat"
+BODY = (
+    "We count the herons that stand in the marsh, from a boat that is moving with the tide.\n" * 8
+)
 
 
 @pytest.fixture
@@ -120,3 +123,96 @@ def test_only_the_stamp_is_an_arxiv_id(read):
 )
 def test_what_is_no_paper(read, data, reason):
     assert reason in read(data).refusal
+
+
+@pytest.mark.parametrize(
+    ("notice", "placement"),
+    [
+        ("Published as a conference paper at ICLR 2025", ("ICLR", 2025, None)),
+        ("Published as a workshop paper at ICLR 2025", ("ICLR", 2025, "workshop")),
+        ("Under review as a conference paper at ICLR 2025", (None, None, None)),
+        (
+            "Proceedings of the 42nd International Conference on Machine\n"
+            "Learning, Vancouver, Canada. PMLR 267, 2025.",
+            ("ICML", 2025, None),
+        ),
+        (
+            "38th Conference on Neural Information Processing Systems (NeurIPS 2024).",
+            ("NeurIPS", 2024, None),
+        ),
+        (
+            "Submitted to 38th Conference on Neural Information Processing Systems (NeurIPS 2024).",
+            (None, None, None),
+        ),
+        (
+            "Proceedings of the 3rd Workshop on Tides, pages 1999-2008\nMay 4, 2021",
+            ("Proceedings of the 3rd Workshop on Tides", 2021, None),
+        ),
+        (
+            "Coastal Notes 12 (2021) 48-59\nCopyright 2020 The Shore Press",
+            ("Coastal Notes", 2021, "journal"),
+        ),
+        (
+            "IEEE TRANSACTIONS ON TIDES, VOL. 3, NO. 2, MAY 2019",
+            ("IEEE Transactions on Tides", 2019, "journal"),
+        ),
+        ("484 | COASTAL NOTES | VOL 52 | 28 JANUARY 2016", ("Coastal Notes", 2016, "journal")),
+        ("JOURNAL OF LATEX CLASS FILES, VOL. 14, NO. 8, AUGUST 2015", (None, None, None)),
+        (
+            "An earlier count of the herons was printed in the\nCoastal Notes 12 (2011) 48-59",
+            (None, None, None),
+        ),
+        ("VOLUME 80, NUMBER 17 COASTAL NOTES 27 APRIL 1998", ("Coastal Notes", 1998, "journal")),
+        ("TIDES 2023, February 23-25, 2023, Bergen, Norway", ("TIDES", 2023, None)),
+        ("Copyright 2020 The Shore Press", (None, 2020, None)),
+        ("Draft version October 18, 2016", (None, None, None)),
+    ],
+)
+def test_the_printed_venue_and_year(read, notice, placement):
+    front = [text(120, 100, TITLE, 18, "bold"), text(120, 130, "Ada Test"), *lines(60, 200, BODY)]
+    foot = [text(60, 740 + 9 * n, row, 8) for n, row in enumerate(notice.split("\n"))]
+    page = read(pdf_of([*front, *foot]))
+    assert (page.venue, page.year, page.track) == placement
+
+
+def test_a_published_pdf_is_cited_as_published_though_it_is_from_arxiv(write, shell):
+    head = text(60, 40, "Published as a conference paper at ICLR 2025")
+    front = [text(120, 100, TITLE, 18, "bold"), text(120, 130, "Ada Test"), *lines(60, 200, BODY)]
+    shell("import", write("a.pdf", pdf_of([head, *front, arxiv_stamp("2405.00001")])))
+    cited = shell("cite", "test2025counting").stdout
+    assert cited.startswith("@inproceedings") and "Learning Representations" in cited
+
+
+@pytest.mark.parametrize(
+    ("front", "title", "names"),
+    [
+        (
+            [
+                *at(130, (60, "Ada Test"), (420, "ada@example.org")),
+                text(60, 142, "Harbour Institute", 9),
+            ],
+            TITLE,
+            ["Ada Test"],
+        ),
+        (at(130, (120, "Ada Test"), (178, "and Bo Lim")), TITLE, ["Ada Test", "Bo Lim"]),
+        (at(130, (120, "TEST Ada, LIM Bo")), TITLE, ["Ada Test", "Bo Lim"]),
+        (
+            lines(120, 130, "Ada Test, Tide Lab, Ireland\nBo Lim, Tide Lab, Spain"),
+            TITLE,
+            ["Ada Test", "Bo Lim"],
+        ),
+        (
+            [text(120, 79, "Research Article", 18), text(120, 130, "by Ada Test")],
+            TITLE,
+            ["Ada Test"],
+        ),
+        (
+            [text(120, 72, "Still life", 22, "bold"), text(120, 130, "Ada Test")],
+            "Still life",
+            ["Ada Test"],
+        ),
+    ],
+)
+def test_labels_subtitles_and_addresses_stay_out_of_titles_and_names(read, front, title, names):
+    page = read(pdf_of([text(120, 100, TITLE, 18, "bold"), *front, *lines(60, 200, BODY)]))
+    assert (page.title, page.authors) == (title, names)

@@ -261,3 +261,21 @@ def test_a_chinese_font_is_read_though_its_table_has_a_slip(tmp_path, table):
     )
     writer.write(tmp_path / "a.pdf")
     assert parse(tmp_path / "a.pdf").blocks[0].text == "是一是一"
+
+
+@needs("pdflatex")
+@pytest.mark.parametrize(
+    "listed",
+    [
+        r"""\section*{References}\parindent=0pt\everypar{\hangindent=2em}
+        \textbf{Vik I, Lim B. 2016.}\\ Herons of the marsh.\par \textbf{Lim B. 2018.} Tides, and
+        how to wait for them with a boat that has neither a keel nor an anchor of any kind.""",
+        r"\small $^{1}$I. Vik, Notes \textbf{7}, 3 (2016).\par $^{2}$B. Lim, Tides 2, 4 (2018).",
+        r"[1] I. Vik, Notes \textbf{7}, 3 (2016).\par [2] B. Lim, Tides 2, 4 (2018).",
+    ],
+    ids=["in bold", "raised, with no heading", "with no heading"],
+)
+def test_references_in_other_shapes(tmp_path, listed):
+    document = parse(typeset(tmp_path, rf"\section{{Marsh}} {FILLER * 12}\par\bigskip {listed}"))
+    first, second = texts(document, "reference")
+    assert "Vik" in first and "2016" in first and "2018" in second

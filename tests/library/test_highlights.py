@@ -215,6 +215,26 @@ def test_what_a_viewer_wrote_into_a_pdf_comes_with_it_once(stocked, shell, write
     assert [one[0] for one in listed(shell)] == [seals, "Gulls follow them from the harbour."]
 
 
+def test_a_comment_that_was_rewritten_in_the_viewer_replaces_the_old_one(stocked, shell, write):
+    for comment in ("True of seals", "Not true of seals"):
+        shell("attach", KEY, write("seals.pdf", annotated(annotation("Highlight", 200, comment))))
+    assert listed(shell)[0][2] == "Not true of seals"
+    shell("imports", "--undo", "last")
+    assert listed(shell)[0][2] == "True of seals"
+    shell("attach", KEY, write("idas.pdf", annotated(annotation("Highlight", 200, "Ida's"))))
+    assert listed(shell)[0][2] == "True of seals\n\nIda's"
+
+
+def test_lines_that_were_marked_upwards_and_a_comment_on_a_cloud(stocked, shell, write):
+    quads = " ".join(f"88 {y + 9} 400 {y + 9} 88 {y - 3} 400 {y - 3}" for y in (588, 600))
+    upwards = f"<</Type/Annot/Subtype/Highlight/Rect[88 585 400 609]/QuadPoints[{quads}]>>"
+    shell("attach", KEY, write("a.pdf", annotated(upwards, annotation("Polygon", 224, "Why?"))))
+    assert listed(shell) == [
+        ("Seals come to the rocks at dawn. Gulls follow them from the harbour.", 1, None),
+        ("Nobody knows why.", 1, "Why?"),
+    ]
+
+
 def test_an_imported_pdfs_highlights_go_when_it_is_taken_back(stocked, shell, write):
     facts = f"/Annots[{annotation('Highlight', 110)}]".encode()
     pdf = article("Counting Seals from a Kite").replace(

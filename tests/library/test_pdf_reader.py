@@ -22,7 +22,7 @@ from tests.pdfs import kelp_paper, one_page_pdf, pdf_of, scan
 def test_read_prints_markdown_or_blocks(kelp, shell, sample_library, server):
     markdown = shell("read", "Kelp000001").stdout
     assert markdown.startswith("# Kelp Forests as Graph Benchmarks\n\nMira Müller")
-    assert "\n## 2 Results\n" in markdown and "```\nBay    Otters\n" in markdown
+    assert "\n## 2 Results\n" in markdown and "\n| Bay | Otters |\n" in markdown
     data = json.loads(shell("read", "--json", "Kelp000001").stdout)
     assert data["pages"] == 3
     assert data["blocks"][4] == {"kind": "heading", "text": "1 Introduction", "page": 1, "level": 1}

@@ -9,9 +9,10 @@ from paperreader.domain.venues import Placement
 from paperreader.formats import limits
 from paperreader.formats.fields import record_from
 from paperreader.formats.headers import fields_by_header
+from paperreader.formats.lists.bare_titles import is_plainly_title, is_section_name
 from paperreader.formats.lists.bylines import byline
 from paperreader.formats.lists.places import placement_of_heading
-from paperreader.formats.lists.prose import research_tone
+from paperreader.formats.lists.prose import is_abstract, research_tone
 from paperreader.formats.lists.rejection import are_abstracts
 from paperreader.formats.lists.titles import is_title_case, word_count
 from paperreader.text.folding import UNSPACED
@@ -28,6 +29,8 @@ _WRAP_GAP = re.compile(rf"(?<=[{UNSPACED}，。])\n(?=[{UNSPACED}])")
 _LONGEST_WRAP = 200
 _LONGEST_TITLE = 30
 _SHORTEST_ABSTRACT = 8
+# In a list of abstracts, at least this share of the passages are abstracts.
+_USUAL_SHARE = 0.6
 
 
 @dataclass
@@ -39,6 +42,8 @@ class _Passage:
     values: dict[str, str] = field(default_factory=dict)
     # True if it starts with a heading or a "Title:" label. It then runs until the next such line.
     is_headed: bool = False
+    # The number of # signs in its Markdown heading.
+    level: int = 0
     is_listed: bool = False
     is_labelled: bool = False
 
@@ -47,8 +52,27 @@ def abstracts_in(text: str) -> list[Entry]:
     """Return a record for each abstract, or an empty list if the text is some other writing."""
     passages = list(_passages(text))
     labelled = sum(passage.is_labelled for passage in passages)
-    is_accepted = labelled * 2 >= len(passages) or are_abstracts(map(_whole, passages), text)
+    is_accepted = labelled * 2 >= len(passages) or (
+        are_abstracts(map(_whole, passages), text) and not _are_notes(passages)
+    )
     return list(_entries(passages)) if is_accepted else []
+
+
+def _are_notes(passages: list[_Passage]) -> bool:
+    """Whether the passages are the sections or the remarks of a note on one paper."""
+    if any(is_section_name(passage.values.get("title", "")) for passage in passages[1:]):
+        return True
+    first, title = passages[0], passages[0].values.get("title", "")
+    is_entry = is_plainly_title(title) and is_abstract(first.values.get("abstract", ""))
+    if is_entry and any(passage.level > first.level > 0 for passage in passages):
+        return True
+    # Under a Markdown heading, only an abstract's own voice shows that it is no remark.
+    is_headed = any(passage.is_headed for passage in passages)
+    texts = [passage.values.get("abstract", "") for passage in passages]
+    count = sum(
+        is_abstract(text) if is_headed else word_count(text) > _SHORTEST_ABSTRACT for text in texts
+    )
+    return count < _USUAL_SHARE * (len(passages) - (not texts[0]))
 
 
 def _whole(passage: _Passage) -> str:
@@ -86,7 +110,7 @@ def _passages(text: str) -> Iterator[_Passage]:
         label, title = _label(lines[0])
         is_headed = label == "title" or (bare != first and not label)
         if is_headed or not (last and _continues(last, lines, is_listed)):
-            last = _Passage(number, edition, {}, is_headed)
+            last = _Passage(number, edition, {}, is_headed, len(first) - len(first.lstrip("#")))
             if is_headed or (not label and _starts_with_title(lines)):
                 last.values["title"], lines = title, rest
                 last.is_listed = not is_headed and (is_listed or bool(rest))

@@ -27,7 +27,14 @@ _SCHOLARLY = re.compile(
     r"|\b(?:neural|deep|models?|networks?|graphs?|theory|via|towards?)\b|基于|研究|方法|模型|综述"
 )
 _PROJECT_HEADING = re.compile(r"(?i)\b(?:authors|contributors|copying|copyright|licen[cs]e)\b")
+_SECTION_WORD = re.compile(
+    r"(?i)\b(?:abstract|introduction|background|motivation|related works?|preliminaries|overview"
+    r"|method(?:s|ology)?|approach|experiments?|evaluation|results|discussion|conclusions?|summary"
+    r"|contributions?|limitations|takeaways|notes|tl;?dr|proposed|architecture|details)\b"
+)
 _USUAL_TITLE = 4
+# In characters. No paper has so short a title.
+_LONGEST_CHINESE_SECTION = 6
 
 
 def is_title(text: str) -> bool:
@@ -40,6 +47,15 @@ def is_title(text: str) -> bool:
 def heads_a_list(text: str) -> bool:
     """Whether the text is the heading of a list of papers, such as "Reading list"."""
     return bool(_NAMES_PAPERS.search(text)) and (word_count(text) < 7 or " list of " in text)
+
+
+def is_section_name(text: str) -> bool:
+    """Whether the text names a part of one paper, or of a note on it, as "2 Method" does."""
+    name = text.lstrip("0123456789. ")
+    if is_chinese(name):
+        return len(name) <= _LONGEST_CHINESE_SECTION
+    is_short = word_count(name) <= _USUAL_TITLE and ": " not in name
+    return is_short and (name.endswith(":") or bool(_SECTION_WORD.search(name)))
 
 
 def is_chore(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from paperreader.text.markup import plain_line
 from paperreader.text.names import split_authors
 
 _ASIDE = re.compile(r"\([^()]*(?:\)|$)|（[^（）]*）|[*†‡§¹²³⁴⁵\\]|(?<=[a-z])\d(?:,\d)*\b")
@@ -68,6 +69,7 @@ def _are_names(parts: list[str], has_et_al: bool, may_be_one: bool) -> bool:
 
 def without_asides(text: str) -> str:
     """Remove footnote marks, and affiliations in brackets, which may be nested."""
+    text = plain_line(text) if "\\" in text else text  # Its accents may be in TeX.
     for _ in range(3):
         text = _ASIDE.sub("", text)
     return " ".join(text.split()).replace(" ,", ",")

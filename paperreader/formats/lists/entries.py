@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from paperreader.domain.records import Entry, Record, Skip
 from paperreader.formats.lists.bare_titles import (
@@ -13,12 +12,12 @@ from paperreader.formats.lists.bare_titles import (
     is_plainly_title,
     is_title,
 )
-from paperreader.formats.lists.cards import Card, CardFacts, entry_of, facts_of
+from paperreader.formats.lists.candidates import Candidate
+from paperreader.formats.lists.cards import Card, entry_of, facts_of
 from paperreader.formats.lists.evidence import (
     Evidence,
     evidence_for,
     is_certain,
-    is_described,
     is_mention,
 )
 from paperreader.formats.lists.grouping import Find, grouped
@@ -27,7 +26,6 @@ from paperreader.formats.lists.links import (
     SITE_PAGE,
     is_generic,
     is_scholarly,
-    may_lead_to_paper,
 )
 from paperreader.formats.lists.outline import Element
 from paperreader.formats.lists.places import edition_pattern, placement_of_heading
@@ -37,7 +35,7 @@ from paperreader.formats.lists.rejection import (
     are_titles,
     is_documentation,
 )
-from paperreader.formats.lists.titles import Titled, is_title_case, names_venue, word_count
+from paperreader.formats.lists.titles import Titled, is_title_case, word_count
 from paperreader.text.folding import is_chinese, squeezed
 from paperreader.text.identifiers import public_id
 
@@ -50,32 +48,9 @@ _OTHER_THINGS = re.compile(
 )
 _OPENING = re.compile(r"(?i)contents|introduction|overview|about|background|related|news|目录")
 _SHARE = 0.6
+# A list is at most this many times as long as its titles and authors.
+_MOST_REMARKS = 4
 _SHORTEST_ABSTRACT = 200
-
-
-@dataclass
-class _Candidate:
-    """A card that may be a paper. `is_known` means that the library has a paper of this title."""
-
-    card: Card
-    title: str
-    facts: CardFacts
-    evidence: Evidence
-    is_known: bool = False
-
-    @property
-    def is_linked(self) -> bool:
-        return may_lead_to_paper(self.facts.links)
-
-    @property
-    def is_backed(self) -> bool:
-        """Whether there is evidence for it besides the wording of its title."""
-        is_declared = bool(self.card.line.label) or is_described(self.facts)
-        return self.is_linked or self.is_known or is_declared
-
-    @property
-    def is_cited(self) -> bool:
-        return bool(self.facts.authors) or names_venue(self.facts.beside)
 
 
 def entries_in(outline: Element, text: str, find: Find, is_prose: bool) -> list[Entry]:
@@ -84,17 +59,20 @@ def entries_in(outline: Element, text: str, find: Find, is_prose: bool) -> list[
     `is_prose` means that the text is mostly paragraphs that are not abstracts.
     """
     top = grouped(outline, find)
-    finder = _PaperFinder(find)
+    finder = _PaperFinder(find, trusts_wording=True)
     papers = finder.papers_under(top, is_other=False)
     if not any((paper.title and paper.facts.links) or paper.facts.values for paper in papers):
         bare = list(bare_titles(top, [paper.card for paper in papers]))
         papers += [
-            _Candidate(card, card.title, facts_of(card, []), Evidence.NONE)
+            Candidate(card, card.title, facts_of(card, []), Evidence.NONE)
             for card in bare
             if not (is_chore(card.title) or heads_a_list(card.title))
         ]
         finder.doubtful.update(bare)
-    papers = _accepted(papers, text, is_prose)
+    if not _is_mostly_entries(top, papers):
+        top, finder = grouped(outline, find), _PaperFinder(find, trusts_wording=False)
+        papers = finder.papers_under(top, is_other=False)
+    papers = _accepted(_without_parts(papers), text, is_prose)
     numbered = [
         (paper.card.node.line, entry_of(paper.card, paper.title, paper.facts)) for paper in papers
     ]
@@ -104,7 +82,28 @@ def entries_in(outline: Element, text: str, find: Find, is_prose: bool) -> list[
     return [entry for _, entry in sorted(numbered, key=lambda pair: pair[0])]
 
 
-def _accepted(papers: list[_Candidate], text: str, is_prose: bool) -> list[_Candidate]:
+def _is_mostly_entries(top: Card, papers: list[Candidate]) -> bool:
+    """Whether a file is a list. In notes and digests, any heading or bullet may read as a title."""
+    named = (
+        f"{paper.title}{''.join(paper.facts.authors)}" for paper in papers if is_title(paper.title)
+    )
+    return sum(map(len, named)) * _MOST_REMARKS > sum(len(card.node.text) for card in top.below())
+
+
+def _without_parts(papers: list[Candidate]) -> list[Candidate]:
+    """Where all sure entries are headings, drop the other shapes: they are parts of those."""
+    sure = [paper.card.node for paper in papers if paper.is_entry and paper.has_own_evidence]
+    if not sure or any(node.kind != "heading" for node in sure):
+        return papers
+    levels, start = {node.level for node in sure}, min(node.line for node in sure)
+    return [
+        paper
+        for paper in papers
+        if paper.has_own_evidence or paper.card.node.level in levels or paper.card.node.line < start
+    ]
+
+
+def _accepted(papers: list[Candidate], text: str, is_prose: bool) -> list[Candidate]:
     """Return the candidates that count, given what kind of text the whole file is."""
     if is_prose or is_documentation(text, len(papers)):
         return list(filter(_is_plainly_cited, papers))
@@ -115,7 +114,7 @@ def _accepted(papers: list[_Candidate], text: str, is_prose: bool) -> list[_Cand
     return papers if are_abstracts(abstracts, text) or are_titles(lines, text) else []
 
 
-def _is_plainly_cited(paper: _Candidate) -> bool:
+def _is_plainly_cited(paper: Candidate) -> bool:
     """Whether a candidate is so clearly a paper that it counts even in documentation."""
     titled, title = paper.card.line.titled, paper.title
     has_abstract = paper.facts.has("abstract") and not paper.facts.is_abstract_guessed
@@ -129,15 +128,17 @@ def _is_plainly_cited(paper: _Candidate) -> bool:
 
 
 class _PaperFinder:
-    def __init__(self, find: Find) -> None:
+    def __init__(self, find: Find, trusts_wording: bool) -> None:
+        """Unless it `trusts_wording`, a title with no evidence of its own counts for nothing."""
         self._find = find
+        self._trusts_wording = trusts_wording
         # The cards that stand among papers but were not accepted as papers.
         self.doubtful: set[Card] = set()
 
-    def papers_under(self, parent: Card, is_other: bool) -> list[_Candidate]:
+    def papers_under(self, parent: Card, is_other: bool) -> list[Candidate]:
         """Return the papers under a card. `is_other` is true under a heading such as "Courses"."""
-        papers: list[_Candidate] = []
-        rows: dict[object, list[_Candidate]] = defaultdict(list)
+        papers: list[Candidate] = []
+        rows: dict[object, list[Candidate]] = defaultdict(list)
         sections = Counter[object]()
         for card in parent.children:
             is_section = card.node.kind != "item" and _names_other_things(card.node.text[:80])
@@ -165,8 +166,8 @@ class _PaperFinder:
         return papers
 
     def _candidate(
-        self, card: Card, inner: list[_Candidate], is_other: bool
-    ) -> tuple[_Candidate | None, list[_Candidate]]:
+        self, card: Card, inner: list[Candidate], is_other: bool
+    ) -> tuple[Candidate | None, list[Candidate]]:
         """Return the card as a candidate if it may be a paper, and the other papers under it."""
         titled = card.line.titled
         if not titled:
@@ -180,13 +181,15 @@ class _PaperFinder:
         candidate = self._assessed(card, title, inner, is_other)
         if not titled.leads:
             candidate.evidence = min(candidate.evidence, Evidence.SOME)
-        if inner and not (_has_own_link(card) or is_described(candidate.facts)):
+        if inner and not candidate.is_entry:
             return None, inner
-        return candidate, [paper for paper in inner if paper.title and _is_cited_within(paper)]
+        cited = [paper for paper in inner if paper.title and _is_cited_within(paper)]
+        self.doubtful.update(paper.card for paper in inner if paper not in cited)
+        return candidate, cited
 
     def _assessed(
-        self, card: Card, title: str, inner: list[_Candidate], is_other: bool
-    ) -> _Candidate:
+        self, card: Card, title: str, inner: list[Candidate], is_other: bool
+    ) -> Candidate:
         """Collect a card's facts, leaving out the `inner` papers, and weigh the evidence."""
         facts = facts_of(card, list(_details(card, {paper.card for paper in inner})))
         if is_chinese(card.title) and not is_chinese(title):
@@ -195,11 +198,14 @@ class _PaperFinder:
         evidence = evidence_for(card, title, facts, is_known)
         if is_other and not (is_known or is_certain(title, facts)):
             evidence = Evidence.NONE
-        return _Candidate(card, title, facts, evidence, is_known)
+        candidate = Candidate(card, title, facts, evidence, is_known)
+        if not (self._trusts_wording or candidate.has_own_evidence):
+            candidate.evidence = min(evidence, Evidence.NONE)
+        return candidate
 
     def _bare_link(
-        self, card: Card, inner: list[_Candidate]
-    ) -> tuple[_Candidate | None, list[_Candidate]]:
+        self, card: Card, inner: list[Candidate]
+    ) -> tuple[Candidate | None, list[Candidate]]:
         """Do what `_candidate` does, for a card that has no title but may link to a paper."""
         is_link = card.line.role == "links" or (card.line.label and card.line.links)
         links = [link.link for link in card.line.links if is_link and is_generic(link)]
@@ -209,7 +215,7 @@ class _PaperFinder:
         if card.node.kind != "row" and not is_written_out:
             return None, inner
         facts = facts_of(card, list(card.below()))
-        return _Candidate(card, "", facts, Evidence.ENOUGH), []
+        return Candidate(card, "", facts, Evidence.ENOUGH), []
 
 
 def _is_subject_of_line(titled: Titled, card: Card) -> bool:
@@ -226,7 +232,7 @@ def _names_other_things(heading: str) -> bool:
     return bool(_OTHER_THINGS.fullmatch(heading)) and "survey" not in heading.lower()
 
 
-def _complete_abstracts(row: list[_Candidate]) -> None:
+def _complete_abstracts(row: list[Candidate]) -> None:
     """If most siblings start with an unlabelled abstract, take the others' prose as theirs too."""
     guessed = (candidate for candidate in row if candidate.facts.is_abstract_guessed)
     usual = [candidate for candidate in guessed if not candidate.facts.paragraph]
@@ -239,7 +245,7 @@ def _complete_abstracts(row: list[_Candidate]) -> None:
             candidate.evidence = max(candidate.evidence, Evidence.SOME)
 
 
-def _is_worth_reporting(candidate: _Candidate, is_among_papers: bool, is_in_section: bool) -> bool:
+def _is_worth_reporting(candidate: Candidate, is_among_papers: bool, is_in_section: bool) -> bool:
     """Whether the user would wonder why it was left out, as when it has only a nickname."""
     kind, links = candidate.card.node.kind, candidate.facts.links
     if kind in ("item", "row"):
@@ -266,24 +272,20 @@ def _holds_abstract(card: Card) -> bool:
     return card.node.kind == "details" and (is_plain or is_labelled)
 
 
-def _is_cited_within(paper: _Candidate) -> bool:
+def _is_cited_within(paper: Candidate) -> bool:
     """Whether a paper under another paper is an entry itself, and not a mention in a remark."""
     links = [link for link in paper.card.line.links if is_scholarly(link.link)]
     is_own = any(
         is_generic(link) or word_count(link.text) * 2 > word_count(paper.title) for link in links
     )
-    return (
-        is_own
-        or bool(paper.facts.authors)
-        or (is_plainly_title(paper.title) and ". " not in paper.title)
+    is_worded_so = is_plainly_title(paper.title) and ". " not in paper.title
+    is_credited = (
+        bool(paper.facts.authors) and is_title(paper.title) and not is_chinese(paper.title)
     )
+    return is_own or paper.is_known or is_credited or (is_worded_so and paper.has_own_evidence)
 
 
-def _has_own_link(card: Card) -> bool:
-    return any(is_scholarly(link.link) for link in card.line.links)
-
-
-def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
+def _are_parts(card: Card, inner: list[Candidate], find: Find) -> bool:
     """Whether the candidates under a card are only parts of it: its links, title or credits."""
     if _are_several_papers(inner):
         return False
@@ -302,7 +304,7 @@ def _are_parts(card: Card, inner: list[_Candidate], find: Find) -> bool:
     return _are_remarks(card, titles, find)
 
 
-def _are_several_papers(candidates: list[_Candidate]) -> bool:
+def _are_several_papers(candidates: list[Candidate]) -> bool:
     """Whether they are too many for one paper, are table rows, or have two ids of one kind."""
     if len(candidates) > 6 or any(paper.card.node.kind == "row" for paper in candidates):
         return True
@@ -326,7 +328,7 @@ def _label_as_original_title(line: Card, heading: Card) -> bool:
     return bool(line.line.label)
 
 
-def _are_remarks(card: Card, titles: list[_Candidate], find: Find) -> bool:
+def _are_remarks(card: Card, titles: list[Candidate], find: Find) -> bool:
     """Whether the card has a full title, and those under it are short or plain, and unknown."""
     are_minor = all(
         word_count(part.title) < 4
@@ -335,8 +337,7 @@ def _are_remarks(card: Card, titles: list[_Candidate], find: Find) -> bool:
     )
     is_full_title = word_count(card.title) > 3 and not placement_of_heading(card.node.text).venue
     is_any_known = any(
-        find(part.title) or (_has_own_link(part.card) and word_count(part.title) > 3)
-        for part in titles
+        find(part.title) or (part.has_own_link and word_count(part.title) > 3) for part in titles
     )
     return are_minor and is_full_title and not is_any_known
 
@@ -348,7 +349,7 @@ def _is_credit(line: Card, item: Card) -> bool:
     return is_placed and is_lesser and not item.line.links and is_plainly_title(item.title)
 
 
-def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candidate]:
+def _kept(row: list[Candidate], sections: int, is_other: bool) -> list[Candidate]:
     """Return the papers among sibling candidates of one kind and level.
 
     `sections` counts the other siblings of that kind and level, which hold papers of their own.
@@ -359,7 +360,7 @@ def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candida
     looks = {_appearance(candidate) for candidate in backed}
     has_enough = len(backed) > 1 or any(candidate.facts.has("abstract") for candidate in backed)
 
-    def is_paper(candidate: _Candidate) -> bool:
+    def is_paper(candidate: Candidate) -> bool:
         if candidate.evidence in (Evidence.ENOUGH, Evidence.AGAINST):
             return candidate.evidence is Evidence.ENOUGH
         if candidate.evidence is Evidence.SOME:
@@ -374,7 +375,7 @@ def _kept(row: list[_Candidate], sections: int, is_other: bool) -> list[_Candida
     return list(filter(is_paper, row))
 
 
-def _appearance(paper: _Candidate) -> tuple[bool, bool]:
+def _appearance(paper: Candidate) -> tuple[bool, bool]:
     """Return whether the title is set off, and whether the line is a heading or has links."""
     titled = paper.card.line.titled
     is_heading = paper.card.node.kind == "heading"

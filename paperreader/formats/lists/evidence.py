@@ -26,6 +26,7 @@ _NEWS = re.compile(
 _AFFILIATION = re.compile(
     r"^(?:Department|School|College) of |, [\w ]+ (?:University|Institute|Laboratory)$"
 )
+_NOTE_FILE = re.compile(r"[^:#]+\.md")
 _DATED = re.compile(r"\s*\((?:19|20)\d\d\)")
 _OTHER_WORK = re.compile(r"(?i)tutorial|course|lecture|workshop|keynote|challenge|shared task")
 
@@ -150,7 +151,9 @@ def _is_product_or_video(title: str, facts: CardFacts) -> bool:
 
 def _is_worded_as_paper(title: str, facts: CardFacts, has_venue: bool) -> bool:
     """Whether the title reads as a paper's, and is not of a course or of a link to elsewhere."""
-    may_be_published = has_venue or _has_file(facts) or not facts.links
+    # An index of reading notes links each title to its note.
+    are_links_to_notes = all(_NOTE_FILE.fullmatch(piece.link) for piece in facts.links)
+    may_be_published = has_venue or _has_file(facts) or are_links_to_notes
     return may_be_published and is_plainly_title(title) and not _OTHER_WORK.search(title)
 
 

@@ -32,7 +32,7 @@ _URL = re.compile(
     r"|^\d\d[01]\d\.\d{4,5}(?:v\d+)?(?!\S))"
 )
 # These escapes are kept because they mean something in TeX, as which the text is rendered later.
-_KEPT_ESCAPES = "%&_{}$*\\,;\"'^"
+_KEPT_ESCAPES = "%&_{}$*\\,;\"'^~`="
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w -]+:.*\n|\s+.*\n){1,60}?---\n")
 _DATED_TAG = re.compile(r"(?:[A-Za-z&-]{2,12} ?)?(?:(?:19|20)\d\d|['’]\d\d)(?: [A-Za-z]{2,10})?")
 _UNFINISHED = re.compile(r"(?:,| (?:an?|the|and|or|of|with|to|is|are))$")

@@ -48,6 +48,7 @@ _QUOTED = re.compile(r"[\"“《]([^\"“”《》]{8,300})[\"”》]")
 _AFTER_AUTHORS = re.compile(r"\.?,? \((?:19|20)\d\d[a-z]?\)[.,:]? |\. |: ")
 _SMALL_WORDS = {"with", "from", "into", "over", "under", "through", "without", "using", "across"}
 _MONTH = re.compile(r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\b")
+_FORMULA_SIGN = re.compile(r"[=^_]|\\(?:left|frac)")
 _LONGEST = 35
 # Only the start of a line is searched, because a title stands there however long the line is.
 _MOST_PIECES, _MOST_CHARACTERS, _MOST_SPANS = 200, 5000, 30
@@ -293,4 +294,8 @@ def _trimmed(title: str) -> str:
 
 def _may_be_title(text: str) -> bool:
     rest = _MONTH.sub("", edition_pattern().sub("", text)) if len(text) < 40 else text
-    return 0 < word_count(text) <= _LONGEST and "。" not in text and not is_generic(Piece(rest))
+    # It may be a line of a displayed formula. A title has its maths between dollars.
+    is_other = "。" in text or (
+        "$" not in text and text.count("\\") > 1 and _FORMULA_SIGN.search(text)
+    )
+    return 0 < word_count(text) <= _LONGEST and not is_other and not is_generic(Piece(rest))

@@ -3,15 +3,17 @@
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from itertools import chain
 from pathlib import Path
 
 from paperreader.domain.marks import UNMARKED, Marks
 from paperreader.domain.records import Batch, Done, Entry, ImportReport, PdfFile, Record, Skip
-from paperreader.formats import pdfs_in, placed_batch, read_paths
+from paperreader.formats import pdfs_in, placed_batch, read_paths, zotero_folders_in
 from paperreader.library.changes import Announcer, Changed
 from paperreader.library.ingest.colleagues import as_theirs, checked_name
 from paperreader.library.ingest.pdf_import import PdfImport
 from paperreader.library.ingest.request import PASTED, Request
+from paperreader.library.ingest.zotero_import import ZoteroImport
 from paperreader.library.pdfs.highlights import written_into
 from paperreader.library.pdfs.pdf_reader import PdfReader, read_each
 from paperreader.store import Store
@@ -42,13 +44,19 @@ class Importer:
                 return self.run(request._replace(paths=(path,), text=""), is_trial, progress)
         batches = read_paths(request.paths, request.venue, request.encoding, self._papers.known_as)
         pdfs = {path: found for path in request.paths if (found := pdfs_in(path))}
+        folders = [folder for path in request.paths for folder in zotero_folders_in(path)]
         if request.colleague is not None:
-            if pdfs:
-                raise PaperReaderError("--from takes a colleague's export. Import PDFs without it.")
+            if pdfs or folders:
+                raise PaperReaderError(
+                    "--from takes a colleague's export. Import PDFs and Zotero's folder without it."
+                )
             name = checked_name(request.colleague)
             theirs = (as_theirs(batch, name) for batch in batches)
             return self.add(theirs, progress, request.marks, is_trial)
-        batches = (self._annotated(batch, progress) for batch in batches)
+        zotero = ZoteroImport(self._store, self._pdf_cache)
+        of_zotero = (batch for folder in folders for batch in zotero.batches(folder, progress))
+        batches = chain((placed_batch(batch, request.venue) for batch in of_zotero), batches)
+        batches = (self._annotated(zotero.without_removed(batch), progress) for batch in batches)
         if pdfs:
             return self._add_with_pdfs(batches, pdfs, request, is_trial, progress)
         return self.add(batches, progress, request.marks, is_trial)

@@ -100,7 +100,8 @@ class PdfFiles:
 
     def keep_name(self, row: int, path: Path) -> None:
         """Fix the paper's key if this file is a download, since those are found by their keys."""
-        if path.parent == self.folder():
+        key = self._store.keys.current(row)
+        if path in (self.download_path(key), self.download_path(key, is_preprint=True)):
             self._store.keys.hand_out([row], Use.CITED)
 
     def download_path(self, key: str, is_preprint: bool = False) -> Path:

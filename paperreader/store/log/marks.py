@@ -97,12 +97,14 @@ def _with_highlight(marks: Marks, action: SetHighlight) -> Marks:
 def with_changes(marks: Marks, changes: Iterable[Change]) -> Marks:
     """Apply those of the changes that concern marks.
 
-    The user's own changes set a mark. An import only adds marks, unless they are a colleague's.
+    The user's own changes set a mark. An import only adds marks, unless they are a colleague's, or
+    a PDF's comment has been rewritten in a viewer.
     """
     for change in changes:
         if not isinstance(action := change.action, MarkAction):
             continue
-        if change.cause is None or isinstance(action, SetColleague):
+        is_rewritten = isinstance(action, SetHighlight) and action.replaces
+        if change.cause is None or isinstance(action, SetColleague) or is_rewritten:
             marks = with_action(marks, action)
         else:
             marks = marks.joined_with(dated(with_action(UNMARKED, action), change))
