@@ -82,8 +82,8 @@ def _read(pages: Sequence[PageLayout]) -> FirstPage:
         title += f" {text_of(assembler.byline[0].runs)}"  # This is a subtitle in smaller type.
     title = _MARKS_OF_TITLE.sub("", title).replace(" : ", ": ")
     doi = own_doi(lines, blocks, title) if title else ""
-    venue, year, _, track = imprint_of(lines, pages[0].height)
     authors, abstract = authors_in(assembler.byline), _abstract(blocks)
+    venue, year, _, track = imprint_of(lines, pages[0].height, authors)
     return FirstPage(title, authors, abstract, doi=doi, venue=venue, year=year, track=track)
 
 

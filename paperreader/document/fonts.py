@@ -112,6 +112,8 @@ class Font(NamedTuple):
             text = text.translate(_BITMAP_SIGNS) if self.is_nameless else text
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
             text = text.translate(_STAND_INS)
+            # macOS's Preview saves TeX's ligature "ff" as this sign.
+            text = text.replace("↵", "ff") if self.is_tex_roman else text
         if text[1:4:2] == "  " and _LETTER_SPACED.fullmatch(text):
             text = re.sub("(?<! ) ", "", text)
         if alphabet := _ALPHABETS.get(self.face):

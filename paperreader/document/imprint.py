@@ -8,6 +8,7 @@ from operator import attrgetter
 from paperreader.document.lines import words_in
 from paperreader.document.page import Line, shared_width
 from paperreader.domain.venues import Placement, known_venue, read_placement, read_track
+from paperreader.text.names import last_name
 
 # As shares of the page's height: the head ends here, and the foot starts there.
 _HEAD, _FOOT = 0.2, 0.75
@@ -59,7 +60,8 @@ _IN_JOURNAL = [
 ]
 # These start lines that have dates and numbers too, but name no journal.
 _NO_JOURNAL = re.compile(
-    rf"(?:{_MONTH}|(?i:vol(?:\.|ume)|issn|doi|pages?|pp\.?))$|.*\b(?:et al|Conference)|.*\b[A-Z]\.(?:,| and)"
+    rf"(?:{_MONTH}|(?i:vol(?:\.|ume)|issn|doi|pages?|pp\.?))$"
+    r"|.*\b(?:et al|Conference)|.*\b[A-Z]\.(?:,| and)"
     r"|(?i:received|accepted|revised|published|available|draft|preprint|copyright|manuscript"
     r"|date|downloaded|cite|citation|see|this|in|version)\b"
 )
@@ -67,7 +69,8 @@ _NO_JOURNAL = re.compile(
 _DATED = (
     re.compile(rf"^{_YEAR} ?年"),
     re.compile(rf"(?i)\b(?:published(?: online)?|this version posted):? [\w ,]{{0,18}}?{_YEAR}"),
-    re.compile(rf"(?:©|[cC] ?[◯⃝]|Copyright:?(?: ©)?) ?(?:The Author\(s\)\.? )?{_YEAR}"),
+    re.compile(rf"^©[^\d]{{5,90}} {_YEAR}$"),
+    re.compile(rf"(?:©|[cC] ?[◯⃝\ufffd]|Copyright:?(?: ©)?) ?(?:The Author\(s\)\.? )?{_YEAR}"),
 )
 # In a side column, a line that starts like this may give the year too.
 _LABELS = ("Published", "Received", "Copyright: ", "©")
@@ -75,7 +78,7 @@ _SMALL_WORDS = re.compile(r"(?<=. )(?:Of|On|The|And|In|For)\b")
 _ACRONYMS = re.compile(r"\b(?:Ieee|Acm|Siam|Plos|Bmc|Aip|Acs|Jama|Pnas)\b")
 
 
-def imprint_of(lines: Sequence[Line], height: float) -> Placement:
+def imprint_of(lines: Sequence[Line], height: float, authors: Sequence[str]) -> Placement:
     """Return where and when a paper appeared, as far as these lines of its first page say."""
     outer = [line for line in lines if not _HEAD * height < line.top < _FOOT * height]
     starts = [line for line in outer if not _continues_a_sentence(line, lines)]
@@ -85,7 +88,7 @@ def imprint_of(lines: Sequence[Line], height: float) -> Placement:
         return Placement()
     readings = chain(
         *(map(read, notices) for read in (_published_at, _meeting, _by_short_name)),
-        map(_journal, rows),
+        (_journal(_without_names(row, authors)) for row in rows),
         _years([*notices, *(line.text for line in lines if line.text.startswith(_LABELS))]),
     )
     return next(filter(None, readings), Placement())
@@ -110,6 +113,12 @@ def _below(line: Line, lines: Sequence[Line]) -> list[Line]:
 def _joined(lines: Sequence[Line]) -> str:
     text = " ".join(" ".join(line.text for line in lines).split())
     return re.sub(r"(?<=[a-z])- (?=[a-z])|(?<=\d) (?=(?:st|nd|rd|th)\b)", "", text)
+
+
+def _without_names(row: str, authors: Sequence[str]) -> str:
+    """Remove the family names that some journals print before their own name."""
+    names = "|".join(re.escape(last_name(author)) for author in authors[:2])
+    return re.sub(rf"^(?:{names})(?: and (?:{names})| et al\.?)? ", "", row) if names else row
 
 
 def _years(texts: Sequence[str]) -> Iterator[Placement]:
@@ -160,7 +169,7 @@ def _meeting(notice: str) -> Placement | None:
     if known_venue(named.venue):
         is_workshop = "Workshop" in notice[: found.end() + 30]
         return Placement(named.venue, year, track="workshop" if is_workshop else named.track)
-    return Placement(re.sub(r"^(?:19|20)\d\d ", "", name), year)
+    return Placement(re.sub(r"^(?:19|20)\d\d | (?:19|20)\d\d\b.*", "", name), year)
 
 
 def _by_short_name(notice: str) -> Placement | None:

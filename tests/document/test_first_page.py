@@ -164,6 +164,7 @@ def test_what_is_no_paper(read, data, reason):
         ),
         ("VOLUME 80, NUMBER 17 COASTAL NOTES 27 APRIL 1998", ("Coastal Notes", 1998, "journal")),
         ("TIDES 2023, February 23-25, 2023, Bergen, Norway", ("TIDES", 2023, None)),
+        ("Test et al. Coastal Notes (2019) 20:1", ("Coastal Notes", 2019, "journal")),
         ("Copyright 2020 The Shore Press", (None, 2020, None)),
         ("Draft version October 18, 2016", (None, None, None)),
     ],

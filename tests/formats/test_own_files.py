@@ -95,12 +95,30 @@ def test_what_is_inside_an_entry_is_part_of_it(read, inside):
     assert [(paper.title, paper.url) for paper in read("a.md", note)] == [(HERONS, LINK)]
 
 
-def test_the_sections_and_remarks_of_a_note_are_no_abstracts(read):
+@pytest.mark.parametrize("more", [[], [f"{n} Why Steady Frames Help" for n in range(3, 9)]])
+def test_the_sections_of_a_note_are_no_abstracts(read, more):
+    names = ["1 Introduction", "2 Method", *more]
     remark = "We show that the model estimates the counts, and our results compare well with "
     remark += "the other methods in this study. The analysis suggests an effect of the wind.\n\n"
-    sections = "".join(f"## {name}\n\n{remark * 4}" for name in ("1 Introduction", "2 Method"))
+    sections = "".join(f"## {name}\n\n{remark * 4}" for name in names)
     with pytest.raises(PaperReaderError, match="holds no papers"):
         read("a.md", f"# {HERONS}\n\n{sections}")
+
+
+def test_the_bullets_of_a_note_are_no_titles(read):
+    bullets = (
+        "- Planning exploits information about the tides\n- Steady frames give better counting\n"
+    )
+    with pytest.raises(PaperReaderError, match="holds no papers"):
+        read("a.md", f"## {HERONS}\n\n{bullets * 3}")
+
+
+def test_a_journal_under_a_title_is_no_title(read):
+    title = "Learning the Depth of Harbours from Two Floats"
+    (paper,) = read(
+        "a.md", f"### 1️⃣ {title}\n\n**Journal of Shore Studies, 2024**  \n[link]({LINK})"
+    )
+    assert (paper.title, paper.url) == (title, LINK)
 
 
 def test_an_index_of_notes_gives_its_papers(read):

@@ -12,7 +12,12 @@ from paperreader.formats.headers import fields_by_header
 from paperreader.formats.lists.bare_titles import is_plainly_title, is_section_name
 from paperreader.formats.lists.bylines import byline
 from paperreader.formats.lists.places import placement_of_heading
-from paperreader.formats.lists.prose import is_abstract, research_tone
+from paperreader.formats.lists.prose import (
+    is_abstract,
+    is_in_own_voice,
+    research_tone,
+    stands_alone,
+)
 from paperreader.formats.lists.rejection import are_abstracts
 from paperreader.formats.lists.titles import is_title_case, word_count
 from paperreader.text.folding import UNSPACED
@@ -66,13 +71,20 @@ def _are_notes(passages: list[_Passage]) -> bool:
     is_entry = is_plainly_title(title) and is_abstract(first.values.get("abstract", ""))
     if is_entry and any(passage.level > first.level > 0 for passage in passages):
         return True
-    # Under a Markdown heading, only an abstract's own voice shows that it is no remark.
-    is_headed = any(passage.is_headed for passage in passages)
-    texts = [passage.values.get("abstract", "") for passage in passages]
-    count = sum(
-        is_abstract(text) if is_headed else word_count(text) > _SHORTEST_ABSTRACT for text in texts
-    )
-    return count < _USUAL_SHARE * (len(passages) - (not texts[0]))
+    untitled = [_whole(passage) for passage in passages if "title" not in passage.values]
+    if len(untitled) > 2 and sum(map(is_in_own_voice, untitled)) * 3 < len(untitled):
+        return True
+    has_headings = any(passage.level for passage in passages)
+
+    def holds_abstract(passage: _Passage) -> bool:
+        """Among headings, a paragraph without one is a remark unless it has an abstract's voice."""
+        text = passage.values.get("abstract", "")
+        is_loose = has_headings and not passage.level
+        is_long = is_abstract(text) if is_loose else word_count(text) > _SHORTEST_ABSTRACT
+        return is_long and stands_alone(text) and research_tone(text) >= 0
+
+    count = len(passages) - ("abstract" not in first.values)
+    return sum(map(holds_abstract, passages)) < _USUAL_SHARE * count
 
 
 def _whole(passage: _Passage) -> str:

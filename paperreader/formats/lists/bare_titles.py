@@ -1,12 +1,13 @@
 """Recognises titles by their wording alone, when no link, author or abstract is beside them."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from statistics import median
 
 from paperreader.formats.lists.cards import Card
 from paperreader.formats.lists.prose import other_writing
-from paperreader.formats.lists.titles import is_title_case, word_count
+from paperreader.formats.lists.titles import is_title_case, names_venue, word_count
 from paperreader.text.folding import is_chinese
 
 _NAMES_PAPERS = re.compile(
@@ -84,12 +85,41 @@ def bare_titles(top: Card, papers: Collection[Card]) -> Iterator[Card]:
     """Yield the lines whose siblings mostly read as titles, except those already in `papers`."""
     taken = {card for paper in papers for card in (paper, *paper.below())}
     is_named = any(_NAMES_PAPERS.search(first.node.text) for first in top.children[:1])
+    needs_capitals = not is_named and _is_laid_out_as_notes(top)
     for parent in (card for card in (top, *top.below()) if card not in taken):
         siblings = [card for card in parent.children if card.node.kind in ("line", "item", "row")]
         lines = [card for card in siblings if card in taken or _is_bare_line(card)]
-        titles = [card for card in lines if is_title(card.title)]
-        if titles and len(titles) >= len(siblings) * 0.6 and _are_of_papers(titles, is_named):
+        lines = list(filter(_needs_no_neighbours, lines)) if needs_capitals else lines
+        if _are_mostly_titles(lines, len(siblings), is_named):
             yield from (card for card in lines if card not in taken)
+
+
+def _are_mostly_titles(lines: list[Card], siblings: int, is_named: bool) -> bool:
+    titles = [card for card in lines if is_title(card.title)]
+    return bool(titles) and len(titles) >= siblings * 0.6 and _are_of_papers(titles, is_named)
+
+
+def _needs_no_neighbours(card: Card) -> bool:
+    """Whether a line is plainly a title, or has a venue beside it."""
+    beside = card.line.titled.beside if card.line.titled else ""
+    return is_plainly_title(card.title) or names_venue(beside)
+
+
+def has_sections_of_a_paper(top: Card) -> bool:
+    """Whether several headings, such as "Introduction" and "Method", each stand once in a file."""
+    headings = Counter(card.title for card in top.below() if card.node.kind == "heading")
+    return sum(count == 1 and is_section_name(title) for title, count in headings.items()) > 1
+
+
+def _is_laid_out_as_notes(top: Card) -> bool:
+    """Whether a file has bullets within bullets, a paper's sections, or a paper's title on top."""
+    cards = list(top.below())
+    items = (card for card in cards if card.node.kind == "item")
+    is_nested = any(inner.node.kind == "item" for item in items for inner in item.children)
+    headings = [card.title for card in cards if card.node.kind == "heading" and card.title]
+    english = [title for title in headings if not is_chinese(title)]
+    is_titled = any(word_count(title) > 2 and is_title_case(title) for title in english[:1])
+    return is_nested or is_titled or any(map(is_section_name, english))
 
 
 def _are_of_papers(titles: list[Card], is_named: bool) -> bool:

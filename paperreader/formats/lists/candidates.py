@@ -1,14 +1,23 @@
 """A card that may be a paper, and what speaks for that."""
 
+import re
 from dataclasses import dataclass
 
-from paperreader.formats.lists.bare_titles import is_section_name, is_title
+from paperreader.formats.lists.bare_titles import is_plainly_title, is_section_name, is_title
 from paperreader.formats.lists.cards import Card, CardFacts
-from paperreader.formats.lists.evidence import Evidence, is_described
-from paperreader.formats.lists.links import is_scholarly, may_lead_to_paper
+from paperreader.formats.lists.evidence import Evidence, is_described, is_mention
+from paperreader.formats.lists.links import (
+    is_generic,
+    is_scholarly,
+    may_be_paper,
+    may_lead_to_paper,
+)
 from paperreader.formats.lists.places import placement_beside
 from paperreader.formats.lists.titles import is_title_case, names_venue, word_count
-from paperreader.text.folding import is_chinese
+from paperreader.text.folding import UNSPACED, is_chinese
+
+# A nickname is what its line is about if it starts within this many characters.
+_LEAD = 16
 
 
 @dataclass(eq=False)
@@ -43,28 +52,47 @@ class Candidate:
     @property
     def has_own_evidence(self) -> bool:
         """Whether more speaks for it than its wording, its neighbours and the headings above it."""
-        if self.is_known or self.card.line.label:
+        if self.is_known or self.card.line.label or not self.title:
             return True
-        if self._is_sentence or (is_section_name(self.title) and not self._is_identified):
+        if not self._has_a_papers_title:
             return False
-        if self.is_backed:
-            return True
-        own_line = self.card.line.titled.beside if self.card.line.titled else ""
-        is_placed = bool(placement_beside(own_line).year) or self.facts.has("venue")
-        is_formal = is_title_case(self.title) and not is_chinese(self.title)
+        beside = self.card.line.titled.beside if self.card.line.titled else ""
+        is_placed = bool(placement_beside(beside).year) or self.facts.has("venue")
+        has_venue = (names_venue(beside) and word_count(beside) < 4) or (
+            is_placed and is_title_case(self.title)
+        )
         is_credited = bool(self.facts.authors) and word_count(self.title) > 2
-        is_named = is_title(self.title) and (is_credited or (is_placed and is_formal))
-        return is_named or (self.facts.has("abstract") and self.card.node.kind != "line")
+        is_cited = is_title(self.title) and (is_credited or (has_venue and not self._has_chinese))
+        has_abstract = self.facts.has("abstract") and self.card.node.kind != "line"
+        return self.is_backed or is_cited or has_abstract
 
     @property
-    def _is_sentence(self) -> bool:
-        """Whether it is a remark in Chinese, which a link or a name in it does not make a title."""
-        return "，" in self.title
+    def _has_a_papers_title(self) -> bool:
+        """Whether its title is neither the name of a section nor some words of a remark."""
+        titled = self.card.line.titled
+        if self.card.node.kind == "heading":
+            is_credited = self.facts.has("authors") and not self._has_chinese
+            return self.has_own_link or is_credited or not is_section_name(self.title)
+        if "，" in self.title or (is_mention(self.card) and word_count(self.title) < 3):
+            return False
+        is_whole = word_count(self.title) > 2 or self.card.node.text.find(self.title) < _LEAD
+        if (titled and is_scholarly(titled.link) and is_whole) or is_described(self.facts):
+            return True
+        if self._has_chinese:  # A remark on a paper is often in Chinese, and its authors are not.
+            return any(map(is_chinese, self.facts.authors))
+        has_button = any(is_generic(link) and may_be_paper(link) for link in self.card.line.links)
+        return word_count(self.title) > 2 or has_button
 
     @property
-    def _is_identified(self) -> bool:
-        """Whether it has a link of its own or labelled authors, which a section has not."""
-        return self.has_own_link or (self.facts.has("authors") and not is_chinese(self.title))
+    def _has_chinese(self) -> bool:
+        return bool(re.search(f"[{UNSPACED}]", self.title))
+
+    @property
+    def rests_on_abstract(self) -> bool:
+        """Whether nothing but the prose under it speaks for it, as for a section of a paper."""
+        is_declared = self.is_known or self.card.line.label or self.facts.has("authors")
+        is_titled = is_plainly_title(self.title) and not self.facts.is_abstract_guessed
+        return self.facts.has("abstract") and not (is_declared or is_titled or self.is_linked)
 
     @property
     def is_entry(self) -> bool:

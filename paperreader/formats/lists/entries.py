@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from paperreader.domain.records import Entry, Record, Skip
 from paperreader.formats.lists.bare_titles import (
     bare_titles,
+    has_sections_of_a_paper,
     heads_a_list,
     is_chore,
     is_plainly_title,
@@ -47,6 +48,10 @@ _OTHER_THINGS = re.compile(
     r"|contact)\W*|\W*(?:目录|致谢|引用|更新)\W*"
 )
 _OPENING = re.compile(r"(?i)contents|introduction|overview|about|background|related|news|目录")
+_JOURNAL_WORD = re.compile(
+    r"^(?:Nature|Science|Cell|Frontiers in|Annual Review|IEEE|ACM)\b"
+    r"|\b(?:Journal|Transactions|Proceedings|Letters)\b"
+)
 _SHARE = 0.6
 # A list is at most this many times as long as its titles and authors.
 _MOST_REMARKS = 4
@@ -72,6 +77,8 @@ def entries_in(outline: Element, text: str, find: Find, is_prose: bool) -> list[
     if not _is_mostly_entries(top, papers):
         top, finder = grouped(outline, find), _PaperFinder(find, trusts_wording=False)
         papers = finder.papers_under(top, is_other=False)
+    if has_sections_of_a_paper(top):
+        papers = [paper for paper in papers if not paper.rests_on_abstract]
     papers = _accepted(_without_parts(papers), text, is_prose)
     numbered = [
         (paper.card.node.line, entry_of(paper.card, paper.title, paper.facts)) for paper in papers
@@ -313,9 +320,11 @@ def _are_several_papers(candidates: list[Candidate]) -> bool:
 
 
 def _names_journal(line: Card, card: Card) -> bool:
-    """Whether a line names the journal: it is attached to an unlinked title that has authors."""
+    """Whether a line under an unlinked title names its journal, by its place or by its words."""
     has_byline = any(child.line.role == "byline" for child in card.children)
-    return has_byline and line.node.is_attached and not card.line.links
+    is_first = card.node.kind == "heading" and line is card.children[0] and line.node.kind == "line"
+    is_worded_so = is_first and _JOURNAL_WORD.search(line.title) and is_plainly_title(card.title)
+    return bool((has_byline and line.node.is_attached) or is_worded_so) and not card.line.links
 
 
 def _label_as_original_title(line: Card, heading: Card) -> bool:

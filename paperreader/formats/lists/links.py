@@ -31,6 +31,7 @@ _GENERIC = re.compile(
     r"|reference|author|project|page|home|homepage|web|website|site|demo|video|talk|slides?|poster"
     r"|blog|post|tweet|data|datasets?|models?|weights|hugging ?face|hf|bib|bibtex|cite|notes?"
     r"|reviews?|supp\w*|read|more|view|download|open|on|the|full|back|to|top|null|none|coming|soon"
+    r"|semantic ?scholar|dblp"
     r"|reading|poc|v(?=\d))(?![^\W\d])|论文|原文|链接|代码|项目|主页|解读|笔记|视频|下载)*+",
     re.IGNORECASE,
 )

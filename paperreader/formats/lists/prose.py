@@ -33,7 +33,11 @@ _RESEARCH = re.compile(
     r"|本文|我们|提出|研究|实验|结果|表明|方法|分析|模型"
 )
 _OWN_VOICE = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Ii]n this (?:paper|work|study|article))\b")
+_THIS_WORK = re.compile(r"(?i)\b(?:this|present) (?:paper|work|study|article)\b|本文|我们|本研究")
 _ON_THE_AUTHORS = re.compile(r"\b(?:the authors?|they (?:propose|show|introduce|find))\b", re.I)
+_POINTS_ELSEWHERE = re.compile(
+    r"(?i)\b(?:Fig(?:ure|\.)|Table|Sec(?:tion|\.)|Eq(?:uation|\.)|Appendix) ?\(?\d|!\[|\$\$"
+)
 # An impersonal text needs this many words to count as an abstract. A reader's summary is impersonal
 # too, but shorter.
 _USUAL_ABSTRACT = 110
@@ -55,6 +59,16 @@ def may_continue_abstract(text: str) -> bool:
     is_prose = len(text.split()) >= 8 and (text.rstrip("*").endswith((".", ":")) or len(text) > 200)
     is_aside = _ON_THE_AUTHORS.search(text) or text[:1] == text[-1:] == "*"
     return is_prose and not is_aside and research_tone(text) >= 0
+
+
+def stands_alone(text: str) -> bool:
+    """Whether a paragraph points to no other part of a paper, and is not about its authors."""
+    return not (_POINTS_ELSEWHERE.search(text) or _ON_THE_AUTHORS.search(text))
+
+
+def is_in_own_voice(text: str) -> bool:
+    """Whether authors speak of their own work in a text."""
+    return bool(_OWN_VOICE.search(text) or _THIS_WORK.search(text))
 
 
 def is_abstract(text: str) -> bool:

@@ -12,7 +12,7 @@ from paperreader.formats.lists.places import YEAR, edition_pattern
 from paperreader.text.folding import UNSPACED
 
 _DECORATION = re.compile(
-    r"(?:\s|[^\w\s\[(（【\"“‘'$<《\\∞√]|(?<=:)[a-z_\d+]+:|[\[(（]\d{1,5}[\])）]"
+    r"(?:\s|\d\ufe0f?\u20e3|[^\w\s\[(（【\"“‘'$<《\\∞√]|(?<=:)[a-z_\d+]+:|[\[(（]\d{1,5}[\])）]"
     r"|\d{1,5}(?:\.\d{1,2})*(?:[.)](?=\s)|[、．])|\[[ xX]\])*+"
 )
 _TAG = re.compile(r"[\[(（【][^\[\]()（）【】]{0,40}[\])）】]\s*")
@@ -48,7 +48,7 @@ _QUOTED = re.compile(r"[\"“《]([^\"“”《》]{8,300})[\"”》]")
 _AFTER_AUTHORS = re.compile(r"\.?,? \((?:19|20)\d\d[a-z]?\)[.,:]? |\. |: ")
 _SMALL_WORDS = {"with", "from", "into", "over", "under", "through", "without", "using", "across"}
 _MONTH = re.compile(r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\b")
-_FORMULA_SIGN = re.compile(r"[=^_]|\\(?:left|frac)")
+_FORMULA_SIGN = re.compile(r"(?<!\\)[=^_]|\\(?:left|frac)")
 _LONGEST = 35
 # Only the start of a line is searched, because a title stands there however long the line is.
 _MOST_PIECES, _MOST_CHARACTERS, _MOST_SPANS = 200, 5000, 30
