@@ -22,6 +22,7 @@ _CHORE = re.compile(
 _SENTENCE = re.compile(
     r"\b(?:[Tt]h(?:is|ese)|[Ww]e|[Oo]ur|[Ii]t|here|please|cite|see|was|were|has|will|must)\b"
     r"|^(?:If|See|Here)\b|\b(?:the|an?|of|to|in|at|on|by|and|or|for|with|is|are|that|paper)$"
+    r"|[，；]"
 )
 _SCHOLARLY = re.compile(
     r"(?i)\w{3}(?:tions?|sions?|ments?|ity|ities|ing|ics?|ical|ive|sis|[ae]nce|ology|ized)\b|\w: "
