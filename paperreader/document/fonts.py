@@ -18,8 +18,9 @@ _ITALIC = re.compile(
     r"(?i:ital|obli|slant)|-\w*It$|^(?:CM|SF|EC)(?:BX)?(?:TI|SL)|^Lin\w+I\d?$|\.B?I\b"
 )
 _CODE = re.compile(r"(?i:mono|courier|consol|NimbusMon|typewriter)|^(?:CM|SF|EC)I?TT|^t1?xtt")
+# Glosa Math is the type of Nature's titles and abstracts.
 _MATHS = re.compile(
-    r"(?i:math|symbol|MT-?Extra|MTMI|MTSY|MTEX|dsrom|bbm|bbold|rsfs|stmary|wasy|esint)"
+    r"(?i:(?<!glosa)math|symbol|MT-?Extra|MTMI|MTSY|MTEX|dsrom|bbm|bbold|rsfs|stmary|wasy|esint)"
     r"|^(?:CM(?:MI|SY|BSY|EX)|MS[AB]M|EU[FSER]|LASY|r?[nz]?[tp]x(?:b?mi|b?sy|ex)|New[TP]XB?MI|Kp--M)"
 )
 _EXTENSION = re.compile(r"(?i)^(?:CM|EU)EX|Extension|[tp]xex|MTEX|M-Ex|esint")
@@ -111,6 +112,8 @@ class Font(NamedTuple):
             text = text.translate(_BITMAP_SIGNS) if self.is_nameless else text
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
             text = text.translate(_STAND_INS)
+            # macOS's Preview saves TeX's ligature "ff" as this sign.
+            text = text.replace("↵", "ff") if self.is_tex_roman else text
         if text[1:4:2] == "  " and _LETTER_SPACED.fullmatch(text):
             text = re.sub("(?<! ) ", "", text)
         if alphabet := _ALPHABETS.get(self.face):

@@ -1,0 +1,102 @@
+"""A card that may be a paper, and what speaks for that."""
+
+import re
+from dataclasses import dataclass
+
+from paperreader.formats.lists.bare_titles import is_plainly_title, is_section_name, is_title
+from paperreader.formats.lists.cards import Card, CardFacts
+from paperreader.formats.lists.evidence import Evidence, is_described, is_mention
+from paperreader.formats.lists.links import (
+    is_generic,
+    is_scholarly,
+    may_be_paper,
+    may_lead_to_paper,
+)
+from paperreader.formats.lists.places import placement_beside
+from paperreader.formats.lists.titles import is_title_case, names_venue, word_count
+from paperreader.text.folding import UNSPACED, is_chinese
+
+# A nickname is what its line is about if it starts within this many characters.
+_LEAD = 16
+
+
+@dataclass(eq=False)
+class Candidate:
+    """A card that may be a paper. `is_known` means that the library has a paper of this title."""
+
+    card: Card
+    title: str
+    facts: CardFacts
+    evidence: Evidence
+    is_known: bool = False
+
+    @property
+    def is_linked(self) -> bool:
+        return may_lead_to_paper(self.facts.links)
+
+    @property
+    def has_own_link(self) -> bool:
+        """Whether its first line links to a paper."""
+        return any(is_scholarly(link.link) for link in self.card.line.links)
+
+    @property
+    def is_backed(self) -> bool:
+        """Whether it is linked, known or labelled as a paper."""
+        is_declared = bool(self.card.line.label) or is_described(self.facts)
+        return self.is_linked or self.is_known or is_declared
+
+    @property
+    def is_cited(self) -> bool:
+        return bool(self.facts.authors) or names_venue(self.facts.beside)
+
+    @property
+    def has_own_evidence(self) -> bool:
+        """Whether more speaks for it than its wording, its neighbours and the headings above it."""
+        if self.is_known or self.card.line.label or not self.title:
+            return True
+        if not self._has_a_papers_title:
+            return False
+        beside = self.card.line.titled.beside if self.card.line.titled else ""
+        is_placed = bool(placement_beside(beside).year) or self.facts.has("venue")
+        has_venue = (names_venue(beside) and word_count(beside) < 4) or (
+            is_placed and is_title_case(self.title)
+        )
+        is_credited = bool(self.facts.authors) and word_count(self.title) > 2
+        is_cited = is_title(self.title) and (is_credited or (has_venue and not self._has_chinese))
+        has_abstract = self.facts.has("abstract") and self.card.node.kind != "line"
+        return self.is_backed or is_cited or has_abstract
+
+    @property
+    def _has_a_papers_title(self) -> bool:
+        """Whether its title is neither the name of a section nor some words of a remark."""
+        titled = self.card.line.titled
+        if self.card.node.kind == "heading":
+            is_credited = self.facts.has("authors") and not self._has_chinese
+            return self.has_own_link or is_credited or not is_section_name(self.title)
+        if "，" in self.title or (is_mention(self.card) and word_count(self.title) < 3):
+            return False
+        is_whole = word_count(self.title) > 2 or self.card.node.text.find(self.title) < _LEAD
+        if (titled and is_scholarly(titled.link) and is_whole) or is_described(self.facts):
+            return True
+        if self._has_chinese:  # A remark on a paper is often in Chinese, and its authors are not.
+            return any(map(is_chinese, self.facts.authors))
+        has_button = any(is_generic(link) and may_be_paper(link) for link in self.card.line.links)
+        return word_count(self.title) > 2 or has_button
+
+    @property
+    def _has_chinese(self) -> bool:
+        return bool(re.search(f"[{UNSPACED}]", self.title))
+
+    @property
+    def rests_on_abstract(self) -> bool:
+        """Whether nothing but the prose under it speaks for it, as for a section of a paper."""
+        is_declared = self.is_known or self.card.line.label or self.facts.has("authors")
+        is_titled = is_plainly_title(self.title) and not self.facts.is_abstract_guessed
+        return self.facts.has("abstract") and not (is_declared or is_titled or self.is_linked)
+
+    @property
+    def is_entry(self) -> bool:
+        """Whether the lines under it are about it. Otherwise it may be the heading of a list."""
+        labelled = (child.line for child in self.card.children if child.line.label)
+        has_id = any(is_scholarly(link.link) for line in labelled for link in line.links)
+        return self.has_own_link or is_described(self.facts) or (has_id and is_title(self.title))
