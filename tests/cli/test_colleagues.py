@@ -83,7 +83,7 @@ def test_they_outlast_an_export_and_a_backup_but_not_no_notes(shell, theirs, tmp
 def test_no_name_and_a_pdf_are_refused(shell, theirs, write):
     assert "name has 1 to 40" in shell("import", theirs, "--from", " ", code=1).stderr
     pdf = write("a.pdf", kelp_paper())
-    assert "Import PDFs without it" in shell("import", pdf, "--from", "Bo", code=1).stderr
+    assert "Import PDFs and Zotero's folder" in shell("import", pdf, "--from", "Bo", code=1).stderr
 
 
 async def test_the_reader_shows_them(shell, theirs, workspace):

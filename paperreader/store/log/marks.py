@@ -94,6 +94,11 @@ def _with_highlight(marks: Marks, action: SetHighlight) -> Marks:
     return others.with_comment(old, unseen) if old and unseen else others
 
 
+def _rewrites_comment(action: MarkAction) -> bool:
+    """Whether the action keeps a highlight, and replaces its comment."""
+    return isinstance(action, SetHighlight) and "text" in action.fields and bool(action.replaces)
+
+
 def with_changes(marks: Marks, changes: Iterable[Change]) -> Marks:
     """Apply those of the changes that concern marks.
 
@@ -103,8 +108,7 @@ def with_changes(marks: Marks, changes: Iterable[Change]) -> Marks:
     for change in changes:
         if not isinstance(action := change.action, MarkAction):
             continue
-        is_rewritten = isinstance(action, SetHighlight) and action.replaces
-        if change.cause is None or isinstance(action, SetColleague) or is_rewritten:
+        if change.cause is None or isinstance(action, SetColleague) or _rewrites_comment(action):
             marks = with_action(marks, action)
         else:
             marks = marks.joined_with(dated(with_action(UNMARKED, action), change))
