@@ -101,24 +101,37 @@ def edit(name: str) -> None:
     console.say(correction.save())
 
 
-@parameters.dashed_command("bib refs.bib tag:thesis")
+@parameters.dashed_command("bib refs.bib --draft main.tex")
 @click.argument("path", metavar="FILE", type=parameters.FILE)
 @parameters.query_argument
+@click.option(
+    "--draft",
+    "drafts",
+    type=parameters.FILE,
+    multiple=True,
+    metavar="MAIN",
+    help="Follow what this .tex or .md manuscript cites.",
+)
 @click.option("--stop", is_flag=True, help="Stop updating FILE, and leave it as it is.")
 @click.option("--prune", is_flag=True, help="This once, remove our entries that no longer match.")
-def bib(path: Path, query: tuple[str, ...], stop: bool, prune: bool) -> None:
-    """Keep FILE in step with the bookmarks, or with QUERY.
+def bib(
+    path: Path, query: tuple[str, ...], drafts: tuple[Path, ...], stop: bool, prune: bool
+) -> None:
+    """Keep FILE in step with the bookmarks, with QUERY, or with what a manuscript cites.
 
     Your own entries and comments stay as they are.
     """
-    links = console.workspace().writing.links
+    links, text = console.workspace().writing.links, " ".join(query)
     if stop:
         links.unlink(path)
         console.say(f"{path} is no longer updated.")
         return
-    text = " ".join(query) or links.queries().get(os.path.abspath(path), BOOKMARKS)
-    change = links.link(path, text, prune)
+    if not (text or drafts):
+        text = links.queries().get(os.path.abspath(path), BOOKMARKS)
+        drafts = tuple(links.drafts_of(path))
+    change = links.link(path, text, prune, drafts)
+    subject = " and ".join(filter(None, (text, *(f"what {main} cites" for main in drafts))))
     console.say(
-        f"{path}: {change}. It follows {text} until you run `paperreader bib {path} --stop`."
+        f"{path}: {change}. It follows {subject} until you run `paperreader bib {path} --stop`."
     )
-    console.warn(change.warnings)
+    console.warn(change.warnings, most=None)

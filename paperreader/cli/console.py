@@ -82,11 +82,11 @@ def say_how_ranked(opened: Workspace, ranking: Ranking) -> None:
         say(f"{cause} Ranked by words alone. {offer if meaning.can_fetch else ''}")
 
 
-def warn(messages: Sequence[str]) -> None:
-    for message in messages[:_MOST_WARNINGS]:
+def warn(messages: Sequence[str], most: int | None = _MOST_WARNINGS) -> None:
+    for message in messages[:most]:
         say(f"Warning: {message}")
-    if len(messages) > _MOST_WARNINGS:
-        say(f"…and {len(messages) - _MOST_WARNINGS:,} more warnings.")
+    if most and len(messages) > most:
+        say(f"…and {len(messages) - most:,} more warnings.")
 
 
 def put(text: str) -> None:

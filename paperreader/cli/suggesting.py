@@ -105,7 +105,8 @@ def recommend(
     if draft is None:
         _put_view(workspace, RecommendedView(text, tag=tag), limit, as_data)
     else:
-        related, ranking = workspace.views.engine.related(draft, text, tag, limit or None)
+        related, ranking, warnings = workspace.views.engine.related(draft, text, tag, limit or None)
+        console.warn(warnings)
         console.say_how_ranked(workspace, ranking)
         related = [item._replace(paper=workspace.views.paper(item.paper.id)) for item in related]
         _put_related(related, limit, as_data)

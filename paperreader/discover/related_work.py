@@ -9,6 +9,7 @@ from paperreader.discover.interests import MOST_LIKED
 from paperreader.discover.reasons import shared_terms
 from paperreader.discover.recommender import NEAREST, fitted, is_strong
 from paperreader.discover.similarity import sample
+from paperreader.domain.paper import Paper
 from paperreader.domain.results import Ranking, Related, RelatedWork
 from paperreader.formats.draft import Draft
 from paperreader.index.arrays import best_first
@@ -19,13 +20,14 @@ from paperreader.search.profiles import Profile, Profiles, common_ground, profil
 from paperreader.search.searcher import Searcher
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
-from paperreader.text.folding import squeezed
+from paperreader.text.folding import squeezed, words
 
 WORD_WEIGHT = 2.0
 _TITLE_IN_PROSE = 25
 # The model reads about this many characters at a time. A draft's opening says what it is about.
 _PASSAGE, _MOST_PASSAGES = 700, 6
 _MOST_REFERENCES = 60
+_FEWEST_PHRASES = 20
 
 
 def related_work(
@@ -45,25 +47,40 @@ def related_work(
         raise PaperReaderError(f"No paper has the tag {tag}.")
     examples = sample({*tagged, *(() if draft.text else cited)}, MOST_LIKED)
     wanted = _subject(draft, examples, profiles)
-    scores = words = relative(resemblance(index, wanted))
-    listed, ranking = words > 0, Ranking.WORDS
+    scores = by_words = relative(resemblance(index, wanted))
+    listed, ranking = by_words > 0, Ranking.WORDS
     if vectors and (embedder := searcher.current.model.embedder()):
         embeddings = [*map(embedder.embed, _texts(draft)), *vectors.of(vectors.having(examples))]
         cosines = vectors.nearest(np.array(embeddings), NEAREST).mean(axis=0)
-        scores = standardised(cosines, vectors.has, words) + WORD_WEIGHT * words
+        scores = standardised(cosines, vectors.has, by_words) + WORD_WEIGHT * by_words
         listed, ranking = listed | vectors.has, Ranking.MEANING
     strong = is_strong(scores, listed, ranking)
-    prose, found, lacking = squeezed(f"{draft.text} {draft.bibliography}"), [], 0
+    prose, phrases, found, lacking = squeezed(draft.text), _phrases(draft.text), [], 0
     listed = listed & marked.shown & fitted(matches, index.size)
     for row in best_first(above_zero(scores, listed)).tolist():
         for paper in papers.at([row]):
+            if _is_the_draft(paper, draft.title, phrases):
+                continue
             is_named = len(title := squeezed(paper.title)) > _TITLE_IN_PROSE and title in prose
             terms = shared_terms(paper, profiles.of([row])[0], wanted)
             found.append(Related(paper, terms, row in cited or is_named, bool(strong[row])))
             lacking += not found[-1].cited
         if lacking == limit:
             break
-    return RelatedWork(found, ranking)
+    return RelatedWork(found, ranking, draft.troubles)
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    """Return each run of four words."""
+    found = words(text)
+    return set(zip(found, found[1:], found[2:], found[3:], strict=False))
+
+
+def _is_the_draft(paper: Paper, title: str, phrases: set[tuple[str, ...]]) -> bool:
+    """Whether the paper is a version of the draft: it has its title, or half of its abstract."""
+    theirs = _phrases(paper.abstract)
+    has_abstract = len(theirs) >= _FEWEST_PHRASES and 2 * len(theirs & phrases) >= len(theirs)
+    return has_abstract or (bool(title) and squeezed(title) == squeezed(paper.title))
 
 
 def _subject(draft: Draft, examples: Sequence[int], profiles: Profiles) -> Profile:

@@ -109,6 +109,8 @@ class RelatedWork(NamedTuple):
 
     papers: list[Related]
     ranking: Ranking
+    # A sentence for each of the draft's files that could not be read.
+    warnings: tuple[str, ...]
 
 
 class Topic(NamedTuple):

@@ -11,7 +11,8 @@ from paperreader.library.changes import Announcer, Changed
 from paperreader.library.finding.indexer import Indexer
 from paperreader.library.finding.meaning import Meaning
 from paperreader.store import Store
-from paperreader.store.preferences import BIB_FILES, PAIRING, UNCLAIMED_LINKS, VAULTS
+from paperreader.store.preferences import BIB_FILES, DRAFT_STAMPS, PAIRING, UNCLAIMED_LINKS, VAULTS
+from paperreader.system.files import stamp_of
 from paperreader.system.progress import SILENT, Progress
 
 if TYPE_CHECKING:
@@ -109,7 +110,13 @@ class Upkeep:
     def _have_links_news(self) -> bool:
         # Citing announces nothing, but it may give a paper a key that a linked file must get.
         has_new_keys = self._store.marks.revision() != self._marks_followed
-        return self._has_anything_changed or has_new_keys or bool(self._unreported)
+        has_news = self._has_anything_changed or has_new_keys or bool(self._unreported)
+        return has_news or self.has_a_draft_changed()
+
+    def has_a_draft_changed(self) -> bool:
+        """Whether a manuscript that a .bib file follows has been saved since it was last read."""
+        by_link = self._store.preferences.get(DRAFT_STAMPS).values()
+        return any(stamp_of(path) != stamp for stamps in by_link for path, stamp in stamps.items())
 
     def _refresh_links(self, _progress: Progress) -> list[str]:
         warnings, self._unreported = self._unreported, []

@@ -215,6 +215,15 @@ class Browser:
                 reports.append(str(error))
         return reports
 
+    def follow_drafts(self) -> None:
+        """Update the linked files if a manuscript that one follows has been saved."""
+        upkeep = self._workspace.upkeep
+        if self._files.wait(0):  # or else looks would pile up behind a slow disk
+            self._report(
+                self._files,
+                lambda: upkeep.catch_up(Chore.LINKED_FILES) if upkeep.has_a_draft_changed() else (),
+            )
+
     def _follow(self, change: Changed) -> None:
         if change in Changed.PAPERS | Changed.MARKS:
             self._report(self._files, lambda: self._workspace.upkeep.catch_up(Chore.LINKED_FILES))

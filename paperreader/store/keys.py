@@ -68,6 +68,15 @@ class Keys:
         )
         return dict(self._database.all(sql, (as_json(list(keys)),)))
 
+    def resembling(self, key: str) -> list[str]:
+        """Return the keys that start or end as this one does, in case it is mistyped."""
+        sql = (
+            f"SELECT key FROM (SELECT key FROM papers UNION SELECT key FROM keys WHERE {_IS_HERE}) "
+            "WHERE lower(substr(key, 1, 3)) = ? OR lower(substr(key, -4)) = ?"
+        )
+        ends = key[:3].lower(), key[-4:].lower()
+        return [other for (other,) in self._database.all(sql, ends)]
+
     def clashes(self) -> list[tuple[str, int, int]]:
         """Return each key that names two papers: the key, its row here, and its row elsewhere."""
         return self._database.all(

@@ -37,6 +37,8 @@ FOLLOWED = Preference[list[str]]("followed", [])
 # For each linked path, the query that it follows.
 BIB_FILES = Preference[dict[str, str]]("bib_files", {})
 VAULTS = Preference[dict[str, str]]("vaults", {})
+# For a linked .bib file, the main files of the manuscripts that it follows too.
+DRAFTS = Preference[dict[str, list[str]]]("drafts", {})
 # The random names with which the user's own libraries sign what they write in linked files.
 SIGNATURES = Preference[list[str]]("signatures", [])
 # Backups and paired devices carry these two groups over: single choices, and lists to be joined.
@@ -47,6 +49,8 @@ LISTS = (SAVED_SEARCHES, FOLLOWED, SIGNATURES)
 NEWS = Memo("news", False)
 # The paths that were linked under format 3, which kept no record of what it wrote.
 UNCLAIMED_LINKS = Memo[list[str]]("unclaimed-links", [])
+# For a .bib file that follows manuscripts, the stamp of each of their files when it was last read.
+DRAFT_STAMPS = Memo[dict[str, dict[str, str | None]]]("draft-stamps", {})
 # The shared folder, this device's name in it, and where the library was at the last exchange.
 PAIRING = Memo[dict[str, str]]("pairing", {})
 # The rows of papers whose changes from other devices kept regrouping when the limit was reached.

@@ -164,6 +164,7 @@ class Reader(App[None], inherit_bindings=False):
             self._bar.warn(error)
         if self._main.is_showing_abstract:
             self.browser.triage.mark_seen_if_due()
+        self.browser.follow_drafts()
         self.browser.remember_place()
 
     def _follow(self, change: Changed) -> None:

@@ -13,14 +13,16 @@ from paperreader.library import jobs
 from paperreader.library.agenda_files import AGENDA_FORMATS, AgendaFormat, write_agenda
 from paperreader.library.citing.citations import sharing_for
 from paperreader.library.finding.view_types import BOOKMARKS, BookmarksView, SearchView
+from paperreader.library.mirrors.bib.drafts import bibliography_for
 from paperreader.system.errors import explaining
 from paperreader.system.progress import counted
 from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item
+from paperreader.tui.screens.dialog import Sheet, listed
 from paperreader.tui.screens.picker import Picker
 from paperreader.tui.screens.prompt import Prompt, complete_path, typed_path
 
-_VAULT = "vault"
+_VAULT, _DRAFT = "vault", "draft"
 
 
 class _Choice(NamedTuple):
@@ -53,11 +55,14 @@ async def choose(ui: Parts) -> None:
         name = re.sub(r"\W+", "-", tag).strip("-") or "refs"
         links.insert(0, _Link(f"#{tag}", SearchView.of_tag(tag).query, f"{name}.bib"))
     items += [Item(f"Keep a .bib file in step with {link.subject}", link) for link in links]
+    items.append(Item("Keep a .bib file in step with what your manuscript cites", _DRAFT))
     items.append(Item("Keep a Markdown note for each paper, in a vault", _VAULT))
     first = "This list" if tag and listing.view.is_home and not listing.selection else None
     chosen = await ui.runner.ask(Picker("Export", items, verb="choose", chosen=first))
     if isinstance(chosen, _Link):
         await _link(ui, chosen)
+    elif chosen == _DRAFT:
+        await _link_draft(ui)
     elif chosen == _VAULT:
         await _link_vault(ui)
     elif isinstance(chosen, _Choice):
@@ -120,6 +125,19 @@ async def _link(ui: Parts, link: _Link) -> None:
     if path := await _ask_path(ui, "The .bib file to keep in step", link.file):
         change = await ui.runner.in_turn(lambda: ui.workspace.writing.links.link(path, link.query))
         ui.bar.say_with(f"{path} now follows {link.subject}: {change}.", change.warnings)
+
+
+async def _link_draft(ui: Parts) -> None:
+    if not (main := await _ask_path(ui, "The manuscript's main file", "main.tex")):
+        return
+    links = ui.workspace.writing.links
+    offered = await ui.runner.in_turn(lambda: bibliography_for(main))
+    if path := await _ask_path(ui, "The .bib file to keep in step", str(offered)):
+        change = await ui.runner.in_turn(lambda: links.link(path, "", mains=[main]))
+        said = f"{path} now follows what {main} cites: {change}."
+        ui.bar.say(said)
+        if change.warnings:
+            await ui.runner.ask(Sheet(said.rstrip("."), listed(change.warnings), "tall"))
 
 
 async def _link_vault(ui: Parts) -> None:

@@ -1,7 +1,8 @@
 """One pass over a linked .bib file: refreshing, adding and removing our entries."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from paperreader.cite.bib_file import MarkedEntry, checksum, lines_of, name_of
 from paperreader.cite.bibtex import WrittenEntry
@@ -51,7 +52,19 @@ class BibUpdate:
         }
         # For the ledger: each entry's name, row and checksum.
         self._written: list[tuple[str, int, str]] = []
+        # The file's keys as it spells them, under their lower case. Added ones join them.
+        self.keys = {folded: named.key for folded, named in survey.named.items()}
         self.change = BibChange()
+
+    def claim_keys(self, cited: Mapping[str, int]) -> dict[str, int]:
+        """Fix the keys that a manuscript cites. Return those that no linked file bars."""
+        fixed = self._keys.rows_of(cited, Use.CITED)
+        return {
+            key: row
+            for key, row in cited.items()
+            if not self._linked.objection(key, row)
+            and (key in fixed or self._keys.choose(row, key, Use.CITED))
+        }
 
     def agree_on_keys(self, wanted: Sequence[int]) -> None:
         named = self._survey.named
@@ -80,10 +93,10 @@ class BibUpdate:
                     self._ours[entry] = row
                     self._written.append((entry.name, row, entry.checksum))
 
-    def prune(self, wanted: Collection[int]) -> None:
+    def prune(self, wanted: Collection[int], drafts: Sequence[Path]) -> None:
         """Remove our entries of papers that are not wanted, unless a manuscript cites them."""
         idle = [entry for entry, row in self._ours.items() if row not in wanted]
-        cited = cited_in_manuscripts(self._survey.path, [entry.key for entry in idle])
+        cited = cited_in_manuscripts(self._survey.path, [entry.key for entry in idle], drafts)
         self.change.warnings += [
             f"{key} stays, since {path} cites it." for key, path in cited.items()
         ]
@@ -130,9 +143,19 @@ class BibUpdate:
         for row, key in self._keys_of([*missing, *self._ours.values(), *edited_rows]):
             is_due = key.lower() not in (named if row not in held else present)
             if is_due and not self._linked.objection(key, row):
-                new = self._entry(row, key, self.change.warnings)
-                self._file.add(key, new, *self._sign(key, row, new))
-                self.change.added += 1
+                self._add(row, key)
+
+    def add_cited(self, cited: Mapping[str, int]) -> None:
+        """Add an entry under each cited key that has none, even if its paper has one already."""
+        for key, row in cited.items():
+            if key.lower() not in self.keys:
+                self._add(row, key)
+
+    def _add(self, row: int, key: str) -> None:
+        new = self._entry(row, key, self.change.warnings)
+        self._file.add(key, new, *self._sign(key, row, new))
+        self.keys[key.lower()] = key
+        self.change.added += 1
 
     def record(self) -> None:
         """Write the ledger. Call this before the file is saved."""
