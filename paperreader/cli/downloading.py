@@ -63,7 +63,9 @@ def sync(names: tuple[str, ...], source: str | None) -> None:
 @click.argument("links", metavar="LINK_OR_ID...", nargs=-1, callback=parameters.refuse_options)
 @click.option("--tag", "tags", multiple=True, help="Tag the papers, whether new or not.")
 @click.option("--bookmark", is_flag=True, help="Bookmark them.")
-@click.option("--fill", is_flag=True, help="Look up every paper that a list gave only a link to.")
+@click.option(
+    "--fill", is_flag=True, help="Look up each paper that is only a link or a kept reference."
+)
 def add(links: tuple[str, ...], tags: tuple[str, ...], bookmark: bool, fill: bool) -> None:
     """Add papers by their arXiv, DOI or OpenReview links or ids; - reads standard input."""
     if not (links or fill):

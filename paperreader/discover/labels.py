@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from paperreader.discover.idle_words import NO_SUBJECT, VAGUE
 from paperreader.index.acronyms import Terms
 from paperreader.store.papers import Papers
 from paperreader.text.folding import words
 from paperreader.text.markup import plain_line
-from paperreader.text.terms import term, terms
+from paperreader.text.terms import term
 
 _LONGEST = 4
 _FEW_TITLES = 300
@@ -18,24 +19,6 @@ _OPENING = 500
 _WHOLE_AT_ONE_IN = 2
 _PHRASES, _LABEL_LENGTH = 3, 62
 _CLAUSE_END = re.compile(r"[:;,.?!()–—]\s*|\s-\s")
-_NO_SUBJECT = frozenset(
-    words(
-        "a an the of in on for to and or with by from at as is are be been we our this that these "
-        "those it its they their which can not no via such than has have both while also into "
-        "towards toward using through beyond without under over across between when what how why "
-        "do does you your all more less new novel one s propose show present introduce however "
-        "based approach approaches method methods results rethinking improving enhancing existing "
-        "paper work but often only each where further first two"
-    )
-)
-# These words are fine within a phrase, but too vague to be a name by themselves.
-_VAGUE = frozenset(
-    terms(
-        "model learning large language data neural network deep task framework training efficient "
-        "multi self analysis system performance problem general high low time real aware guided "
-        "driven unified scale fine level use machine generation understanding llm"
-    )
-)
 
 
 class Phrases:
@@ -123,7 +106,7 @@ class Phrases:
 
 def _roots(run: Terms) -> set[str]:
     """Return prefixes that match "privacy" with "private", and "multi-modal" with "multimodal"."""
-    return {stem[:5] for stem in run if stem not in _VAGUE} | {"".join(run)[:9]}
+    return {stem[:5] for stem in run if stem not in VAGUE} | {"".join(run)[:9]}
 
 
 def _contains(whole: Terms, part: Terms) -> bool:
@@ -142,7 +125,7 @@ def _phrases(*texts: str) -> Iterator[tuple[Terms, str, bool]]:
                     run, spelling = run + stems, f"{spelling} {spelt}"
                     if not stems or len(run) > _LONGEST:
                         break
-                    if not _VAGUE.issuperset(run) and len(spelling) > 2:
+                    if not VAGUE.issuperset(run) and len(spelling) > 2:
                         yield run, spelling[1:], end < len(pieces) and bool(pieces[end][0])
 
 
@@ -153,7 +136,7 @@ def _piece(word: str) -> tuple[Terms, str]:
     Only acronyms keep their capitals.
     """
     found = words(word)
-    if not found or _NO_SUBJECT.issuperset(found) or found[0].isdecimal():
+    if not found or NO_SUBJECT.issuperset(found) or found[0].isdecimal():
         return (), ""
     parts = word.strip("\"'“”‘’[]*").split("-")
     spelt = "-".join(part.lower() if part[1:].islower() else part for part in parts)

@@ -1,21 +1,28 @@
 """Explains why a paper is suggested."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
+from paperreader.discover.idle_words import NO_SUBJECT, VAGUE
 from paperreader.discover.interests import MOST_LIKED
 from paperreader.discover.similarity import sample
 from paperreader.domain.paper import Paper
 from paperreader.index.acronyms import Terms
-from paperreader.index.document import passages
+from paperreader.index.document import FIELD_NUMBERS
 from paperreader.index.vectors import Vectors
-from paperreader.search.profiles import SUBJECT_FIELDS, Profile, Profiles, cosine
-from paperreader.text.folding import words
+from paperreader.index.word_index import Index
+from paperreader.search.profiles import Profile, Profiles, cosine
+from paperreader.text.folding import CJK_START, words
+from paperreader.text.markup import plain
 from paperreader.text.terms import term
 
 _SHARED_TERMS = 4
 _NEAREST_IN_MEANING = 3
+_FORMULA = re.compile(r"\$[^$]{1,300}\$|\\\(.{1,300}?\\\)")
+_CLAUSE_END = re.compile(r"[:;,.?!()]")
 
 
 def nearest_liked(
@@ -36,14 +43,14 @@ def nearest_liked(
     return max(pairs, key=lambda pair: cosine(ours, pair[1]))[0] if candidates else None
 
 
-def shared_terms(paper: Paper, ours: Profile, theirs: Profile) -> tuple[str, ...]:
-    """Return the features of `theirs` that a paper has, strongest first, in its own spelling."""
+def shared_terms(paper: Paper, ours: Profile, theirs: Profile, index: Index) -> tuple[str, ...]:
+    """Return the terms of `theirs` that a paper has, strongest first, in its own spelling."""
     spellings: dict[Terms, str] = {}
-    for text in (text for texts in passages(paper)[:SUBJECT_FIELDS] for text in texts):
-        found = words(text)
-        for word, other in zip(found, [*found[1:], ""], strict=False):
-            spellings.setdefault((term(word),), word)
-            spellings.setdefault((term(word), term(other)), f"{word} {other}")
+    for source in (paper.source_title, *paper.keywords, paper.source_abstract, paper.summary or ""):
+        for found in _phrases_in(source):
+            for word, other in zip(found, [*found[1:], ""], strict=False):
+                spellings.setdefault((term(word),), word)
+                spellings.setdefault((term(word), term(other)), f"{word} {other}")
     ranked = sorted(
         (run for run in theirs if run in spellings),
         key=lambda run: -theirs[run] * ours.get(run, 0.01) * len(run) ** 2,
@@ -51,6 +58,25 @@ def shared_terms(paper: Paper, ours: Profile, theirs: Profile) -> tuple[str, ...
     chosen: list[Terms] = []
     for run in ranked:
         is_repeated = any(stem in other for other in chosen for stem in run)
-        if len(chosen) < _SHARED_TERMS and not is_repeated:
+        if len(chosen) < _SHARED_TERMS and not is_repeated and _is_a_term(run, index):
             chosen.append(run)
     return tuple(spellings[run] for run in chosen)
+
+
+def _phrases_in(source: str) -> Iterator[list[str]]:
+    """Yield the runs of words that no formula, punctuation, number or idle word interrupts."""
+    for clause in _CLAUSE_END.split(plain(_FORMULA.sub(",", source))):
+        for is_word, run in groupby(words(clause), _names_something):
+            if is_word:
+                yield list(run)
+
+
+def _names_something(word: str) -> bool:
+    return (len(word) > 1 or word > CJK_START) and not word.isdigit() and word not in NO_SUBJECT
+
+
+def _is_a_term(run: Terms, index: Index) -> bool:
+    """Whether some author has put these words in a title or a keyword, and they are not vague."""
+    if len(run) == 1 and run[0] in VAGUE:
+        return False
+    return any(len(index.hits(run, FIELD_NUMBERS[field]).rows) for field in ("keyword", "title"))

@@ -105,7 +105,8 @@ class Recommender:
         nearest = nearest_liked(row, liked, profiles, vectors)
         if nearest is None or len(papers := self._papers.at([row, nearest])) < 2:
             return None
-        terms = shared_terms(papers[0], *profiles.of([row, nearest]))
+        ours, theirs = profiles.of([row, nearest])
+        terms = shared_terms(papers[0], ours, theirs, profiles.index)
         is_near = vectors and len(vectors.having([row, nearest])) == 2
         return Reason(papers[1], terms) if terms or is_near else None
 

@@ -62,7 +62,7 @@ def related_work(
             if _is_the_draft(paper, draft.title, phrases):
                 continue
             is_named = len(title := squeezed(paper.title)) > _TITLE_IN_PROSE and title in prose
-            terms = shared_terms(paper, profiles.of([row])[0], wanted)
+            terms = shared_terms(paper, profiles.of([row])[0], wanted, index)
             found.append(Related(paper, terms, row in cited or is_named, bool(strong[row])))
             lacking += not found[-1].cited
         if lacking == limit:

@@ -12,6 +12,8 @@ from paperreader.domain.paper import Paper
 
 # Starts the origin of papers that the user asked for one by one.
 LOOKED_UP = "links:"
+# The origin of a work that the user kept from a paper's list of references.
+PRINTED = f"{LOOKED_UP}printed"
 # The origins of what the inbox brings: new papers, and new versions of those that are here.
 INBOX, INBOX_REVISIONS = "inbox", "inbox:revisions"
 

@@ -213,11 +213,12 @@ def read_placement(text: str) -> Placement:
 
 @cache
 def _titled_editions() -> dict[str, Placement]:
-    return {
-        title: Placement(venue.short, int(year))
-        for venue in venues().values()
-        for year, title in venue.titles.items()
-    }
+    """Return the edition of each proceedings title. One that several years share gives no year."""
+    found: dict[str, Placement] = {}
+    for venue in venues().values():
+        for year, title in venue.titles.items():
+            found[title] = Placement(venue.short, None if title in found else int(year))
+    return found
 
 
 def _with_short_name(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from paperreader.cite.bibtex_fields import MONTHS
 from paperreader.domain.reference import DRAFTS, JOURNALS, Reference
-from paperreader.domain.venues import Placement, known_venue, read_placement
+from paperreader.domain.venues import Placement, known_venue, read_placement, read_year
 from paperreader.text.identifiers import Kind, public_id
 from paperreader.text.names import Name, split_name
 
@@ -141,7 +141,7 @@ def placement_of(reference: Reference) -> Placement:
         return Placement(year=year)
     named = read_placement(container)
     if known_venue(named.venue):
-        return named._replace(year=named.year or year)
+        return named._replace(year=read_year(container) or year or named.year)
     if kind in JOURNALS:
         return Placement(container, year, track="journal")
     name = " ".join(container.replace(str(year), "").replace("()", "").split()).strip(" ,-/")

@@ -50,6 +50,11 @@ class Triage:
         self._listing.go_past(targets)
         return len(targets)
 
+    def bookmark_cited(self, row: int, on: bool) -> None:
+        """Set the bookmark of a paper that the current one cites. The cursor stays."""
+        target = {row: self._listing.paper_of(row).id}
+        self._queue.change(target, lambda marks: marks.with_bookmark(on))
+
     def mark_as_read(self) -> None:
         self._notice(lambda marks: replace(marks, read=True))
 

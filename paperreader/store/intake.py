@@ -13,6 +13,7 @@ from paperreader.domain.paper import Paper, is_preprint, is_published, standing
 from paperreader.domain.records import (
     INBOX,
     LOOKED_UP,
+    PRINTED,
     Batch,
     ImportReport,
     PdfFile,
@@ -114,6 +115,8 @@ def _give_highlights(store: Store, now: Stamp, row: int, pdf: PdfFile) -> int:
 def _subject(origins: Sequence[str]) -> str:
     """Return the name under which `paperreader imports` lists an import."""
     names = [basename(origin) if origin.startswith("file:") else origin for origin in origins]
+    if set(origins) == {PRINTED}:
+        return "a reference"
     return "links" if all(origin.startswith(LOOKED_UP) for origin in origins) else first_few(names)
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from paperreader.domain.events import Event, Slot, slots_of
 from paperreader.domain.paper import Paper
-from paperreader.domain.records import INBOX, Trust
+from paperreader.domain.records import INBOX, PRINTED, Trust
 from paperreader.spans import one_line
 from paperreader.store import fingerprints
 from paperreader.store.attachments import IS_PDF
@@ -217,6 +217,14 @@ class Papers:
             "AND (SELECT max(trust) FROM changes WHERE row = papers.row) <= "
             "iif(source_title = '' OR source_abstract || authors = '[]', ?, ?)",
             (Trust.FILE, Trust.LIST),
+        )
+
+    def kept_without_id(self) -> list[int]:
+        """Return the rows that came from printed references, and have no public id or abstract."""
+        return self._numbers(
+            "SELECT DISTINCT row FROM records CROSS JOIN changes ON record = records.number "
+            f"CROSS JOIN papers USING (row) WHERE origin = '{PRINTED}' AND source_abstract = '' "
+            f"AND row NOT IN (SELECT row FROM aliases WHERE kind <= {Kind.ARXIV})"
         )
 
     def _numbers(self, select: str, values: Sequence[object] = ()) -> list[int]:

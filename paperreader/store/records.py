@@ -8,7 +8,7 @@ from typing import Any
 
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper, is_preprint
-from paperreader.domain.records import LOOKED_UP, PdfFile, Record, Trust
+from paperreader.domain.records import LOOKED_UP, PRINTED, PdfFile, Record, Trust
 from paperreader.store.database import AMONG, Database, as_json, storable
 from paperreader.store.facts import SourcedPaper, facts_from_json, facts_json, facts_of, paper_from
 from paperreader.store.fingerprints import digest
@@ -166,8 +166,9 @@ class Records:
         return bool(self._database.value(sql, (row,)))
 
     def is_read_off_pdf(self, row: int) -> bool:
-        """Whether nothing but the first pages of PDFs has described this paper."""
-        sql = f"SELECT min(json_extract(body, '$.is_first_page') IS 1) FROM ({OF_PAPER})"
+        """Whether nothing but PDFs has described this paper, on a first page or in a reference."""
+        is_read_off = f"json_extract(body, '$.is_first_page') IS 1 OR origin = '{PRINTED}'"
+        sql = f"SELECT min({is_read_off}) FROM ({OF_PAPER})"
         return bool(self._database.value(sql.format(row="?"), (row,)))
 
     def uncorrected(self, row: int) -> Paper:

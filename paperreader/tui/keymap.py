@@ -41,7 +41,7 @@ _BY_GROUP = {
         ("overview", "v", "Map of what is listed: topics, areas and ratings"),
     ],
     "mark": [
-        ("bookmark", "b", "Bookmark, or remove the bookmark"),
+        ("bookmark", "b", "Bookmark or not; on a reference, keep that work"),
         ("keep", "y", "Bookmark and move on"),
         ("dismiss", "x", "Dismiss and move on"),
         ("tags", "t", "Tags"),
@@ -72,7 +72,7 @@ _BY_GROUP = {
         ("download", "D", "Download a venue, or follow a category of arXiv"),
         ("inbox", "A", "The inbox: what arXiv has announced since last time"),
         ("add", "+", "Add papers by link or id"),
-        ("import_file", "I", "Import a file, a folder of PDFs, or pasted text"),
+        ("import_file", "I", "Import a file, a folder of PDFs, Zotero's folder, or pasted text"),
     ],
     "document": [
         ("next_section", "]", "Next section, review or sentence of an abstract"),

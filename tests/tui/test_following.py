@@ -68,9 +68,52 @@ async def test_a_citation_shows_its_entry_and_is_followed_and_esc_comes_back(ind
         await reader.until("before [1★].")
         assert sentence(reader).startswith("The otters")
         await reader.press("j", "j", "F", "enter")
-        assert sentence(reader) == ENTRIES[2]
+        await reader.until("Keep this work?")
         await reader.press("escape")
-        assert sentence(reader).startswith("The divers")
+        assert sentence(reader).startswith("The divers") and "Nothing was kept" in reader.text
+
+
+async def test_b_on_a_reference_keeps_its_work_whether_or_not_it_is_here(
+    indexed, workspace, server
+):
+    async with reading(workspace) as reader:
+        await open_at(reader, "counted")
+        await reader.press("G", "b")
+        await reader.until("Vik, Ida")
+        assert "Harbour Press" in reader.text and not workspace.views.find("vik1998a")
+        await reader.press("enter")
+        await reader.until("Kept vik1998a: A short history")
+        await reader.press("k", "k", "b")
+        await reader.until("Kept wang2026counting")
+        assert len(workspace.store.papers.bookmarked()) == 2 and not reader.listing.paper.bookmarked
+        await reader.press("b")
+        await reader.until("Removed the bookmark of “Counting Otters")
+    assert workspace.views.paper("vik1998a").bookmarked and not server.requests
+
+
+async def test_a_reference_is_corrected_before_it_is_kept_and_that_is_undone(indexed, workspace):
+    async with reading(workspace) as reader:
+        await open_at(reader, "counted")
+        await reader.press("G", "b")
+        await reader.until("Keep this work?")
+        await reader.press("e")
+        box = reader.app.screen.query_one("TextArea")
+        box.load_text(box.text.replace("1998,", "1999,").replace("{1998}", "{1999}"))
+        await reader.press("ctrl+s")
+        await reader.until("Kept vik1999a")
+        await reader.press("u")
+        await reader.until("1 paper removed")
+
+
+async def test_b_keeps_a_work_of_the_map(indexed, workspace, server):
+    async with reading(workspace) as reader:
+        await reader.press("escape", "/", *"tag:lamps", "enter", "v")
+        await reader.until("Cited most")
+        await reader.press("j", "b")
+        await reader.until("Keep this work?")
+        await reader.press("enter")
+        await reader.until("Kept test2024herons")
+    assert workspace.views.paper("2401.00001").bookmarked and not server.requests
 
 
 async def test_one_that_is_not_here_is_added_by_its_id(indexed, workspace, server):

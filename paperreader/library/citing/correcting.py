@@ -37,7 +37,7 @@ class Correction:
         with explaining(f"write in {drafts}"):
             drafts.mkdir(0o700, exist_ok=True)
             if not (self.path.exists() and self._given.exists()) or not self.is_changed:
-                text = _editable(self.paper)
+                text = editable(self.paper)
                 for path in (self._given, self.path):
                     path.write_text(text, "utf-8")
 
@@ -61,7 +61,7 @@ class Correction:
         changed: list[str] = []
         if text.strip():
             try:
-                shown, typed = _parsed(self._read(self._given)), _parsed(text)
+                shown, typed = parsed(self._read(self._given)), parsed(text)
                 _check(shown, typed)
                 changed = correct(self._store, self.paper.id, shown, typed)
             except PaperReaderError as error:
@@ -93,7 +93,7 @@ class Correction:
             raise PaperReaderError(f"{path} is not UTF-8 text. Save it as that.") from error
 
 
-def _editable(paper: Paper) -> str:
+def editable(paper: Paper) -> str:
     """Return the paper's entry, with the abstract and keywords that citations leave out."""
     paper = replace(with_only(Private.MARKS | Private.PATHS, paper), marks=UNMARKED)
     latex, reference = Latex(unicode=True), paper.source_reference
@@ -121,14 +121,15 @@ def _balanced(paper: Paper, latex: Latex) -> str:
     )
 
 
-def _parsed(text: str) -> Paper:
+def parsed(text: str) -> Paper:
+    """Return the paper of a text, or raise an error if that is not one BibTeX entry."""
     try:
         entries = list(read_text(text))
     except TooLargeError as error:
         raise PaperReaderError(f"the entry {error}") from error
-    for parsed in entries:
-        if isinstance(parsed, Skip):
-            raise PaperReaderError(parsed.reason)
+    for found in entries:
+        if isinstance(found, Skip):
+            raise PaperReaderError(found.reason)
     if len(entries) != 1 or isinstance(entries[0], Skip):
         raise PaperReaderError(f"it must be one BibTeX entry, not {len(entries)}")
     return entries[0].paper

@@ -31,15 +31,17 @@ class References:
     def of_document(self, document: Document) -> dict[int, CitedWork]:
         """Return a document's references, by the number of each entry's block."""
         return {
-            number: CitedWork(block.text, self._matcher.row_of(block.text))
+            number: self.of_entry(block.text)
             for number, block in enumerate(document.blocks)
             if block.kind == "reference"
         }
 
+    def of_entry(self, entry: str) -> CitedWork:
+        return CitedWork(entry, self._matcher.row_of(entry))
+
     def if_indexed(self, row: int) -> list[CitedWork]:
         """Return a paper's references if its PDF is indexed, and otherwise none."""
-        entries = self._indexer.current.texts.now().references(row)
-        return [CitedWork(entry, self._matcher.row_of(entry)) for entry in entries]
+        return list(map(self.of_entry, self._indexer.current.texts.now().references(row)))
 
     def most_cited(self, rows: Sequence[int], kept: Collection[int]) -> tuple[list[CitedWork], int]:
         """Return the works that these papers cite most, except themselves and the `kept` rows.

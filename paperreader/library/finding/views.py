@@ -79,8 +79,8 @@ class Views:
         return list(self.by_row(rows).values())
 
     def bare_among(self, rows: Iterable[int]) -> list[str]:
-        """Return the ids of those papers that have little more than a link, to be looked up."""
-        bare = set(self._papers.bare())
+        """Return the ids of those papers that only a link or a reference describes, to look up."""
+        bare = {*self._papers.bare(), *self._papers.kept_without_id()}
         return [paper.id for _, paper in self._papers.each([row for row in rows if row in bare])]
 
     def results(

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Marks
-from paperreader.domain.paper import edition
+from paperreader.domain.paper import Paper, edition
 from paperreader.domain.records import LOOKED_UP, Batch, Details, ImportReport, Record, Skip, Trust
 from paperreader.domain.venues import event_at
 from paperreader.formats.limits import TooLargeError
 from paperreader.library.ingest.importer import Importer
 from paperreader.library.ingest.request import Request
+from paperreader.sources.arxiv import Arxiv
+from paperreader.sources.failures import UnavailableError
 from paperreader.sources.source import Context, Source
 from paperreader.sources.table import SOURCES
 from paperreader.store import Store
@@ -19,6 +21,7 @@ from paperreader.store.matching.evidence import is_on_page, titles_alike
 from paperreader.store.touched import note_asked_for
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import Progress, counted
+from paperreader.text.identifiers import Kind
 from paperreader.text.pasted_ids import PastedId, named_in
 
 MOST_AT_ONCE = 10_000
@@ -51,6 +54,15 @@ class Adder:
         """Add the papers that these texts name. What arrives is kept, whatever else fails."""
         wanted, here, failed = self._sorted_out(texts)
         before, context, batches = self._papers.by_row(here), self._context(progress), []
+        by_title = [row for row in self._papers.kept_without_id() if row in here]
+        for row, found_id in zip(
+            by_title, _arxiv_ids(context, self._papers.at(by_title)), strict=True
+        ):
+            here[row] = False
+            if isinstance(found_id, Skip):
+                failed.append(found_id)
+            else:
+                wanted.append((Kind.ARXIV, found_id))
         for name, source in SOURCES.items():
             if ids := [id for kind, id in wanted if kind is (source.id_kind or source)]:
                 entries = list(map(self._if_own, _looked_up(source(context), ids)))
@@ -72,7 +84,7 @@ class Adder:
         return Added(request, report)
 
     def _if_own(self, entry: Record | Skip) -> Record | Skip:
-        """Refuse a record whose id was read off a PDF's first page, if it is another paper."""
+        """Refuse a record whose id was read off a PDF, if it is another paper."""
         if isinstance(entry, Skip):
             return entry
         for _, id in Identity.of(entry).ids:
@@ -81,8 +93,8 @@ class Adder:
                 if not is_on_page(page, entry.paper):
                     return Skip(
                         page.key,
-                        f"{id}, on its first page, is that of “{entry.paper.title}”. Take it out "
-                        f"with `paperreader edit {page.key}`",
+                        f"{id}, as printed with it, is that of “{entry.paper.title}”. Take it "
+                        f"out with `paperreader edit {page.key}`",
                     )
         return entry
 
@@ -129,6 +141,17 @@ class Adder:
         named = named_in(text)
         # A citation key, or the link of a paper that is here, need be known to no service.
         return [PastedId(text)] if len(named) == 1 and self._papers.find(text) else named
+
+
+def _arxiv_ids(context: Context, papers: Sequence[Paper]) -> Iterator[str | Skip]:
+    """Yield each paper's id at arXiv, found by its title and first author, or why it has none."""
+    arxiv, outage = Arxiv(context), ""
+    for paper in papers:
+        try:
+            yield Skip(paper.key, outage) if outage else arxiv.id_of(paper)
+        except PaperReaderError as error:
+            outage = str(error) if isinstance(error, UnavailableError) else ""
+            yield Skip(f"{paper.key} from arXiv", str(error))
 
 
 def _looked_up(source: Source, ids: Sequence[str]) -> Iterator[Record | Skip]:

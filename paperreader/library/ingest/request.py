@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paperreader.domain.marks import UNMARKED, Marks
-from paperreader.domain.records import Batch
+from paperreader.domain.records import PRINTED, Batch
 
 PASTED = "pasted text"
 
@@ -26,5 +26,7 @@ class Request(NamedTuple):
 
     @property
     def name(self) -> str:
+        if self.looked_up and self.looked_up[0].origin == PRINTED:
+            return "a reference"
         names = ", ".join(path.name or str(path) for path in self.paths[:3])
         return names or ("links" if self.looked_up else PASTED)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from paperreader.domain.citations import CitedWork
 from paperreader.domain.results import Topic
@@ -18,12 +19,19 @@ from paperreader.reader.listing import Place
 from paperreader.system.errors import PaperReaderError
 from paperreader.system.progress import counted
 from paperreader.tui.commands.follow import go_to_work, work_item
+from paperreader.tui.commands.keep_cited import keep_work
 from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item, grouped
 from paperreader.tui.runner import Remainder
 from paperreader.tui.screens.picker import Picker
 
 _FRAME_SECONDS = 0.06
+
+
+class _ToKeep(NamedTuple):
+    """A work of the map on which the user has pressed `b`."""
+
+    work: CitedWork
 
 
 async def filter_(ui: Parts) -> None:
@@ -115,13 +123,20 @@ async def overview(ui: Parts, title: str = "") -> None:
     works, cited = await _most_cited(ui) if view.project else ([], [])
     items = cited + items
     title = title or f"Map of {counted(len(rows), 'paper')}"
-    chosen = await ui.runner.ask(Picker(title, items[1:], verb="list them", size="whole"))
+    verb = "list them · b keep a cited work" if works else "list them"
+    chosen = await ui.runner.ask(Picker(title, items[1:], verb=verb, size="whole", kept=_to_keep))
     if isinstance(chosen, Topic):
         _enter(ui, TopicView(name=chosen.label, rows=chosen.rows))
+    elif isinstance(chosen, _ToKeep):
+        await keep_work(ui, chosen.work)
     elif isinstance(chosen, CitedWork):
         await go_to_work(ui, chosen, works, f"#{view.project}")
     elif chosen:
         _enter(ui, view.with_query(f"{query} {chosen} ".lstrip()))
+
+
+def _to_keep(value: object) -> _ToKeep | None:
+    return _ToKeep(value) if isinstance(value, CitedWork) else None
 
 
 async def _most_cited(ui: Parts) -> tuple[list[CitedWork], list[Item]]:

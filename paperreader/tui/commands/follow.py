@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from paperreader.domain.citations import CitedWork
 from paperreader.domain.document import Spot
@@ -13,16 +12,11 @@ from paperreader.library.ingest import messages as import_messages
 from paperreader.reader.reading import Reading
 from paperreader.system.errors import PaperReaderError
 from paperreader.text.bibliography import LABEL, in_brief
+from paperreader.tui.commands.keep_cited import keep_work
 from paperreader.tui.commands.paper import match_references
 from paperreader.tui.parts import Parts
 from paperreader.tui.render.items import Item, containing, grouped
 from paperreader.tui.screens.picker import Picker
-
-
-class _Cited(NamedTuple):
-    work: CitedWork
-    # Its block, if the paper is open.
-    number: int | None
 
 
 async def follow(ui: Parts) -> None:
@@ -54,21 +48,19 @@ async def follow(ui: Parts) -> None:
     if chosen := await ui.runner.ask(picker):
         is_stale = bool(reading and reading.document is not document)  # more pages have come
         if not (is_stale and isinstance(chosen, Target)):
-            await _go(ui, chosen, [reference.work for reference in cited], f"“{paper.title}”")
+            await _go(ui, chosen, cited, f"“{paper.title}”")
 
 
 async def _go(
-    ui: Parts, chosen: str | Target | _Cited, among: list[CitedWork], citing: str
+    ui: Parts, chosen: str | Target | CitedWork, among: list[CitedWork], citing: str
 ) -> None:
     if isinstance(chosen, str):
         ui.browser.navigator.enter(SearchView(query=f"{chosen} "))
         ui.panes.focus_list()
     elif isinstance(chosen, Target):
         _jump(ui, chosen.spot, f"{chosen.name}.")
-    elif chosen.number is not None and not (chosen.work.row or chosen.work.link):
-        _jump(ui, Spot(chosen.number), "It is not here, and names no id.")
     else:
-        await go_to_work(ui, chosen.work, among, citing)
+        await go_to_work(ui, chosen, among, citing)
 
 
 def _jump(ui: Parts, spot: Spot, message: str) -> None:
@@ -88,7 +80,13 @@ def _target_items(reading: Reading, targets: Sequence[Target]) -> list[Item]:
 
 
 async def go_to_work(ui: Parts, work: CitedWork, among: Sequence[CitedWork], citing: str) -> None:
-    """List the cited works that are here, with the cursor on this one. It is added if need be."""
+    """List the cited works that are here, with the cursor on this one.
+
+    If it is not here, it is added by its link. Without one it is kept from its printed entry.
+    """
+    if not (work.row or work.link):
+        await keep_work(ui, work)
+        return
     row = work.row or await _add(ui, work)
     rows = (row if other == work else other.row for other in among)
     ui.browser.navigator.enter(
@@ -102,7 +100,7 @@ async def go_to_work(ui: Parts, work: CitedWork, among: Sequence[CitedWork], cit
 def work_item(ui: Parts, work: CitedWork, figure: str = "") -> Item:
     label = None if figure else LABEL.match(work.text)
     if not work.row:
-        state = "enter adds it" if work.link else ""
+        state = "enter adds it" if work.link else "enter keeps it"
     else:
         state = "★ kept" if ui.listing.marks_of(work.row).bookmarked else "here"
     return Item(
@@ -110,28 +108,24 @@ def work_item(ui: Parts, work: CitedWork, figure: str = "") -> Item:
     )
 
 
-async def _references(ui: Parts, row: int) -> tuple[list[_Cited], list[_Cited]]:
+async def _references(ui: Parts, row: int) -> tuple[list[CitedWork], list[CitedWork]]:
     """Return the references that are cited at the cursor, and all of the paper's."""
     if not ui.paper:
         works = await asyncio.to_thread(lambda: ui.workspace.references.if_indexed(row))
-        return [], [_Cited(work, None) for work in works]
+        return [], works
     reading = ui.paper.reading
     await match_references(ui, reading)
-    cited = {number: _Cited(work, number) for number, work in reading.works.items()}
-    return [cited[entry] for entry in reading.entries_at_cursor() if entry in cited], [
-        *cited.values()
-    ]
+    at_cursor = filter(None, map(reading.works.get, reading.entries_at_cursor()))
+    return list(at_cursor), list(reading.works.values())
 
 
-def _items(ui: Parts, heading: str, cited: Sequence[_Cited]) -> list[Item]:
-    here = sum(bool(reference.work.row) for reference in cited)
-    items = [work_item(ui, reference.work)._replace(value=reference) for reference in cited]
+def _items(ui: Parts, heading: str, cited: Sequence[CitedWork]) -> list[Item]:
+    here = sum(bool(work.row) for work in cited)
+    items = [work_item(ui, work) for work in cited]
     return [Item(heading, detail=f"{here} of {len(cited)} here"), *items] if items else []
 
 
 async def _add(ui: Parts, work: CitedWork) -> int:
-    if not work.link:
-        raise PaperReaderError(f"It is not here, and names no id: {work.text}")
     (request, report), _ = await ui.jobs.run(
         "Adding", jobs.add_links, ([work.link],), holds_keys=True
     )

@@ -21,7 +21,7 @@ _EDIT_PATIENCE_SECONDS = 1.0
 def bookmark(ui: Parts) -> None:
     ui.select_counted()
     count, on = ui.browser.triage.toggle("bookmarked")
-    _report(ui, f"{'Added' if on else 'Removed'} {count:,} bookmarks." if count > 1 else "")
+    report(ui, f"{'Added' if on else 'Removed'} {count:,} bookmarks." if count > 1 else "")
 
 
 def keep(ui: Parts) -> None:
@@ -29,7 +29,7 @@ def keep(ui: Parts) -> None:
     if ui.is_in_document:
         ui.panes.focus_list()
     count = ui.browser.triage.keep()
-    _report(ui, f"Kept {count:,} papers." if count > 1 else "")
+    report(ui, f"Kept {count:,} papers." if count > 1 else "")
 
 
 def dismiss(ui: Parts) -> None:
@@ -39,14 +39,14 @@ def dismiss(ui: Parts) -> None:
     count, on = ui.browser.triage.toggle("dismissed")
     if count:
         verb = "Dismissed" if on else "Brought back"
-        _report(ui, f"{verb} {counted(count, 'paper')}; {ui.keys.key('undo')} undoes it.")
+        report(ui, f"{verb} {counted(count, 'paper')}; {ui.keys.key('undo')} undoes it.")
 
 
 def unread(ui: Parts) -> None:
     ui.select_counted()
     count, on = ui.browser.triage.toggle("read")
     if count:
-        _report(ui, f"Marked as {'read' if on else 'unread'}.")
+        report(ui, f"Marked as {'read' if on else 'unread'}.")
 
 
 def remove(ui: Parts) -> Remainder:
@@ -81,7 +81,7 @@ async def tags(ui: Parts) -> None:
     if (typed := await ui.runner.ask(prompt)) is not None:
         triage.retag(targets, shared, typed)
         count = len(targets)
-        _report(ui, f"Changed the tags of {count:,} papers." if count > 1 else "")
+        report(ui, f"Changed the tags of {count:,} papers." if count > 1 else "")
 
 
 async def note(ui: Parts) -> None:
@@ -96,7 +96,7 @@ async def note(ui: Parts) -> None:
         with ui.panes.page_in_view() as width:
             await ui.runner.ask(NoteEditor(title, draft, ui.browser.wait, 0 if ui.paper else width))
         draft.finish()
-        _report(ui, "")
+        report(ui, "")
         if draft.failure:
             ui.bar.warn(f"The note is not saved: {ui.keys.key('note')} has it again.")
 
@@ -117,9 +117,9 @@ def highlight(ui: Parts) -> None:
     key = ui.keys.key
     if gone:
         comment = " and its comment" if any(taken.comment for taken in gone) else ""
-        _report(ui, f"Took off the highlight{comment}; {key('undo')} undoes it.")
+        report(ui, f"Took off the highlight{comment}; {key('undo')} undoes it.")
     else:
-        _report(ui, f"Highlighted. {key('note')} comments on it, and {key('copy')} quotes it.")
+        report(ui, f"Highlighted. {key('note')} comments on it, and {key('copy')} quotes it.")
 
 
 def _report_reversal(ui: Parts, step: Step | LibraryEdit | None, verb: str, done: str) -> Remainder:
@@ -130,7 +130,7 @@ def _report_reversal(ui: Parts, step: Step | LibraryEdit | None, verb: str, done
     else:
         if not ui.paper:
             ui.panes.focus_list()
-        _report(ui, done if step.changes else "That has been changed since, and stays so.")
+        report(ui, done if step.changes else "That has been changed since, and stays so.")
     return None
 
 
@@ -146,7 +146,7 @@ async def _see_through(ui: Parts, edit: LibraryEdit, advice: str = "") -> None:
         ui.bar.say(edit.done.message + advice)
 
 
-def _report(ui: Parts, message: str) -> None:
+def report(ui: Parts, message: str) -> None:
     """Show a message, or the reason why the mark could not be saved."""
     if ui.browser.unsaved == 1:
         ui.browser.wait(_PATIENCE_SECONDS)

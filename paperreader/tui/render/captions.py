@@ -11,7 +11,7 @@ from paperreader.library.finding.view_types import SearchView
 from paperreader.reader.listing import Listing
 from paperreader.tui.render.typeset import Line, Run, run
 
-Focus = Literal["list", "search", "paper", "reviews", "whole", "picture"]
+Focus = Literal["list", "search", "paper", "reviews", "whole", "reference", "picture"]
 _SORTS = {
     "rating": "by rating",
     "title": "by title",
@@ -55,6 +55,10 @@ _FOOTERS = {
         "back": "back", "highlight": "highlight", "note": "note", "copy": "copy",
         "picture": "enlarge", "go_to_section": "outline", "follow": "follow", "search": "find",
         "help": "help",
+    },
+    "reference": {
+        "back": "back", "bookmark": "keep this work", "go_to_section": "outline",
+        "follow": "follow", "search": "find", "help": "help",
     },
     "picture": {"back": "text", "down": "next", "up": "previous", "help": "help"},
     "reviews": {

@@ -52,8 +52,10 @@ class EntryEditor(Dialog[bool]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", priority=True)]
 
-    def __init__(self, title: str, text: str, trouble: str) -> None:
-        super().__init__(f"Correct {title}", "ctrl+s save · esc leave it for later")
+    def __init__(
+        self, title: str, text: str, trouble: str, on_escape: str = "leave it for later"
+    ) -> None:
+        super().__init__(f"Correct {title}", f"ctrl+s save · esc {on_escape}")
         self._box = TextBox(text)
         self._box.add_class("entry")
         self._trouble = Static(Content(one_line(trouble)), classes="trouble")

@@ -15,8 +15,9 @@ from paperreader.tui.widgets.line_input import LineInput
 
 ImportChoice = Literal["import", "bookmark", "tag"]
 _KINDS = (
-    "Paste a list, or name a folder or a file: PDF, Markdown, text, CSV, xlsx, JSON, BibTeX, "
-    "RIS, EndNote or MEDLINE. If it is not UTF-8, add --encoding gb18030 or the like."
+    "Paste a list, or name Zotero's folder, another folder, or a file: PDF, Markdown, text, CSV, "
+    "xlsx, JSON, BibTeX, RIS, EndNote or MEDLINE. If it is not UTF-8, add --encoding gb18030 or "
+    "the like."
 )
 _MOST_NOTES = 500
 

@@ -125,8 +125,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     @property
     def focus_name(self) -> captions.Focus:
+        if self.paper and self.paper.is_enlarged:
+            return "picture"
         if self.paper:
-            return "picture" if self.paper.is_enlarged else "whole"
+            return "reference" if self.paper.reading.block.kind == "reference" else "whole"
         if self.panes.is_reading:
             return "reviews" if self.panes.page.shows_reviews else "paper"
         return "search" if self._is_searching else "list"

@@ -24,7 +24,11 @@ _TALL = 34
 class Picker(Dialog[Any]):
     """A dialog with a menu. Its result is the chosen item's value."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*STEPS, Binding("enter", "choose", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *STEPS,
+        Binding("enter", "choose", priority=True),
+        ("b", "keep"),
+    ]
 
     def __init__(
         self,
@@ -36,10 +40,13 @@ class Picker(Dialog[Any]):
         preview: Callable[[Any], Sequence[Paragraph]] | None = None,
         chosen: object = None,
         size: str = "tall",
+        kept: Callable[[object], object] | None = None,
     ) -> None:
+        """`kept` gives the result of pressing `b` on a value, or None if that does nothing."""
         moving = "type to narrow · ↑ ↓" if narrow else "j k"
         super().__init__(title, f"{moving} move · enter {verb} · esc close", size)
         self._narrow = narrow
+        self._kept = kept
         self._preview = preview
         self._line = LineInput(placeholder="type to narrow")
         self._page = Page("preview", margin=1, measure=200)
@@ -61,6 +68,10 @@ class Picker(Dialog[Any]):
     def action_choose(self) -> None:
         if self._menu.value is not None:
             self.finish(self._menu.value)
+
+    def action_keep(self) -> None:
+        if self._kept and (result := self._kept(self._menu.value)):
+            self.finish(result)
 
     def on_option_list_option_selected(self) -> None:
         self.action_choose()

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paperreader.text.folding import CJK_START, words
+from paperreader.text.bibliography.people import People, people_in
+from paperreader.text.bibliography.title import split_title
+from paperreader.text.folding import words
 from paperreader.text.identifiers import Kind
 from paperreader.text.pasted_ids import named_in
 
@@ -19,15 +21,27 @@ _LINK = re.compile(
     r"(?i:https?: ?//|doi:? ?(?=10\.)|arxiv: ?(?=[a-z-]+/\d))"
     r"(?:\S|(?<=[/=-]) |(?<=\.) (?=[a-z\d]))+"
 )
-_QUOTED = re.compile(r'(?<=[,.):] )[“"](.{8,300}?)[,.]?[”"](?:$|[,.]|(?<=[,.?].) | [Ii]n\b)')
-_NAME_LIST_WORD = re.compile(
-    r"(?:and|et|al|others|eds?|editors?|v[ao]n|de[lnr]?|d[aiou]s?|l[ae]|&|\d{4}[a-z]?|\W+)\W*$"
-)
 _INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,3}")
-_AFTER_TITLE = re.compile(
-    r"(?i:proc\b|proceedings|arxiv|url\b|http|ieee|acm\b|(?:the )?journal|advances in|pp\b"
-    r"|pages \d)|[Ii]n:? [A-Z\d]|[Ii]n$|\d+\b(?![%-])"
+_ROUND_LABEL = re.compile(r"\(\d{1,4}\)\.? ")
+# A rule stands for the authors of the entry above.
+_SAME_AUTHORS = re.compile(r"^[—–_-]{2,}")
+_ROLE = re.compile(r",? \(?(?:[Ee]ds?\b\.?|[Ee]ditors?\b)\)?")
+_YEAR_AFTER_NAMES = re.compile(
+    r"[.,:]? ?\(?(?:[A-Z][a-z]+\.? [\d–-]+, )?"
+    r"(?:((?:1[5-9]|20)\d\d)[a-z]?(?:, [^()]{1,20}(?=\)))?|n\. ?d\.)(?:\)[.,:]?|[.,:]) "
 )
+
+
+class Printed(NamedTuple):
+    """An entry, cut after its names and after its title."""
+
+    people: People
+    # Whether they are the work's editors, and not its authors.
+    are_editors: bool
+    # The year, if it stands before the title.
+    year: str
+    title: str
+    rest: str
 
 
 class Fragment(NamedTuple):
@@ -54,41 +68,23 @@ def parts_of(entry: str) -> list[Fragment]:
     return parts
 
 
+def cut(entry: str) -> Printed:
+    """Cut an entry into its names, its title and the rest. What it lacks is empty."""
+    label = LABEL.match(entry) or _ROUND_LABEL.match(entry)
+    text = entry[label.end() if label else 0 :][:LONGEST_ENTRY]
+    people = people_in(text := _SAME_AUTHORS.sub("", text))
+    role = _ROLE.match(text, people.end)
+    rest = text[role.end() if role else people.end :]
+    if year := _YEAR_AFTER_NAMES.match(rest):
+        rest = rest[year.end() :]
+    title, after = split_title(rest.lstrip(" ,.:;．。"), has_commas=not year and rest[:1] == ",")
+    return Printed(people, bool(role), (year and year[1]) or "", title, after)
+
+
 def title_in(entry: str) -> str:
-    """Guess the entry's title, for display and for counting. Return "" if there is none."""
-    if quoted := _QUOTED.search(entry[:LONGEST_ENTRY]):
-        return quoted[1]
-    parts = parts_of(entry)
-    prose = [n for n, part in enumerate(parts) if n and _is_prose(part.text)]
-    # Text after a comma may be another author, unless commas divide the whole entry.
-    set_off = (
-        n
-        for n in prose[:4]
-        if entry[parts[n].start - 2] != "," and not _AFTER_TITLE.match(parts[n].text)
-    )
-    first = last = next(set_off, prose[0] if prose else 0)
-    if not first:
-        return ""
-    # The text before a colon is a method's name or, in Springer's style, the last author.
-    is_after_colon = parts[first].follows_closely and entry[parts[first].start - 2] == ":"
-    is_after_author = re.search(r"(?:\b[A-Z]|et al)\.?$", parts[first - 1].text)
-    if first > 1 and is_after_colon and not is_after_author:
-        first -= 1
-    for part in parts[last + 1 :]:
-        is_answer = entry[part.start - 2] == "?" and part.text.count(" ") > 2
-        if not (part.follows_closely or is_answer) or _AFTER_TITLE.match(part.text):
-            break
-        last += 1
-    end = parts[last].start + len(parts[last].text)
-    return entry[parts[first].start : end + (entry[end : end + 1] in ("?", ")"))]
-
-
-def _is_prose(text: str) -> bool:
-    """Whether the text is more than names and a year."""
-    others = [word for word in text.split() if not _NAME_LIST_WORD.match(word)]
-    is_chinese = len(text) > 5 and text[0] > CJK_START
-    has_lower_case_word = any(word.islower() and word[1:] for word in others)
-    return is_chinese or has_lower_case_word or len(others) > (6 if " and " in text else 3)
+    """Return the entry's title, or "" if it has none."""
+    printed = cut(entry)
+    return printed.title if printed.people.names else ""
 
 
 def first_author(entry: str) -> str:
@@ -111,6 +107,12 @@ def ids_in(entry: str) -> Iterator[tuple[Kind, str]]:
         yield Kind.ARXIV, f"{found[1]}.{found[2]}"
     for link in _LINK.findall(entry):
         yield from ((item.kind, item.id) for item in named_in(link.replace(" ", "")) if item.kind)
+
+
+def page_link_in(entry: str) -> str:
+    """Return the entry's first link, unless that is a DOI."""
+    links = (link.replace(" ", "").rstrip(".,;)]") for link in _LINK.findall(entry[:LONGEST_ENTRY]))
+    return next((link for link in links if link.startswith("http") and "doi.org" not in link), "")
 
 
 def in_brief(entry: str) -> str:
