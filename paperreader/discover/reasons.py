@@ -21,7 +21,10 @@ from paperreader.text.terms import term
 
 _SHARED_TERMS = 4
 _NEAREST_IN_MEANING = 3
+# A term is in the title, or among the keywords, of at least this share of the papers that use it.
+_LEAST_NAMING_SHARE = 0.12
 _FORMULA = re.compile(r"\$[^$]{1,300}\$|\\\(.{1,300}?\\\)")
+_ADVERB = re.compile(r"(?:al|ive|ent|ant|ous|dom|ful|ed|ing|ct|it)ly$")
 _CLAUSE_END = re.compile(r"[:;,.?!()]")
 
 
@@ -72,11 +75,13 @@ def _phrases_in(source: str) -> Iterator[list[str]]:
 
 
 def _names_something(word: str) -> bool:
-    return (len(word) > 1 or word > CJK_START) and not word.isdigit() and word not in NO_SUBJECT
+    is_idle = word.isdigit() or word in NO_SUBJECT or _ADVERB.search(word)
+    return (len(word) > 1 or word > CJK_START) and not is_idle
 
 
 def _is_a_term(run: Terms, index: Index) -> bool:
-    """Whether some author has put these words in a title or a keyword, and they are not vague."""
+    """Whether authors name their subject by these words, and do not only use them in prose."""
     if len(run) == 1 and run[0] in VAGUE:
         return False
-    return any(len(index.hits(run, FIELD_NUMBERS[field]).rows) for field in ("keyword", "title"))
+    named = max(len(index.hits(run, FIELD_NUMBERS[field]).rows) for field in ("keyword", "title"))
+    return named >= _LEAST_NAMING_SHARE * len(index.hits(run).rows)

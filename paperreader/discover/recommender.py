@@ -10,6 +10,7 @@ import numpy as np
 from paperreader.discover.interests import MOST_LIKED, Interest, Interests
 from paperreader.discover.reasons import nearest_liked, shared_terms
 from paperreader.discover.similarity import Nearness, by_words, sample
+from paperreader.discover.variety import FEWEST_LIKED, varied
 from paperreader.domain.results import QueryMode, Ranking, Reason, Results
 from paperreader.index.arrays import Integers, Mask, Scores, best_first
 from paperreader.index.vectors import Vectors
@@ -28,6 +29,7 @@ DISLIKE_WEIGHT = 0.5
 _STRONG_SHARE = {Ranking.MEANING: 0.66, Ranking.WORDS: 0.4}
 _TURNS_FOR_ANY_INTEREST = 3
 _STRONG_FOR_INTEREST = 0.8
+_MOST_CLOSEST = 30
 
 _NO_BOOKMARKS = "Nothing to go on yet: bookmark a paper that you like, and look again."
 _NOT_INDEXED = "Suggestions will appear when the index is ready."
@@ -50,20 +52,35 @@ class Recommender:
 
     def similar(self, rows: Sequence[int], query: str, typing: bool, mode: QueryMode) -> Results:
         matches, results = self._searcher.scores(query, typing, mode)
+        scores, listed, ranking = self._likeness(rows)
+        strong = is_strong(scores, listed, ranking)
+        order = best_first(above_zero(scores, listed & fitted(matches, len(listed))))
+        return self._described(order, strong, _ranked_by(results, ranking), rows)
+
+    def closest(self, matches: Sequence[int], query: str) -> list[int]:
+        """Return other papers on a topic: like its few matches, or with some of its words."""
+        some_words, passing = self._searcher.around(query)
+        scores, listed, ranking = self._likeness(matches, some_words)
+        strong = is_strong(scores, listed, ranking) & fitted(passing, len(listed))
+        return list(best_first(above_zero(scores, listed & strong))[:_MOST_CLOSEST].tolist())
+
+    def _likeness(
+        self, rows: Sequence[int], query_words: Scores | None = None
+    ) -> tuple[Scores, Mask, Ranking]:
+        """Return how like these papers each other one is, which of them to list, and by what."""
         index, _ = self._searcher.snapshot()
         others = index.columns.exists & ~index.columns.mask(rows)
         words = by_words(self._searcher.profiles(index), sample(rows, MOST_LIKED))
-        scores = words = relative(words * others)
-        listed, ranking = words > 0, Ranking.WORDS
+        words = relative(words * others)
+        if query_words is not None and len(query_words) == len(words):
+            words = relative(words + relative(query_words * others))
+        scores, listed, ranking = words, words > 0, Ranking.WORDS
         vectors = self._searcher.current.vectors(index)
         if vectors and (cosines := Nearness(NEAREST).to(vectors, rows)) is not None:
             weight = min(MOST_WORD_WEIGHT, SIMILAR_WORD_WEIGHT * len(rows) ** 0.5)
             scores = standardised(cosines, vectors.has, words) + weight * words
             listed, ranking = listed | vectors.has, Ranking.MEANING
-        listed &= others
-        strong = is_strong(scores, listed, ranking)
-        order = best_first(above_zero(scores, listed & fitted(matches, index.size)))
-        return self._described(order, strong, _ranked_by(results, ranking), rows)
+        return scores, listed & others, ranking
 
     def recommended(self, query: str, typing: bool, mode: QueryMode, tag: str = "") -> Results:
         """Suggest papers like the bookmarks, or like the papers with `tag`."""
@@ -92,6 +109,10 @@ class Recommender:
         strong = is_strong(scores, listed, ranking)
         order = best_first(above_zero(scores, listed & fitted(matches, index.size)))
         order, strong = _interleaved(order, strong, interests)
+        if len(liked) >= FEWEST_LIKED:
+            are_strong = strong.take(order)
+            order = varied(order, lambda row: nearest_liked(row, liked, profiles, vectors))
+            strong[order] = are_strong  # the rule stays at its place in the list
         return self._described(order, strong, _ranked_by(results, ranking), liked)
 
     def reason(self, row: int, liked: Sequence[int]) -> Reason | None:

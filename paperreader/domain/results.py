@@ -69,6 +69,9 @@ class Results:
     liked: tuple[int, ...] = ()
     # And the row from which on the papers are only loosely related.
     first_weak: int | None = None
+    # For a topic with few matches in the reader: the rows after them, which do not match. It is
+    # None while they have yet to be looked for.
+    closest: frozenset[int] | None = frozenset()
     ranking: Ranking = Ranking.TERMS
     # For an agenda, where a paper may stand twice: what each row is, and the place to open at.
     stops: Sequence[Stop] = ()

@@ -95,7 +95,13 @@ class Listing:
     def counted_rows(self) -> Sequence[int]:
         """The rows that the heading counts: the related ones, until the cursor is past them."""
         related = self.related_rows()
-        return related if self.cursor < len(related) else self.rows
+        return related if self.cursor < len(related) else self.matches
+
+    @property
+    def matches(self) -> Sequence[int]:
+        """The rows without the closest other papers, which follow a topic that has few matches."""
+        closest = self.results.closest
+        return [row for row in self.rows if row not in closest] if closest else self.rows
 
     @property
     def usual_edition(self) -> tuple[str | None, int | None] | None:
@@ -147,7 +153,7 @@ class Listing:
 
     def related_rows(self) -> Sequence[int]:
         """Return the rows up to the first that is only loosely related to the view."""
-        rows, end = self.rows, self.results.first_weak
+        rows, end = self.matches, self.results.first_weak
         if self._related[0] is not rows:
             has_end = end is not None and end in rows
             self._related = rows, rows[: indexOf(rows, end) or None] if has_end else rows
@@ -197,13 +203,14 @@ class Listing:
             self.selection[row] = paper.id
 
     def select_all(self) -> None:
-        """Select all rows, or none if all are selected."""
-        is_whole = all(row in self.selection for row in self.rows)
-        self.selection = {} if is_whole else self.selection | self._views.ids(self.rows)
+        """Select all that match, or none if all of those are selected."""
+        is_whole = all(row in self.selection for row in self.matches)
+        self.selection = {} if is_whole else self.selection | self._views.ids(self.matches)
 
     def select_next(self, count: int) -> None:
-        """Select `count` papers, from the cursor on."""
-        self.selection |= self._views.ids(self.rows[self.cursor : self.cursor + count])
+        """Select `count` papers, from the cursor on, but not past the last that matches."""
+        rows = self.matches if self.cursor < len(self.matches) else self.rows
+        self.selection |= self._views.ids(rows[self.cursor : self.cursor + count])
 
     def extend_selection(self, step: int) -> None:
         """Move by one, and select both ends; or, going back over a selection, shorten it."""

@@ -1,6 +1,7 @@
 """Changing the view, and the way back."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from paperreader.domain.marks import Marks
 from paperreader.domain.results import QueryMode, Ranking, Results
@@ -48,8 +49,10 @@ class Navigator:
 
     @property
     def can_refine(self) -> bool:
-        """Whether the rows are ranked by words, and a ranking by meaning may replace them."""
-        return not self.is_changing and self._listing.results.ranking is Ranking.WORDS_SO_FAR
+        """Whether the rows still lack their ranking by meaning, or the closest other papers."""
+        results = self._listing.results
+        is_partial = results.ranking is Ranking.WORDS_SO_FAR or results.closest is None
+        return is_partial and not self.is_changing
 
     @property
     def _place(self) -> Place:
@@ -59,7 +62,7 @@ class Navigator:
     def session(self) -> SavedSession:
         listing = self._listing
         has_rows = not (listing.view.is_plain or self.is_changing)
-        rows = list(listing.rows[: listing.cursor + 100]) if has_rows else []
+        rows = list(listing.matches[: listing.cursor + 100]) if has_rows else []
         return SavedSession([*self.earlier, self._place], rows)
 
     def _load(self, show: Callable[[Results], None], mode: QueryMode = QueryMode.MEANING) -> None:
@@ -71,7 +74,7 @@ class Navigator:
             if self._queue.shown is not marks:
                 self._listing.hide_judged(_changed(marks, self._queue.shown))
 
-        self._run(lambda: self._views.results(view, True, mode), arrive)
+        self._run(lambda: self._views.listed(view, mode), arrive)
 
     def show(self, place: Place, mode: QueryMode = QueryMode.MEANING) -> None:
         self._listing.view = place.view
@@ -125,7 +128,17 @@ class Navigator:
             self._before_search = self._place
         before = self._before_search
         wanted = view.with_query(query)
-        self.show(before if before and before.view == wanted else Place(wanted), mode)
+        if before and not query and before.view.with_query("") == wanted:
+            self.show(before, mode)
+        else:
+            self.show(Place(wanted), mode)
+
+    def narrow(self, query: str) -> None:
+        """Show the part of this list that a query with one more filter finds, in the same order."""
+        view = self._listing.view
+        if not view.query:
+            self._before_search = self._place
+        self.show(Place(replace(view, query=query)))
 
     def enter(self, view: View, row: int | None = None) -> None:
         left = self._place._replace(was_reading=self._is_held)
@@ -145,7 +158,7 @@ class Navigator:
         view = self._listing.view
         # A bar of the map opens a query as a view of its own: one esc leaves it.
         parent = self.earlier[-1].view.with_query(view.query) if self.earlier else None
-        if view.query and not (parent and (view.is_home or parent == view)):
+        if view.query and not (parent and (view.is_home or parent == view.with_query(view.query))):
             self.search("")
         elif self.earlier or not view.is_home:
             self.leave()

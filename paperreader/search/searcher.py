@@ -14,9 +14,15 @@ from paperreader.index.arrays import Integers, Scores, best_first
 from paperreader.index.word_index import CurrentIndex, Index
 from paperreader.search.marked import Marked
 from paperreader.search.profiles import Profiles
+from paperreader.search.query import parse_query
+from paperreader.search.questions import loosened
+from paperreader.search.scoring import Scorer
 from paperreader.search.search import Search
 from paperreader.store.papers import Papers
 from paperreader.system.errors import PaperReaderError
+
+# Having another of the words counts for this much more than having one of them often.
+_BREADTH = 2
 
 
 def as_ints(rows: Integers) -> Sequence[int]:
@@ -52,6 +58,14 @@ class Searcher:
     def search(self, text: str, typing: bool, mode: QueryMode) -> Results:
         scores, results = self.scores(text, typing, mode)
         return replace(results, rows=by_score(scores))
+
+    def around(self, text: str) -> tuple[Scores, Scores]:
+        """Score each row by any of a topic's words, and by whether it passes its filters."""
+        index, marked = self.snapshot()
+        topic = loosened(parse_query(text, True))
+        assert topic, "only a query with plain words is a topic"
+        scorer = Scorer(index, marked, loose=True, breadth=_BREADTH)
+        return scorer.scores(topic.words), Scorer(index, marked).scores(topic.exact) * marked.shown
 
     def sorted(self, results: Results, sort: str) -> Results:
         if sort not in SORTS:

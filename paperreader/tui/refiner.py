@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from paperreader.domain.results import QueryMode
+from paperreader.domain.results import QueryMode, Ranking
 from paperreader.library.finding.meaning import Meaning
 from paperreader.reader.browser import Browser
 from paperreader.system.errors import PaperReaderError
@@ -27,7 +27,7 @@ def search_as_typed(browser: Browser, meaning: Meaning, query: str) -> None:
 
 
 class Refiner:
-    """Follows each search with its slower parts: the ranking by meaning, and the PDFs."""
+    """Follows each search with its slower parts: meaning, the closest papers, and the PDFs."""
 
     def __init__(self, browser: Browser, meaning: Meaning, screen: MainScreen) -> None:
         self._navigator = browser.navigator
@@ -61,13 +61,16 @@ class Refiner:
 
     async def _refine(self) -> None:
         view = self._listing.view
+        needs_model = self._listing.results.ranking is Ranking.WORDS_SO_FAR
         # Loading the model would hold up the next letters, so that waits for a real pause.
-        await self._wait(_BREATH_SECONDS if self._meaning.model.is_loaded else _PAUSE_SECONDS)
+        is_quick = needs_model and self._meaning.model.is_loaded
+        await self._wait(_BREATH_SECONDS if is_quick else _PAUSE_SECONDS)
         failure = None
         try:
-            await asyncio.to_thread(self._meaning.model.embedder)
-            results = await asyncio.to_thread(self._views.results, view, True)
-            await self._wait(_PAUSE_SECONDS)
+            if needs_model:
+                await asyncio.to_thread(self._meaning.model.embedder)
+            results = await asyncio.to_thread(self._views.listed, view)
+            await self._wait(_PAUSE_SECONDS if needs_model else 0)
             if self._navigator.can_refine:
                 self._navigator.refine(results, self._screen.focus_name == "search")
         except PaperReaderError as error:

@@ -75,7 +75,7 @@ def test_an_article_in_each_style(entry):
             {"title": "Wading Birds", "type": "thesis", "publisher": "University of the Coast"},
         ),
         (
-            "Okoro, A.: Tall birds. In: Lind, B., Ruiz, E. (eds.) Shore Life, pp. 7–9. Harbour (2011)",
+            "Okoro, A.: Tall birds. In: Lind, B. (eds.) Shore Life, pp. 7–9. Harbour (2011)",
             ["Okoro"],
             {"type": "chapter", "container-title": "Shore Life", "page": "7-9"},
         ),

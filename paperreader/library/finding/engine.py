@@ -10,13 +10,17 @@ from paperreader.discover.recommender import Recommender
 from paperreader.discover.related_work import related_work
 from paperreader.discover.topics import topics_of
 from paperreader.domain.marks import UNMARKED, Marks
-from paperreader.domain.results import Chart, QueryMode, RelatedWork, Results, Topic
+from paperreader.domain.results import Chart, QueryMode, Ranking, RelatedWork, Results, Topic
 from paperreader.formats.draft import read_draft
 from paperreader.index.word_index import CurrentIndex
 from paperreader.library.finding.planner import Planner
 from paperreader.search.facets import Facets
+from paperreader.search.query import parse_query
+from paperreader.search.questions import loosened
 from paperreader.search.searcher import Searcher
 from paperreader.store.papers import Papers
+
+_FEW_MATCHES = 10
 
 
 class Engine:
@@ -43,6 +47,17 @@ class Engine:
         order, others = (results.rows, rows) if query.strip() else (rows, results.rows)
         kept = set(others)
         return replace(results, rows=[row for row in order if row in kept])
+
+    def with_closest(self, results: Results, mode: QueryMode) -> Results:
+        """Let a topic with few matches go on with other papers, but not for each letter."""
+        is_exact = results.ranking is Ranking.TERMS and not (results.is_guess or results.passages)
+        has_few = 0 < len(results.rows) < _FEW_MATCHES
+        if not (is_exact and has_few and loosened(parse_query(results.query, True))):
+            return results
+        if mode is not QueryMode.MEANING:
+            return replace(results, closest=None)
+        closest = self.recommender.closest(results.rows, results.query)
+        return replace(results, rows=[*results.rows, *closest], closest=frozenset(closest))
 
     def inbox(
         self,

@@ -104,7 +104,8 @@ class View:
         return marks.dismissed and not self.asks_for("dismissed")
 
     def with_query(self, query: str) -> Self:
-        return replace(self, query=query)
+        """Return the list of another search. A sort belongs to its list, and does not go along."""
+        return replace(self, query=query, sort=self.sorts[0])
 
     def with_next_sort(self) -> Self:
         later = self.sorts[self.sorts.index(self.sort) + 1 :]

@@ -90,6 +90,13 @@ class Views:
         engine = self.engine
         return engine.searcher.sorted(view.results(engine, typing, mode), view.sort)
 
+    def listed(self, view: View, mode: QueryMode = QueryMode.MEANING) -> Results:
+        """Return what the reader's list shows. Only there do few matches go on with the closest."""
+        results = self.results(view, True, mode)
+        # An id or a citation key asks for that one paper.
+        is_topic = view.is_home and not self._papers.find(view.query)
+        return self.engine.with_closest(results, mode) if is_topic else results
+
     def plain_results(self, view: View) -> Results:
         """Return the rows of a view that needs no search, without loading the engine."""
         return Results(view.plain_rows(self._papers, self._marks()))
@@ -109,12 +116,13 @@ class Views:
         is_question = results.ranking is not Ranking.TERMS and len(view.query.split()) > 4
         if is_question or not (self.has_texts and (asked := as_text_query(view.query))):
             return ""
+        matches = set(results.rows).difference(results.closest or ())
         inside = self.results(view.with_query(asked), mode=QueryMode.WORDS)
-        if not (more := len(set(inside.rows).difference(results.rows))):
+        if not (more := len(set(inside.rows).difference(matches))):
             return ""
         papers = counted(more, "more paper" if results.rows else "paper")
-        matches = "matches inside its PDF" if more == 1 else "match inside their PDFs"
-        return f"{papers} {matches}: search {asked}"
+        verb = "matches inside its PDF" if more == 1 else "match inside their PDFs"
+        return f"{papers} {verb}: search {asked}"
 
     @property
     def has_texts(self) -> bool:

@@ -24,7 +24,7 @@ _OPTION = re.compile(r" --(?:(bookmark)|(tag|encoding|venue|from)[ =](.+?))(?= -
 
 async def by_link(ui: Parts) -> None:
     listing = ui.listing
-    bare = await asyncio.to_thread(ui.browser.views.bare_among, listing.rows)
+    bare = await asyncio.to_thread(ui.browser.views.bare_among, listing.matches)
     offer = f" Enter alone fills in {counted(len(bare), 'listed paper')}."
     text = await ui.runner.ask(Prompt("Add papers", remark=_KINDS + offer if bare else _KINDS))
     if text is None or not (texts := [text] if text else bare):

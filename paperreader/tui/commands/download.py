@@ -1,7 +1,7 @@
 """Downloading a venue in stages: its papers, their ratings, and the model."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -17,7 +17,7 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.tui.commands import inbox
 from paperreader.tui.jobs import DOWNLOADING
 from paperreader.tui.parts import Parts
-from paperreader.tui.render.captions import offer_of_new
+from paperreader.tui.render.captions import STARTER_ONLY, offer_of_new
 from paperreader.tui.render.items import Item, containing
 from paperreader.tui.render.typeset import Paragraph, run
 from paperreader.tui.screens.dialog import Sheet, listed
@@ -25,6 +25,7 @@ from paperreader.tui.screens.picker import Picker
 
 _CATEGORIES = ("cs.LG", "cs.AI", "cs.CL", "cs.CV", "cs.RO", "stat.ML")
 _CATEGORY = re.compile(r"(?i)arxiv:\s*(\S+)|(?:arxiv )?([a-z-]+\.[a-z-]{2,})")
+_MORE = "more"
 _INBOX = "{key} brings what arXiv has announced since the last time, best first by your bookmarks."
 
 
@@ -55,7 +56,7 @@ async def choose(ui: Parts) -> None:
     """Ask what to download, and do it. During a download, ask which stage to skip."""
     if ui.skip_download:
         await ui.skip_download()
-    elif callable(stages := await ui.runner.ask(_picker(ui))):
+    elif callable(stages := await _ask(ui)):
         await stages(ui)
     elif stages:
         plan = _Plan(list(stages))
@@ -72,12 +73,25 @@ async def choose(ui: Parts) -> None:
             await ui.runner.ask(Sheet(plan.said[0].rstrip("."), listed(plan.left_out), "tall"))
 
 
-def _picker(ui: Parts) -> Picker:
+async def _ask(ui: Parts) -> tuple[Stage, ...] | Callable[[Parts], Awaitable[None]] | None:
+    is_first = sum(ui.listing.editions.values()) < STARTER_ONLY
+    chosen = await ui.runner.ask(_picker(ui, is_first and not ui.workspace.choices.followed.get()))
+    return await ui.runner.ask(_picker(ui, False)) if chosen == _MORE else chosen
+
+
+def _picker(ui: Parts, is_short: bool) -> Picker:
+    """A short picker offers only ICLR 2026, until the user types or asks for more."""
     model = (_MODEL,) if ui.workspace.meaning.can_fetch else ()
     followed = ui.workspace.choices.followed.get()
     items = _offers(ui.listing.editions, model, followed)
+    # Straight after it was offered, the model is what the user has come for.
+    chosen = model if ui.listing.results.ranking is Ranking.WORDS else None
+    first = [items[0], Item("Another venue, arXiv, or the model alone…", _MORE)]
+    shown = first if is_short and not chosen else items
 
     def narrow(text: str) -> list[Item]:
+        if not text.strip():
+            return shown
         if "/" in text:
             stage = Stage("the papers", "OpenReview", text.strip())
             return [Item(stage.name, (stage,), stage.detail)]
@@ -85,7 +99,9 @@ def _picker(ui: Parts) -> Picker:
             return _arxiv(category[1] or category[2], followed)
         return containing(items, re.sub(r"(?<=[a-z]{2})(?=\d)", " ", text.lower()))
 
-    def preview(stages: tuple[Stage, ...] | Callable[[Parts], object]) -> list[Paragraph]:
+    def preview(stages: tuple[Stage, ...] | Callable[[Parts], object] | str) -> list[Paragraph]:
+        if isinstance(stages, str):
+            return [Paragraph([run("Lists all that can be downloaded. Or type a name now.")])]
         if callable(stages):
             return [Paragraph([run(_INBOX.format(key=ui.keys.key("inbox")))])]
         return [
@@ -95,12 +111,10 @@ def _picker(ui: Parts) -> Picker:
             for number, stage in enumerate(stages, 1)
         ]
 
-    # Straight after it was offered, the model is what the user has come for.
-    chosen = model if ui.listing.results.ranking is Ranking.WORDS else None
     title = "Download a venue, or type an arXiv category or an OpenReview id"
     return Picker(
         title,
-        items,
+        shown,
         verb="download",
         narrow=narrow,
         preview=preview,

@@ -45,7 +45,7 @@ async def choose(ui: Parts) -> None:
     sets = {
         "The selection": list(listing.selection),
         "The bookmarks": list(ui.browser.views.matching(BOOKMARKS)),
-        "This list": [] if is_bookmarks else list(dict.fromkeys(listing.rows)),
+        "This list": [] if is_bookmarks else list(dict.fromkeys(listing.matches)),
     }
     items = [Item(name, name, counted(len(rows), "paper")) for name, rows in sets.items() if rows]
     if listing.stops and not listing.selection:

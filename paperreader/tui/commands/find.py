@@ -46,7 +46,7 @@ async def filter_(ui: Parts) -> None:
     picker = Picker("Filter", await asyncio.to_thread(items, ""), verb="filter", narrow=items)
     if clause := await ui.runner.ask(picker):
         ui.panes.focus_list()
-        ui.browser.navigator.search(f"{query} {clause} ".lstrip())
+        ui.browser.navigator.narrow(f"{query} {clause} ".lstrip())
 
 
 def sort(ui: Parts) -> None:

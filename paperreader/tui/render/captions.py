@@ -33,7 +33,7 @@ _SHOWN = {
     "shift+down": "shift+↓",
     "shift+up": "shift+↑",
 }
-_STARTER_ONLY = 100
+STARTER_ONLY = 100
 _FOOTERS = {
     "list": {
         "search": "search", "keep": "keep", "dismiss": "dismiss", "pdf": "read", "note": "note",
@@ -102,6 +102,8 @@ def status(listing: Listing) -> Line:
     order = order or ("best match" if view.query.strip() else "")
     count = len(listing.counted_rows)
     place = f"{listing.cursor + 1:,} of {count:,}" if count else "no papers"
+    if listing.rows and listing.cursor >= count:  # it is among the closest papers
+        place = f"below the {count} that match"
     return [
         run(f"{library} · " if library else "", "quiet"),
         Run(place),
@@ -129,7 +131,7 @@ def standing_message(listing: Listing, keys: KeyNames) -> str:
         return advice
     for offer in offer_of_new(listing, keys):
         return offer
-    if sum(listing.editions.values()) < _STARTER_ONLY:
+    if sum(listing.editions.values()) < STARTER_ONLY:
         return f"Press {keys.key('download')} for all of ICLR 2026."
     if listing.view == SearchView() and not listing.has_bookmarks:
         return (

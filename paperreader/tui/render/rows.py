@@ -113,16 +113,16 @@ def _title_lines(
     return [*lines[:-1], shortened(lines[-1], width)]
 
 
-def _standing(paper: Paper) -> list[str]:
-    """Return the track and decision to show. "Poster" is left out, since most papers are."""
-    return [
-        "" if paper.decision in (None, "poster", "accepted") else str(paper.decision).title(),
-        "" if paper.rating is None else f"{paper.rating:.1f}",
-    ]
+def _decision(paper: Paper) -> str:
+    """Return the decision to show. "Poster" is left out, since most papers are."""
+    return "" if paper.decision in (None, "poster", "accepted") else str(paper.decision).title()
 
 
 def _facts(paper: Paper, marks: Marks, is_new: bool, with_venue: bool) -> Line:
-    known = " · ".join(filter(None, (edition(paper) if with_venue else "", *_standing(paper))))
+    rating = "" if paper.rating is None else f"rated {round(paper.rating, 1):g}"
+    known = " · ".join(
+        filter(None, (edition(paper) if with_venue else "", _decision(paper), rating))
+    )
     tags = " ".join(f"#{tag}" for tag in marks.tags)
     highlights = counted(len(marks.highlights), "highlight") if marks.highlights else ""
     note, new = "note" if marks.note else "", "new" if is_new else ""
@@ -147,7 +147,7 @@ def _badge(paper: Paper, marks: Marks, is_new: bool) -> Line:
     mine = (" #" if marks.tags else "") + (" ✎" if marks.writing else "")
     mine += " new" if is_new else ""
     mine += f" {marks.progress}%" if marks.progress else ""
-    decision, rating = _standing(paper)
+    decision, rating = _decision(paper), "" if paper.rating is None else f"{paper.rating:.1f}"
     standing = f" {decision} {rating:>3}" if decision else f" {rating:>3}"
     return [Run(mine, "accent"), run(standing, "quiet")]
 

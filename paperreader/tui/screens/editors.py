@@ -19,7 +19,6 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.tui.screens.dialog import Dialog
 
 _PATIENCE_SECONDS = 0.2
-_FRAME = 6
 
 
 def run_editor(app: App[Any], path: Path) -> str:
@@ -76,8 +75,7 @@ class NoteEditor(Dialog[None]):
     """The dialog for a note. The note is saved as it is typed, so no way out loses it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,ctrl+s", "save", priority=True),
-        Binding("ctrl+n,ctrl+j,shift+enter", "new_line", priority=True),
+        Binding("ctrl+s", "save", priority=True),
         Binding("ctrl+e", "use_editor", priority=True),
     ]
 
@@ -85,11 +83,8 @@ class NoteEditor(Dialog[None]):
         self, title: str, draft: NoteDraft, wait_for_writes: Callable[[float], bool], width: int
     ) -> None:
         """The dialog covers the list, which is `width` wide. With 0 it is below the abstract."""
-        hint = "enter save · ctrl+n new line · ctrl+e $EDITOR"
-        is_cramped = 0 < width < len(hint) + _FRAME
-        super().__init__(title, "enter save" if is_cramped else hint, "" if width else "below")
+        super().__init__(title, "esc done · ctrl+e $EDITOR", "" if width else "below")
         self._width = width
-        self._more_keys = "ctrl+n new line\nctrl+e $EDITOR" if is_cramped else ""
         self._draft = draft
         self._wait_for_writes = wait_for_writes
         self._area = TextBox(draft.text)
@@ -98,8 +93,7 @@ class NoteEditor(Dialog[None]):
         self._has_refused = False
 
     def parts(self) -> Iterable[Widget]:
-        more_keys = [Static(Content(self._more_keys))] if self._more_keys else []
-        return self._area, self._trouble, *more_keys
+        return self._area, self._trouble
 
     def on_mount(self) -> None:
         self._area.move_cursor(self._area.document.end)
@@ -110,9 +104,6 @@ class NoteEditor(Dialog[None]):
 
     def on_text_area_changed(self) -> None:
         self._draft.write(self._area.text)
-
-    def action_new_line(self) -> None:
-        self._area.replace("\n", *self._area.selection, maintain_selection_offset=False)
 
     async def action_save(self) -> None:
         self._draft.write(self._area.text)
@@ -146,7 +137,7 @@ class NoteEditor(Dialog[None]):
     def _show_failure(self) -> None:
         if (failure := self._draft.failure) is not self._failure:
             self._failure = failure
-            way_out = "enter tries again; esc keeps the text until you quit, and then prints it."
+            way_out = "ctrl+s tries again; esc keeps the text until you quit, and then prints it."
             self._say(f"Not saved. {failure} Here, {way_out}" if failure else "")
 
     def _say(self, message: str) -> None:

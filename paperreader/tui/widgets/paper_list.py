@@ -143,6 +143,8 @@ class PaperList(Canvas, can_focus=True):
             return headings(stops[place], stops[place - 1] if place else None, width)
         if listing.rows[place] == listing.results.first_weak:
             return [[Run(" ╌╌ less related from here on ".ljust(width, "╌"), "quiet")]]
+        if listing.results.closest and place == len(listing.matches):
+            return [[Run(" ╌╌ no more matches; the closest ".ljust(width, "╌"), "quiet")]]
         return []
 
     def _framed(self, line: Line, width: int, on_cursor: bool = False) -> Strip:
