@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -42,7 +42,7 @@ from paperreader.formats.references import (
     type_named,
 )
 from paperreader.spans import one_line
-from paperreader.text.folding import is_chinese
+from paperreader.text.folding import CJK_START, is_chinese
 from paperreader.text.identifiers import Kind, forum_url, is_citation_key, public_id
 from paperreader.text.markup import plain_line
 from paperreader.text.names import Name, tidy_authors
@@ -162,11 +162,22 @@ def _completed(record: Record, fields: Mapping[str, Any], unused: dict[str, Any]
     if "rating" in fields and paper.rating is None:
         rating = unused["rating"] = line_in(fields["rating"])
         remark = remark or f"its rating, “{rating[:40]}”, is left out, since it is no plain number"
+    if _may_be_halves(paper.authors) and isinstance(fields.get("authors"), str):
+        remark = remark or (
+            f"its authors are read as {len(paper.authors)} people. If “{paper.authors[0]}, "
+            f"{paper.authors[1]}” is one, undo the import and put semicolons between the people"
+        )
     files = tuple(str(fields["files"]).split("; ")) if "files" in fields else ()
     record = record._replace(remark=remark, file_names=files)
     if _is_own_export(fields):
         return record._replace(states_marks=True)
     return record._replace(unused=unused)
+
+
+def _may_be_halves(authors: Sequence[str]) -> bool:
+    """Whether a list of family names could also be pairs of a family name and a given name."""
+    are_single_words = all(name.isalpha() and name < CJK_START for name in authors)
+    return are_single_words and len(authors) > 2 and not len(authors) % 2
 
 
 def _named(values: Mapping[Any, Any], place: str) -> tuple[dict[str, Any], dict[str, Any]]:

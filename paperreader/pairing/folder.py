@@ -13,7 +13,7 @@ from paperreader.spans import one_line
 from paperreader.store.database import as_json, storable
 from paperreader.store.parcels import Parcel
 from paperreader.system.errors import PaperReaderError, explaining
-from paperreader.system.files import remove_if_abandoned, write_atomically
+from paperreader.system.files import make_private, remove_if_abandoned, write_atomically
 
 FORMAT = 4
 LARGEST = 64_000_000
@@ -78,6 +78,7 @@ class Folder:
             raise PaperReaderError(f"{place} is a link, so nothing is written there. Remove it.")
         with explaining(f"write in {place}"):
             place.mkdir(exist_ok=True)
+            make_private(place)  # it holds the user's notes
             write_atomically(place / name, self._pieces(parcels), sweep=False)
             return f"{self._own}/{name}", _file(str(place / name))
 

@@ -90,4 +90,4 @@ async def test_the_reader_shows_them(shell, theirs, workspace):
     shell("import", theirs, "--from", "Bo")
     async with reading(workspace) as reader:
         await reader.press("/", *"from:bo kelp", "enter")
-        assert "8.0 · Bo ★" in reader.text and "from     Bo ★: Weak baselines." in reader.text
+        assert "rated 8 · Bo ★" in reader.text and "from     Bo ★: Weak baselines." in reader.text

@@ -132,3 +132,21 @@ def test_an_index_of_notes_gives_its_papers(read):
 def test_accents_in_tex_stay_in_markdown(read):
     (paper,) = read("a.md", f"### [{HERONS}]({LINK})\n\n**Authors**: Jo\\~ao Test, In\\`es Vik")
     assert paper.authors == ("João Test", "Inès Vik")
+
+
+def test_each_paper_of_a_cell_comes_in(read):
+    titles = ["Tides of Small Seas and Their Birds", "Lamps of the North at Night", HERONS]
+    one, two, three = (f"[{t}](https://arxiv.org/abs/2401.0000{n})" for n, t in enumerate(titles))
+    papers = read(
+        "a.md", f"| Paper | Year |\n|---|---|\n| {one}, {two} | 2024 |\n| {three} | 2024 |"
+    )
+    assert {paper.title: paper.id[-1] for paper in papers} == dict(zip(titles, "012", strict=True))
+
+
+def test_names_that_can_be_read_in_two_ways_are_said_to_be_so(write, shell):
+    path = write("a.csv", f'title,authors\n{HERONS},"Lopes, Ana, Vik, Ida"\n')
+    assert "If “Lopes, Ana” is one, undo the import" in shell("import", path).stderr
+    shell("imports", "--undo", "last")
+    path = write("a.csv", f'title,authors\n{HERONS},"Lopes, Ana; Vik, Ida"\n')
+    assert "semicolons" not in shell("import", path).stderr
+    assert "Ana Lopes, Ida Vik" in shell("show", "lopescounting").stdout

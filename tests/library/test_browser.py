@@ -114,6 +114,7 @@ def test_a_failed_mark_is_no_step_and_a_failed_undo_can_be_tried_again(browser, 
     def refuse(*_):
         raise PaperReaderError("The disk is full.")
 
+    browser.navigator.search("title:otters")
     browser.triage.toggle("bookmarked")
     saved(browser)
     for act in (lambda: browser.triage.toggle("dismissed"), browser.triage.undo):

@@ -477,3 +477,8 @@ def test_a_damaged_file_is_no_longer_named_once_it_is_gone(here, there):
 def test_a_device_goes_by_its_machines_name(monkeypatch, node, name):
     monkeypatch.setattr("platform.node", lambda: node)
     assert machine_name() == name
+
+
+def test_other_users_of_the_machine_cannot_read_a_devices_files(laptop, shared):
+    (folder,) = shared.iterdir()
+    assert folder.stat().st_mode & 0o077 == 0

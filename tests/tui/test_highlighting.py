@@ -16,7 +16,7 @@ async def test_a_sentence_is_highlighted_commented_quoted_and_undone(kelp, works
     grows = "Kelp grows quickly in cold water."
     async with reading(workspace) as reader:
         await open_kelp(reader)
-        await reader.press("]", "]", "j", "h", "n", *"How fast?", "enter")
+        await reader.press("]", "]", "j", "h", "n", *"How fast?", "escape")
         assert highlights(workspace) == [(grows, 1, "How fast?")]
         assert "✎1" in reader.text and "✎ How fast?" in reader.text
         await reader.press("V")
@@ -27,7 +27,7 @@ async def test_a_sentence_is_highlighted_commented_quoted_and_undone(kelp, works
         assert highlights(workspace) == [(grows, 1, "How fast?")]
         await reader.press("u")
         assert highlights(workspace) == [(grows, 1, "")]
-        await reader.press("j", "n", *"On it all.", "enter", "escape")
+        await reader.press("j", "n", *"On it all.", "escape", "escape")
         assert workspace.views.paper("Kelp000001").note == "On it all."
         assert f"✎ “{grows}” p. 1" in reader.text and "1 highlight" in reader.text
 
@@ -48,10 +48,10 @@ async def test_a_selection_by_keys_or_mouse(kelp, workspace):
 
 async def test_an_abstract_has_a_cursor_too_and_e_starts_a_vault(workspace):
     async with reading(workspace) as reader:
-        await reader.press(*FIND, "]", "g", "[", "[", "]", "h", "n", *"Big?", "enter")
+        await reader.press(*FIND, "]", "g", "[", "[", "]", "h", "n", *"Big?", "escape")
         assert highlights(workspace) == [("Error falls by 12% when k ≥ 2.", None, "Big?")]
-        await reader.press("escape", "e", "j", "j", "enter", "enter")
+        await reader.press("escape", "e", "G", "enter", "enter")
         await reader.until("1 note added")
-        await reader.press("n", *"Fresh.", "enter")
+        await reader.press("n", *"Fresh.", "escape")
     note = Path("notes/muller2026kelp.md").read_text()
     assert "Big?" in note and "Fresh." in note

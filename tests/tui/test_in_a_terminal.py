@@ -21,6 +21,7 @@ pytestmark = pytest.mark.skipif(
 )
 FIRST, SECOND, THIRD = "Kelp000001", "Kelp000002", "Kelp000003"
 KELP = "/kelp\rs"  # by rating: the three in that order
+SAVE = "\x13"  # ctrl+s, which closes a note as esc does
 
 
 @pytest.fixture
@@ -68,7 +69,7 @@ def fill_the_disk(reader, is_full=True):
 
 def test_undo_waits_its_turn_behind_a_lock(opened, stocked):
     reader = opened()
-    reader.press("nprecious\r", until="note     precious")
+    reader.press(f"nprecious{SAVE}", until="note     precious")
     with write_lock(stocked):
         reader.press("xu", settle=0.5)
     leave(reader)
@@ -142,7 +143,7 @@ def test_interrupting_the_editor_keeps_the_note(opened, write):
     reader = opened(EDITOR=f"{sys.executable} {script}")
     reader.press("nfirst\x05", until="waiting")
     reader.press("\x03", until="error.")
-    reader.press(" still\r", until="note     first still")
+    reader.press(f" still{SAVE}", until="note     first still")
     leave(reader)
     assert stored().note == "first still"
 
@@ -150,11 +151,11 @@ def test_interrupting_the_editor_keeps_the_note(opened, write):
 def test_a_note_stays_on_screen_while_the_disk_is_full(opened):
     reader = opened()
     fill_the_disk(reader)
-    reader.press("nhard won\r", until="disk may be full")
+    reader.press(f"nhard won{SAVE}", until="disk may be full")
     reader.quiet(0.5)
     assert "hard won" in reader.text
     fill_the_disk(reader, False)
-    reader.press("\r", until="note     hard won")
+    reader.press(SAVE, until="note     hard won")
     leave(reader)
     assert stored().note == "hard won"
 
@@ -164,7 +165,7 @@ def test_a_comment_survives_a_full_disk_and_a_kill_behind_a_lock(opened, stocked
     reader.press("\rh", until="ighlight")
     reader.quiet(0.3)
     fill_the_disk(reader)
-    reader.press("nhard won\r", until="disk may be full")
+    reader.press(f"nhard won{SAVE}", until="disk may be full")
     fill_the_disk(reader, False)
     with write_lock(stocked):
         reader.press(" twice", until="hard won twice")
@@ -181,7 +182,7 @@ def test_a_note_keeps_its_paper_from_removal(opened, shell):
     reader.press("nmine", until="mine")
     reader.quiet(0.3)
     shell("venues", "--remove", "iclr2026")
-    reader.press("\r")
+    reader.press(SAVE)
     leave(reader)
     assert stored().note == "mine"
 
@@ -190,7 +191,7 @@ def test_a_note_on_a_paper_that_has_gone_is_shown_and_then_printed(opened, shell
     reader = opened()
     reader.press("Un", until="Note on")
     shell("venues", "--remove", "iclr2026")
-    reader.press("too late\r", until="Not saved")
+    reader.press(f"too late{SAVE}", until="Not saved")
     reader.quiet(0.5)
     assert "too late" in reader.text
     reader.press("\x11")
@@ -201,9 +202,9 @@ def test_a_note_on_a_paper_that_has_gone_is_shown_and_then_printed(opened, shell
 def test_undo_leaves_what_another_reader_wrote(opened, key, fact, left):
     one, other = opened(), opened()
     for reader in (one, other):
-        reader.press(key, until="enter")
+        reader.press(key, until="╭")
     for reader, text in ((one, "AAA"), (other, "BBB")):
-        reader.press(f"{text}\r", until=lambda seen: "╭" not in seen.text)
+        reader.press(text + (SAVE if key == "n" else "\r"), until=lambda seen: "╭" not in seen.text)
         reader.quiet(0.3)
     one.press("u")
     leave(one)
@@ -294,7 +295,7 @@ def test_chinese_arrives_whole_in_a_note_a_tag_and_the_search_line(opened, way):
         reader.press(key + "\x15" * (key == "/"))
         for piece in pieces:
             reader.press(piece, settle=0.03)
-        reader.press("\r")
+        reader.press(SAVE if key == "n" else "\r")
     assert leave(reader) == 0
     assert (stored().note, stored().tags) == (CHINESE, (CHINESE,))
     with Library.open() as library:

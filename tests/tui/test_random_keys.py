@@ -16,7 +16,8 @@ from tests.programmes import IDS, SCHEDULED
 from tests.servers import site_files
 from tests.tui.driver import reading
 
-QUERIES = ["kelp", "flour", "optimization", "gradient"]
+# Within a field, so that no closest papers follow the matches.
+QUERIES = [f"abstract:{word}" for word in ("kelp", "flour", "optimization", "gradient")]
 
 
 class Model:
@@ -127,7 +128,7 @@ def _act(reader, model, chance):
         reader.send("t", "ctrl+u", *word, "enter")
         model.mark_targets(lambda marks: replace(marks, tags=(word,)))
     elif kind == "note" and model.rows:
-        reader.send("n", *word, chance.choice(["enter", "escape"]))
+        reader.send("n", *word, chance.choice(["ctrl+s", "escape"]))
         model.mark([model.row], lambda marks: replace(marks, note=marks.note + word))
 
 

@@ -66,7 +66,7 @@ async def test_a_slow_search_neither_blocks_typing_nor_lands_late(workspace, mon
 async def test_brackets_stay_text_everywhere(workspace):
     async with reading(workspace) as reader:
         await reader.press(
-            "/", *"[/ solved[b]", "enter", "n", *"[/b] [red]", "enter", "t", *"[/x]", "enter"
+            "/", *"[/ solved[b]", "enter", "n", *"[/b] [red]", "escape", "t", *"[/x]", "enter"
         )
         assert all(
             part in reader.text for part in ("[b]Solved[/]", "[/INST]", "[/b] [red]", "#[/x]")
@@ -151,7 +151,7 @@ async def test_export_asks_before_overwriting_and_a_linked_file_follows(workspac
         for choice, expected in ((["enter"], "mine"), (["j", "enter"], "@inproceedings{gao2026")):
             await reader.press("space", "k", "e", "enter", "enter", "enter", *choice, "escape")
             assert path.read_text().startswith(expected)
-        await reader.press("e", "G", "k", "enter", "enter", "j", "b")
+        await reader.press("e", "G", "k", "k", "enter", "enter", "j", "b")
     assert "bu2026harmonized" in path.with_name("refs.bib").read_text()
 
 

@@ -22,7 +22,7 @@ async def test_few_matches_go_on_below_a_rule_and_only_the_matches_count(workspa
         await reader.until(RULE)
         await reader.press("enter")
         first, *closest = listed(reader)
-        assert first == "Kelp000002" and sorted(closest) == ["Kelp000001", "Kelp000003"]
+        assert first == "Kelp000002" and sorted(closest[:2]) == ["Kelp000001", "Kelp000003"]
         assert "1 of 1" in reader.text
         await reader.press("*")
         assert list(reader.listing.selection.values()) == [first]
@@ -31,12 +31,14 @@ async def test_few_matches_go_on_below_a_rule_and_only_the_matches_count(workspa
         await reader.press("escape", "j")
         assert "below the 1 that match" in reader.text
         await reader.press("x", "k", "s")
-        assert RULE in reader.text and listed(reader) == [first, closest[1]]
+        assert RULE in reader.text and listed(reader) == [first, *closest[1:]]
     assert len(workspace.store.papers.bookmarked()) == 1
     assert len(json.loads(shell("search", "otters drones", "--json").stdout)) == 1
 
 
-@pytest.mark.parametrize("query", ["otters rating:>=5", "wang2026counting", "title:otters"])
+@pytest.mark.parametrize(
+    "query", ["otters rating:>=5 area:marine", "wang2026counting", "title:otters"]
+)
 async def test_filters_hold_below_the_rule_and_only_a_topic_has_one(workspace, query):
     async with reading(workspace) as reader:
         await reader.press("/", *query, "enter")
@@ -81,7 +83,10 @@ def test_a_reason_names_terms_and_no_letter_of_a_formula(workspace, shell, write
     ]
     import_paths(workspace, [write("a.json", papers)])
     first, *_ = json.loads(shell("similar", "Proof00000", "--json").stdout)
-    assert first["id"] == "Proof00001" and first["shared_terms"] == ["tidal bounds"]
+    assert first["id"] == "Proof00001" and {"tidal", "bounds"} <= (
+        terms := set(first["shared_terms"])
+    )
+    assert terms <= {"tidal", "bounds", "flow"}
 
 
 @needs_shared

@@ -48,9 +48,9 @@ def herons(workspace, write):
 async def test_a_row_has_a_quiet_line_until_l_takes_it_away_for_good(workspace, herons):
     herons()
     workspace.marks.change(["Heron00000"], lambda _: Marks(tags=("birds",), note="Good"))
-    async with reading(workspace) as reader:
+    async with reading(workspace, (140, 30)) as reader:
         await reader.press("/", *"herons", "enter")
-        assert "COLM 2025 · Oral · 7.0 · #birds · note · new" in reader.text
+        assert "COLM 2025 · Oral · rated 7 · #birds · note · new" in reader.text
         await reader.press("L")
     async with reading(workspace) as reader:
         assert reader.find("Egrets at Noon")[1] == 3 and "# ✎ new Oral 7.0" in reader.text

@@ -73,9 +73,9 @@ def _card(row: Element, header: list[str], column: int | None) -> Card:
         if place != column:
             card.children += _fields(cell, header[place])
             continue
-        for node in _lines(cell):
-            titled = None if card.line.titled else title_in(node.pieces, is_declared=True)
-            line = read_line(node.pieces)
+        for node, pieces in _by_paper(cell):
+            titled = None if card.line.titled else title_in(pieces, is_declared=True)
+            line = read_line(pieces)
             if titled and titled.leads:
                 label = "title" if _names_titles(header[place]) else ""
                 card.line = ListLine("title", line.text, line.links, titled, label)
@@ -84,6 +84,20 @@ def _card(row: Element, header: list[str], column: int | None) -> Card:
     if not card.line.titled:
         card.line.links = [link for child in card.children for link in child.line.links]
     return card
+
+
+def _by_paper(cell: Element) -> Iterator[tuple[Element, list[Piece]]]:
+    """Yield each line with its pieces, cut before each further title that has its own link."""
+    for line in _lines(cell):
+        part, links = list[Piece](), set[str]()
+        for piece in line.pieces:
+            if is_scholarly(piece.link) and word_count(piece.text) > 3 and piece.link not in links:
+                if links:
+                    yield line, part
+                    part = []
+                links.add(piece.link)
+            part.append(piece)
+        yield line, part
 
 
 def _may_be_venue(text: str, header: str) -> bool:
