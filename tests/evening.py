@@ -10,10 +10,12 @@ ABSTRACT = (
     "feedback makes up for that loss even when they speak only once in many steps."
 )
 PAPER = paper("Rare000001", TITLE, ABSTRACT, ["Ada Okoro", "Bo Lind"])
-_BODY = rf"""
+_BODY = (
+    rf"""
 \title{{{TITLE}}}\author{{Ada Okoro \and Bo Lind}}\date{{}}\maketitle
 \begin{{abstract}}{ABSTRACT}\end{{abstract}}
-""" + r"""
+"""
+    + r"""
 \section{Introduction}
 Training on many machines is slow when they must all speak at every step. Each worker therefore
 sends a short message, and keeps what it has left out for later. That idea is old, and was first
@@ -40,6 +42,7 @@ The rest of the proof is the usual one for smooth functions, with the step size 
 \emph{Proceedings of the Workers Conference}, pages 101--109, 2019.
 \end{thebibliography}
 """
+)
 
 
 def serve_evening(server, folder):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from paperreader.maths import commands, symbols
 from paperreader.maths.tree import GROUP, TABLE, Node, parse_formula
@@ -42,10 +43,10 @@ def _argument(node: Node) -> str:
 
 def _sequence(nodes: Sequence[Node]) -> str:
     text, scripts = "", ""
-    is_fenced = _is_fenced(nodes)
+    paired = _paired_fences(nodes)
     for place, node in enumerate(nodes):
         if node.head in ("\\left", "\\right"):
-            part = node.head if is_fenced and place in (0, len(nodes) - 2) else ""
+            part = node.head if place in paired else ""
         elif node.head in ("^", "_"):
             # TeX refuses a second script of one kind, and one that follows no base looks odd.
             part = "{}" * (node.head in scripts or not text) + _script(node)
@@ -56,6 +57,19 @@ def _sequence(nodes: Sequence[Node]) -> str:
         is_glued = part[:1].isalpha() and re.search(r"\\[a-zA-Z]+$", text[-30:])
         text += f" {part}" if is_glued else part
     return text
+
+
+def _paired_fences(nodes: Sequence[Node]) -> set[int]:
+    """Return the places of each `\\left` and `\\right` with a partner. TeX refuses others."""
+    opened, paired = list[int](), set[int]()
+    for place, (node, following) in enumerate(pairwise(nodes)):
+        if following.head not in _DELIMITERS:
+            continue
+        if node.head == "\\left":
+            opened.append(place)
+        elif node.head == "\\right" and opened:
+            paired |= {opened.pop(), place}
+    return paired
 
 
 def _is_fenced(nodes: Sequence[Node]) -> bool:

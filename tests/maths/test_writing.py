@@ -128,3 +128,8 @@ def test_whatever_is_written_compiles(tmp_path):
     collect()
     body = "\n\n".join(f"${tex or '{}'}$" for tex in written)
     assert typeset(tmp_path, body, preamble=r"\usepackage{amsmath,amssymb}").exists()
+
+
+def test_tall_brackets_stay_tall_when_a_formula_is_written_anew():
+    tex = r"\min \left\{\left(\frac{a}{b}\right)^2, c\right\} + \left[d\right]"
+    assert checked(tex) == tex and checked(r"a \right) \left[b") == "a ) [b"

@@ -83,7 +83,11 @@ async def test_b_on_a_reference_keeps_its_work_whether_or_not_it_is_here(
         assert "Harbour Press" in reader.text and not workspace.views.find("vik1998a")
         await reader.press("enter")
         await reader.until("Kept vik1998a: A short history")
-        await reader.press("k", "k", "b")
+        await reader.press("V")
+        assert "@book{vik1998a," in reader.text
+        await reader.press("escape", "k", "c")
+        assert "not here yet" in reader.text
+        await reader.press("k", "b")
         await reader.until("Kept wang2026counting")
         assert len(workspace.store.papers.bookmarked()) == 2 and not reader.listing.paper.bookmarked
         await reader.press("b")

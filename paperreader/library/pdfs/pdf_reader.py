@@ -18,7 +18,7 @@ from paperreader.system.threads import side_by_side
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 # Raise it when the parser's results change, so that old blocks are made again.
-_PARSER = 7
+_PARSER = 8
 # For one page, or one picture.
 PATIENCE_SECONDS = 20.0
 _MOST_MEMORY = 4 << 30

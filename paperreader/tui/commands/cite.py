@@ -76,7 +76,16 @@ def _report(ui: Parts, subject: str, citation: CitationText, delivery: Delivery)
 
 
 def _rows(ui: Parts, on: Highlight | None) -> list[int]:
-    return [ui.listing.row] if on and ui.listing.row else list(ui.listing.targets())
+    """Return the papers to cite. On a reference, that is the work which it names."""
+    if on and ui.listing.row:
+        return [ui.listing.row]
+    if not (ui.paper and ui.paper.reading.block.kind == "reference"):
+        return list(ui.listing.targets())
+    if row := ui.workspace.references.of_entry(ui.paper.reading.block.text).row:
+        return [row]
+    raise PaperReaderError(
+        f"That work is not here yet. Press {ui.keys.key('bookmark')} to keep it."
+    )
 
 
 def _cited(ui: Parts, rows: Sequence[int], style: str, on: Highlight | None) -> CitationText:
@@ -86,7 +95,7 @@ def _cited(ui: Parts, rows: Sequence[int], style: str, on: Highlight | None) -> 
 
 async def style(ui: Parts) -> None:
     """Let the user choose a citation style, and copy the citation in it."""
-    if not (rows := list(ui.listing.targets())[:_PREVIEWED]):
+    if not (rows := _rows(ui, ui.highlight_at_cursor())[:_PREVIEWED]):
         return
     current = ui.workspace.writing.citations.style
     items = [Item(known.label, name) for name, known in STYLES.items()]

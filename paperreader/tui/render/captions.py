@@ -57,7 +57,7 @@ _FOOTERS = {
         "help": "help",
     },
     "reference": {
-        "back": "back", "bookmark": "keep this work", "go_to_section": "outline",
+        "back": "back", "bookmark": "keep this work", "copy": "cite it", "go_to_section": "outline",
         "follow": "follow", "search": "find", "help": "help",
     },
     "picture": {"back": "text", "down": "next", "up": "previous", "help": "help"},
