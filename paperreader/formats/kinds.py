@@ -50,6 +50,7 @@ _CONTENT_PATTERNS: dict[Reader, str] = {
     endnote.read: r"(?ms)^%0 \w.*?^%[TA] |^RT \w.*?^(?:T1|A1) |^PMID[-–]\s\d",
 }
 _MARKDOWN_TABLE = re.compile(r"(?m)^\|?[ :]*-+[ :]*\|[ :|-]*$")
+_MARKDOWN_CODE = re.compile(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)")
 _AS_RIS = "Export it as RIS, BibTeX or CSV."
 _AS_TEXT = "Save its list of papers as text, Markdown or CSV."
 _UNSUPPORTED_BYTES = {
@@ -116,6 +117,7 @@ def _text_reader(given: InputFile, by_name: Reader | None) -> Reader:
     by_content = next(matching, None)
     # An abstract in a table, JSON or BibTeX may quote anything, so check only their very start.
     sample = start[:200] if by_name in (delimited.read, json_papers.read, bibtex.read) else start
+    sample = _MARKDOWN_CODE.sub("", sample)  # and so may a block of code
     for pattern, kind in _UNSUPPORTED_TEXT.items():
         if re.search(pattern, sample):
             raise _unsupported(given, kind)

@@ -1,4 +1,44 @@
-"""The library's tables. docs/format.md explains them."""
+"""The library's tables, as a list of migrations that only grows.
+
+The log:
+
+- `changes`: in order, a `paper`'s id, a `field`, its `value` or `record`, the `time` in
+  milliseconds, the `device`, the `cause` (none for the user), and any `parcel` that brought it.
+  docs/format.md lists the fields.
+- `causes`: each import, download, restore and removal. The starter papers' is 0. `wall_time` is
+  this machine's own time, which a paired clock cannot move.
+- `records`: what a source said, whole and once. It has `facts`, and `unused` fields under their own
+  names. The records of removed papers are packed with zlib.
+
+Derived from the log, and stored for speed:
+
+- `papers`: each paper as merged from its records, with its text as received. `trust` says who gave
+  each fact, and `revision` is the library's revision when the row last changed.
+- `marks`: those that are set, as JSON. All JSON stores its values by name.
+- `keys`: the citation keys that have left the program. A removed paper keeps its own.
+- `aliases`: every id that a paper has had.
+- `fingerprints`: 56-bit BLAKE2b hashes of titles, abstracts, sentences and site event ids, to
+  recognise a paper.
+- `traces`: such hashes of all by which two papers could have met, to bound a replay.
+
+For pairing:
+
+- `parcels`: the last version of each, ours and theirs.
+- `parcel_files`: the shared folder's files that have been read.
+- `superseded`: our files that hold an old version of a parcel, and whether that has deleted text.
+- `unpacked`, `unplaced`: the rows and parcels that the next exchange must look at.
+- `key_clashes`: keys that another device gave to another paper.
+
+The rest:
+
+- `reviews`: saved threads, as JSON.
+- `preferences`: the style, theme, layout and searches; the linked files and vaults, the `drafts`
+  that they follow, and the user's `signatures` in them.
+- `written`: for each entry and note that this library has written, its paper and checksums.
+- `pdf_places`: where on this machine each of the user's PDFs was seen, percent-encoded.
+- `etags`: download tags.
+- `meta`: the revision counters, the clock, memos, and random names for this library and device.
+"""
 
 APPLICATION_ID = 0x50415052
 

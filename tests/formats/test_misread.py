@@ -194,6 +194,13 @@ def test_a_line_past_a_limit_is_refused(write, text):
         papers(write("a.md", f"# One\n## Two\n\n{text}"))
 
 
+@pytest.mark.parametrize("code", [r"\documentclass{article}", "cff-version: 1.2.0"])
+def test_a_list_may_quote_another_format_as_code(write, code):
+    entry = "- [Counting Herons from One Photograph](https://arxiv.org/abs/2601.00001)"
+    [found] = papers(write("a.md", f"# Papers\n\n{entry}\n\n# Use\n\n```\n{code}\n```\n"))
+    assert found.title == "Counting Herons from One Photograph"
+
+
 def test_this_projects_docs_hold_no_papers():
     root = Path(__file__).parents[2]
     for path in (root / "README.md", root / "LICENSE", *root.glob("docs/*.md")):

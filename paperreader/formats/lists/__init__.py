@@ -1,7 +1,14 @@
 """Reads lists that people write: Markdown, or plain text with abstracts or a paper on each line.
 
 The text becomes a tree of lines (`outline`). Each line gets a role (`lines`), and goes under its
-title to form a card (`grouping`). `evidence` and `entries` then decide which cards are papers.
+title to form a card (`grouping`). `evidence` and `entries` then decide which cards are papers, and
+`rejection` judges the file as a whole. Text that is mostly paragraphs goes to `abstracts`.
+
+How a line is worded counts only in a file that is mostly titles. Any other file is read a second
+time, and then each paper needs `Candidate.has_own_evidence`.
+
+`tests/formats/lists/` has a small file for each shape. A new rule comes with a line there that
+needs it.
 """
 
 import re

@@ -88,5 +88,5 @@ def _bracket(sign: str, beside: Tile) -> Tile:
     top, side, middle, bottom = tuple(_TALL[sign])
     signs = [top, *side * (beside.height - 2), bottom]
     if beside.height > 2:
-        signs[(beside.height - 1) // 2] = middle
+        signs[min(max(beside.baseline, 1), beside.height - 2)] = middle
     return Tile([[Span(part)] for part in signs], 1, beside.baseline)
