@@ -1,4 +1,4 @@
-"""Measures the budgets in docs/performance.md. It needs ../shared, and about fifteen minutes."""
+"""Measures the budgets in docs/performance.md. It needs ../shared."""
 
 import argparse
 import compileall
