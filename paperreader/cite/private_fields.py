@@ -28,6 +28,8 @@ _WEB_LINK = re.compile(r"(?i)[{\"\s]*(?:\\url\{)?(?:https?:|ftp:|www\.)")
 _LOCAL_PATH = re.compile(
     r"(?i)[{\"\s:]*(?:\\url\{)?(?:file:|internal-pdf:|~[/\\]|/[^/\s]+/|[a-z]\\?:[/\\]|\\\\\w)"
 )
+# Within a sentence, only a path into the user's own folders is sure to be one.
+_MENTIONED_PATH = re.compile(r"(?i)[\s{(](?:file://|~/|/(?:home|users)/\w|[a-z]:[/\\]+users\b)")
 # A title may look like a path, as in "/r/science/ and its readers".
 _PROSE_FIELDS = ("title", "abstract", "TI", "T1", "AB", "N2")
 
@@ -42,8 +44,13 @@ def kind_of(notation: str, field: Field) -> Private:
             return kind
     if name in _LINK_FIELDS:
         return Private.NOTHING if _WEB_LINK.match(value) else Private.PATHS
-    is_path = name not in _PROSE_FIELDS and _LOCAL_PATH.match(value)
+    is_path = name not in _PROSE_FIELDS and has_local_path(value)
     return Private.PATHS if is_path else Private.NOTHING
+
+
+def has_local_path(text: str) -> bool:
+    """Whether this text is, or mentions, the path of a file on the user's machine."""
+    return bool(_LOCAL_PATH.match(text) or _MENTIONED_PATH.search(text))
 
 
 def fields_limited_to(

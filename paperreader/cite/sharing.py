@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-from paperreader.cite.private_fields import fields_limited_to, kind_of
+from paperreader.cite.private_fields import fields_limited_to, has_local_path, kind_of
 from paperreader.domain.marks import Marks
 from paperreader.domain.paper import Paper
 from paperreader.domain.privacy import Private, limited_to, private_fields
@@ -30,7 +30,7 @@ class Policy(NamedTuple):
 
 
 class Sharing:
-    """The user's wish for one export. It filters the papers, and counts what it leaves out."""
+    """The user's wish for one export. It filters the papers, and counts their private marks."""
 
     def __init__(self, notes: bool | None = None, tags: Collection[str] = ()) -> None:
         """`notes` is True for --notes, False for --no-notes, and None for the format's default.
@@ -40,6 +40,7 @@ class Sharing:
         self._notes = notes
         self._tags = {tag.casefold() for tag in tags}
         self._left_out = Counter[Private]()
+        self._put_in = Counter[Private]()
 
     def filtered(self, paper: Paper, policy: Policy) -> Paper:
         """Return the paper with only the private data that this export may have."""
@@ -53,18 +54,27 @@ class Sharing:
     def _counting(self, paper: Paper, shared: Paper, kinds: Private) -> Paper:
         for name, kind in private_fields(Marks).items():
             value = getattr(paper.marks, name)
-            if kind in kinds and value and not getattr(shared.marks, name):
-                self._left_out[kind] += 1 if isinstance(value, str) else len(value)
+            if kind in kinds and value:
+                tally = self._put_in if getattr(shared.marks, name) else self._left_out
+                tally[kind] += 1 if isinstance(value, str) else len(value)
         return shared
 
-    def left_out(self, remedy: str = "") -> str:
-        """Return a sentence on what was left out though the user did not ask for that, or ""."""
-        if self._notes is not None or not self._left_out:
+    def remark(self, to_put_in: str = "", to_leave_out: str = "") -> str:
+        """Say what the format's default did with private marks, and how to change that.
+
+        Returns "" if there were none, or if the user has chosen.
+        """
+        if self._notes is not None:
             return ""
-        counts = (
-            counted(self._left_out[kind], _NOUNS[kind]) for kind in _NOUNS if self._left_out[kind]
-        )
-        return f"Left out, as private: {', '.join(counts)}. {remedy}".strip()
+        if self._left_out:
+            return f"Left out, as private: {_listed(self._left_out)}. {to_put_in}".strip()
+        if self._put_in:
+            return f"It has your {_listed(self._put_in)}. {to_leave_out}".strip()
+        return ""
+
+
+def _listed(counts: Counter[Private]) -> str:
+    return ", ".join(counted(counts[kind], noun) for kind, noun in _NOUNS.items() if counts[kind])
 
 
 def _with_tags(paper: Paper, tags: tuple[str, ...]) -> Paper:
@@ -77,7 +87,18 @@ def with_only(allowed: Private, paper: Paper) -> Paper:
     reference = paper.source_reference
     if reference.originals or reference.retyped:
         reference = _reference_limited_to(allowed, reference, marks)
-    return replace(limited_to(allowed, paper), marks=marks, source_reference=reference)
+    shared = replace(limited_to(allowed, paper), marks=marks, source_reference=reference)
+    return shared if Private.PATHS in allowed else _without_paths_in_facts(shared)
+
+
+def _without_paths_in_facts(paper: Paper) -> Paper:
+    """Leave out a fact, such as the publisher, that was read from a field with a local path."""
+    reference = paper.source_reference
+    kept = {name: text for name, text in reference.variables.items() if not has_local_path(text)}
+    if len(kept) == len(reference.variables):
+        return paper
+    venue = None if has_local_path(paper.venue or "") else paper.venue
+    return replace(paper, venue=venue, source_reference=replace(reference, variables=kept))
 
 
 def _reference_limited_to(allowed: Private, reference: Reference, marks: Marks) -> Reference:

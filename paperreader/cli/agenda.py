@@ -44,7 +44,7 @@ def agenda(
         if path:
             kind, sharing = AGENDA_FORMATS[suffix], Sharing(notes or None)
             console.say(write_agenda(workspace, stops, kind, path, force, sharing))
-            console.say_what_was_left_out(sharing)
+            console.say_what_was_private(sharing)
     papers = views.by_row(stop.row for stop in stops)
     if as_data:
         console.put_json(_as_data(stops, papers))

@@ -88,7 +88,7 @@ def export(
     else:
         for piece in pieces:
             click.echo(piece, nl=False)
-    console.say_what_was_left_out(sharing)
+    console.say_what_was_private(sharing)
     console.warn(warnings)
 
 

@@ -64,8 +64,8 @@ def say_none_found(query: Sequence[str]) -> None:
     say("No paper matches." if query else "No bookmarks yet: see `paperreader bookmark add`.")
 
 
-def say_what_was_left_out(sharing: Sharing) -> None:
-    if message := sharing.left_out("Add --notes to put that in."):
+def say_what_was_private(sharing: Sharing) -> None:
+    if message := sharing.remark("Add --notes to put that in.", "--no-notes leaves that out."):
         say(message)
 
 

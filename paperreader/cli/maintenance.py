@@ -32,7 +32,7 @@ def restore(path: Path) -> None:
     """Merge a backup into this library."""
     workspace = console.workspace()
     restored = workspace.editing.restore(path)
-    console.say(f"Restored {counted(restored.papers, 'paper')}, with their marks.")
+    console.say(f"Restored {counted(restored.papers, 'paper')}, with all marks.")
     console.warn(restored.warnings)
 
 

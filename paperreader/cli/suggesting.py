@@ -38,7 +38,8 @@ def _put(found: Sequence[_Suggestion], as_data: bool) -> None:
     first_weak = next((item for item in found if not item.is_strong), None)
     for item in found:
         if item is first_weak:
-            console.say("Less related from here on:")
+            is_first = item is found[0]
+            console.say("Only loosely related:" if is_first else "Less related from here on:")
         console.put(f"{console.paper_line(item.paper)}\n    {item.reason}".rstrip())
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
-from paperreader.store.preferences import BIB_FILES, Preferences
+from paperreader.store.preferences import BIB_FILES, DRAFT_STAMPS, Preferences
 from paperreader.system.errors import PaperReaderError, explaining
 from paperreader.system.files import write_atomically
 from paperreader.system.settings import Folders
@@ -19,6 +20,8 @@ _SIGNS = {
 }
 # What the export format `latex` writes.
 _ONE_CITATION = re.compile(rb"(?:\\cite\{[^{}]*\}?)?\s*")
+# "[@key]" or "[see @key, p. 3]", but no link such as "[@name](address)".
+_PANDOC_CITATION = re.compile(rb"\[(?:[^\[\]\n]{0,80} )?-?@\w[^\[\]]{0,300}\](?!\()")
 _BYTES_LOOKED_AT = 100_000
 
 
@@ -47,12 +50,18 @@ class Outputs:
         if path == self._folders.config_file.resolve():
             return "your settings"
         linked = (Path(name).resolve() for name in self._preferences.get(BIB_FILES))
-        return "a linked .bib file, which is up to date already" if path in linked else ""
+        if path in linked:
+            return "a linked .bib file, which is up to date already"
+        followed = chain.from_iterable(self._preferences.get(DRAFT_STAMPS).values())
+        is_followed = path.exists() and path in (Path(name).resolve() for name in followed)
+        return "a manuscript or one of its files" if is_followed else ""
 
 
 def _kind_by_content(path: Path) -> str:
     start = start_of(path)
     if path.suffix.lower() in MANUSCRIPT_SUFFIXES and not _ONE_CITATION.fullmatch(start):
+        return "a manuscript"
+    if path.suffix.lower() in (".md", ".markdown") and _PANDOC_CITATION.search(start):
         return "a manuscript"
     return next((kind for kind, sign in _SIGNS.items() if sign.search(start)), "")
 

@@ -191,6 +191,8 @@ def test_not_even_force_writes_over_a_precious_file(stocked, shell, write, comma
     shell("vault", "notes")
     Path("link").symlink_to(stocked / "library.sqlite")
     own = write("main.tex", "As we show."), write("kelp.pdf", kelp_paper())
+    own += write("cites.md", "Kelp [see @a2020, p. 3]."), write("followed.md", "As @a2020 says.")
+    shell("bib", "other.bib", "--draft", "followed.md")
     for path in (*own, *map(Path, ("link", "refs.bib", "notes/muller2026kelp.md"))):
         before = path.read_bytes()
         assert "was left as it is" in shell(*command, path, "--force", code=1).stderr
@@ -198,3 +200,28 @@ def test_not_even_force_writes_over_a_precious_file(stocked, shell, write, comma
     for name in ("library.sqlite", "library.sqlite-wal", "config.toml"):
         shell(*command, stocked / name, "--force", code=1)
     assert "Kelp000001" in shell("bookmark", "list").stdout
+
+
+@pytest.mark.parametrize("name", [name for name in FORMATS if name != "ris"])
+def test_a_path_in_an_ordinary_field_is_private_too(shell, write, name):
+    fields = (
+        "howpublished = {/home/ada/zqsecret.pdf}",
+        r"howpublished = {\url{file:///home/ada/zqsecret.pdf}}",
+        "journal = {/srv/zqsecret/a}",
+        "note = {see ~/zqsecret/a.pdf}, publisher = {Heron Press}, url = {https://a.org/home/ada/}",
+    )
+    entries = (
+        f"@article{{own{number}, title = {{Ponds {number}}}, author = {{Ada Okoro}}, {field}}}\n"
+        for number, field in enumerate(fields)
+    )
+    shell("import", write("own.bib", "".join(entries)))
+    exported = shell("export", "is:new", "--format", name).stdout
+    assert "zqsecret" not in exported and ("Ponds 3" in exported or "own3" in exported)
+    assert "a.org/home/ada" in shell("cite", "own3").stdout
+
+
+def test_an_export_that_carries_notes_by_default_says_so(stocked, shell):
+    shell("note", "Kelp000001", "Weak.")
+    command = "export", "has:note", "--format", "markdown"
+    assert "It has your 1 note. --no-notes leaves that out." in shell(*command).stderr
+    assert shell(*command, "--notes").stderr == ""

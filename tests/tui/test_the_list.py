@@ -29,7 +29,7 @@ async def test_few_matches_go_on_below_a_rule_and_only_the_matches_count(workspa
         await reader.press("*", "3", "b", "e")
         assert "This list" in reader.text and "3 papers" not in reader.text
         await reader.press("escape", "j")
-        assert "below the 1 that match" in reader.text
+        assert "below the only match" in reader.text
         await reader.press("x", "k", "s")
         assert RULE in reader.text and listed(reader) == [first, *closest[1:]]
     assert len(workspace.store.papers.bookmarked()) == 1

@@ -53,7 +53,7 @@ class Adder:
     def add(self, texts: Iterable[str], marks: Marks, progress: Progress) -> Added:
         """Add the papers that these texts name. What arrives is kept, whatever else fails."""
         wanted, here, failed = self._sorted_out(texts)
-        before, context, batches = self._papers.by_row(here), self._context(progress), []
+        before, context = self._papers.by_row(here), self._context(progress)
         by_title = [row for row in self._papers.kept_without_id() if row in here]
         for row, found_id in zip(
             by_title, _arxiv_ids(context, self._papers.at(by_title)), strict=True
@@ -63,12 +63,8 @@ class Adder:
                 failed.append(found_id)
             else:
                 wanted.append((Kind.ARXIV, found_id))
-        for name, source in SOURCES.items():
-            if ids := [id for kind, id in wanted if kind is (source.id_kind or source)]:
-                entries = list(map(self._if_own, _looked_up(source(context), ids)))
-                failed += [entry for entry in entries if isinstance(entry, Skip)]
-                if found := [entry for entry in entries if isinstance(entry, Record)]:
-                    batches.append(Batch(f"{LOOKED_UP}{name}", source.trust, found))
+        batches, unanswered = self._batches(wanted, context)
+        failed += unanswered
         whole = [row for row, is_whole in here.items() if is_whole]
         present = Batch(LOOKED_UP, Trust.FILE, (), present=[before[row].id for row in whole])
         request = Request(marks=marks, looked_up=(present, *batches))
@@ -82,6 +78,19 @@ class Adder:
             if (old := before[row]).source_title and not titles_alike(old, new):
                 report.remarks.append(f"By its link, “{old.title}” is “{new.title}”.")
         return Added(request, report)
+
+    def _batches(
+        self, wanted: Sequence[tuple[object, str]], context: Context
+    ) -> tuple[list[Batch], list[Skip]]:
+        """Ask each service for its ids. Return the records that came, and the failures."""
+        batches, failed = [], []
+        for name, source in SOURCES.items():
+            if ids := [id for kind, id in wanted if kind is (source.id_kind or source)]:
+                entries = list(map(self._if_own, _looked_up(source(context), ids)))
+                failed += [entry for entry in entries if isinstance(entry, Skip)]
+                if found := [entry for entry in entries if isinstance(entry, Record)]:
+                    batches.append(Batch(f"{LOOKED_UP}{name}", source.trust, found))
+        return batches, failed
 
     def _if_own(self, entry: Record | Skip) -> Record | Skip:
         """Refuse a record whose id was read off a PDF, if it is another paper."""

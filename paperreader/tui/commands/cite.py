@@ -65,7 +65,7 @@ async def _copy(ui: Parts, chosen: str | None) -> None:
 
     name, citation, delivery = await ui.runner.in_turn(work)
     subject = style_named(name).label + (f" of {len(rows)} papers" if len(rows) > 1 else "")
-    subject = f"Quotation in {subject}" if on else subject
+    subject = f"Quotation for {subject}" if on else subject
     _report(ui, subject, citation, delivery)
 
 
@@ -103,7 +103,7 @@ async def style(ui: Parts) -> None:
     picker = Picker(
         "Citation style",
         [*items, Item("Another style…", _OWN_STYLE)],
-        verb="copy and keep",
+        verb="choose and copy",
         preview=lambda name: _preview(ui, rows, name),
         chosen=current,
     )

@@ -130,7 +130,7 @@ async def _follow(ui: Parts, plan: _Plan) -> None:
         stage = plan.stages[0]
         place = f"{planned.index(stage) + 1} of {len(planned)} · " if len(planned) > 1 else ""
         if place:
-            ui.bar.say(" ".join([*plan.said, f"Now {_named(plan.stages)}. {again} skips one."]))
+            ui.bar.say(" ".join([*plan.said, f"Now {_named(plan.stages)}. {again} skips a step."]))
         try:
             await _take(ui, stage, place, plan)
         except CancelledError:

@@ -98,7 +98,7 @@ async def _export(ui: Parts, rows: list[int]) -> None:
             rows, chosen.format, warnings.append, sharing
         )
         await ui.runner.in_turn(lambda: ui.workspace.writing.outputs.write(path, pieces, True))
-        message = f"Wrote {counted(len(rows), 'paper')} to {path}. {sharing.left_out()}"
+        message = f"Wrote {counted(len(rows), 'paper')} to {path}. {sharing.remark()}"
         ui.bar.say_with(message.strip(), warnings)
 
 
@@ -108,7 +108,7 @@ async def _export_agenda(ui: Parts, chosen: _Choice) -> None:
         message = await ui.runner.in_turn(
             lambda: write_agenda(ui.workspace, stops, kind, path, True, sharing)
         )
-        ui.bar.say(f"{message} {sharing.left_out()}".strip())
+        ui.bar.say(f"{message} {sharing.remark()}".strip())
 
 
 async def _ask_to_write(ui: Parts, default: str) -> Path | None:

@@ -92,23 +92,29 @@ class Hint(NamedTuple):
 
 
 def status(listing: Listing) -> Line:
-    view = listing.view
-    editions = [(venue, year if venue != ARXIV else None) for venue, year in listing.editions]
-    names = list({f"{venue} {year or ''}".strip() for venue, year in editions if venue})
-    library = names[0] if len(names) == 1 else f"{len(names)} venues" if names else ""
-    if names[1:] and (usual := listing.usual_edition) and usual[0]:
-        library = f"{usual[0]} {usual[1] or ''}".strip() + f" +{len(names) - 1}"
+    view, library = listing.view, _venues(listing)
     order = _SORTS.get(view.sort) or _RANKINGS[listing.results.ranking]
     order = order or ("best match" if view.query.strip() else "")
     count = len(listing.counted_rows)
     place = f"{listing.cursor + 1:,} of {count:,}" if count else "no papers"
     if listing.rows and listing.cursor >= count:  # it is among the closest papers
-        place = f"below the {count} that match"
+        place = "below the only match" if count == 1 else f"below the {count} matches"
     return [
         run(f"{library} · " if library else "", "quiet"),
         Run(place),
         Run("".join(f" · {part}" for part in (order, _seen(listing)) if part) + " ", "quiet"),
     ]
+
+
+def _venues(listing: Listing) -> str:
+    """Name the library's venue. Of several, name the usual one and count the others."""
+    editions = [(venue, year if venue != ARXIV else None) for venue, year in listing.editions]
+    names = list({f"{venue} {year or ''}".strip() for venue, year in editions if venue})
+    if len(names) < 2:
+        return "".join(names)
+    if (usual := listing.usual_edition) and usual[0]:
+        return f"{usual[0]} {usual[1] or ''}".strip() + f" +{len(names) - 1}"
+    return f"{len(names)} venues"
 
 
 def _seen(listing: Listing) -> str:
