@@ -46,6 +46,8 @@ def both_ways(first, other):
         ({"venue": "Tide Tables"}, {"venue": "Tide Tables Letters"}, True),
         ({"venue": "Tides", "type": "book"}, {"venue": "Tides", **JOURNAL}, False),
         ({"venue": "Tides", "year": 2020}, {"venue": "Tides", "year": 2021}, True),
+        ({"year": 2018, "issued": "2015"}, {"year": 2015, "issued": "2015-06"}, False),
+        ({"year": 2018, "issued": "2018"}, {"year": 2015, "issued": "2015"}, True),
         ({"type": "book"}, JOURNAL, True),
         ({"type": "book"}, {}, False),
         ({"type": "book"}, {"venue": "ICLR"}, True),

@@ -31,11 +31,23 @@ def details_clash(first: Paper, other: Paper) -> bool:
     if not has_venues and _types_clash(kinds):
         return True
     slack = 0 if has_venues else _years_of_slack(kinds)
-    if first.year and other.year and abs(first.year - other.year) > slack:
+    if _years_apart(first, other) > slack:
         return True
     if all(kind in _ONLINE_WORKS for kind in kinds):
         return _differ(first.url, other.url) or _differ(first.year, other.year)
     return not _has_draft(kinds) and _places_differ(first, other)
+
+
+def _years_apart(first: Paper, other: Paper) -> int:
+    """Return how far their years differ, or 0 if either has none.
+
+    A paper is listed under its conference's year, which may have been misread. So two that are
+    cited with the same year do not differ.
+    """
+    cited = [paper.source_reference.get("issued")[:4] for paper in (first, other)]
+    if not (first.year and other.year) or (cited[0] and cited[0] == cited[1]):
+        return 0
+    return abs(first.year - other.year)
 
 
 def _has_draft(kinds: Sequence[str]) -> bool:
