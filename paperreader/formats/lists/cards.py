@@ -13,10 +13,13 @@ from paperreader.formats.lists.links import SITE_PAGE, is_generic, is_scholarly,
 from paperreader.formats.lists.outline import Element, Piece
 from paperreader.formats.lists.places import placement_beside
 from paperreader.formats.lists.prose import is_abstract, may_continue_abstract, research_tone
+from paperreader.formats.lists.titles import word_count
 from paperreader.text.folding import is_chinese
 from paperreader.text.markup import plain_line
 
 _LONG_FIELDS = ("abstract", "translated_abstract")
+_LONGEST_SECTION_WORDS = 4
+_SHORTEST_PROSE = 80
 # Under "Venue", lists also name companies and blogs.
 _LIKE_A_VENUE = re.compile(
     r"^(?:[A-Z][A-Z&-]{2,}|[A-Z][a-z]{0,3}[A-Z]{2,})\b|(?i:journal|trans(?:actions|\.)|conference"
@@ -89,7 +92,9 @@ def facts_of(card: Card, details: list[Card]) -> CardFacts:
     open_label, last = "", card
     for detail in details:
         line = detail.line
-        if line.label:
+        if _is_signature(card, facts, detail):
+            facts.remarks[line.label], open_label = line.text, ""
+        elif line.label:
             open_label = _add_field(facts, line)
         elif open_label and _continues(facts, open_label, detail, last):
             gap = " " if detail.node.is_attached else "\n\n"
@@ -101,6 +106,20 @@ def facts_of(card: Card, details: list[Card]) -> CardFacts:
     if card.node.kind == "heading" and facts.authors and not facts.links and len(details) == 2:
         facts.take_paragraph()
     return facts
+
+
+def _is_signature(card: Card, facts: CardFacts, detail: Card) -> bool:
+    """Whether an "Author:" line names the writer of the notes, and not the author of a paper.
+
+    Editors put "@Author:" into any file. Without that sign, one name ends a section of prose.
+    """
+    if field_of(detail.line.label) != "authors":
+        return False
+    is_section = card.node.kind == "heading" and word_count(card.title) <= _LONGEST_SECTION_WORDS
+    has_prose = facts.is_abstract_guessed or len(facts.remarks.get("remarks", "")) > _SHORTEST_PROSE
+    is_one_name = len(byline(detail.line.text, may_be_one=True)) < 2
+    ends_a_section = is_section and has_prose and is_one_name and not facts.links
+    return detail.node.text.startswith("@") or ends_a_section
 
 
 def _own_links(line: ListLine) -> list[Piece]:

@@ -26,6 +26,7 @@ _NEWS = re.compile(
 _AFFILIATION = re.compile(
     r"^(?:Department|School|College) of |, [\w ]+ (?:University|Institute|Laboratory)$"
 )
+_OWN_WRITING = re.compile(r"(?i)my (?:\w+ )?(?:notes?|thoughts|summary|summaries)\b")
 _NOTE_FILE = re.compile(r"[^:#]+\.md")
 _DATED = re.compile(r"\s*\((?:19|20)\d\d\)")
 _OTHER_WORK = re.compile(r"(?i)tutorial|course|lecture|workshop|keynote|challenge|shared task")
@@ -134,8 +135,8 @@ def _is_announcement(card: Card, facts: CardFacts) -> bool:
 
 
 def _is_boilerplate(card: Card, title: str, facts: CardFacts) -> bool:
-    """Whether the title is only an affiliation, or a heading such as "License"."""
-    is_other = is_project_heading(title) or _AFFILIATION.search(title)
+    """Whether the title is only an affiliation, or a heading such as "License" or "My notes"."""
+    is_other = is_project_heading(title) or _AFFILIATION.search(title) or _OWN_WRITING.match(title)
     return bool(is_other) and not _has_link_or_label(card, facts)
 
 
