@@ -11,7 +11,7 @@ _WORD = r"(?:[A-ZÀ-ÞĀ-Ž][\w'’.-]*|van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|al
 _NAME = re.compile(rf"{_WORD}(?: {_WORD}){{0,4}}")
 # Matches a list in which only the first name is inverted: "Lake, Brenden, Ada Test, and Bo Sample".
 _FIRST_INVERTED = re.compile(
-    r"^([^\s,]+), ([^\s,;.]{2,}(?: [^\s,;]+)?)(?=, (?:and )?\S+[^,] (?!and ))"
+    r"^([^\s,]+), ([^\s,;.]{2,}(?: [^\s,;]+)?(?: [a-z]{2,3})?)(?=, (?:and )?\S+[^,] (?!and ))"
 )
 # "By Lake, Test" names two people: after "by", nobody puts the family name first.
 _BY_FAMILY_NAMES = re.compile(r"[Bb]y ([A-ZÀ-Ž][\w'’-]+), ([A-ZÀ-Ž][\w'’-]+)\.?")

@@ -78,7 +78,7 @@ def entries_in(outline: Element, text: str, find: Find, is_prose: bool) -> list[
         top, finder = grouped(outline, find), _PaperFinder(find, trusts_wording=False)
         papers = finder.papers_under(top, is_other=False)
     if has_sections_of_a_paper(top):
-        papers = [paper for paper in papers if not paper.rests_on_abstract]
+        papers = _without_sections(top, papers)
     papers = _accepted(_without_parts(papers), text, is_prose)
     numbered = [
         (paper.card.node.line, entry_of(paper.card, paper.title, paper.facts)) for paper in papers
@@ -95,6 +95,23 @@ def _is_mostly_entries(top: Card, papers: list[Candidate]) -> bool:
         f"{paper.title}{''.join(paper.facts.authors)}" for paper in papers if is_title(paper.title)
     )
     return sum(map(len, named)) * _MOST_REMARKS > sum(len(card.node.text) for card in top.below())
+
+
+def _without_sections(top: Card, papers: list[Candidate]) -> list[Candidate]:
+    """In a file that is laid out like one paper, drop the candidates that are only its parts.
+
+    Under that paper's title, a name of a word or two is a section, a label or a mere mention.
+    """
+    papers = [paper for paper in papers if not paper.rests_on_abstract]
+    first = next((card for card in top.below() if card.node.kind == "heading"), None)
+    if not any(paper.card is first for paper in papers):
+        return papers
+
+    def is_part(paper: Candidate) -> bool:
+        is_declared = paper.card is first or paper.is_known or paper.card.line.label
+        return 0 < word_count(paper.title) < 3 and not is_declared
+
+    return [paper for paper in papers if not is_part(paper)]
 
 
 def _without_parts(papers: list[Candidate]) -> list[Candidate]:
@@ -198,7 +215,9 @@ class _PaperFinder:
         self, card: Card, title: str, inner: list[Candidate], is_other: bool
     ) -> Candidate:
         """Collect a card's facts, leaving out the `inner` papers, and weigh the evidence."""
-        facts = facts_of(card, list(_details(card, {paper.card for paper in inner})))
+        # A line such as "Link: …" right under the title is the title's own.
+        others = {paper.card for paper in inner if paper.title or not paper.card.line.label}
+        facts = facts_of(card, list(_details(card, others)))
         if is_chinese(card.title) and not is_chinese(title):
             facts.values.setdefault("title_zh", card.title)
         is_known = word_count(title) > 1 and bool(self._find(title))

@@ -26,6 +26,7 @@ _AS_FIELD = {
     "category": "", "summary": "", "description": "", "score": "", "scores": "scores", "source": "",
     "status": "status", "published": "date", "publication": "venue", "pub": "venue",
     "conf": "venue", "accepted at": "venue", "accepted by": "venue",
+    "accepted to": "venue", "published in": "venue", "published at": "venue",
 }  # fmt: skip
 _KEPT = (
     "title", "abstract", "authors", "venue", "year", "date", "decision", "area", "keywords",
@@ -179,7 +180,9 @@ def _value(pieces: Sequence[Piece], label: str, repeated: Container[str]) -> lis
 def _labels_remark(label: str, rest: str) -> bool:
     """Whether a label such as "Key idea" starts a remark, and not a title with a subtitle."""
     is_subtitled = " " in label and word_count(rest) > 4 and is_title_case(rest)
-    return bool(_ASIDE.fullmatch(label.split()[-1])) and not label.isupper() and not is_subtitled
+    is_generic_label = re.fullmatch(r"\D+ \D+", label) and is_generic(Piece(label))
+    is_aside = _ASIDE.fullmatch(label.split()[-1]) or is_generic_label
+    return bool(is_aside) and not label.isupper() and not is_subtitled
 
 
 def _written(pieces: Sequence[Piece]) -> str:

@@ -25,14 +25,17 @@ _PRODUCT = re.compile(
 )
 _VIDEO = re.compile(r"youtube\.com|youtu\.be|bilibili\.com|zhihu\.com/zvideo|vimeo\.com")
 _CALLED_PAPER = re.compile(r"\W*(?:paper|pdf|arxiv|preprint|openreview|论文|原文)\b", re.IGNORECASE)
+# These words tell of a publication and not of its subject, so together they make no title.
 _GENERIC = re.compile(
     r"(?:[\W\d_]|(?:papers?|pdf|arxiv|abs|preprint|openreview|forum|links?|url|here|doi|html|codes?"
     r"|github|git|repo|repository|source|official|implementation|pytorch|tensorflow|tf|jax|python"
     r"|reference|author|project|page|home|homepage|web|website|site|demo|video|talk|slides?|poster"
     r"|blog|post|tweet|data|datasets?|models?|weights|hugging ?face|hf|bib|bibtex|cite|notes?"
     r"|reviews?|supp\w*|read|more|view|download|open|on|the|full|back|to|top|null|none|coming|soon"
-    r"|semantic ?scholar|dblp"
-    r"|reading|poc|v(?=\d))(?![^\W\d])|论文|原文|链接|代码|项目|主页|解读|笔记|视频|下载)*+",
+    r"|semantic ?scholar|dblp|ieee|xplore|acm|springer|elsevier|publisher|journal|article|original"
+    r"|address|info|information|basic|metadata|citation"
+    r"|reading|poc|v(?=\d))(?![^\W\d])|论文|原文|链接|代码|项目|主页|解读|笔记|视频|下载"
+    r"|文章|文献|地址|基本|信息)*+",
     re.IGNORECASE,
 )
 _EDITION = re.compile(
