@@ -47,10 +47,13 @@ def _sequence(nodes: Sequence[Node]) -> str:
     for place, node in enumerate(nodes):
         if node.head in ("\\left", "\\right"):
             part = node.head if place in paired else ""
-        elif node.head in ("^", "_"):
-            # TeX refuses a second script of one kind, and one that follows no base looks odd.
-            part = "{}" * (node.head in scripts or not text) + _script(node)
-            scripts = node.head if node.head in scripts else scripts + node.head
+        elif node.head in ("^", "_", "'"):
+            # TeX refuses a second script of one kind, and one that follows no base looks odd. A
+            # prime is a superscript too, and takes in the superscript that directly follows it.
+            kind = "_" if node.head == "_" else "^"
+            is_second = kind in scripts and not (kind == "^" and text.endswith("'"))
+            part = "{}" * (is_second or not text) + _script(node)
+            scripts = kind if is_second else scripts + kind
         else:
             part = _written(node)
             scripts = scripts if part.isspace() or not part else ""
@@ -80,6 +83,8 @@ def _is_fenced(nodes: Sequence[Node]) -> bool:
 
 
 def _script(node: Node) -> str:
+    if node.head == "'":
+        return "'"
     content = "".join(map(_argument, node.children)).strip()
     is_one_token = re.fullmatch(r"[A-Za-z0-9*+-]", content)
     if node.head == "^" and content and not content.replace(_PRIME.head, ""):
@@ -107,7 +112,7 @@ def _written(node: Node) -> str:
         )
     if node.head in _BY_THEMSELVES or (node.head.isascii() and node.head.isalnum()):
         return node.head
-    return "'" if node.head == "'" else commands.TYPED.get(node.head, _UNKNOWN)
+    return commands.TYPED.get(node.head, _UNKNOWN)
 
 
 def _in_text(node: Node) -> str:

@@ -133,3 +133,10 @@ def test_whatever_is_written_compiles(tmp_path):
 def test_tall_brackets_stay_tall_when_a_formula_is_written_anew():
     tex = r"\min \left\{\left(\frac{a}{b}\right)^2, c\right\} + \left[d\right]"
     assert checked(tex) == tex and checked(r"a \right) \left[b") == "a ) [b"
+
+
+@pytest.mark.parametrize(
+    ("source", "written"), [("x^2'", "x^2{}'"), ("x'_i'", "x'_i{}'"), ("x''^2_i", "x''^2_i")]
+)
+def test_a_prime_never_makes_a_second_superscript(source, written):
+    assert checked(source) == written

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from statistics import median
 
+from paperreader.formats.lists.bylines import byline
 from paperreader.formats.lists.cards import Card
 from paperreader.formats.lists.prose import other_writing
 from paperreader.formats.lists.titles import is_title_case, names_venue, word_count
@@ -34,6 +35,7 @@ _SECTION_WORD = re.compile(
     r"|method(?:s|ology)?|approach|experiments?|evaluation|results|discussion|conclusions?|summary"
     r"|contributions?|limitations|takeaways|notes|tl;?dr|proposed|architecture|details)\b"
 )
+_HEADING_OR_LABEL = re.compile(r"\d\d?(?:\.\d\d?)+ |[^:：]{1,20}\*\*[:：]")
 _USUAL_TITLE = 4
 # In characters. No paper has so short a title.
 _LONGEST_CHINESE_SECTION = 6
@@ -58,6 +60,18 @@ def is_section_name(text: str) -> bool:
         return len(name) <= _LONGEST_CHINESE_SECTION
     is_short = word_count(name) <= _USUAL_TITLE and ": " not in name
     return is_short and (name.endswith(":") or bool(_SECTION_WORD.search(name)))
+
+
+def is_only_section_name(text: str) -> bool:
+    """Whether the text is nothing but a word such as "Introduction"."""
+    return bool(_SECTION_WORD.fullmatch(text.lstrip("0123456789. ")))
+
+
+def may_be_other_line(text: str) -> bool:
+    """Whether the text may as well be a numbered heading, a label with its value, or two people."""
+    names = byline(text, may_be_one=True)
+    are_people = len(names) == 2 and all(" " in name for name in names) and " and " in text
+    return are_people or bool(_HEADING_OR_LABEL.match(text))
 
 
 def is_chore(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from paperreader.formats.lists.places import edition_pattern
 from paperreader.text.markup import plain_line
 from paperreader.text.names import split_authors
 
@@ -29,7 +30,7 @@ _NO_NAME = re.compile(
     r"|Search|Control|Robots?|Theory|Analysis|Machine|Knowledge|Memory|Policy|Safety|Privacy|Fast"
     r"|Efficient|Robust|Simple|Better|New|Open|Papers?|Code|Tools|University|Institute|Labs?"
     r"|Research|College|School|Google|Microsoft|Meta|Poster|Oral|Spotlight|Workshop|Journal"
-    r"|IEEE|ACM|Copyright|Revisited"
+    r"|IEEE|ACM|Authors?|Copyright|Revisited"
     r"|Proceedings|Others?|Project|Page|Table|Contents|Books?|Courses?|Tutorials?|Processing)\b"
 )
 _STOP = re.compile(r"(?<=\w[a-z])(?<!Jr|St)\.(?= |\[)")
@@ -43,6 +44,10 @@ def byline(text: str, may_be_one: bool = False) -> list[str]:
     """
     if len(text) > _LONGEST:
         return []
+    if edition_pattern().match(text):
+        # One name after a venue is usually a lab's, as in "CVPR 2024, Heron Tech".
+        names = byline(edition_pattern().sub("", text).lstrip(" ,"))
+        return names if len(names) > 1 else []
     text, has_et_al = _OTHERS.subn("", without_asides(text))
     text = text.strip(" ,;:–—-|·")
     if families := _BY_FAMILY_NAMES.fullmatch(text):

@@ -3,7 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from paperreader.formats.lists.bare_titles import is_plainly_title, is_section_name, is_title
+from paperreader.formats.lists.bare_titles import (
+    is_only_section_name,
+    is_plainly_title,
+    is_section_name,
+    is_title,
+    may_be_other_line,
+)
 from paperreader.formats.lists.cards import Card, CardFacts
 from paperreader.formats.lists.evidence import Evidence, is_described, is_mention
 from paperreader.formats.lists.links import (
@@ -86,6 +92,20 @@ class Candidate:
     @property
     def _has_chinese(self) -> bool:
         return bool(re.search(f"[{UNSPACED}]", self.title))
+
+    @property
+    def is_vouched_for(self) -> bool:
+        """Whether it has a link, a label, authors or a venue, or the library knows it."""
+        return self.is_backed or self.is_cited
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether its wording speaks against it, and nothing of its own outweighs that."""
+        if self.is_known or self.card.line.label:
+            return False
+        return is_only_section_name(self.title) or (
+            may_be_other_line(self.title) and not self.is_vouched_for
+        )
 
     @property
     def rests_on_abstract(self) -> bool:

@@ -53,6 +53,7 @@ _JOURNAL_WORD = re.compile(
     r"|\b(?:Journal|Transactions|Proceedings|Letters)\b"
 )
 _SHARE = 0.6
+_RARE = 5
 # A list is at most this many times as long as its titles and authors.
 _MOST_REMARKS = 4
 _SHORTEST_ABSTRACT = 200
@@ -79,7 +80,7 @@ def entries_in(outline: Element, text: str, find: Find, is_prose: bool) -> list[
         papers = finder.papers_under(top, is_other=False)
     if has_sections_of_a_paper(top):
         papers = _without_sections(top, papers)
-    papers = _accepted(_without_parts(papers), text, is_prose)
+    papers = _accepted(_without_parts(finder.without_doubtful(papers)), text, is_prose)
     numbered = [
         (paper.card.node.line, entry_of(paper.card, paper.title, paper.facts)) for paper in papers
     ]
@@ -188,6 +189,16 @@ class _PaperFinder:
             )
             papers += kept
         return papers
+
+    def without_doubtful(self, papers: list[Candidate]) -> list[Candidate]:
+        """Leave out those that are in doubt, and note them so that the user is told."""
+        # Among English titles, a bare Chinese line is a heading or a remark.
+        chinese = [paper for paper in papers if is_chinese(paper.title)]
+        odd = chinese if len(chinese) * _RARE < len(papers) else []
+        in_doubt = {paper for paper in odd if not paper.is_vouched_for}
+        in_doubt.update(paper for paper in papers if paper.is_in_doubt)
+        self.doubtful.update(paper.card for paper in in_doubt)
+        return [paper for paper in papers if paper not in in_doubt]
 
     def _candidate(
         self, card: Card, inner: list[Candidate], is_other: bool

@@ -32,7 +32,7 @@ _TRAILER = re.compile(
     rf"|(?:[.,]| [-–—|]|(?<=\?)) +(?:{_AT} )?(?:{_WHERE}|{YEAR.pattern}).{{0,40}}$"
     rf"|\. (?:{_WHERE}).*"
 )
-_END = re.compile(r" [-–—|]{1,2} |——|(?<=[a-z)]{2})(?<!vs)\. |\t|\s\[| ?\((?:19|20)\d\d\)[,.]")
+_END = re.compile(r" [-–—|]{1,2} |——|(?<=[a-z)]{2})(?<!vs)\. |\t|\s\[|【| ?\((?:19|20)\d\d\)[,.]")
 # These patterns mark the end of the title in a reference. The most reliable is first.
 _OUTLETS = (
     re.compile(r"\[[A-Z](?:/OL)?\]"),
@@ -49,6 +49,10 @@ _AFTER_AUTHORS = re.compile(r"\.?,? \((?:19|20)\d\d[a-z]?\)[.,:]? |\. |: ")
 _SMALL_WORDS = {"with", "from", "into", "over", "under", "through", "without", "using", "across"}
 _MONTH = re.compile(r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\b")
 _FORMULA_SIGN = re.compile(r"(?<!\\)[=^_]|\\(?:left|frac)")
+_INSTITUTION = re.compile(
+    r"(?:[A-Z][\w.-]* |& ){0,6}(?:University|Institute|Academy)"
+    r"(?: (?:of|for)(?: [A-Z][\w.-]*| and| of){1,7})?"
+)
 _LONGEST = 35
 # Only the start of a line is searched, because a title stands there however long the line is.
 _MOST_PIECES, _MOST_CHARACTERS, _MOST_SPANS = 200, 5000, 30
@@ -213,6 +217,7 @@ def _plain(text: str, is_declared: bool) -> Titled | None:
     if (
         after.startswith("。")
         or not _may_be_title(title)
+        or _is_credit(title, text)
         or (sentence and not is_cited and word_count(line) > 14)
     ):
         return None
@@ -299,3 +304,14 @@ def _may_be_title(text: str) -> bool:
         "$" not in text and text.count("\\") > 1 and _FORMULA_SIGN.search(text)
     )
     return 0 < word_count(text) <= _LONGEST and not is_other and not is_generic(Piece(rest))
+
+
+def _is_credit(text: str, line: str) -> bool:
+    """Whether this part of a line is the name of an institution, or a list of people.
+
+    A title may be three pairs of words too, so the names must come after a venue.
+    """
+    is_after_venue = names_venue(line.partition(text[:20])[0])
+    names = byline(text) if is_after_venue else []
+    are_people = len(names) > 2 and all(" " in name for name in names)
+    return are_people or bool(_INSTITUTION.fullmatch(text[:200]))
