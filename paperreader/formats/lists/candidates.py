@@ -14,6 +14,7 @@ from paperreader.formats.lists.cards import Card, CardFacts
 from paperreader.formats.lists.evidence import Evidence, is_described, is_mention
 from paperreader.formats.lists.links import (
     is_generic,
+    is_paper_button,
     is_scholarly,
     may_be_paper,
     may_lead_to_paper,
@@ -24,6 +25,8 @@ from paperreader.text.folding import UNSPACED, is_chinese
 
 # A nickname is what its line is about if it starts within this many characters.
 _LEAD = 16
+# In words.
+_PARAGRAPH = 40
 
 
 @dataclass(eq=False)
@@ -103,9 +106,18 @@ class Candidate:
         """Whether its wording speaks against it, and nothing of its own outweighs that."""
         if self.is_known or self.card.line.label:
             return False
-        return is_only_section_name(self.title) or (
-            may_be_other_line(self.title) and not self.is_vouched_for
-        )
+        if is_only_section_name(self.title) or self._is_prose_that_cites:
+            return True
+        return may_be_other_line(self.title) and not self.is_vouched_for
+
+    @property
+    def _is_prose_that_cites(self) -> bool:
+        """Whether its "title" only starts a paragraph, in which another word links to a paper."""
+        line = self.card.line
+        is_sentence = line.titled and not (line.titled.link or is_title_case(self.title))
+        is_paragraph = len(self.card.node.text.split()) > _PARAGRAPH
+        cited = [link for link in line.links if is_scholarly(link.link)]
+        return bool(is_sentence and is_paragraph and cited) and not any(map(is_paper_button, cited))
 
     @property
     def rests_on_abstract(self) -> bool:

@@ -382,7 +382,10 @@ def _are_remarks(card: Card, titles: list[Candidate], find: Find) -> bool:
 
 
 def _is_credit(line: Card, item: Card) -> bool:
-    """Whether a line gives the authors or venue, with the links, under a list item's bold title."""
+    """Whether a line gives the authors or venue under a heading, or a list item's bold title."""
+    if item.node.kind == "heading":
+        is_first = line.node.kind == "line" and line is item.children[0] and not line.line.links
+        return is_first and is_plainly_title(item.title) and not is_plainly_title(line.title)
     is_placed = item.node.kind == "item" and line.node.kind == "line" and line is item.children[0]
     is_lesser = item.is_bold and not line.is_bold and all(map(is_generic, line.line.links[:1]))
     return is_placed and is_lesser and not item.line.links and is_plainly_title(item.title)

@@ -62,6 +62,12 @@ def may_be_paper(piece: Piece) -> bool:
     return is_file or (piece.link.startswith("http") and bool(_CALLED_PAPER.match(piece.text)))
 
 
+def is_paper_button(piece: Piece) -> bool:
+    """Whether a link is written out, or has a text such as "paper" or "link"."""
+    is_called_so = _CALLED_PAPER.match(piece.text) or re.search(r"(?i)link|doi|链接", piece.text)
+    return bool(is_called_so) or piece.text.startswith("http")
+
+
 def may_lead_to_paper(links: Iterable[Piece]) -> bool:
     return any(is_scholarly(link.link) or may_be_paper(link) for link in links)
 
