@@ -110,7 +110,8 @@ def _without_sections(top: Card, papers: list[Candidate]) -> list[Candidate]:
 
     def is_part(paper: Candidate) -> bool:
         is_declared = paper.card is first or paper.is_known or paper.card.line.label
-        return 0 < word_count(paper.title) < 3 and not is_declared
+        is_next_note = paper.card.node.kind == "heading" and paper.has_own_link
+        return 0 < word_count(paper.title) < 3 and not (is_declared or is_next_note)
 
     return [paper for paper in papers if not is_part(paper)]
 
