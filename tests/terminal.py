@@ -1,5 +1,6 @@
 """A program in a pseudo-terminal, with the time of each reply."""
 
+import base64
 import os
 import re
 import select
@@ -64,6 +65,11 @@ class Terminal:
     @property
     def text(self):
         return "\n".join(self.lines)
+
+    @property
+    def clipboard(self):
+        """The last text that the program sent with OSC 52."""
+        return base64.b64decode(self.raw.rpartition(b"\x1b]52;c;")[2].partition(b"\a")[0]).decode()
 
     def _listen(self, seconds):
         """Take in one frame. The emulator runs afterwards, so its time is not counted."""

@@ -1,6 +1,5 @@
 """The manual's examples, run as they are written."""
 
-import base64
 import os
 import re
 import subprocess
@@ -73,10 +72,6 @@ class Follower:
             self._reader.press(_NAMED_KEYS.get(keys, keys), settle=0.3)
         self._reader.until(until)
 
-    def copied(self):
-        sequence = self._reader.raw.rpartition(b"\x1b]52;c;")[2].partition(b"\a")[0]
-        return base64.b64decode(sequence).decode()
-
 
 def test_the_guide_leads_from_the_download_to_a_compiled_draft(server, model_files):
     serve_model(server, {name: (model_files / name).read_bytes() for name in CHECKSUMS})
@@ -86,7 +81,7 @@ def test_the_guide_leads_from_the_download_to_a_compiled_draft(server, model_fil
         _find_papers(guide, reader)
         pasted = _read_one(guide, reader)
         guide.next_row(until=r"LaTeX \cite sent")
-        pasted.append(guide.copied())
+        pasted.append(reader.clipboard)
         assert guide.rows == ["`q`"]
         reader.press("q")
         assert reader.child.wait() == 0
@@ -130,12 +125,12 @@ def _read_one(guide, reader):
     guide.next_row(until="▌ Training on many machines")
     guide.next_row(until="Highlighted")
     guide.next_row(until="Quotation")
-    quotation = guide.copied()
+    quotation = reader.clipboard
     guide.next_row(until="2 Analysis · page")
     reader.press("jjjj")
     guide.next_row(until="▌     γ ≤ min")
     guide.next_row(until="The formula's LaTeX")
-    formula = guide.copied()
+    formula = reader.clipboard
     guide.next_row(until="▌ By Lemma 1")
     guide.next_row(until="▌ Lemma 1")
     guide.next_row(until="▌ By Lemma 1")
@@ -143,5 +138,5 @@ def _read_one(guide, reader):
     guide.next_row(until="Keep this work?")
     guide.next_row(until="Kept vik1998carrying")
     guide.next_row(until="BibTeX sent")
-    assert guide.copied().startswith("@article{vik1998carrying,")
+    assert reader.clipboard.startswith("@article{vik1998carrying,")
     return [quotation, formula]

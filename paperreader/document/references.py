@@ -31,9 +31,9 @@ def unheaded_start(lines: Sequence[Line]) -> int:
     labels = ((place, _label_of(line)) for place, line in enumerate(lines))
     firsts = [place for place, label in labels if label and label[1] == "1"]
     tail = lines[firsts[-1] :] if firsts else []
-    years = sum(bool(_YEAR.search(line.text)) for line in tail)
-    is_list = len(_labelled(tail)) >= _FEWEST_UNHEADED and years > 0.7 * len(_labelled(tail))
-    return len(lines) - len(tail) * is_list
+    entries, years = len(_labelled(tail)), sum(bool(_YEAR.search(line.text)) for line in tail)
+    is_list = entries >= _FEWEST_UNHEADED and years > 0.7 * entries
+    return firsts[-1] if is_list else len(lines)
 
 
 def _label_of(line: Line) -> re.Match[str] | None:

@@ -20,6 +20,7 @@ _GONE = Paper(source_title="(removed)")
 _UNREADABLE = Paper(source_title="(cannot be read)")
 _READ_AHEAD = 8
 _MOST_CACHED = 300
+_STARTER_ONLY = 100
 _NEARLY_ALL = 0.8
 
 
@@ -96,6 +97,11 @@ class Listing:
         """The rows that the heading counts: the related ones, until the cursor is past them."""
         related = self.related_rows()
         return related if self.cursor < len(related) else self.matches
+
+    @property
+    def has_only_starters(self) -> bool:
+        """Whether the library has little more than the papers that it started with."""
+        return sum(self.editions.values()) < _STARTER_ONLY
 
     @property
     def matches(self) -> Sequence[int]:

@@ -69,6 +69,10 @@ class Reading:
         return self.blocks[self.cursor.block]
 
     @property
+    def is_on_reference(self) -> bool:
+        return self.block.kind == "reference"
+
+    @property
     def sentence(self) -> tuple[int, int]:
         """The start and end of the cursor's sentence in its block's text."""
         bounds = self._sentences(self.cursor.block)
@@ -157,7 +161,7 @@ class Reading:
 
     def entries_at_cursor(self) -> list[int]:
         """Return the blocks of the references that the cursor's sentence cites."""
-        if self.block.kind == "reference":
+        if self.is_on_reference:
             return [self.cursor.block]
         start, end = self.sentence
         citations = self.bibliography.cited_in(self.cursor.block)

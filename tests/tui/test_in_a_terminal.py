@@ -1,6 +1,5 @@
 """The real program in a pseudo-terminal: locks, signals, full disks, the mouse, poor terminals."""
 
-import base64
 import os
 import re
 import signal
@@ -247,8 +246,7 @@ def test_text_is_selected_with_the_mouse_and_copied_unwrapped(opened):
     assert below > y
     reader.press(mouse(x, y) + mouse(end, below, 32) + mouse(end, below, end="m"))
     reader.press("\x03", until="sent to the terminal")
-    copied = base64.b64decode(reader.raw.rpartition(b"\x1b]52;c;")[2].partition(b"\a")[0])
-    assert copied.decode().rstrip() == (
+    assert reader.clipboard.rstrip() == (
         "underwater drones and release them as graph benchmarks. Error falls by"
     )
 

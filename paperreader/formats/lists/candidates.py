@@ -46,13 +46,17 @@ class Candidate:
     @property
     def has_own_link(self) -> bool:
         """Whether its first line links to a paper."""
-        return any(is_scholarly(link.link) for link in self.card.line.links)
+        return bool(self.card.line.paper_links)
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether the library knows its title, or a label such as "Title:" stands before it."""
+        return self.is_known or bool(self.card.line.label)
 
     @property
     def is_backed(self) -> bool:
         """Whether it is linked, known or labelled as a paper."""
-        is_declared = bool(self.card.line.label) or is_described(self.facts)
-        return self.is_linked or self.is_known or is_declared
+        return self.is_linked or self.is_declared or is_described(self.facts)
 
     @property
     def is_cited(self) -> bool:
@@ -61,7 +65,7 @@ class Candidate:
     @property
     def has_own_evidence(self) -> bool:
         """Whether more speaks for it than its wording, its neighbours and the headings above it."""
-        if self.is_known or self.card.line.label or not self.title:
+        if self.is_declared or not self.title:
             return True
         if not self._has_a_papers_title:
             return False
@@ -104,7 +108,7 @@ class Candidate:
     @property
     def is_in_doubt(self) -> bool:
         """Whether its wording speaks against it, and nothing of its own outweighs that."""
-        if self.is_known or self.card.line.label:
+        if self.is_declared:
             return False
         if is_only_section_name(self.title) or self._is_prose_that_cites:
             return True
@@ -116,19 +120,18 @@ class Candidate:
         line = self.card.line
         is_sentence = line.titled and not (line.titled.link or is_title_case(self.title))
         is_paragraph = len(self.card.node.text.split()) > _PARAGRAPH
-        cited = [link for link in line.links if is_scholarly(link.link)]
+        cited = line.paper_links
         return bool(is_sentence and is_paragraph and cited) and not any(map(is_paper_button, cited))
 
     @property
     def rests_on_abstract(self) -> bool:
         """Whether nothing but the prose under it speaks for it, as for a section of a paper."""
-        is_declared = self.is_known or self.card.line.label or self.facts.has("authors")
+        is_named = self.is_declared or self.facts.has("authors")
         is_titled = is_plainly_title(self.title) and not self.facts.is_abstract_guessed
-        return self.facts.has("abstract") and not (is_declared or is_titled or self.is_linked)
+        return self.facts.has("abstract") and not (is_named or is_titled or self.is_linked)
 
     @property
     def is_entry(self) -> bool:
         """Whether the lines under it are about it. Otherwise it may be the heading of a list."""
-        labelled = (child.line for child in self.card.children if child.line.label)
-        has_id = any(is_scholarly(link.link) for line in labelled for link in line.links)
+        has_id = any(child.line.label and child.line.paper_links for child in self.card.children)
         return self.has_own_link or is_described(self.facts) or (has_id and is_title(self.title))

@@ -109,9 +109,9 @@ def _without_sections(top: Card, papers: list[Candidate]) -> list[Candidate]:
         return papers
 
     def is_part(paper: Candidate) -> bool:
-        is_declared = paper.card is first or paper.is_known or paper.card.line.label
-        is_next_note = paper.card.node.kind == "heading" and paper.has_own_link
-        return 0 < word_count(paper.title) < 3 and not (is_declared or is_next_note)
+        is_linked_heading = paper.card.node.kind == "heading" and paper.has_own_link
+        starts_a_note = paper.card is first or is_linked_heading
+        return 0 < word_count(paper.title) < 3 and not (paper.is_declared or starts_a_note)
 
     return [paper for paper in papers if not is_part(paper)]
 
@@ -312,7 +312,7 @@ def _holds_abstract(card: Card) -> bool:
 
 def _is_cited_within(paper: Candidate) -> bool:
     """Whether a paper under another paper is an entry itself, and not a mention in a remark."""
-    links = [link for link in paper.card.line.links if is_scholarly(link.link)]
+    links = paper.card.line.paper_links
     is_own = any(
         is_generic(link) or word_count(link.text) * 2 > word_count(paper.title) for link in links
     )
@@ -353,7 +353,7 @@ def _are_several_papers(candidates: list[Candidate]) -> bool:
 def _names_journal(line: Card, card: Card) -> bool:
     """Whether a line under an unlinked title names its journal, by its place or by its words."""
     has_byline = any(child.line.role == "byline" for child in card.children)
-    is_first = card.node.kind == "heading" and line is card.children[0] and line.node.kind == "line"
+    is_first = card.node.kind == "heading" and _is_first_line(line, card)
     is_worded_so = is_first and _JOURNAL_WORD.search(line.title) and is_plainly_title(card.title)
     return bool((has_byline and line.node.is_attached) or is_worded_so) and not card.line.links
 
@@ -384,12 +384,16 @@ def _are_remarks(card: Card, titles: list[Candidate], find: Find) -> bool:
 
 def _is_credit(line: Card, item: Card) -> bool:
     """Whether a line gives the authors or venue under a heading, or a list item's bold title."""
+    if not (_is_first_line(line, item) and is_plainly_title(item.title)):
+        return False
     if item.node.kind == "heading":
-        is_first = line.node.kind == "line" and line is item.children[0] and not line.line.links
-        return is_first and is_plainly_title(item.title) and not is_plainly_title(line.title)
-    is_placed = item.node.kind == "item" and line.node.kind == "line" and line is item.children[0]
+        return not (line.line.links or is_plainly_title(line.title))
     is_lesser = item.is_bold and not line.is_bold and all(map(is_generic, line.line.links[:1]))
-    return is_placed and is_lesser and not item.line.links and is_plainly_title(item.title)
+    return item.node.kind == "item" and is_lesser and not item.line.links
+
+
+def _is_first_line(line: Card, above: Card) -> bool:
+    return line.node.kind == "line" and line is above.children[0]
 
 
 def _kept(row: list[Candidate], sections: int, is_other: bool) -> list[Candidate]:
@@ -437,6 +441,6 @@ def _left_out(card: Card, papers: set[Card], doubtful: set[Card]) -> Iterator[tu
 
 
 def _why_not(line: ListLine, is_among_papers: bool) -> str:
-    if any(is_scholarly(link.link) for link in line.links):
+    if line.paper_links:
         return "links to a paper, but is not an entry of the list"
     return "shows no sign of being a paper" if is_among_papers else ""

@@ -104,11 +104,7 @@ def _only_starts_like_title(line: ListLine, find: Find) -> bool:
     if not line.titled or line.label:
         return False
     title = line.titled.title
-    return not (_links_to_paper(line) or line.titled.authors or is_title_case(title) or find(title))
-
-
-def _links_to_paper(line: ListLine) -> bool:
-    return any(is_scholarly(piece.link) for piece in line.links)
+    return not (line.paper_links or line.titled.authors or is_title_case(title) or find(title))
 
 
 def _is_translation(line: ListLine, above: ListLine) -> bool:
@@ -159,7 +155,7 @@ def _may_wrap(node: Element, following: Element) -> bool:
 
 def _is_bare_link(card: Card) -> bool:
     is_link = card.line.role == "links" and card.node.kind in ("line", "item")
-    return is_link and not card.children and _links_to_paper(card.line)
+    return is_link and not card.children and bool(card.line.paper_links)
 
 
 def _folded(cards: list[Card], find: Find) -> list[Card]:
@@ -233,8 +229,8 @@ def _is_subordinate(card: Card, head: Card) -> bool:
     is_under_bold = card.node.is_attached and head.is_bold and not card.is_bold
     is_plainer = is_under_bold or (bool(is_head_marked or head.line.label) and not is_marked)
     is_inside = card.node.is_attached or card.node.kind != head.node.kind
-    supplies_link = card.node.is_attached and not _links_to_paper(head.line)
-    return is_plainer and is_inside and (supplies_link or not _links_to_paper(card.line))
+    supplies_link = card.node.is_attached and not head.line.paper_links
+    return is_plainer and is_inside and (supplies_link or not card.line.paper_links)
 
 
 def _place(card: Card, above: Placement) -> None:

@@ -57,6 +57,11 @@ class ListLine:
     label: str = ""
     authors: Sequence[str] = ()
 
+    @property
+    def paper_links(self) -> list[Piece]:
+        """Its links to a publisher, a conference or a preprint server."""
+        return [link for link in self.links if is_scholarly(link.link)]
+
 
 @lru_cache(maxsize=1024)
 def field_named(label: str) -> str:

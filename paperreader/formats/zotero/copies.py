@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from paperreader.system.errors import PaperReaderError, explaining
+from paperreader.system.files import stamp_of
 
 # SQLite keeps unfinished and recent changes in files with these endings.
 _ENDINGS = ("", "-journal", "-wal")
@@ -42,10 +43,5 @@ def _copied_at_rest(path: Path, copy: Path) -> bool:
     return _stamps(path) == before
 
 
-def _stamps(path: Path) -> list[tuple[int, int]]:
-    stamps = []
-    for ending in _ENDINGS:
-        with suppress(FileNotFoundError):
-            status = Path(f"{path}{ending}").stat()
-            stamps.append((status.st_size, status.st_mtime_ns))
-    return stamps
+def _stamps(path: Path) -> list[str | None]:
+    return [stamp_of(f"{path}{ending}") for ending in _ENDINGS]

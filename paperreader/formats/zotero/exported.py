@@ -13,7 +13,6 @@ from paperreader.formats.zotero.items import Annotation, File, Item, entry_of, p
 _BOOKKEEPING = (
     "itemType", "itemKey", "key", "uri", "select", "dateAdded", "dateModified", "citekey",
 )  # fmt: skip
-_AUTOMATIC = 1
 _NO_WORKS = {"note": "notes of no item", "attachment": "files of no item"}
 
 
@@ -69,9 +68,7 @@ def _item(given: Mapping[str, Any]) -> Item:
         )
     for tag in _list(given.get("tags")):
         tag = tag if isinstance(tag, dict) else {"tag": tag}
-        (item.keywords if tag.get("type") == _AUTOMATIC else item.tags).append(
-            line_in(tag.get("tag"))
-        )
+        item.add_tag(line_in(tag.get("tag")), tag.get("type"))
     files = _objects(given.get("attachments"))
     notes = [*_list(given.get("notes")), *files]
     item.notes = [source_in(note.get("note") if isinstance(note, dict) else note) for note in notes]

@@ -20,7 +20,6 @@ DATABASE = "zotero.sqlite"
 _NEWEST_COMPATIBILITY = 9
 # The version of the tables in Zotero 5.
 _OLDEST_TABLES = 80
-_AUTOMATIC = 1
 _PARTS = ("attachment", "note", "annotation")
 _KEY_FILES = ("better-bibtex.sqlite", "better-bibtex.migrated")
 _PREFERENCES = (
@@ -201,7 +200,7 @@ class _Reader:
             self._owners,
             "SELECT itemID, name, type FROM itemTags JOIN tags USING (tagID) ORDER BY itemID, name",
         ):
-            (item.keywords if kind == _AUTOMATIC else item.tags).append(_text(name))
+            item.add_tag(_text(name), kind)
         has_trash = "deletedCollections" in self._tables
         trash = "SELECT collectionID FROM deletedCollections" if has_trash else "SELECT -1"
         for item, name in self._of_items(self._owners, _COLLECTIONS.format(trash=trash)):

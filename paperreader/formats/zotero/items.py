@@ -19,6 +19,7 @@ from paperreader.formats.zotero.facts import Creator, csl_item
 from paperreader.spans import one_line, printable
 
 _LINK = "zotero://select/library/items/"
+_AUTOMATIC = 1
 _EMPHASIS = re.compile(r"</?(?:b|i|sub|sup)>")
 
 
@@ -67,6 +68,10 @@ class Item:
     # Each is HTML.
     notes: list[str] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
+
+    def add_tag(self, name: str, kind: object) -> None:
+        """Add a tag of this kind, by Zotero's number for it. An automatic one is a keyword."""
+        (self.keywords if kind == _AUTOMATIC else self.tags).append(name)
 
     @property
     def main_pdf(self) -> File | None:

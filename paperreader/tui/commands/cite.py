@@ -79,7 +79,7 @@ def _rows(ui: Parts, on: Highlight | None) -> list[int]:
     """Return the papers to cite. On a reference, that is the work which it names."""
     if on and ui.listing.row:
         return [ui.listing.row]
-    if not (ui.paper and ui.paper.reading.block.kind == "reference"):
+    if not (ui.paper and ui.paper.reading.is_on_reference):
         return list(ui.listing.targets())
     if row := ui.workspace.references.of_entry(ui.paper.reading.block.text).row:
         return [row]

@@ -17,7 +17,7 @@ from paperreader.system.errors import PaperReaderError
 from paperreader.tui.commands import inbox
 from paperreader.tui.jobs import DOWNLOADING
 from paperreader.tui.parts import Parts
-from paperreader.tui.render.captions import STARTER_ONLY, offer_of_new
+from paperreader.tui.render.captions import offer_of_new
 from paperreader.tui.render.items import Item, containing
 from paperreader.tui.render.typeset import Paragraph, run
 from paperreader.tui.screens.dialog import Sheet, listed
@@ -74,8 +74,8 @@ async def choose(ui: Parts) -> None:
 
 
 async def _ask(ui: Parts) -> tuple[Stage, ...] | Callable[[Parts], Awaitable[None]] | None:
-    is_first = sum(ui.listing.editions.values()) < STARTER_ONLY
-    chosen = await ui.runner.ask(_picker(ui, is_first and not ui.workspace.choices.followed.get()))
+    is_first = ui.listing.has_only_starters and not ui.workspace.choices.followed.get()
+    chosen = await ui.runner.ask(_picker(ui, is_first))
     return await ui.runner.ask(_picker(ui, False)) if chosen == _MORE else chosen
 
 

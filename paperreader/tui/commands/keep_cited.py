@@ -13,7 +13,7 @@ from paperreader.tui.screens.printed import Understanding
 
 def bookmark(ui: Parts) -> Remainder:
     """Bookmark the work of the reference at the cursor, or else the current paper."""
-    if ui.paper and ui.paper.reading.block.kind == "reference":
+    if ui.paper and ui.paper.reading.is_on_reference:
         return _toggle_at_cursor(ui)
     mark.bookmark(ui)
     return None

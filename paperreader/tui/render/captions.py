@@ -33,7 +33,6 @@ _SHOWN = {
     "shift+down": "shift+↓",
     "shift+up": "shift+↑",
 }
-STARTER_ONLY = 100
 _FOOTERS = {
     "list": {
         "search": "search", "keep": "keep", "dismiss": "dismiss", "pdf": "read", "note": "note",
@@ -137,7 +136,7 @@ def standing_message(listing: Listing, keys: KeyNames) -> str:
         return advice
     for offer in offer_of_new(listing, keys):
         return offer
-    if sum(listing.editions.values()) < STARTER_ONLY:
+    if listing.has_only_starters:
         return f"Press {keys.key('download')} for all of ICLR 2026."
     if listing.view == SearchView() and not listing.has_bookmarks:
         return (

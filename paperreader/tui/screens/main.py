@@ -128,7 +128,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if self.paper and self.paper.is_enlarged:
             return "picture"
         if self.paper:
-            return "reference" if self.paper.reading.block.kind == "reference" else "whole"
+            return "reference" if self.paper.reading.is_on_reference else "whole"
         if self.panes.is_reading:
             return "reviews" if self.panes.page.shows_reviews else "paper"
         return "search" if self._is_searching else "list"
